@@ -1,0 +1,37 @@
+// swift-tools-version: 6.1
+import PackageDescription
+
+// iOS has no libyaml, so Apple hosts take the same C API from Yams.
+#if os(macOS)
+  let packages: [Package.Dependency] = [.package(url: "https://github.com/jpsim/Yams.git", "5.1.0"..<"7.0.0")]
+  let yaml: Target.Dependency = .product(name: "Yams", package: "Yams")
+  let yamlTargets: [Target] = []
+  let xmlPackage: String? = nil
+#else
+  let packages: [Package.Dependency] = []
+  let yaml: Target.Dependency = "CLibYAML"
+  let yamlTargets: [Target] = [.systemLibrary(name: "CLibYAML", providers: [.apt(["libyaml-dev"])])]
+  let xmlPackage: String? = "libxml-2.0"
+#endif
+
+let package = Package(
+  name: "contracts",
+  platforms: [.iOS(.v16), .macOS(.v13)],
+  products: [
+    .executable(name: "contracts", targets: ["contracts"]),
+    .library(name: "GraphQLContracts", targets: ["GraphQLContracts"]),
+    .library(name: "GraphQLContractsTesting", targets: ["GraphQLContractsTesting"]),
+  ],
+  dependencies: packages,
+  targets: yamlTargets + [
+    .systemLibrary(name: "CLibXML2", pkgConfig: xmlPackage, providers: [.apt(["libxml2-dev"])]),
+    .target(name: "GraphQLSyntax"),
+    .target(name: "GraphQLTypes", dependencies: ["GraphQLSyntax"]),
+    .target(name: "GraphQLContracts", dependencies: ["GraphQLTypes", yaml]),
+    .target(name: "GraphQLContractsTesting", dependencies: ["GraphQLContracts"]),
+    .target(name: "ContractRunner", dependencies: ["GraphQLContracts"]),
+    .target(name: "ContractReports", dependencies: ["ContractRunner", "CLibXML2"]),
+    .target(name: "ContractAuthoring", dependencies: ["ContractRunner"]),
+    .executableTarget(name: "contracts", dependencies: ["ContractReports", "ContractAuthoring"]),
+  ]
+)

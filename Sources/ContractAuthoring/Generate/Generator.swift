@@ -1,0 +1,89 @@
+import ContractRunner
+import GraphQLContracts
+import GraphQLSyntax
+import GraphQLTypes
+
+/// `contracts generate`: a contract file for each operation that has no contract.
+package struct Generator: Sendable {
+  private enum Draft: Sendable {
+    case text(String)
+    case skipped(String)
+    case failed([Finding])
+  }
+
+  private let workspace: Workspace
+  private let provider: Provider?
+  private let variables: [Value.Member]
+
+  private var project: Project { workspace.project }
+
+  package init(workspace: Workspace, provider: Provider?, variables: [Value.Member]) {
+    self.workspace = workspace
+    self.provider = provider
+    self.variables = variables
+  }
+
+  /// Covers the named operations, or else all.
+  package func run(names: [String]) throws -> AuthoringOutcome {
+    let catalog = project.catalog
+    let (targets, faults) = workspace.mapContracts { $0.targets.compactMap(\.app).map(ObjectIdentifier.init) }
+    // What a broken file holds is unknown, so it could be written a second time.
+    guard faults.isEmpty else { throw FatalFindings(faults) }
+    var outcome = AuthoringOutcome(problems: catalog.faultsByFile.flatMap { $0 }.filter(\.isError))
+    guard !catalog.operations.isEmpty else {
+      throw FatalFindings(outcome.problems + [Finding(.nothingToCheck, "no operations were found; pass --operations", at: nil)])
+    }
+    for name in names where catalog.named(Name(name)).isEmpty {
+      throw Finding(.unknownOperation, "the app has no operation named \(name)\(Suggestions.hint(for: name, among: catalog.names))", at: nil)
+    }
+    let covered = Set(targets.flatMap { $0 })
+    var seen = NameIndex()
+    let wanted = catalog.operations.filter { entry in
+      (names.isEmpty || names.contains(entry.operation.title)) && (entry.operation.name.map { seen.add($0) == nil } ?? true)
+    }
+    let bare = wanted.filter { !covered.contains(ObjectIdentifier($0)) }
+    var (files, written) = (NewFiles(), 0)
+    for (entry, draft) in zip(bare, bare.concurrentMap(width: provider == nil ? nil : Provider.concurrency, draft)) {
+      switch draft {
+      case .text(let text):
+        let stem = entry.operation.title.utf8.prefix(120).map { $0.continuesName ? $0 : 0x2D }.text
+        outcome.lines.append("Wrote \(try files.write(text, stem: stem, in: project.configuration.contractFolder))")
+        written += 1
+      case .skipped(let reason): outcome.lines.append("Skipped \(entry.operation.title): \(reason)")
+      case .failed(let findings): outcome.problems += findings
+      }
+    }
+    let rest = wanted.count > bare.count ? "; \(counted(wanted.count - bare.count, "operation")) already had one" : ""
+    outcome.lines.append("Wrote \(counted(written, "contract"))\(rest)." + (written > 0 ? " Next: contracts verify" : ""))
+    return outcome
+  }
+
+  private func draft(for entry: AppOperation) -> Draft {
+    let (operation, location) = (entry.operation, entry.operation.definition.location)
+    func failed(_ findings: [Finding]) -> Draft { .failed(findings.map { $0.noting("so \(operation.title) got no contract", at: location) }) }
+    let errors = project.configuration.judge(project.findings(of: entry)).filter(\.isError)
+    guard errors.isEmpty else { return failed(errors) }
+    let pinned = variables.filter { given in operation.definition.variables.contains { $0.name == given.key } }
+    var body = Value(object: ["data": provider == nil ? SampleBody.data(for: operation, in: project) : nil])
+    if let provider {
+      var request = Provider.Request(operation, variables: pinned)
+      request.addsTypenames = project.configuration.dialect.client == .apolloIOS
+      if let objection = provider.objection(to: request) { return .skipped(objection + (objection.contains("$") ? "; pass --variables" : "")) }
+      let (reply, findings) = provider.send(request, blaming: location)
+      guard let reply, !project.configuration.judge(findings).hasErrors else { return failed(findings.filter(\.isError)) }
+      // A reply's extensions hold tracing and costs, which differ on every run.
+      body = provider.redactor.redact(Value(object: ["data": reply[.data], "errors": reply[.errors]]))
+    }
+    let contract = Value(object: ["graphQL": operation.selector(variables: pinned), "response": Value(object: ["body": Value(object: ["json": body])])])
+    let faults = check(contract.yaml, blaming: location)
+    return faults.isEmpty ? .text(contract.yaml) : failed(faults)
+  }
+
+  /// The errors that `verify` would report for the text.
+  private func check(_ text: String, blaming location: Location) -> [Finding] {
+    let file = ContractFile(Source(bytes: Array(text.utf8), blaming: location), catalog: project.catalog)
+    let router = Router(file.entries.compactMap(\.contract))
+    let findings = router.contracts.indices.flatMap { CheckedContract(at: $0, in: router, project: project).findings }
+    return Array(project.configuration.judge(file.faults + file.entries.flatMap(\.faults) + findings).filter(\.isError).prefix(3))
+  }
+}

@@ -1,0 +1,53 @@
+import ContractRunner
+import GraphQLContracts
+import GraphQLSyntax
+
+/// Workflow commands, which GitHub Actions shows as annotations on a pull request.
+package struct GitHubReport {
+  /// Annotations need paths from the repository's root, which may be above the working directory.
+  private let workspace: String?
+
+  package init(workspace: String?) { self.workspace = workspace }
+
+  package func text(for verification: Verification) -> String {
+    let annotations = FindingGroup.groups(in: verification.cases, folding: false).map { group in
+      let finding = group.findings[0].finding
+      let title = finding.code.rawValue + (group.caseNames.isEmpty ? "" : " in \(listed(group.caseNames, "and", limit: 3))")
+      let notes = finding.notes.map { ($0.location.map { "\($0): " } ?? "") + $0.message }
+      return annotation(finding.severity.rawValue, title: title, at: finding.location, lines: [finding.message] + notes)
+    }
+    let summary = verification.notes.map { annotation("notice", title: "contracts", at: nil, lines: [$0]) } + [verification.scope, verification.tally]
+    return (annotations + (verification.didRun ? summary : [])).joined(separator: "\n") + "\n"
+  }
+
+  package func text(for changes: [ChangeImpact]) -> String {
+    let annotations = changes.map(\.change).map { change in
+      let level = change.severity == .breaking ? "error" : change.severity == .dangerous ? "warning" : "notice"
+      return annotation(level, title: change.kind.rawValue, at: change.location, lines: [change.message])
+    }
+    return (annotations + [ChangeReport.tally(of: changes)]).joined(separator: "\n") + "\n"
+  }
+
+  private func annotation(_ level: String, title: String, at location: Location?, lines: [String]) -> String {
+    var properties = "title=\(Self.escaped(title, isProperty: true))"
+    if let location {
+      let inside = workspace.map { FilePath.relative(location.path, from: $0) }
+      let path = inside.flatMap { $0.hasPrefix("../") ? nil : $0 } ?? location.path
+      properties += ",file=\(Self.escaped(path, isProperty: true)),line=\(location.position.line),col=\(location.position.column)"
+    }
+    return "::\(level) \(properties)::" + lines.map { Self.escaped($0, isProperty: false) }.joined(separator: "%0A")
+  }
+
+  private static func escaped(_ text: String, isProperty: Bool) -> String {
+    var (output, plain) = ("", "")
+    for scalar in text.unicodeScalars {
+      guard scalar == "%" || scalar == "\r" || scalar == "\n" || (isProperty && (scalar == ":" || scalar == ",")) else {
+        plain.unicodeScalars.append(scalar)
+        continue
+      }
+      output += plain.printable + (scalar.value < 16 ? "%0" : "%") + String(scalar.value, radix: 16, uppercase: true)
+      plain = ""
+    }
+    return output + plain.printable
+  }
+}

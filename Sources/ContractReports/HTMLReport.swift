@@ -1,0 +1,97 @@
+import ContractRunner
+import GraphQLSyntax
+
+/// One self-contained page. All text is escaped, and its security policy forbids any request.
+package enum HTMLReport {
+  /// How many findings of one case, and how many gaps of one operation, are written out.
+  private static let detailLimit = 20
+
+  package static func text(for verification: Verification) -> String {
+    let cases = verification.cases
+    let failed = cases.filter { $0.status == .failed }
+    let verdict = !verification.didRun ? "Could not run" : failed.isEmpty ? "Passed" : "Failed"
+    let tiles = [(failed.count, "failed"), (verification.count(.passed), "passed"), (verification.count(.skipped), "skipped"), (verification.warningCount, "warnings")]
+    let notes = verification.didRun ? [verification.scope] + verification.notes + verification.advice : []
+    let others = cases.filter { $0.status != .failed }
+    let changes = verification.changes.filter { !$0.affects.isEmpty } + verification.changes.filter(\.affects.isEmpty)
+    let operations = (verification.coverage?.operations ?? []).sorted { $0.tried * $1.total < $1.tried * $0.total }
+    let sections = [
+      section("Failures", failed.enumerated().map { row($1, isOpen: $0 < 30) }),
+      section("Drift", changes.map(row)),
+      section("Coverage", intro: verification.coverage?.tally, operations.map(row)),
+      section("Skipped", others.filter { $0.status == .skipped }.map { row($0, isOpen: false) }),
+      section("Passed", (others.filter { $0.status == .passed && !$0.findings.isEmpty } + others.filter { $0.status == .passed && $0.findings.isEmpty }).map { row($0, isOpen: false) }),
+    ]
+    return """
+      <!doctype html>
+      <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+      <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
+      <title>contracts: \(verdict.lowercased())</title><style>\(HTMLAssets.style)</style></head><body>
+      <header><h1>contracts <span class="\(failed.isEmpty ? "passed" : "failed")">\(verdict)</span></h1>
+      <div class="tiles">\(tiles.map { "<div class=\"\($0 > 0 ? $1 : "")\"><b>\($0)</b>\($1)</div>" }.joined())</div>
+      <ul>\(notes.map { "<li>\(escaped($0))</li>" }.joined())</ul></header>
+      <input id="filter" type="search" placeholder="Filter by name, file, code or message" aria-label="Filter">
+      \(sections.joined())<script>\(HTMLAssets.script)</script></body></html>
+
+      """
+  }
+
+  private static func section(_ title: String, intro: String? = nil, _ rows: [String]) -> String {
+    guard !rows.isEmpty else { return "" }
+    // Rows past the first screens start hidden, which keeps a page of 10,000 quick to lay out.
+    let limit = HTMLAssets.pageSize
+    return "<section><h2>\(title) <small>\(rows.count)</small></h2>" + (intro.map { "<p>\(escaped($0))</p>" } ?? "")
+      + rows.enumerated().map { "<div class=\"row\"\($0 < limit ? "" : " hidden")>\($1)</div>\n" }.joined()
+      + "<button\(rows.count > limit ? "" : " hidden")>Show more</button></section>\n"
+  }
+
+  private static func row(_ result: CaseResult, isOpen: Bool) -> String {
+    let level = result.kind == .contract ? "contract, checked against \(result.checkedAgainst.rawValue)" : result.kind.rawValue
+    let warnings = result.findings.count { !$0.isError }
+    let head =
+      "<b>\(escaped(result.name))</b> <span class=\"dim\">\(escaped(result.file)):\(result.position.line) · \(level)</span>"
+      + (warnings > 0 ? " <span class=\"warnings\">\(counted(warnings, "warning"))</span>" : "")
+      + (result.skipReason.map { " <i>\(escaped($0))</i>" } ?? "")
+    let errors = result.findings.filter(\.isError)
+    return disclosure(head, isOpen: isOpen, errors.isEmpty ? result.findings : errors, limit: detailLimit) { html(for: $0, inFull: result.status == .failed) }
+  }
+
+  private static func disclosure<Item>(_ head: String, isOpen: Bool = false, _ items: [Item], limit: Int, _ html: (Item) -> String) -> String {
+    guard !items.isEmpty else { return "<div class=\"head\">\(head)</div>" }
+    let rest = items.count > limit ? "<p class=\"dim\">and \(items.count - limit) more</p>" : ""
+    return "<details\(isOpen ? " open" : "")><summary>\(head)</summary>\(items.prefix(limit).map(html).joined())\(rest)</details>"
+  }
+
+  private static func html(for finding: Finding, inFull: Bool) -> String {
+    var html = "<p><code class=\"\(finding.isError ? "failed" : "warnings")\">\(finding.code.rawValue)</code> \(escaped(finding.message))"
+    html += " <span class=\"dim\">\(escaped(finding.location?.description ?? ""))</span></p>"
+    guard inFull else { return html }
+    if let excerpt = finding.location.flatMap(Excerpt.init) {
+      let before = excerpt.before.drop { $0 == " " }
+      html += "<pre><span class=\"dim\">\(excerpt.line)  </span>\(escaped(String(before)))<mark>\(escaped(excerpt.marked))</mark>\(escaped(excerpt.after))</pre>"
+    }
+    return html + finding.notes.map { "<p class=\"dim\">\(escaped($0.message)): \(escaped($0.location?.description ?? ""))</p>" }.joined()
+  }
+
+  private static func row(_ impact: ChangeImpact) -> String {
+    let change = impact.change
+    let color = impact.affects.isEmpty ? "dim" : change.severity == .breaking ? "failed" : "warnings"
+    let reach = impact.affects.isEmpty ? "not used here" : "affects \(listed(impact.affectedNames, "and"))"
+    return "<div class=\"head\"><code class=\"\(color)\">\(change.severity.rawValue)</code> \(escaped(change.message)) <span class=\"dim\">\(escaped(reach))</span></div>"
+  }
+
+  private static func row(_ operation: Coverage.Operation) -> String {
+    let head =
+      "<span class=\"bar\"><span style=\"width:\(operation.tried * 100 / max(operation.total, 1))%\"></span></span> <b>\(escaped(operation.name))</b> "
+      + "<span class=\"dim\">\(operation.tried) of \(operation.total) · \(operation.contracts == 0 ? "no contract" : counted(operation.contracts, "contract"))</span>"
+    return disclosure(head, operation.untried, limit: 8) { "<p>never tried: \(escaped($0.phrase))</p>" }
+  }
+
+  private static func escaped(_ text: String) -> String {
+    var output: [UInt8] = []
+    for byte in text.printable.utf8 {
+      if byte == "&" || byte == "<" || byte == ">" || byte == "\"" || byte == "'" { output += "&#\(byte);".utf8 } else { output.append(byte) }
+    }
+    return output.text
+  }
+}

@@ -1,0 +1,102 @@
+import GraphQLContracts
+import GraphQLSyntax
+import GraphQLTypes
+
+/// One test case: a contract, an operation, or a file's faults that belong to neither.
+package struct CaseResult: Sendable {
+  package enum Kind: String, Sendable {
+    case contract, operation, file
+  }
+
+  package enum Status: String, Sendable {
+    case passed, failed, skipped
+  }
+
+  package let kind: Kind
+  package var name: String
+  package let file: String
+  package let position: Position
+  package var checkedAgainst = CheckLevel.nothing
+  package var findings: [Finding] = []
+  package var skipReason: String?
+  package var seconds = 0.0
+  package var status = Status.passed
+  /// The positions, among the run's changes, of those that touch this case.
+  var changes: [Int] = []
+
+  package init(_ kind: Kind, name: String, at location: Location, findings: [Finding] = []) {
+    self.kind = kind
+    self.name = name
+    self.findings = findings
+    (file, position) = (location.path, location.position)
+  }
+
+  package mutating func decide(isStrict: Bool) {
+    status = findings.hasErrors || (isStrict && !findings.isEmpty) ? .failed : skipReason == nil ? .passed : .skipped
+  }
+}
+
+/// A change to the schema, and the names of the cases that it touches.
+package struct ChangeImpact: Sendable {
+  package let change: SchemaChange
+  package var affects: [String] = []
+
+  package init(_ change: SchemaChange) { self.change = change }
+}
+
+/// All that a run of `verify` found. Every report is made from this value alone.
+package struct Verification: Sendable {
+  package var cases: [CaseResult] = []
+  package var changes: [ChangeImpact] = []
+  /// What the user should know about how much was checked.
+  package var notes: [String] = []
+  /// Whether the run got as far as checking. If not, its one case holds the reason.
+  package private(set) var didRun = true
+  package var coverage: Coverage?
+  package var stages: [(name: String, seconds: Double)] = []
+  package var seconds = 0.0
+
+  package init() {}
+
+  /// A run that couldn't start.
+  package init(failure error: any Error) {
+    let findings = FatalFindings(error).findings
+    let location = findings.first?.location ?? .line(1, of: "contracts")
+    cases = [CaseResult(.file, name: "contracts could not run", at: location, findings: findings)]
+    cases[0].status = .failed
+    didRun = false
+  }
+
+  package func count(_ status: CaseResult.Status) -> Int { cases.count { $0.status == status } }
+  package var warningCount: Int { cases.reduce(0) { $0 + $1.findings.count { !$0.isError } } }
+}
+
+extension FindingCode {
+  /// Whether `contracts fix` mends findings of this kind.
+  package var isMendable: Bool {
+    switch self {
+    case .missingField, .unknownField, .wrongType, .nullValue, .unknownEnumValue, .wrongTypename, .placeholderTypename, .trailingComma:
+      true
+    default:
+      false
+    }
+  }
+}
+
+/// Gives a repeated name the suffix " #2", then " #3".
+package struct DistinctNames {
+  private var counts: [[String]: Int] = [:]
+
+  package init() {}
+
+  package mutating func name(_ name: String, in group: String) -> String {
+    var (candidate, count) = (name, counts[[group, name]] ?? 0)
+    while count > 0, counts[[group, candidate]] != nil {
+      count += 1
+      candidate = "\(name) #\(count)"
+    }
+    counts[[group, name]] = max(count, 1)
+    if count > 0 { counts[[group, candidate]] = 1 }
+    return candidate
+  }
+}

@@ -1,0 +1,14 @@
+import GraphQLSyntax
+
+/// Reads files, with drafts in place of some, so that `fix` can check its edits before it writes them.
+package struct FileReader: Sendable {
+  package var drafts: [Files.Identity: [UInt8]] = [:]
+
+  package init() {}
+
+  package func bytes(_ path: String) throws -> [UInt8] {
+    try (drafts.isEmpty ? nil : Files.status(path).flatMap { drafts[$0.identity] }) ?? Files.read(path)
+  }
+
+  package func text(_ path: String) throws -> Source { try TextFile.decode(bytes(path), path: path) }
+}

@@ -1,0 +1,47 @@
+import Foundation
+import GraphQLSyntax
+import GraphQLTypes
+
+extension ContractStub {
+  /// Checks a reply's body against an operation with no networking, for tests that mock their client instead.
+  ///
+  /// - Parameters:
+  ///   - body: The whole reply, with its `data` or `errors`.
+  ///   - query: The operation and its fragments.
+  ///   - variables: Values that decide `@skip` and `@include`. They are checked too, but none is required.
+  ///   - operationName: The operation meant, if `query` has several.
+  ///   - schema: SDL or introspection JSON, as a file or a folder.
+  ///   - config: A `.contracts.yml`.
+  ///   - file: The file to blame.
+  ///   - line: The line to blame.
+  /// - Returns: The warnings.
+  /// - Throws: ``ContractFailure``, with the errors.
+  @discardableResult
+  public static func check(
+    _ body: StubBody, against query: some CustomStringConvertible, variables: [String: ContractValue] = [:],
+    operationName: String? = nil, schema: URL, config: URL? = nil, file: StaticString = #filePath, line: UInt = #line
+  ) throws -> [ContractFinding] {
+    let location = Location.line(Int(line), of: "\(file)")
+    let findings = try ContractFailure.catching(at: location) { () -> [Finding] in
+      guard let project = try StubSetup(contracts: [], schema: schema, config: config).project else { return [] }
+      let document = try Parser.parse(Source(bytes: Array(query.description.utf8), blaming: location))
+      let operations = document.resolvedOperations(sharing: project.catalog.fragment)
+        .filter { operationName == nil || $0.name?.description == operationName }
+      guard operations.count == 1 else {
+        throw Finding(.invalidRequest, "the query must have one operation, or operationName must name one of them", at: location)
+      }
+      let (operation, values) = (operations[0], ContractValue.members(variables))
+      let contract = Contract(
+        name: nil, location: location, target: .graphQL(.query(operation, document), variables: values),
+        conditions: .init(), uncheckedReason: nil, answer: .fixed(Reply(body: body.body)))
+      let reply = try ReplyRenderer.render(Reply(body: body.body), of: contract, configuration: project.configuration) { values[$0] }
+      guard let parsed = reply.document else { throw reply.syntaxFault ?? Finding(.invalidJSON, "the body isn't JSON", at: location) }
+      let findings = project.configuration.judge(
+        project.validator.validate(operation) + project.validator.validate(values: values, in: location.source, against: operation.variableSignatures)
+          + reply.textFindings + project.bodyChecker.check(parsed, against: .operation(operation, variables: values)))
+      if findings.hasErrors { throw FatalFindings(findings.filter(\.isError)) }
+      return findings
+    }
+    return findings.map(ContractFinding.init)
+  }
+}

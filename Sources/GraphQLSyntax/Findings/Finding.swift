@@ -1,0 +1,122 @@
+package enum Severity: String, Sendable {
+  case error, warning
+}
+
+/// One step from a body's root toward a value.
+package enum PathStep: Hashable, Sendable {
+  case key(Name)
+  case index(Int)
+}
+
+extension [PathStep] {
+  /// `data.hero.friends[0].name`
+  package var dotted: String {
+    var text = ""
+    for step in self {
+      switch step {
+      case .key(let key): text += (text.isEmpty ? "" : ".") + key.description.shortened()
+      case .index(let index): text += "[\(index)]"
+      }
+    }
+    return text.isEmpty ? "the body" : text
+  }
+}
+
+/// A part of a schema: `Type`, `Type.member`, `Type.field(argument:)`, `@directive` or `@directive(argument:)`.
+package struct Coordinate: Hashable, Sendable, CustomStringConvertible {
+  /// Nil for a directive, whose name is the member.
+  package var type: Name?
+  package var member: Name?
+  package var argument: Name?
+
+  package init(_ type: Name?, _ member: Name? = nil, argument: Name? = nil) {
+    self.type = type
+    self.member = member
+    self.argument = argument
+  }
+
+  package init(directive: Name) { self.init(nil, directive) }
+
+  package subscript(argument argument: Name) -> Coordinate { Coordinate(type, member, argument: argument) }
+
+  package var description: String {
+    let owner = type?.description ?? ""
+    return owner + (member.map { (type == nil ? "@" : ".") + $0.description } ?? "")
+      + (argument.map { "(\($0):)" } ?? "")
+  }
+}
+
+/// Something wrong, and where. Thrown when it stops the work at hand; otherwise collected.
+package struct Finding: Error, Sendable {
+  package struct Note: Sendable {
+    package var message: String
+    package var location: Location?
+
+    package init(_ message: String, at location: Location?) {
+      self.message = message
+      self.location = location
+    }
+  }
+
+  package var code: FindingCode
+  package var severity: Severity
+  package var message: String
+  package var location: Location?
+  /// For a finding in a body: the value's path, or the absent key's.
+  package var path: [PathStep]?
+  package var notes: [Note] = []
+  /// The part of the schema that this is about. It ties a type error to the change that caused it.
+  package var subject: Coordinate?
+  /// What findings with one cause share, when their messages differ.
+  package var cause: String?
+
+  package init(_ code: FindingCode, _ message: String, at location: Location?, about subject: Coordinate? = nil) {
+    self.code = code
+    self.severity = code.defaultSeverity
+    self.message = message
+    self.location = location
+    self.subject = subject
+  }
+
+  /// The finding that was thrown, or one that describes any other error.
+  package init(_ error: any Error) {
+    self = error as? Finding ?? Finding(.unreadableFile, String(describing: error), at: nil)
+  }
+
+  package var isError: Bool { severity == .error }
+
+  package func noting(_ message: String, at location: Location?) -> Finding {
+    var finding = self
+    finding.notes.append(Note(message, at: location))
+    return finding
+  }
+
+  package func with(_ severity: Severity) -> Finding {
+    var finding = self
+    finding.severity = severity
+    return finding
+  }
+
+  /// The finding, placed at `location` if it has no place of its own.
+  package func placed(at location: Location?) -> Finding {
+    var finding = self
+    finding.location = self.location ?? location
+    return finding
+  }
+}
+
+extension [Finding] {
+  package var hasErrors: Bool { contains { $0.isError } }
+
+  /// The findings without those that say the same thing at the same place.
+  package var distinct: [Finding] {
+    guard count > 1 else { return self }
+    var seen: Set<Statement> = []
+    return filter { seen.insert(Statement(message: $0.message, location: $0.location)).inserted }
+  }
+}
+
+private struct Statement: Hashable {
+  let message: String
+  let location: Location?
+}

@@ -1,0 +1,129 @@
+/// `schema { ... }`, or an extension of it.
+package struct SchemaDefinition: Sendable {
+  package var description: Description?
+  package var location: Location
+  package var isExtension = false
+  package var directives: [Directive] = []
+  package var roots: [(kind: OperationKind, type: NameUse)] = []
+
+  package init(location: Location) { self.location = location }
+}
+
+package enum TypeKind: String, Sendable {
+  case scalar, interface, union
+  case object = "type"
+  case enumeration = "enum"
+  case input
+
+  /// "an object type"
+  package var phrase: String {
+    switch self {
+    case .scalar: "a scalar"
+    case .object: "an object type"
+    case .interface: "an interface"
+    case .union: "a union"
+    case .enumeration: "an enum"
+    case .input: "an input object"
+    }
+  }
+
+  package var isLeaf: Bool { self == .scalar || self == .enumeration }
+  package var isAbstract: Bool { self == .interface || self == .union }
+  package var isComposite: Bool { self == .object || isAbstract }
+  package var isInput: Bool { isLeaf || self == .input }
+}
+
+/// A type's definition, or an extension of it.
+package struct TypeDefinition: Sendable {
+  package var description: Description?
+  package var kind: TypeKind
+  package var name: Name
+  package var location: Location
+  package var isExtension = false
+  package var directives: [Directive] = []
+  package var interfaces: [NameUse] = []
+  package var unionMembers: [NameUse] = []
+  /// Fields, input fields or enum values.
+  package var members: [MemberDefinition] = []
+
+  package init(kind: TypeKind, name: NameUse) {
+    self.kind = kind
+    self.name = name.name
+    self.location = name.location
+  }
+}
+
+/// A field, an argument, an input field or an enum value. An enum value's type is its enum.
+package final class MemberDefinition: Sendable {
+  package let description: Description?
+  package let name: Name
+  package let location: Location
+  package let arguments: [MemberDefinition]
+  package let type: TypeReference
+  package let defaultValue: Value?
+  package let directives: [Directive]
+
+  package init(
+    description: Description? = nil, name: NameUse, arguments: [MemberDefinition] = [], type: TypeReference,
+    defaultValue: Value? = nil, directives: [Directive] = []
+  ) {
+    self.description = description
+    self.name = name.name
+    self.location = name.location
+    self.arguments = arguments
+    self.type = type
+    self.defaultValue = defaultValue
+    self.directives = directives
+  }
+
+  /// For an argument or an input field: whether it must be given.
+  package var isRequired: Bool { type.isNonNull && defaultValue == nil }
+  package var isDeprecated: Bool { directives[.deprecated] != nil }
+  package var deprecationReason: String? { directives[.deprecated]?.arguments[.reason]?.string }
+}
+
+extension [MemberDefinition] {
+  package subscript(name: Name) -> MemberDefinition? { first { $0.name == name } }
+}
+
+package struct DirectiveDefinition: Sendable {
+  package var description: Description?
+  package var name: Name
+  package var location: Location
+  package var arguments: [MemberDefinition] = []
+  package var isRepeatable = false
+  package var locations: [DirectiveLocation] = []
+
+  package init(name: NameUse) {
+    self.name = name.name
+    self.location = name.location
+  }
+}
+
+package enum DirectiveLocation: String, CaseIterable, Sendable {
+  case query = "QUERY"
+  case mutation = "MUTATION"
+  case subscription = "SUBSCRIPTION"
+  case field = "FIELD"
+  case fragmentDefinition = "FRAGMENT_DEFINITION"
+  case fragmentSpread = "FRAGMENT_SPREAD"
+  case inlineFragment = "INLINE_FRAGMENT"
+  case variableDefinition = "VARIABLE_DEFINITION"
+  case schema = "SCHEMA"
+  case scalar = "SCALAR"
+  case object = "OBJECT"
+  case fieldDefinition = "FIELD_DEFINITION"
+  case argumentDefinition = "ARGUMENT_DEFINITION"
+  case interface = "INTERFACE"
+  case union = "UNION"
+  case enumeration = "ENUM"
+  case enumValue = "ENUM_VALUE"
+  case inputObject = "INPUT_OBJECT"
+  case inputFieldDefinition = "INPUT_FIELD_DEFINITION"
+
+  package init(_ kind: OperationKind) {
+    self = kind == .query ? .query : kind == .mutation ? .mutation : .subscription
+  }
+
+  package var isExecutable: Bool { Self.allCases.prefix { $0 != .schema }.contains(self) }
+}

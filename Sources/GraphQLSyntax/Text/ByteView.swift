@@ -1,0 +1,153 @@
+/// Borrowed bytes that read as 0 past their end, so that scanners need no bounds checks of their own.
+///
+/// The loops use bare pointers because app tests run them in debug builds, where collections are 20 times slower.
+struct ByteView {
+  private let base: UnsafePointer<UInt8>
+  let count: Int
+
+  /// Lends a view of `bytes`. It must not outlive `body`.
+  static func of<Result>(_ bytes: [UInt8], _ body: (ByteView) throws -> Result) rethrows -> Result {
+    try (bytes.isEmpty ? [0] : bytes).withUnsafeBufferPointer {
+      try body(ByteView(base: $0.baseAddress.unsafelyUnwrapped, count: bytes.count))
+    }
+  }
+
+  subscript(offset: Int) -> UInt8 {
+    @_transparent get { offset < count ? base[offset] : 0 }
+  }
+
+  func name(from start: Int, to end: Int) -> Name { Name(utf8: base + start, count: end - start) }
+
+  func string(from start: Int, to end: Int) -> String {
+    String(decoding: UnsafeBufferPointer(start: base + start, count: end - start), as: UTF8.self)
+  }
+
+  func append(from start: Int, to end: Int, onto output: inout [UInt8]) {
+    output.append(contentsOf: UnsafeBufferPointer(start: base + start, count: end - start))
+  }
+
+  func endOfName(from start: Int) -> Int {
+    var offset = start
+    while offset < count, base[offset].continuesName { offset &+= 1 }
+    return offset
+  }
+
+  func endOfDigits(from start: Int) -> Int {
+    var offset = start
+    while offset < count, base[offset].isDigit { offset &+= 1 }
+    return offset
+  }
+
+  func endOfWhitespace(from start: Int) -> Int {
+    var offset = start
+    while offset < count, base[offset].isWhitespace { offset &+= 1 }
+    return offset
+  }
+
+  func endOfLine(from start: Int) -> Int {
+    var offset = start
+    while offset < count, !base[offset].isLineBreak { offset &+= 1 }
+    return offset
+  }
+
+  func endOfASCII(from start: Int) -> Int {
+    var offset = start
+    while offset &+ 8 <= count, word(at: offset) & 0x8080_8080_8080_8080 == 0 { offset &+= 8 }
+    while offset < count, base[offset] < 0x80 { offset &+= 1 }
+    return offset
+  }
+
+  @_transparent private func word(at offset: Int) -> UInt64 {
+    (UnsafeRawPointer(base) + offset).loadUnaligned(as: UInt64.self)
+  }
+
+  /// The offset of the next quote, backslash or control character.
+  func endOfPlainText(from start: Int) -> Int {
+    let ones: UInt64 = 0x0101_0101_0101_0101
+    var offset = start
+    while offset &+ 8 <= count {
+      // Subtracting sets a byte's high bit exactly when that byte, or a lower one, is below the threshold.
+      let word = word(at: offset)
+      let low = ((word ^ (ones &* 0x22)) &- ones) | ((word ^ (ones &* 0x5C)) &- ones) | (word &- ones &* 0x20)
+      if low & (word ^ 0xFFFF_FFFF_FFFF_FFFF) & (ones &* 0x80) != 0 { break }
+      offset &+= 8
+    }
+    while offset < count, base[offset] != 0x22, base[offset] != 0x5C, base[offset] >= 0x20 { offset &+= 1 }
+    return offset
+  }
+}
+
+extension UInt8 {
+  @_transparent @usableFromInline package var isDigit: Bool { self &- 0x30 < 10 }
+  @_transparent @usableFromInline package var isLetter: Bool { (self | 0x20) &- 0x61 < 26 }
+  @_transparent @usableFromInline package var startsName: Bool { isLetter || self == 0x5F }
+  @_transparent @usableFromInline package var continuesName: Bool { startsName || isDigit }
+  @_transparent @usableFromInline package var isLineBreak: Bool { self == 0x0A || self == 0x0D }
+  @_transparent @usableFromInline package var isBlank: Bool { self == 0x20 || self == 0x09 }
+  @_transparent @usableFromInline package var isWhitespace: Bool { isBlank || isLineBreak }
+  /// Whether this byte follows the first one of a multi-byte UTF-8 sequence.
+  @_transparent @usableFromInline package var isContinuation: Bool { self & 0xC0 == 0x80 }
+
+  package var hexValue: UInt32? {
+    isDigit ? UInt32(self - 0x30) : (self | 0x20) &- 0x61 < 6 ? UInt32((self | 0x20) - 0x57) : nil
+  }
+
+  /// Lets code compare a byte with an ASCII character: `byte == "{"`.
+  @_transparent @usableFromInline
+  package static func == (byte: UInt8, character: Unicode.Scalar) -> Bool {
+    byte == UInt8(truncatingIfNeeded: character.value)
+  }
+
+  @_transparent @usableFromInline
+  package static func != (byte: UInt8, character: Unicode.Scalar) -> Bool { !(byte == character) }
+
+  @_transparent @usableFromInline
+  package static func ~= (character: Unicode.Scalar, byte: UInt8) -> Bool { byte == character }
+}
+
+extension Collection<UInt8> {
+  /// These bytes as UTF-8 text.
+  package var text: String { String(decoding: self, as: UTF8.self) }
+}
+
+extension [UInt8] {
+  package func has(_ needle: some Collection<UInt8>, at offset: Int) -> Bool {
+    offset >= 0 && offset <= count && self[offset...].starts(with: needle)
+  }
+
+  /// The first offset at or after `start` where `needle` stands.
+  package func offset(of needle: [UInt8], from start: Int = 0) -> Int? {
+    guard let first = needle.first else { return nil }
+    return ByteView.of(self) { bytes in
+      var offset = start
+      while offset &+ needle.count <= bytes.count {
+        if bytes[offset] == first, has(needle, at: offset) { return offset }
+        offset &+= 1
+      }
+      return nil
+    }
+  }
+}
+
+extension [UInt8] {
+  /// The offset of the first byte at or after `start` that isn't ASCII, or the count.
+  package func endOfASCII(from start: Int = 0) -> Int { ByteView.of(self) { $0.endOfASCII(from: start) } }
+
+  /// The offset of the first byte that isn't part of well-formed UTF-8 (Unicode 15, table 3-7).
+  package var firstInvalidUTF8: Int? {
+    ByteView.of(self) { bytes in
+      var offset = bytes.endOfASCII(from: 0)
+      while offset < bytes.count {
+        let (lead, second) = (bytes[offset], bytes[offset + 1])
+        let length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4
+        let low: UInt8 = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80
+        let high: UInt8 = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF
+        guard lead >= 0xC2, lead <= 0xF4, second >= low, second <= high, length < 3 || bytes[offset + 2].isContinuation,
+          length < 4 || bytes[offset + 3].isContinuation
+        else { return offset }
+        offset = bytes.endOfASCII(from: offset + length)
+      }
+      return nil
+    }
+  }
+}

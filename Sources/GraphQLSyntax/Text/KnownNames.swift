@@ -1,0 +1,35 @@
+/// Names that hot paths compare with, interned once.
+extension Name {
+  package static let typename = Name("__typename")
+  package static let string = Name("String")
+  package static let int = Name("Int")
+  package static let float = Name("Float")
+  package static let boolean = Name("Boolean")
+  package static let id = Name("ID")
+
+  package static let skip = Name("skip")
+  package static let include = Name("include")
+  package static let `defer` = Name("defer")
+  package static let client = Name("client")
+  package static let deprecated = Name("deprecated")
+  package static let oneOf = Name("oneOf")
+  package static let `if` = Name("if")
+  package static let reason = Name("reason")
+
+  package static let query = Name("query")
+  package static let mutation = Name("mutation")
+  package static let subscription = Name("subscription")
+  package static let fragment = Name("fragment")
+  package static let on = Name("on")
+  package static let `true` = Name("true")
+  package static let `false` = Name("false")
+  package static let null = Name("null")
+  package static let implements = Name("implements")
+
+  package static let data = Name("data")
+  package static let errors = Name("errors")
+  package static let extensions = Name("extensions")
+  package static let message = Name("message")
+  package static let variables = Name("variables")
+  package static let operationName = Name("operationName")
+}

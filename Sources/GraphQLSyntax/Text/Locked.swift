@@ -1,0 +1,57 @@
+#if canImport(Darwin)
+  import Darwin
+#elseif canImport(Glibc)
+  import Glibc
+#else
+  import Musl
+#endif
+
+/// A mutual-exclusion lock. The standard `Mutex` needs iOS 18, and `NSLock` needs Foundation.
+@usableFromInline
+package final class Lock: @unchecked Sendable {
+  private let mutex: UnsafeMutablePointer<pthread_mutex_t> = .allocate(capacity: 1)
+
+  @usableFromInline
+  package init() { pthread_mutex_init(mutex, nil) }
+
+  deinit {
+    pthread_mutex_destroy(mutex)
+    mutex.deallocate()
+  }
+
+  @usableFromInline
+  package func lock() { pthread_mutex_lock(mutex) }
+
+  @usableFromInline
+  package func unlock() { pthread_mutex_unlock(mutex) }
+}
+
+/// State that several threads share.
+package final class Locked<State>: @unchecked Sendable {
+  private let lock = Lock()
+  private var state: State
+
+  package init(_ state: State) { self.state = state }
+
+  package func withLock<Result>(_ body: (inout State) throws -> Result) rethrows -> Result {
+    lock.lock()
+    defer { lock.unlock() }
+    return try body(&state)
+  }
+}
+
+/// A value that is computed at most once, by whichever thread first needs it.
+package struct Once<Wrapped: Sendable>: Sendable {
+  private let storage = Locked<Wrapped?>(nil)
+
+  package init() {}
+
+  package func get(_ compute: () throws -> Wrapped) rethrows -> Wrapped {
+    try storage.withLock { stored in
+      if let stored { return stored }
+      let computed = try compute()
+      stored = computed
+      return computed
+    }
+  }
+}

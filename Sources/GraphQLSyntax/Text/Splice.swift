@@ -1,0 +1,55 @@
+/// Builds a source from pieces of others, remembering where each piece was written.
+package struct Splice {
+  private struct Piece {
+    let start: Int
+    let origin: Location
+    /// Whether the piece is a byte-for-byte copy of its origin, rather than a replacement for it.
+    let isCopy: Bool
+  }
+
+  private let base: Source
+  private var pieces: [Piece] = []
+  private var bytes: [UInt8] = []
+
+  package init(_ base: Source) { self.base = base }
+
+  package mutating func copy(_ origin: Location) throws {
+    try append(origin.bytes, Piece(start: bytes.count, origin: origin, isCopy: true))
+  }
+
+  package mutating func insert(_ text: [UInt8], replacing origin: Location) throws {
+    try append(text[...], Piece(start: bytes.count, origin: origin, isCopy: false))
+  }
+
+  private mutating func append(_ text: ArraySlice<UInt8>, _ piece: Piece) throws {
+    guard !text.isEmpty else { return }
+    guard bytes.count + text.count <= Limits.fileBytes else {
+      throw Limits.tooLarge("the body, with its replacements,", at: piece.origin)
+    }
+    pieces.append(piece)
+    bytes += text
+  }
+
+  package func finished() -> Source {
+    Source(path: base.path, bytes: bytes) { [pieces, base] span in
+      let index = pieces.partitionPoint { $0.start > span.start } - 1
+      guard index >= 0 else { return base.start }
+      let piece = pieces[index]
+      guard piece.isCopy else { return piece.origin }
+      let shift = piece.origin.span.start - piece.start
+      return piece.origin.source[Span(span.start + shift, min(span.end + shift, piece.origin.span.end))]
+    }
+  }
+}
+
+extension Array {
+  /// The first index whose element satisfies `isPast`, which must be false and then true along the array.
+  package func partitionPoint(_ isPast: (Element) -> Bool) -> Int {
+    var (low, high) = (0, count)
+    while low < high {
+      let middle = (low + high) / 2
+      if isPast(self[middle]) { high = middle } else { low = middle + 1 }
+    }
+    return low
+  }
+}

@@ -1,0 +1,45 @@
+/// "1 file", "2 files".
+package func counted(_ count: Int, _ noun: String) -> String {
+  "\(count) \(noun)\(count == 1 ? "" : "s")"
+}
+
+/// "a, b or c", cut short past `limit` items.
+package func listed(_ items: [some CustomStringConvertible], _ conjunction: String = "or", limit: Int = 8) -> String {
+  var words = items.prefix(limit).map(\.description)
+  if items.count > limit { words.append("\(items.count - limit) more") }
+  guard words.count > 1, let last = words.popLast() else { return words.first ?? "nothing" }
+  return "\(words.joined(separator: ", ")) \(conjunction) \(last)"
+}
+
+extension String {
+  /// The text cut to `limit` Unicode scalars, with an ellipsis if anything was cut.
+  package func shortened(to limit: Int = 60) -> String {
+    let head = unicodeScalars.prefix(limit)
+    return head.endIndex == endIndex ? self : String(head) + "…"
+  }
+
+  /// The text without ASCII white space at either end.
+  package var trimmed: String {
+    guard let first = utf8.firstIndex(where: { !$0.isWhitespace }),
+      let last = utf8.lastIndex(where: { !$0.isWhitespace })
+    else { return "" }
+    return utf8[first...last].text
+  }
+
+  /// The text with control characters and direction overrides spelled out, so that it can't drive a terminal.
+  package var printable: String {
+    guard utf8.contains(where: { $0 < 0x20 || $0 >= 0x7F }) else { return self }
+    var result = ""
+    for scalar in unicodeScalars {
+      switch scalar.value {
+      case 0x0A: result += "\\n"
+      case 0x0D: result += "\\r"
+      case 0x09: result += "\\t"
+      case 0..<0x20, 0x7F...0x9F, 0x2028...0x202E, 0x2066...0x2069, 0xFFFE, 0xFFFF:
+        result += "\\u{\(String(scalar.value, radix: 16, uppercase: true))}"
+      default: result.unicodeScalars.append(scalar)
+      }
+    }
+    return result
+  }
+}

@@ -1,0 +1,84 @@
+import GraphQLSyntax
+
+/// One difference between two schemas.
+package struct SchemaChange: Sendable {
+  package enum Severity: String, CaseIterable, Sendable {
+    case breaking, dangerous, safe
+  }
+
+  /// The raw values are promises to users.
+  package enum Kind: String, CaseIterable, Sendable {
+    case typeAdded = "type-added"
+    case typeRemoved = "type-removed"
+    case typeChangedKind = "type-changed-kind"
+    case rootTypeAdded = "root-type-added"
+    case rootTypeRemoved = "root-type-removed"
+    case rootTypeChanged = "root-type-changed"
+    case fieldAdded = "field-added"
+    case fieldRemoved = "field-removed"
+    case fieldChangedKind = "field-changed-kind"
+    case fieldChangedKindSafe = "field-changed-kind-safe"
+    case requiredArgumentAdded = "required-arg-added"
+    case optionalArgumentAdded = "optional-arg-added"
+    case argumentRemoved = "arg-removed"
+    case argumentChangedKind = "arg-changed-kind"
+    case argumentChangedKindSafe = "arg-changed-kind-safe"
+    case argumentDefaultChanged = "arg-default-value-change"
+    case argumentDefaultAdded = "arg-default-value-added"
+    case requiredInputFieldAdded = "required-input-field-added"
+    case optionalInputFieldAdded = "optional-input-field-added"
+    case inputFieldDefaultChanged = "input-field-default-value-change"
+    case inputFieldDefaultAdded = "input-field-default-value-added"
+    case oneOfAdded = "one-of-added"
+    case oneOfRemoved = "one-of-removed"
+    case valueAddedToEnum = "value-added-to-enum"
+    case valueRemovedFromEnum = "value-removed-from-enum"
+    case typeAddedToUnion = "type-added-to-union"
+    case typeRemovedFromUnion = "type-removed-from-union"
+    case interfaceAdded = "implemented-interface-added"
+    case interfaceRemoved = "implemented-interface-removed"
+    case directiveAdded = "directive-added"
+    case directiveRemoved = "directive-removed"
+    case requiredDirectiveArgumentAdded = "required-directive-arg-added"
+    case optionalDirectiveArgumentAdded = "optional-directive-arg-added"
+    case directiveArgumentRemoved = "directive-arg-removed"
+    case directiveRepeatableAdded = "directive-repeatable-added"
+    case directiveRepeatableRemoved = "directive-repeatable-removed"
+    case directiveLocationAdded = "directive-location-added"
+    case directiveLocationRemoved = "directive-location-removed"
+    case deprecationAdded = "deprecation-added"
+    case deprecationRemoved = "deprecation-removed"
+  }
+
+  package let kind: Kind
+  package var severity: Severity
+  package let coordinate: Coordinate
+  package var message: String
+  /// In the newer schema, or in the older for what was removed.
+  package let location: Location
+  /// The uses that this change touches.
+  package let touches: [Use]
+  /// The subject that type errors caused by this change have.
+  package let subject: Coordinate
+}
+
+/// One way in which an app depends on a schema.
+package enum Use: Hashable, Sendable {
+  case root(OperationKind)
+  /// A type condition or a variable names the type.
+  case named(Name)
+  /// A field returns the type, so any of its values or possible types can arrive.
+  case received(Name)
+  /// Some value of the input type is sent.
+  case sent(Name)
+  /// A variable of unknown value holds the type, so any of its fields or values may be sent.
+  case sentFreely(Name)
+  /// A field is selected, or an argument, an input field, an enum value or a directive is written.
+  case member(Coordinate)
+  /// An argument or an input field is, or may be, left to its default.
+  case omitted(Coordinate)
+  /// A fragment relies on `object` being one of `abstract`.
+  case narrowed(abstract: Name, object: Name)
+  case directiveLocation(Name, DirectiveLocation)
+  case directiveRepeated(Name)
+}

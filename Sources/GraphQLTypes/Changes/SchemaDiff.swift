@@ -1,0 +1,246 @@
+import GraphQLSyntax
+
+/// Lists the changes from one schema to another. Order, descriptions and built-ins are no changes.
+package struct SchemaDiff {
+  private let old: Schema
+  private let new: Schema
+  private var changes: [SchemaChange] = []
+
+  /// The changes, worst first and then by coordinate.
+  ///
+  /// With `countingNewImplementers`, a new type that implements an old interface is also a dangerous change, as it is
+  /// to an app that receives the interface.
+  package static func changes(from old: Schema, to new: Schema, countingNewImplementers: Bool = false) -> [SchemaChange] {
+    var diff = SchemaDiff(old: old, new: new)
+    diff.compareRoots()
+    for type in old.types where !type.isBuiltIn { diff.compare(type) }
+    for type in new.types where !type.isBuiltIn && old[type.name] == nil {
+      diff.add(.typeAdded, .safe, Coordinate(type.name), "was added", at: type.location)
+      for use in type.definition.interfaces where countingNewImplementers && type.kind == .object && old[use.name] != nil {
+        diff.addImplementer(type, of: use)
+      }
+    }
+    diff.compareDirectives()
+    let order = SchemaChange.Severity.allCases
+    return diff.changes.map { (order.firstIndex(of: $0.severity) ?? 0, $0.coordinate.description, $0) }
+      .sorted { ($0.0, $0.1, $0.2.message) < ($1.0, $1.1, $1.2.message) }.map(\.2)
+  }
+
+  private mutating func add(
+    _ kind: SchemaChange.Kind, _ severity: SchemaChange.Severity, _ coordinate: Coordinate, _ predicate: String,
+    at location: Location, touching touches: [Use] = [], subject: Coordinate? = nil
+  ) {
+    changes.append(
+      SchemaChange(
+        kind: kind, severity: severity, coordinate: coordinate, message: "\(coordinate) \(predicate)",
+        location: location, touches: touches, subject: subject ?? coordinate))
+  }
+
+  private mutating func compareRoots() {
+    for kind in OperationKind.allCases {
+      let (role, subject) = ("the \(kind.rawValue) root", Coordinate(Name(kind.rawValue)))
+      switch (old.root(kind), new.root(kind)) {
+      case (nil, let after?):
+        add(.rootTypeAdded, .safe, Coordinate(after.name), "became \(role)", at: after.location)
+      case (let before?, nil):
+        add(.rootTypeRemoved, .breaking, Coordinate(before.name), "stopped being \(role), and there is none",
+          at: before.location, touching: [.root(kind)], subject: subject)
+      case (let before?, let after?) where before.name != after.name:
+        add(.rootTypeChanged, .breaking, Coordinate(before.name), "was replaced as \(role) by \(after.name)",
+          at: after.location, touching: [.root(kind)])
+      default:
+        break
+      }
+    }
+  }
+
+  // MARK: Types
+
+  private mutating func compare(_ before: NamedType) {
+    let (name, coordinate) = (before.name, Coordinate(before.name))
+    guard let after = new[name] else {
+      return add(.typeRemoved, .breaking, coordinate, "was removed", at: before.location, touching: [.named(name)])
+    }
+    guard before.kind == after.kind else {
+      return add(.typeChangedKind, .breaking, coordinate, "changed from \(before.kind.phrase) to \(after.kind.phrase)",
+        at: after.location, touching: [.named(name), .received(name), .sent(name)])
+    }
+    compareMemberships(before, after)
+    if before.isOneOf != after.isOneOf, !old.omissions.oneOf, !new.omissions.oneOf {
+      if after.isOneOf {
+        add(.oneOfAdded, .breaking, coordinate, "became @oneOf, so it takes exactly one field", at: after.location, touching: [.sent(name)])
+      } else {
+        add(.oneOfRemoved, .safe, coordinate, "stopped being @oneOf", at: after.location)
+      }
+    }
+    for member in before.members { compare(member, in: after) }
+    for member in after.members where before[member.name] == nil { addMember(member, to: after) }
+  }
+
+  private mutating func compareMemberships(_ before: NamedType, _ after: NamedType) {
+    let (name, coordinate) = (before.name, Coordinate(before.name))
+    for use in before.definition.unionMembers.absent(from: after.definition.unionMembers) {
+      add(.typeRemovedFromUnion, .breaking, coordinate, "lost the member \(use.name)", at: after.location,
+        touching: [.narrowed(abstract: name, object: use.name)], subject: Coordinate(name, use.name))
+    }
+    for use in after.definition.unionMembers.absent(from: before.definition.unionMembers) {
+      add(.typeAddedToUnion, .dangerous, coordinate, "gained the member \(use.name), which a client may not expect",
+        at: use.location, touching: [.received(name)], subject: Coordinate(name, use.name))
+    }
+    for use in before.definition.interfaces.absent(from: after.definition.interfaces) {
+      add(.interfaceRemoved, .breaking, coordinate, "stopped implementing \(use.name)", at: after.location,
+        touching: [.narrowed(abstract: use.name, object: name)], subject: Coordinate(use.name, name))
+    }
+    for use in after.definition.interfaces.absent(from: before.definition.interfaces) { addImplementer(after, of: use) }
+  }
+
+  private mutating func addImplementer(_ type: NamedType, of interface: NameUse) {
+    add(.interfaceAdded, .dangerous, Coordinate(type.name), "now implements \(interface.name), where a client may not expect it",
+      at: interface.location, touching: type.kind == .object ? [.received(interface.name)] : [],
+      subject: Coordinate(interface.name, type.name))
+  }
+
+  // MARK: Members
+
+  private mutating func addMember(_ member: MemberDefinition, to type: NamedType) {
+    let coordinate = Coordinate(type.name, member.name)
+    if type.kind == .enumeration {
+      add(.valueAddedToEnum, .dangerous, coordinate, "was added, and a client may not expect it", at: member.location,
+        touching: [.received(type.name)])
+    } else if type.kind != .input {
+      add(.fieldAdded, .safe, coordinate, "was added", at: member.location)
+    } else if member.isRequired {
+      add(.requiredInputFieldAdded, .breaking, coordinate, "was added, and is required", at: member.location, touching: [.sent(type.name)])
+    } else {
+      add(.optionalInputFieldAdded, .dangerous, coordinate, "was added, and is optional", at: member.location)
+    }
+  }
+
+  private mutating func compare(_ before: MemberDefinition, in type: NamedType) {
+    let coordinate = Coordinate(type.name, before.name)
+    let uses: [Use] = type.kind.isInput ? [.member(coordinate), .sentFreely(type.name)] : [.member(coordinate)]
+    guard let after = type[before.name] else {
+      let kind: SchemaChange.Kind = type.kind == .enumeration ? .valueRemovedFromEnum : .fieldRemoved
+      return add(kind, .breaking, coordinate, "was removed", at: before.location, touching: uses)
+    }
+    compareDeprecation(before, after, coordinate)
+    if type.kind == .input { return compareInput(before, after, coordinate, given: uses, omitted: [.omitted(coordinate), .sentFreely(type.name)]) }
+    if before.type != after.type {
+      let change = "changed from \(before.type) to \(after.type)"
+      if before.type.name == after.type.name, after.type.isAtLeastAsStrict(as: before.type) {
+        add(.fieldChangedKindSafe, .safe, coordinate, change, at: after.location)
+      } else {
+        let isRelaxed = before.type.name == after.type.name && before.type.isAtLeastAsStrict(as: after.type)
+        add(.fieldChangedKind, .breaking, coordinate, change + (isRelaxed ? ", so a client can now meet null" : ""),
+          at: after.location, touching: uses)
+      }
+    }
+    compareArguments(before.arguments, after.arguments, of: coordinate)
+  }
+
+  private mutating func compareDeprecation(_ before: MemberDefinition, _ after: MemberDefinition, _ coordinate: Coordinate) {
+    guard before.isDeprecated != after.isDeprecated else { return }
+    let reason = after.deprecationReason.map { ": \($0.shortened(to: 200))" } ?? ""
+    add(after.isDeprecated ? .deprecationAdded : .deprecationRemoved, .safe, coordinate,
+      after.isDeprecated ? "was deprecated\(reason)" : "stopped being deprecated", at: after.location)
+  }
+
+  private mutating func compareArguments(_ before: [MemberDefinition], _ after: [MemberDefinition], of owner: Coordinate) {
+    let isDirective = owner.type == nil
+    for argument in before {
+      let coordinate = owner[argument: argument.name]
+      guard let counterpart = after[argument.name] else {
+        add(isDirective ? .directiveArgumentRemoved : .argumentRemoved, .breaking, coordinate, "was removed",
+          at: argument.location, touching: [.member(coordinate)])
+        continue
+      }
+      compareDeprecation(argument, counterpart, coordinate)
+      compareInput(argument, counterpart, coordinate, given: [.member(coordinate)], omitted: [.omitted(coordinate)])
+    }
+    for argument in after where before[argument.name] == nil {
+      let coordinate = owner[argument: argument.name]
+      if argument.isRequired {
+        add(isDirective ? .requiredDirectiveArgumentAdded : .requiredArgumentAdded, .breaking, coordinate,
+          "was added, and is required", at: argument.location, touching: [.member(owner)])
+      } else {
+        add(isDirective ? .optionalDirectiveArgumentAdded : .optionalArgumentAdded, isDirective ? .safe : .dangerous,
+          coordinate, "was added, and is optional", at: argument.location)
+      }
+    }
+  }
+
+  private mutating func compareInput(
+    _ before: MemberDefinition, _ after: MemberDefinition, _ coordinate: Coordinate, given: [Use], omitted: [Use]
+  ) {
+    let isArgument = coordinate.argument != nil
+    let becameRequired = after.isRequired && !before.isRequired
+    if before.type != after.type {
+      let change = "changed from \(before.type) to \(after.type)"
+      guard before.type.name == after.type.name, before.type.isAtLeastAsStrict(as: after.type) else {
+        return add(isArgument ? .argumentChangedKind : .fieldChangedKind, .breaking, coordinate, change, at: after.location,
+          touching: given + (becameRequired ? omitted : []))
+      }
+      add(isArgument ? .argumentChangedKindSafe : .fieldChangedKindSafe, .safe, coordinate, change, at: after.location)
+    }
+    let changed: SchemaChange.Kind = isArgument ? .argumentDefaultChanged : .inputFieldDefaultChanged
+    switch (before.defaultValue, after.defaultValue) {
+    case (nil, let value?):
+      add(isArgument ? .argumentDefaultAdded : .inputFieldDefaultAdded, .safe, coordinate, "gained the default \(value.literal)", at: after.location)
+    case (let value?, nil):
+      add(changed, becameRequired ? .breaking : .dangerous, coordinate,
+        "lost its default of \(value.literal)" + (becameRequired ? ", and is now required" : ""), at: after.location, touching: omitted)
+    case (let first?, let second?) where !coerced(first, after.type).isEquivalent(to: coerced(second, after.type)):
+      add(changed, .dangerous, coordinate, "changed its default from \(first.literal) to \(second.literal)", at: after.location, touching: omitted)
+    default:
+      break
+    }
+  }
+
+  /// A default as a server reads it, since introspection prints it after coercion and SDL before.
+  private func coerced(_ value: Value, _ type: TypeReference, depth: Int = 0) -> Value {
+    guard !value.isNull, depth < 8 else { return value }
+    if let item = type.item { return Value((value.items ?? [value]).map { coerced($0, item, depth: depth) }) }
+    if type.name == .id, let number = value.number { return Value(number) }
+    guard var members = value.members, let input = new[type.name], input.kind == .input else { return value }
+    members += input.members.compactMap { field in members[field.name] == nil ? field.defaultValue.map { .init(field.name, $0) } : nil }
+    return Value(.object(members.map { member in
+      .init(member.key, input[member.key].map { coerced(member.value, $0.type, depth: depth + 1) } ?? member.value)
+    }))
+  }
+
+  // MARK: Directives
+
+  private mutating func compareDirectives() {
+    for before in old.directives where !BuiltIns.isDirective(before.name) && !SchemaLock.isMarker(before.name) {
+      let (name, coordinate) = (before.name, Coordinate(directive: before.name))
+      guard let after = new.directive(name) else {
+        add(.directiveRemoved, .breaking, coordinate, "was removed", at: before.location, touching: [.member(coordinate)])
+        continue
+      }
+      compareArguments(before.arguments, after.arguments, of: coordinate)
+      if before.isRepeatable, !after.isRepeatable, !new.omissions.repeatable {
+        add(.directiveRepeatableRemoved, .breaking, coordinate, "stopped being repeatable", at: after.location, touching: [.directiveRepeated(name)])
+      } else if after.isRepeatable, !before.isRepeatable, !old.omissions.repeatable {
+        add(.directiveRepeatableAdded, .safe, coordinate, "became repeatable", at: after.location)
+      }
+      for place in before.locations where !after.locations.contains(place) {
+        add(.directiveLocationRemoved, .breaking, coordinate, "lost the location \(place.rawValue)", at: after.location,
+          touching: [.directiveLocation(name, place)])
+      }
+      for place in after.locations where !before.locations.contains(place) {
+        add(.directiveLocationAdded, .safe, coordinate, "gained the location \(place.rawValue)", at: after.location)
+      }
+    }
+    for after in new.directives where old.directive(after.name) == nil && !SchemaLock.isMarker(after.name) {
+      add(.directiveAdded, .safe, Coordinate(directive: after.name), "was added", at: after.location)
+    }
+  }
+}
+
+extension [NameUse] {
+  fileprivate func absent(from others: [NameUse]) -> [NameUse] {
+    var known = NameIndex()
+    for other in others { known.add(other.name) }
+    return filter { known.add($0.name) == nil }
+  }
+}

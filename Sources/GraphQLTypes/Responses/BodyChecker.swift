@@ -1,0 +1,54 @@
+import GraphQLSyntax
+
+/// How much was known when a body was checked, from the most to the least.
+package enum CheckLevel: String, CaseIterable, Sendable {
+  case operation, selector, schema, nothing
+}
+
+/// What a body is checked against.
+package struct Expectation: Sendable {
+  package let level: CheckLevel
+  package let operation: ResolvedOperation?
+  /// The values of variables that are known.
+  package let variables: [Value.Member]
+
+  package static func operation(_ operation: ResolvedOperation, variables: [Value.Member]) -> Expectation {
+    Expectation(level: .operation, operation: operation, variables: variables)
+  }
+
+  package static func selector(_ selector: ResolvedOperation, variables: [Value.Member]) -> Expectation {
+    Expectation(level: .selector, operation: selector, variables: variables)
+  }
+
+  package static let schema = Expectation(level: .schema, operation: nil, variables: [])
+}
+
+/// Checks that a reply is one that the server could send (specification, section 7.1).
+package struct BodyChecker: Sendable {
+  package let schema: Schema
+  package let dialect: Dialect
+
+  package init(schema: Schema, dialect: Dialect = Dialect()) {
+    self.schema = schema
+    self.dialect = dialect
+  }
+
+  /// Whether the schema has anything to say about this reply. A failure's body need not be GraphQL.
+  package static func applies(to body: Value, status: Int) -> Bool {
+    (200..<300).contains(status) || body[.data] != nil
+  }
+
+  package func check(_ body: ValueDocument, against expectation: Expectation, observer: (any BodyObserver)? = nil) -> [Finding] {
+    let plan = SelectionPlan(schema: schema, operation: expectation.operation, variables: expectation.variables)
+    let checker = DataChecker(
+      plan: plan, dialect: dialect, source: body.source, isOpen: expectation.level != .operation, observer: observer)
+    var envelope = Envelope(body: body, needsEnvelope: dialect.client != nil)
+    let data = envelope.data(selectedBy: expectation.level == .operation ? expectation.operation : nil)
+    if let data, let members = data.value.members {
+      let kinds = expectation.operation.map { [$0.definition.kind] } ?? OperationKind.allCases
+      checker.path = data.path
+      checker.check(root: data.value, members: members, among: kinds.compactMap { schema.composite(schema.rootName($0)) })
+    }
+    return envelope.findings + checker.findings
+  }
+}

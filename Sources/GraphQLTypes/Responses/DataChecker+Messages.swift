@@ -1,0 +1,95 @@
+import GraphQLSyntax
+
+extension DataChecker {
+  /// Suggestions are costly, and nobody reads past the first screens.
+  private var suggests: Bool { findings.count < 100 }
+
+  func finding(for fault: BodyFault) -> Finding {
+    switch fault {
+    case .missing(let slot, let object, _): missing(slot, in: object)
+    case .unexpected(let member, _, let type, let meant): unexpected(member, on: type, meant: meant)
+    case .misfit(let value, let type, let slot): misfit(value, type, slot)
+    case .typename(let value, let declared, let resolved): typename(value, declared: declared, resolved: resolved)
+    }
+  }
+
+  private func missing(_ slot: Slot, in object: Value) -> Finding {
+    let selector = isOpen ? "the selector" : plan.operation?.name?.description ?? "the operation"
+    let reason =
+      slot.field == nil
+      ? "Apollo iOS selects it on every object"
+      : "\(selector) selects it" + (slot.definition?.type.isNonNull == false ? "; if it has no value, give null" : "")
+    let start = Span(object.span.start, min(object.span.start + 1, object.span.end))
+    var finding = Finding(.missingField, "\(path.dotted) is missing, but \(reason)", at: source[start], about: slot.coordinate)
+    finding.cause = slot.coordinate.description
+    return slot.field.map { finding.noting("\(slot.key) is selected here", at: $0.location) } ?? finding
+  }
+
+  private func unexpected(_ member: Value.Member, on type: NamedType, meant: Name?) -> Finding {
+    let (coordinate, location) = (Coordinate(type.name, member.key), source[member.keySpan])
+    var hint = meant.map { "; did you mean \($0)?" } ?? ""
+    var finding: Finding
+    if type[member.key] != nil {
+      let message = "\(path.dotted) is in the reply, but \(plan.operation?.name?.description ?? "the operation") doesn't select it\(hint)"
+      finding = Finding(.unselectedField, message, at: location, about: coordinate)
+    } else {
+      if hint.isEmpty, suggests { hint = Suggestions.hint(for: member.key, among: type.memberNames) }
+      if hint.isEmpty, isOpen { hint = "; if it is an alias, pass the app's operations, or select it in `query`" }
+      let message = "\(path.dotted) is \(isOpen ? "not" : "neither selected nor") a field of \(type.name)\(hint)"
+      finding = Finding(.unknownField, message, at: location, about: coordinate).declared(type.name, at: type.location)
+    }
+    finding.cause = coordinate.description
+    return finding
+  }
+
+  private func misfit(_ value: Value, _ type: TypeReference, _ slot: Slot) -> Finding {
+    let declaration = "\(slot.coordinate) is \(slot.definition?.type ?? type)"
+    let named = type.isList ? nil : schema[type.name]
+    var finding = Finding(.wrongType, "", at: source[value.span], about: slot.coordinate)
+    if value.isNull {
+      finding.code = .nullValue
+      finding.message = "\(path.dotted) is null, but \(declaration)"
+    } else if let named, named.kind == .enumeration, let text = value.string {
+      let hint = suggests ? Suggestions.hintOrChoices(for: text, among: named.memberNames) : ""
+      finding.code = .unknownEnumValue
+      finding.subject = Coordinate(named.name, Name(text))
+      finding.message = "\(path.dotted) is \(Value(text.shortened()).json), which isn't a value of \(named.name)\(hint)"
+      finding.cause = finding.subject?.description
+      return finding.declared(named.name, at: named.location)
+    } else {
+      let expected =
+        switch named?.kind {
+        case nil: "a list"
+        case .scalar: dialect.expectation(unmetBy: value, scalar: type.name) ?? "another value"
+        case .enumeration: "the name of an enum value"
+        default: "an object"
+        }
+      finding.message = "\(path.dotted) is \(value.summary), but \(declaration), so expected \(expected)"
+    }
+    finding.cause = slot.coordinate.description
+    return slot.definition.map { finding.declared(slot.coordinate, at: $0.location) } ?? finding
+  }
+
+  private func typename(_ value: Value, declared: NamedType, resolved: NamedType) -> Finding {
+    let (possible, name) = (declared.objectTypes, value.string.map(Name.init))
+    let found = "\(path.dotted) is \(value.string.map { Value($0.shortened()).json } ?? value.summary)"
+    if let name, !name.isGraphQLName, possible.count == 1 {
+      var finding = Finding(.placeholderTypename, "\(found), a placeholder; the server sends \"\(resolved.name)\"", at: source[value.span])
+      finding.cause = name.description
+      return finding
+    }
+    let message =
+      possible.count == 1
+      ? "\(found), but here it can only be \"\(resolved.name)\""
+      : "\(found), but a \(declared.name) is \(listed(possible, limit: 6)); its keys fit \(resolved.name) best"
+    var finding = Finding(.wrongTypename, message, at: source[value.span], about: Coordinate(declared.name, name))
+    finding.cause = finding.subject?.description
+    return finding.declared(declared.name, at: declared.location)
+  }
+}
+
+extension Finding {
+  fileprivate func declared(_ subject: some CustomStringConvertible, at location: Location) -> Finding {
+    BuiltIns.contains(location) ? self : noting("\(subject) is declared here", at: location)
+  }
+}

@@ -1,0 +1,241 @@
+import GraphQLSyntax
+
+/// Checks the `data` of a reply against what was selected.
+final class DataChecker {
+  let plan: SelectionPlan
+  let dialect: Dialect
+  let source: Source
+  /// Whether keys that aren't selected are checked as fields of the schema, since the selection is only partly known.
+  let isOpen: Bool
+  let observer: (any BodyObserver)?
+  var path: [PathStep] = []
+  var findings: [Finding] = []
+  /// While a type is being tried, faults only add to this.
+  private var trialCost: Int?
+  private var choices: [Choice: (type: NamedType, cost: Int)] = [:]
+  private var trials = 0
+  private var key = Span.none
+
+  private struct Choice: Hashable {
+    /// The address of the object's members, which stay put while the body is being checked.
+    let object: Int
+    let shape: ObjectIdentifier
+    let declared: Name
+  }
+
+  /// Past this much work, the first type whose keys fit is taken without trying its rivals.
+  private static var searchLimit: Int { 3_000_000 }
+
+  var schema: Schema { plan.schema }
+
+  init(plan: SelectionPlan, dialect: Dialect, source: Source, isOpen: Bool, observer: (any BodyObserver)?) {
+    self.plan = plan
+    self.dialect = dialect
+    self.source = source
+    self.isOpen = isOpen
+    self.observer = observer
+  }
+
+  /// Checks the root object against the root type that fits best.
+  func check(root: Value, members: [Value.Member], among roots: [NamedType]) {
+    guard let first = roots.first else { return }
+    let shape = plan.rootShape(on: first)
+    let type = roots.count == 1 ? first : bestFit(root, members, among: roots, shape, in: nil).type
+    check(root, members, as: type, declared: type, shape, in: nil)
+  }
+
+  // MARK: Values
+
+  private func check(_ value: Value, as type: TypeReference, in slot: Slot) {
+    if let observer, trialCost == nil { observer.visit(value, as: type, in: slot, key: source[key], path: path) }
+    switch value.kind {
+    case .null:
+      if type.isNonNull { report(.misfit(value, type, slot)) }
+    case .variable:
+      break
+    case .list(let items) where type.isList:
+      guard let itemType = type.item else { return }
+      let listKey = key
+      for index in items.indices {
+        path.append(.index(index))
+        key = listKey
+        check(items[index], as: itemType, in: slot)
+        path.removeLast()
+      }
+    default:
+      guard !type.isList else { return report(.misfit(value, type, slot)) }
+      guard let named = schema[type.name] else { return }
+      if named.kind.isComposite, let members = value.members {
+        checkObject(value, members, declared: named, in: slot)
+      } else if !fits(value, named) {
+        report(.misfit(value, type, slot))
+      }
+    }
+  }
+
+  private func fits(_ value: Value, _ type: NamedType) -> Bool {
+    switch type.kind {
+    case .scalar: dialect.expectation(unmetBy: value, scalar: type.name) == nil
+    case .enumeration: value.string.flatMap { type[Name($0)] } != nil
+    case .input: true
+    case .object, .interface, .union: false
+    }
+  }
+
+  // MARK: Objects
+
+  private func checkObject(_ object: Value, _ members: [Value.Member], declared: NamedType, in slot: Slot) {
+    let shape = plan.shape(inside: slot, sharing: trialCost != nil)
+    if let type = declared.kind == .object ? declared : namedType(of: members, declared: declared, shape) {
+      return check(object, members, as: type, declared: declared, shape, in: slot)
+    }
+    let choice = Choice(
+      object: members.withUnsafeBufferPointer { Int(bitPattern: $0.baseAddress) }, shape: ObjectIdentifier(shape),
+      declared: declared.name)
+    let best = choices[choice] ?? bestFit(object, members, among: candidates(for: declared), shape, in: slot, declared: declared)
+    guard let cost = trialCost else { return check(object, members, as: best.type, declared: declared, shape, in: slot) }
+    choices[choice] = best
+    trialCost = cost + best.cost
+  }
+
+  /// The possible type that the object's `__typename` names, under that key or an alias.
+  private func namedType(of members: [Value.Member], declared: NamedType, _ shape: Shape) -> NamedType? {
+    let typename = members[.typename] ?? plan.layout(of: shape, on: declared).slots.first(where: \.isTypename).flatMap { members[$0.key] }
+    guard let name = typename?.string.map(Name.init), declared.possibleTypes.contains(name) else { return nil }
+    return schema[name]
+  }
+
+  private func candidates(for declared: NamedType) -> [NamedType] {
+    declared.possibleTypes.count == 0 ? [declared] : declared.possibleTypes.names.compactMap { schema[$0] }
+  }
+
+  /// The type whose keys are nearest the object's and, among those, whose values have the fewest faults.
+  ///
+  /// Keys come first so that a wrong type with one stray key can't hide the right type's many faults.
+  private func bestFit(
+    _ object: Value, _ members: [Value.Member], among candidates: [NamedType], _ shape: Shape, in slot: Slot?,
+    declared: NamedType? = nil
+  ) -> (type: NamedType, cost: Int) {
+    var best = (type: candidates[0], keys: Int.max, cost: Int.max)
+    let outerCost = trialCost
+    defer { trialCost = outerCost }
+    for candidate in candidates {
+      let keys = keyMismatch(members, plan.layout(of: shape, on: candidate))
+      guard keys <= best.keys else { continue }
+      trialCost = 0
+      trials += 1
+      check(object, members, as: candidate, declared: declared ?? candidate, shape, in: slot)
+      let cost = trialCost ?? 0
+      if keys < best.keys || cost < best.cost { best = (candidate, keys, cost) }
+      if keys == 0, cost == 0 || trials + plan.steps > Self.searchLimit { break }
+    }
+    return (best.type, best.cost)
+  }
+
+  private func keyMismatch(_ members: [Value.Member], _ layout: Layout) -> Int {
+    var mismatch = layout.requiredCount * 2
+    for member in members {
+      if let position = layout.keys[member.key] {
+        if !layout.slots[position].isOptional { mismatch -= 2 }
+      } else if member.key != .typename {
+        mismatch += layout.type[member.key] == nil ? 4 : isOpen ? 0 : 3
+      }
+    }
+    return max(mismatch, 0)
+  }
+
+  private func check(_ object: Value, _ members: [Value.Member], as type: NamedType, declared: NamedType, _ shape: Shape, in parent: Slot?) {
+    if trialCost == nil { observer?.resolve(source[object.span], as: type, path: path) }
+    let layout = plan.layout(of: shape, on: type)
+    var isInOrder = members.count == layout.slots.count
+    for index in members.indices {
+      let member = members[index]
+      path.append(.key(member.key))
+      defer { path.removeLast() }
+      var slot = isInOrder && layout.slots[index].key == member.key ? layout.slots[index] : nil
+      if slot == nil {
+        isInOrder = false
+        slot = layout.keys[member.key].map { layout.slots[$0] } ?? unselectedSlot(for: member, in: object, layout)
+      }
+      guard let slot, let definition = slot.definition else { continue }
+      if slot.isTypename, !member.value.isNull {
+        if trialCost == nil { observer?.visit(member.value, as: definition.type, in: slot, key: source[member.keySpan], path: path) }
+        checkTypename(member.value, is: type, declared: declared)
+      } else {
+        key = member.keySpan
+        check(member.value, as: definition.type, in: slot)
+      }
+    }
+    if !isInOrder { reportAbsentKeys(of: object, members, layout) }
+    if dialect.client == .apolloIOS, parent != nil { requireTypename(of: object, members, layout) }
+  }
+
+  private func checkTypename(_ value: Value, is type: NamedType, declared: NamedType) {
+    if value.variable != nil || (type.kind == .object && value.string?.utf8.elementsEqual(type.name.utf8) == true) { return }
+    report(.typename(value, declared: declared, resolved: type))
+  }
+
+  private func unselectedSlot(for member: Value.Member, in object: Value, _ layout: Layout) -> Slot? {
+    let definition = schema.field(member.key, of: layout.type)
+    if definition != nil, isOpen || member.key == .typename {
+      return Slot(key: member.key, definition: definition, coordinate: Coordinate(layout.type.name, member.key), field: nil)
+    }
+    guard !layout.clientKeys.contains(member.key) else { return nil }
+    let meant = trialCost == nil && findings.count < 1000 ? meantKey(by: member, in: object, layout) : nil
+    report(.unexpected(member, in: object, type: layout.type, meant: meant))
+    return nil
+  }
+
+  /// The one absent key that a stray key resembles; or, where it is no field at all, the only absent key.
+  private func meantKey(by member: Value.Member, in object: Value, _ layout: Layout) -> Name? {
+    guard let members = object.members, members.count < 500 else { return nil }
+    let isField = layout.type[member.key] != nil
+    let absent = layout.slots.filter { members[$0.key] == nil && !$0.isTypename && $0.definition != nil }
+    if let aliased = absent.first(where: { $0.field?.name == member.key }) { return aliased.key }
+    guard !isField else { return nil }
+    let candidates = absent.map(\.key) + (isOpen ? layout.type.memberNames.filter { members[$0] == nil && !layout.keys.contains($0) } : [])
+    let nearest = Suggestions.nearest(to: member.key.description, among: candidates)
+    if nearest.count == 1 { return Name(nearest[0]) }
+    let strays = members.filter { !layout.keys.contains($0.key) && schema.field($0.key, of: layout.type) == nil }
+    guard strays.count == 1, absent.count == 1, !absent[0].isOptional, let type = absent[0].definition?.type else { return nil }
+    trialCost = 0
+    defer { trialCost = nil }
+    check(member.value, as: type, in: absent[0])
+    return trialCost == 0 ? absent[0].key : nil
+  }
+
+  private func reportAbsentKeys(of object: Value, _ members: [Value.Member], _ layout: Layout) {
+    var isPresent = [Bool](repeating: false, count: layout.slots.count)
+    for member in members { if let position = layout.keys[member.key] { isPresent[position] = true } }
+    for (slot, isPresent) in zip(layout.slots, isPresent) where !isPresent && !slot.isOptional {
+      reportAbsent(slot, of: object, as: layout.type)
+    }
+  }
+
+  private func requireTypename(of object: Value, _ members: [Value.Member], _ layout: Layout) {
+    guard members[.typename] == nil, layout.keys[.typename].map({ layout.slots[$0].isOptional }) != false else { return }
+    let slot = Slot(
+      key: .typename, definition: schema.field(.typename, of: layout.type),
+      coordinate: Coordinate(layout.type.name, .typename), field: nil)
+    reportAbsent(slot, of: object, as: layout.type)
+  }
+
+  private func reportAbsent(_ slot: Slot, of object: Value, as type: NamedType) {
+    path.append(.key(slot.key))
+    report(.missing(slot, in: object, type: type))
+    path.removeLast()
+  }
+
+  private func report(_ fault: BodyFault) {
+    if let cost = trialCost {
+      // A bad __typename is as bad for every type, and mustn't keep the search from stopping at a perfect fit.
+      if case .typename = fault, path.last == .key(.typename) { return }
+      trialCost = cost + 1
+    } else {
+      var finding = finding(for: fault)
+      finding.path = path
+      findings.append(finding)
+      observer?.find(fault, finding, plan: plan)
+    }
+  }
+}

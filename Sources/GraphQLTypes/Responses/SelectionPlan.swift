@@ -1,0 +1,227 @@
+import GraphQLSyntax
+
+/// What is selected at one place in a reply: selection sets that were merged, for whichever object type turns up.
+package final class Shape {
+  /// The conditions that a selection stands under, one bit each. The lowest bit is set with any of them.
+  typealias Conditions = UInt64
+
+  struct Part {
+    let set: SelectionSet
+    /// The type in scope where the set is written.
+    let scope: Name
+    var conditions: Conditions
+  }
+
+  let parts: [Part]
+  fileprivate var firstLayout: Layout?
+  fileprivate var otherLayouts: [Name: Layout] = [:]
+
+  init(_ parts: [Part]) { self.parts = parts }
+}
+
+/// The keys that a shape has on one object type (specification, section 6.3.2).
+package final class Layout {
+  package let type: NamedType
+  package fileprivate(set) var slots: [Slot] = []
+  fileprivate(set) var keys = NameIndex()
+  /// Keys of `@client` fields, which a stub may have though no server sends them.
+  fileprivate(set) var clientKeys = NameIndex()
+  fileprivate(set) var requiredCount = 0
+
+  fileprivate init(_ type: NamedType) { self.type = type }
+}
+
+/// One response key of an object.
+package final class Slot {
+  package let key: Name
+  /// Nil when the schema has no such field, which validation reports.
+  package let definition: MemberDefinition?
+  /// The field, on the type that it was selected on unless the object's own type narrows it.
+  package let coordinate: Coordinate
+  /// The first selection of it; nil for a key that is checked only as a field of the schema.
+  package let field: Field?
+  /// Whether it may be absent, because of `@skip`, `@include` or `@defer`.
+  package fileprivate(set) var isOptional = true
+  fileprivate var parts: [Shape.Part] = []
+  fileprivate var sharedConditions = Shape.Conditions.max
+  fileprivate var shape: Shape?
+
+  init(key: Name, definition: MemberDefinition?, coordinate: Coordinate, field: Field?) {
+    self.key = key
+    self.definition = definition
+    self.coordinate = coordinate
+    self.field = field
+  }
+
+  package var isTypename: Bool { coordinate.member == .typename }
+}
+
+/// Works out, on demand, which keys an operation selects where. Only the places that a body visits cost anything.
+package final class SelectionPlan {
+  package let schema: Schema
+  package let operation: ResolvedOperation?
+  private let variables: [Value.Member]
+  private var conditionBits: [Condition: Shape.Conditions] = [:]
+  private var sharedShapes: [[PartKey]: Shape] = [:]
+  private let nothing = Shape([])
+  /// How many selections have been visited, so that a search among types can bound its work.
+  private(set) var steps = 0
+
+  private enum Condition: Hashable {
+    case variable(Name, isIncluded: Bool)
+    case deferred(Location)
+  }
+
+  private struct PartKey: Hashable {
+    let set: ObjectIdentifier
+    let conditions: Shape.Conditions
+  }
+
+  /// `variables` are the values that are known. A condition on any other variable makes its fields optional.
+  package init(schema: Schema, operation: ResolvedOperation?, variables: [Value.Member] = []) {
+    self.schema = schema
+    self.operation = operation
+    self.variables = variables
+  }
+
+  package func rootShape(on root: NamedType) -> Shape {
+    operation.map { Shape([.init(set: $0.definition.selectionSet, scope: root.name, conditions: 0)]) } ?? nothing
+  }
+
+  /// What is selected inside a slot. With `sharing`, equal shapes are one object, so results can be cached by identity.
+  package func shape(inside slot: Slot, sharing: Bool = false) -> Shape {
+    if let shape = slot.shape { return shape }
+    guard !slot.parts.isEmpty else { return nothing }
+    // The key is there, so the conditions that all its selections share must hold.
+    for index in slot.parts.indices where slot.parts[index].conditions != 0 {
+      let remaining = slot.parts[index].conditions & ~slot.sharedConditions
+      slot.parts[index].conditions = remaining == 0 ? 0 : remaining | 1
+    }
+    var shape = Shape(slot.parts)
+    if sharing {
+      let key = slot.parts.map { PartKey(set: ObjectIdentifier($0.set), conditions: $0.conditions) }
+      shape = sharedShapes[key] ?? shape
+      sharedShapes[key] = shape
+    }
+    slot.shape = shape
+    return shape
+  }
+
+  deinit {
+    // Shared shapes can form cycles when fragments do.
+    for shape in sharedShapes.values { (shape.firstLayout, shape.otherLayouts) = (nil, [:]) }
+  }
+
+  package func layout(of shape: Shape, on type: NamedType) -> Layout {
+    if let first = shape.firstLayout, let known = first.type === type ? first : shape.otherLayouts[type.name] {
+      return known
+    }
+    let layout = collect(shape.parts, on: type)
+    if shape.firstLayout == nil { shape.firstLayout = layout } else { shape.otherLayouts[type.name] = layout }
+    return layout
+  }
+
+  private func collect(_ parts: [Shape.Part], on type: NamedType) -> Layout {
+    let layout = Layout(type)
+    var entered: [Name: Shape.Conditions] = [:]
+    var suspended: [(Shape.Part, Int)] = []
+    for var part in parts {
+      var next = 0
+      while true {
+        guard next < part.set.selections.count else {
+          guard let resumed = suspended.popLast() else { break }
+          (part, next) = resumed
+          continue
+        }
+        let selection = part.set.selections[next]
+        (next, steps) = (next + 1, steps + 1)
+        if case .field(let field) = selection {
+          add(field, from: part, to: layout)
+        } else if let inner = enter(selection, from: part, on: type, entered: &entered) {
+          suspended.append((part, next))
+          (part, next) = (inner, 0)
+        }
+      }
+    }
+    return layout
+  }
+
+  private func enter(_ selection: Selection, from part: Shape.Part, on type: NamedType, entered: inout [Name: Shape.Conditions])
+    -> Shape.Part?
+  {
+    switch selection {
+    case .inline(let inline):
+      let scope = inline.typeCondition?.name ?? part.scope
+      guard applies(scope, to: type), let own = conditions(inline.directives) else { return nil }
+      return Shape.Part(set: inline.selectionSet, scope: scope, conditions: part.conditions | own)
+    case .spread(let spread):
+      guard let fragment = operation?.fragments[spread.name], applies(fragment.typeCondition.name, to: type),
+        let own = conditions(spread.directives)
+      else { return nil }
+      // A fragment is entered again only under fewer conditions, so at most 64 times.
+      let earlier = entered[spread.name]
+      let conditions = (part.conditions | own) & (earlier ?? .max)
+      guard conditions != earlier else { return nil }
+      entered[spread.name] = conditions
+      return Shape.Part(set: fragment.selectionSet, scope: fragment.typeCondition.name, conditions: conditions)
+    case .field:
+      return nil
+    }
+  }
+
+  private func applies(_ condition: Name, to type: NamedType) -> Bool {
+    condition == type.name || schema[condition]?.includes(type.name) == true
+  }
+
+  private func add(_ field: Field, from part: Shape.Part, to layout: Layout) {
+    guard let own = conditions(field.directives) else {
+      if Dialect.isClientOnly(field.directives) { layout.clientKeys.add(field.key) }
+      return
+    }
+    if layout.keys.add(field.key) == nil { layout.slots.append(slot(for: field, in: part.scope, on: layout.type)) }
+    guard let slot = layout.keys[field.key].map({ layout.slots[$0] }) else { return }
+    let conditions = part.conditions | own
+    slot.sharedConditions &= conditions
+    if slot.isOptional, conditions == 0, slot.definition != nil {
+      slot.isOptional = false
+      layout.requiredCount += 1
+    }
+    if let set = field.selectionSet, let type = slot.definition?.type {
+      let declared = part.scope == layout.type.name ? nil : schema[part.scope]?[field.name]?.type
+      slot.parts.append(Shape.Part(set: set, scope: (declared ?? type).name, conditions: conditions))
+    }
+  }
+
+  private func slot(for field: Field, in scope: Name, on type: NamedType) -> Slot {
+    let own = schema.field(field.name, of: type)
+    if scope != type.name, let declared = schema[scope]?[field.name], own == nil || own?.type == declared.type {
+      return Slot(key: field.key, definition: declared, coordinate: Coordinate(scope, field.name), field: field)
+    }
+    return Slot(key: field.key, definition: own, coordinate: Coordinate(type.name, field.name), field: field)
+  }
+
+  /// The open conditions that these directives put on a selection, or nil if they rule it out.
+  private func conditions(_ directives: [Directive]) -> Shape.Conditions? {
+    var conditions: Shape.Conditions = 0
+    for directive in directives {
+      let argument = directive.arguments[.if]
+      let value = (argument?.variable.flatMap { variables[$0] } ?? argument)?.boolean
+      if directive.name == .client { return nil }
+      if directive.name == .defer, value != false { conditions |= bit(for: .deferred(directive.location)) }
+      guard directive.name == .skip || directive.name == .include else { continue }
+      let isIncluded = directive.name == .include
+      if let value {
+        if value != isIncluded { return nil }
+      } else {
+        conditions |= bit(for: .variable(argument?.variable ?? .if, isIncluded: isIncluded))
+      }
+    }
+    return conditions
+  }
+
+  private func bit(for condition: Condition) -> Shape.Conditions {
+    let bit = conditionBits[condition] ?? 2 << (conditionBits.count % 63) | 1
+    conditionBits[condition] = bit
+    return bit
+  }
+}

@@ -1,0 +1,94 @@
+import GraphQLSyntax
+
+/// Runs the rules of the specification's section 5. It visits each definition once, and never expands a fragment.
+package struct OperationValidator: Sendable {
+  package let schema: Schema
+  package let dialect: Dialect
+
+  package init(schema: Schema, dialect: Dialect = Dialect()) {
+    self.schema = schema
+    self.dialect = dialect
+  }
+
+  /// Validates a whole document, as a server does.
+  package func validate(_ document: Document) -> [Finding] {
+    let operations = document.resolvedOperations()
+    let used = Set(operations.flatMap(\.fragments.definitions).map(ObjectIdentifier.init))
+    let (unused, own) = (document.fragments.filter { !used.contains(ObjectIdentifier($0)) }, FragmentSet(document.fragments))
+    return
+      (DocumentRules.check(document) + operations.flatMap { validate($0) } + validate(unused: unused) { own[$0.name] })
+      .distinct
+  }
+
+  /// Validates an operation and the fragments that it reaches.
+  package func validate(_ operation: ResolvedOperation) -> [Finding] { walk(operation, isSelector: false).findings }
+
+  /// Reports fragments that no operation reaches, and the faults inside them, all as warnings.
+  package func validate(unused: [FragmentDefinition], resolve: (FragmentSpread) -> FragmentDefinition?) -> [Finding] {
+    guard !unused.isEmpty else { return [] }
+    var context = RuleContext(schema: schema, dialect: dialect, reportsDeprecations: false)
+    var fragments = FragmentSet(unused)
+    for reached in FragmentSet(reachedFrom: unused.flatMap(\.spreads), resolve: resolve).definitions {
+      fragments.add(reached)
+    }
+    for fragment in unused {
+      context.report(.unusedFragment, at: fragment.location, "no operation uses the fragment \(fragment.name)")
+      context.findings[context.findings.count - 1].cause = "unused"
+      SelectionWalker(fragments: fragments).walk(fragment, in: &context)
+    }
+    FragmentCycles.check(fragments, in: &context)
+    // A fragment's fields are merged with those of each fragment that spreads it, so the outermost ones cover all.
+    let spread = Set(unused.flatMap(\.spreads).map(\.name))
+    var merging = FieldSelectionMerging(schema: schema, fragments: fragments)
+    for fragment in unused where !spread.contains(fragment.name) {
+      merging.check(fragment.selectionSet, on: schema.composite(fragment.typeCondition.name), in: &context)
+    }
+    for fragment in unused where !merging.hasEntered(fragment.name) && spread.contains(fragment.name) {
+      merging.check(fragment.selectionSet, on: schema.composite(fragment.typeCondition.name), in: &context)
+    }
+    return context.findings.map { $0.with(.warning) }
+  }
+
+  /// Validates a selector, and says whether it is a whole operation. A variable with no definition takes the type of
+  /// the place where it is first used.
+  package func validate(selector: ResolvedOperation) -> (findings: [Finding], isWhole: Bool, variables: [VariableSignature]) {
+    let context = walk(selector, isSelector: true)
+    var signatures = selector.variableSignatures
+    var known = NameIndex()
+    for signature in signatures where context.isPartial { known.add(signature.name) }
+    for use in context.variableUses where context.isPartial && known.add(use.name) == nil {
+      let isRequired = use.position.map { $0.type.isNonNull && !$0.hasDefault } ?? false
+      signatures.append(VariableSignature(name: use.name, type: use.position?.type, isRequired: isRequired))
+    }
+    return (context.findings, !context.isPartial, signatures)
+  }
+
+  private func walk(_ operation: ResolvedOperation, isSelector: Bool) -> RuleContext {
+    var context = RuleContext(schema: schema, dialect: dialect, isSelector: isSelector)
+    let (definition, walker) = (operation.definition, SelectionWalker(fragments: operation.fragments))
+    let root = OperationTypeExistence.root(of: definition, in: &context)
+    VariableDefinitions.check(definition.variables, in: &context)
+    DirectiveUses.check(definition.directives, at: DirectiveLocation(definition.kind), in: &context)
+    walker.walk(definition.selectionSet, on: root, in: &context)
+    for fragment in operation.fragments.definitions { walker.walk(fragment, in: &context) }
+    FragmentCycles.check(operation.fragments, in: &context)
+    VariableUsage.check(definition, in: &context)
+    if definition.kind == .subscription, let root { SingleRootField.check(operation, root: root, in: &context) }
+    var merging = FieldSelectionMerging(schema: schema, fragments: operation.fragments)
+    merging.check(definition.selectionSet, on: root, in: &context)
+    return context
+  }
+}
+
+/// A variable of an operation or a selector. A selector's has no type when it stands only in faulty places.
+package struct VariableSignature: Sendable {
+  package let name: Name
+  package let type: TypeReference?
+  package let isRequired: Bool
+}
+
+extension ResolvedOperation {
+  package var variableSignatures: [VariableSignature] {
+    definition.variables.map { VariableSignature(name: $0.name, type: $0.type, isRequired: $0.isRequired) }
+  }
+}

@@ -1,0 +1,177 @@
+import GraphQLSyntax
+
+/// Fields that share a response key can be merged (spec 5.3.2).
+///
+/// The specification compares pairs, which is quadratic. This compares each field with the first of its group, then
+/// checks the group's sub-selections as one set, and no set twice. A work list stands in for recursion.
+struct FieldSelectionMerging {
+  private struct Scope {
+    let set: SelectionSet
+    let parent: NamedType?
+  }
+
+  private struct Occurrence {
+    let field: Field
+    let parent: NamedType?
+    let definition: MemberDefinition?
+  }
+
+  private struct Task {
+    var scopes: [Scope]
+    /// Shapes must agree everywhere; names and arguments only where one object can have both fields.
+    var checksShapes = true
+    var checksNames = true
+    /// Whether another path can lead to the same sets.
+    var mayRepeat = true
+  }
+
+  private struct TaskKey: Hashable {
+    let sets: [ObjectIdentifier]
+    let checksShapes: Bool
+    let checksNames: Bool
+  }
+
+  /// Only documents built to explode the number of distinct sets come near this.
+  private static var stepLimit: Int { 10_000_000 }
+
+  private let schema: Schema
+  private let fragments: FragmentSet
+  private var pending: [Task] = []
+  private var done: Set<TaskKey> = []
+  /// For each fragment, the last collection that entered it.
+  private var entries: [Int]
+  private var collections = 0
+  private var steps = 0
+  private var occurrences: [Occurrence] = []
+
+  init(schema: Schema, fragments: FragmentSet) {
+    self.schema = schema
+    self.fragments = fragments
+    entries = [Int](repeating: 0, count: fragments.definitions.count)
+  }
+
+  func hasEntered(_ fragment: Name) -> Bool { fragments.position(of: fragment).map { entries[$0] > 0 } ?? false }
+
+  mutating func check(_ set: SelectionSet, on parent: NamedType?, in context: inout RuleContext) {
+    pending = [Task(scopes: [Scope(set: set, parent: parent)], mayRepeat: false)]
+    while steps < Self.stepLimit, var task = pending.popLast() {
+      if task.mayRepeat {
+        let sets = task.scopes.map { ObjectIdentifier($0.set) }.sorted()
+        let key = TaskKey(sets: sets, checksShapes: task.checksShapes, checksNames: task.checksNames)
+        guard done.insert(key).inserted else { continue }
+      }
+      if collect(task.scopes) { task.mayRepeat = true }
+      check(task, in: &context)
+      if steps >= Self.stepLimit, let field = occurrences.first?.field {
+        let message = "merging these fields takes more than the limit of \(Self.stepLimit) steps"
+        context.report(.limitExceeded, at: field.location, message)
+      }
+    }
+  }
+
+  /// Fills `occurrences`, and returns whether any came from a named fragment.
+  private mutating func collect(_ scopes: [Scope]) -> Bool {
+    var (scopes, next, didSpread) = (scopes, 0, false)
+    occurrences.removeAll(keepingCapacity: true)
+    collections += 1
+    while next < scopes.count {
+      let scope = scopes[next]
+      next += 1
+      steps += scope.set.selections.count
+      for selection in scope.set.selections {
+        switch selection {
+        case .field(let field) where !Dialect.isClientOnly(field.directives):
+          let definition = scope.parent.flatMap { schema.field(field.name, of: $0) }
+          occurrences.append(Occurrence(field: field, parent: scope.parent, definition: definition))
+        case .inline(let inline):
+          let parent = inline.typeCondition == nil ? scope.parent : schema.composite(inline.typeCondition?.name)
+          scopes.append(Scope(set: inline.selectionSet, parent: parent))
+        case .spread(let spread):
+          guard let position = fragments.position(of: spread.name), entries[position] != collections else { continue }
+          let fragment = fragments.definitions[position]
+          (entries[position], didSpread) = (collections, true)
+          scopes.append(Scope(set: fragment.selectionSet, parent: schema.composite(fragment.typeCondition.name)))
+        case .field:
+          break
+        }
+      }
+    }
+    return didSpread
+  }
+
+  private mutating func check(_ task: Task, in context: inout RuleContext) {
+    var keys = NameIndex(capacity: occurrences.count)
+    for occurrence in occurrences { keys.add(occurrence.field.key) }
+    if keys.count == occurrences.count {
+      for occurrence in occurrences where occurrence.field.selectionSet != nil { descend(into: [occurrence], task) }
+      return
+    }
+    var groups = [[Occurrence]](repeating: [], count: keys.count)
+    for occurrence in occurrences { groups[keys[occurrence.field.key] ?? 0].append(occurrence) }
+    for group in groups { check(group, task, in: &context) }
+  }
+
+  private mutating func check(_ group: [Occurrence], _ task: Task, in context: inout RuleContext) {
+    let rivals = task.checksNames && group.count > 1 ? setsOfRivals(in: group) : [group]
+    if task.checksNames, rivals.contains(where: { hasNameConflict($0, in: &context) }) { return }
+    if task.checksShapes, hasShapeConflict(group, in: &context) { return }
+    guard rivals.count > 1 else { return descend(into: group, task) }
+    if task.checksShapes { descend(into: group, Task(scopes: [], checksNames: false)) }
+    for set in rivals { descend(into: set, Task(scopes: [], checksShapes: false)) }
+  }
+
+  /// Splits a group into the sets whose fields can meet in one object: those of one object type, and all the abstract.
+  private mutating func setsOfRivals(in group: [Occurrence]) -> [[Occurrence]] {
+    var (objects, sets, abstract) = (NameIndex(), [[Occurrence]](), [Occurrence]())
+    for occurrence in group {
+      guard let parent = occurrence.parent, parent.kind == .object else {
+        abstract.append(occurrence)
+        continue
+      }
+      if let known = objects.add(parent.name) { sets[known].append(occurrence) } else { sets.append([occurrence]) }
+    }
+    steps += sets.count * abstract.count
+    return sets.count <= 1 ? [group] : sets.map { abstract + $0 }
+  }
+
+  private mutating func descend(into group: [Occurrence], _ task: Task) {
+    var task = task
+    task.scopes = group.compactMap { occurrence in
+      occurrence.field.selectionSet.map { Scope(set: $0, parent: schema.composite(occurrence.definition?.type.name)) }
+    }
+    if !task.scopes.isEmpty { pending.append(task) }
+  }
+
+  private func hasNameConflict(_ group: [Occurrence], in context: inout RuleContext) -> Bool {
+    let first = group[0].field
+    for other in group.dropFirst().lazy.map(\.field) {
+      if other.name != first.name {
+        report(other, first, "selects both \(first.name) and \(other.name)", in: &context)
+        return true
+      }
+      if !other.arguments.isEquivalent(to: first.arguments) {
+        report(other, first, "selects \(first.name) twice, with different arguments", in: &context)
+        return true
+      }
+    }
+    return false
+  }
+
+  private func hasShapeConflict(_ group: [Occurrence], in context: inout RuleContext) -> Bool {
+    guard let first = group.first(where: { $0.definition != nil }), let type = first.definition?.type else { return false }
+    for other in group {
+      guard let otherType = other.definition?.type, otherType != type else { continue }
+      if type.hasSameWrappers(as: otherType), schema.composite(type.name) != nil, schema.composite(otherType.name) != nil {
+        continue
+      }
+      report(other.field, first.field, "is \(type) in one place and \(otherType) in another", in: &context)
+      return true
+    }
+    return false
+  }
+
+  private func report(_ field: Field, _ other: Field, _ conflict: String, in context: inout RuleContext) {
+    context.report(.conflictingFields, at: field.location, "the key \(field.key) \(conflict); give one of them an alias")
+    context.note("the other is here", at: other.location)
+  }
+}

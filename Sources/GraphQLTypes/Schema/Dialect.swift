@@ -1,0 +1,29 @@
+import GraphQLSyntax
+
+/// What a project's client and server do that their schema doesn't say.
+package struct Dialect: Sendable {
+  /// The client that is configured, which then needs every reply to have an envelope.
+  package var client: Client?
+  package var scalars: [Name: ScalarFormat] = [:]
+  /// Directives that operations may use though the schema doesn't declare them.
+  package var undeclaredDirectives = Dialect.clientDirectives.union([.defer, Name("stream")])
+
+  package enum Client: String, CaseIterable, Sendable {
+    /// Adds `__typename` to every object below the root, and throws if a reply lacks it.
+    case apolloIOS = "apollo-ios"
+    /// Sends operations as they are written.
+    case plain
+  }
+
+  /// Directives that clients act on, and strip before they send an operation.
+  package static let clientDirectives = Set(
+    [
+      "apollo_client_ios_localCacheMutation", "import", "typePolicy", "fieldPolicy", "connection", "nonnull", "catch",
+      "nonreactive", "unmask", "client",
+    ].map(Name.init))
+
+  package init() {}
+
+  /// Whether a field or fragment with these directives is resolved by the client, and never reaches the server.
+  package static func isClientOnly(_ directives: [Directive]) -> Bool { directives[.client] != nil }
+}

@@ -1,0 +1,151 @@
+import GraphQLSyntax
+
+/// Turns an introspection reply, of any age and with or without `data`, into the definitions that SDL would give.
+package struct IntrospectionReader {
+  private let source: Source
+
+  package static func read(_ reply: ValueDocument) throws -> (document: Document, omissions: Schema.Omissions) {
+    let reader = IntrospectionReader(source: reply.source)
+    let root = try reader.schemaValue(in: reply.root)
+    var document = Document(source: reply.source)
+    document.schemas = [try reader.schemaDefinition(root)]
+    let (types, directives) = (try reader.list("types", in: root), try reader.list("directives", in: root))
+    document.types = try types.map(reader.type).filter { !BuiltIns.isType($0.name) && !$0.name.isReserved }
+    document.directives = try directives.map(reader.directive).filter { !BuiltIns.isDirective($0.name) }
+    var omissions = Schema.Omissions()
+    omissions.oneOf = !types.contains { $0["isOneOf"] != nil }
+    omissions.repeatable = !directives.contains { $0["isRepeatable"] != nil }
+    return (document, omissions)
+  }
+
+  private func schemaValue(in root: Value) throws -> Value {
+    if let schema = (root[.data] ?? root)["__schema"], schema.members != nil { return schema }
+    if root["types"] != nil, root["queryType"] != nil { return root }
+    if let error = root[.errors]?.items?.first?[.message] ?? root[.message], let message = error.string {
+      throw fault(
+        "this is an error reply to an introspection query, not a schema; the server said: "
+          + message.shortened(to: 300), at: error)
+    }
+    throw fault("this JSON isn't an introspection reply: it has no __schema", at: root)
+  }
+
+  private func schemaDefinition(_ root: Value) throws -> SchemaDefinition {
+    var definition = SchemaDefinition(location: source[root.span])
+    definition.description = description(root)
+    for kind in OperationKind.allCases {
+      if let type = root["\(kind.rawValue)Type"], !type.isNull { definition.roots.append((kind, try name(type))) }
+    }
+    return definition
+  }
+
+  private static let kinds: [String: TypeKind] = [
+    "SCALAR": .scalar, "OBJECT": .object, "INTERFACE": .interface, "UNION": .union, "ENUM": .enumeration,
+    "INPUT_OBJECT": .input,
+  ]
+
+  private func type(_ value: Value) throws -> TypeDefinition {
+    guard let kind = value["kind"]?.string.flatMap({ Self.kinds[$0] }) else {
+      throw fault("this type's \"kind\" must be \(listed(Self.kinds.keys.sorted()))", at: value["kind"] ?? value)
+    }
+    var type = TypeDefinition(kind: kind, name: try name(value))
+    type.description = description(value)
+    switch kind {
+    case .object, .interface:
+      type.interfaces = try list("interfaces", in: value).map(name)
+      type.members = try list("fields", in: value).map { try member($0) }
+    case .union:
+      type.unionMembers = try list("possibleTypes", in: value).map(name)
+    case .enumeration:
+      type.members = try list("enumValues", in: value).map { try member($0, ofEnum: type.name) }
+    case .input:
+      type.members = try list("inputFields", in: value).map { try member($0) }
+      if value["isOneOf"]?.boolean == true { type.directives = [Directive(name: .oneOf, location: type.location)] }
+    case .scalar:
+      if let url = value["specifiedByURL"] ?? value["specifiedByUrl"], url.string != nil {
+        let arguments = [Value.Member(Name("url"), url)]
+        type.directives = [Directive(name: Name("specifiedBy"), location: type.location, arguments: arguments)]
+      }
+    }
+    return type
+  }
+
+  private func member(_ value: Value, ofEnum: Name? = nil) throws -> MemberDefinition {
+    let name = try name(value)
+    var directives: [Directive] = []
+    if value["isDeprecated"]?.boolean == true {
+      let reason = value["deprecationReason"].flatMap { $0.string == nil ? nil : [Value.Member(.reason, $0)] }
+      directives = [Directive(name: .deprecated, location: name.location, arguments: reason ?? [])]
+    }
+    return MemberDefinition(
+      description: description(value), name: name, arguments: try list("args", in: value).map { try member($0) },
+      type: try ofEnum.map { TypeReference($0) } ?? reference(value["type"], in: value),
+      defaultValue: value["defaultValue"].flatMap(defaultValue), directives: directives)
+  }
+
+  /// A default is a literal inside a string. Some servers print one that isn't GraphQL, which is kept as a string.
+  private func defaultValue(_ value: Value) -> Value? {
+    guard let text = value.string else { return value.isNull ? nil : value }
+    func placed(_ literal: Value) -> Value {
+      if let items = literal.items { return Value(.list(items.map(placed)), value.span) }
+      let members = literal.members?.map { Value.Member($0.key, placed($0.value), keySpan: value.span) }
+      return Value(members.map(Value.Kind.object) ?? literal.kind, value.span)
+    }
+    let literal = Source(path: source.path, text: text)
+    return ((try? Parser.parseConstant(literal)) ?? (try? JSONParser.parse(literal).root)).map(placed) ?? value
+  }
+
+  private func reference(_ value: Value?, in parent: Value) throws -> TypeReference {
+    guard let value, value.members != nil else {
+      throw fault("a type is missing here; the introspection query may not have nested ofType deeply enough", at: parent)
+    }
+    switch value["kind"]?.string {
+    case "LIST":
+      return try reference(value["ofType"], in: value).list
+    case "NON_NULL":
+      var type = try reference(value["ofType"], in: value)
+      type.isNonNull = true
+      return type
+    default:
+      let name = try name(value)
+      return TypeReference(name.name, span: name.location.span)
+    }
+  }
+
+  private func directive(_ value: Value) throws -> DirectiveDefinition {
+    var directive = DirectiveDefinition(name: try name(value))
+    directive.description = description(value)
+    directive.arguments = try list("args", in: value).map { try member($0) }
+    directive.isRepeatable = value["isRepeatable"]?.boolean == true
+    directive.locations = try list("locations", in: value).compactMap { $0.string.flatMap(DirectiveLocation.init) }
+    guard directive.locations.isEmpty else { return directive }
+    // Before 2016, three flags stood in place of the locations.
+    let flags: KeyValuePairs<String, [DirectiveLocation]> = [
+      "onOperation": [.query, .mutation, .subscription], "onField": [.field],
+      "onFragment": [.fragmentDefinition, .fragmentSpread, .inlineFragment],
+    ]
+    directive.locations = flags.flatMap { value[$0.key]?.boolean == true ? $0.value : [] }
+    if directive.locations.isEmpty { directive.locations = [.schema] }
+    return directive
+  }
+
+  private func name(_ value: Value) throws -> NameUse {
+    guard let text = value["name"], let name = text.string.map(Name.init), name.isGraphQLName else {
+      throw fault("this entry's \"name\" is missing, or isn't a GraphQL name", at: value["name"] ?? value)
+    }
+    return NameUse(name, at: source[text.span])
+  }
+
+  private func description(_ value: Value) -> Description? {
+    value["description"]?.string.flatMap { $0.isEmpty ? nil : .text($0) }
+  }
+
+  private func list(_ key: String, in value: Value) throws -> [Value] {
+    guard let list = value[key], !list.isNull else { return [] }
+    guard let items = list.items else { throw fault("\"\(key)\" must be a list, but is \(list.summary)", at: list) }
+    return items
+  }
+
+  private func fault(_ message: String, at value: Value) -> Finding {
+    Finding(.unusableSchema, message, at: source[value.span])
+  }
+}

@@ -1,0 +1,42 @@
+import GraphQLSyntax
+
+/// A type of a schema, with its extensions merged in.
+package final class NamedType: Sendable {
+  package let kind: TypeKind
+  package let name: Name
+  package let definition: TypeDefinition
+  package let isBuiltIn: Bool
+  package let isOneOf: Bool
+  /// The object types that a value of an interface or a union can have, sorted by name.
+  package let possibleTypes: NameIndex
+  private let memberIndex: NameIndex
+
+  /// `memberIndex` must give the position of each of the definition's members.
+  init(_ definition: TypeDefinition, memberIndex: NameIndex, possibleTypes: [Name], isBuiltIn: Bool) {
+    kind = definition.kind
+    name = definition.name
+    isOneOf = definition.kind == .input && definition.directives[.oneOf] != nil
+    self.definition = definition
+    self.memberIndex = memberIndex
+    self.isBuiltIn = isBuiltIn
+    var index = NameIndex()
+    for name in possibleTypes.sorted() { index.add(name) }
+    self.possibleTypes = index
+  }
+
+  package var location: Location { definition.location }
+
+  /// Fields, input fields or enum values.
+  package var members: [MemberDefinition] { definition.members }
+  package var memberNames: [Name] { memberIndex.names }
+
+  package subscript(member: Name) -> MemberDefinition? { memberIndex[member].map { definition.members[$0] } }
+
+  package func implements(_ interface: Name) -> Bool { definition.interfaces.contains { $0.name == interface } }
+
+  /// Whether a value of the object type `object` is also one of this type.
+  package func includes(_ object: Name) -> Bool { object == name || possibleTypes.contains(object) }
+
+  /// The object types that a value of this composite type can have.
+  package var objectTypes: [Name] { kind == .object ? [name] : possibleTypes.names }
+}

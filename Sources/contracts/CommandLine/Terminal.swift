@@ -1,0 +1,56 @@
+import ContractReports
+import ContractRunner
+import Foundation
+import GraphQLContracts
+import GraphQLSyntax
+
+/// Standard output and standard error, and how text looks on them.
+struct Terminal {
+  var style = TextStyle()
+  let isInteractive = isatty(1) == 1
+
+  static func variable(_ name: String) -> String? { getenv(name).map { String(cString: $0) }.flatMap { $0.isEmpty ? nil : $0 } }
+
+  init(_ arguments: Arguments? = nil) {
+    style.usesColor = isInteractive && Self.variable("NO_COLOR") == nil && Self.variable("TERM") != "dumb"
+    style.isVerbose = arguments?.has(.verbose) == true
+    if arguments?.has(.absolutePaths) == true || Self.variable("XCODE_VERSION_ACTUAL") != nil {
+      style.baseFolder = FileManager.default.currentDirectoryPath
+    }
+  }
+
+  var gitHub: GitHubReport { GitHubReport(workspace: Self.variable("GITHUB_WORKSPACE")) }
+
+  /// Output that is lost, as on a full disk, mustn't look like a pass. A reader that has gone away is no fault.
+  func write(_ bytes: [UInt8]) throws {
+    guard !Files.write(bytes, toDescriptor: 1), errno != EPIPE else { return }
+    throw Finding(.unwritableFile, "can't write to standard output", at: nil)
+  }
+
+  func write(_ text: String) throws { try write(Array(text.utf8)) }
+
+  /// Lines that may hold a user's text.
+  func print(_ lines: [String]) throws { try write(lines.map { $0.printable + "\n" }.joined()) }
+
+  func complain(_ text: String) { Files.write(Array((text + "\n").utf8), toDescriptor: 2) }
+
+  /// Prints findings to standard error.
+  func complain(_ findings: [Finding]) {
+    guard !findings.isEmpty else { return }
+    var style = style
+    style.usesColor = style.usesColor && isatty(2) == 1
+    complain(TextReport(style: style).text(for: Verification(failure: FatalFindings(findings))).trimmed)
+  }
+
+  /// Shows how far a long run has come. It stays silent for the first second, and where nobody is watching.
+  func progress() -> (update: (@Sendable (Int, Int) -> Void)?, clear: () -> Void) {
+    guard isatty(2) == 1 else { return (nil, {}) }
+    let (stopwatch, shown) = (Stopwatch(), Locked(0.0))
+    let update: @Sendable (Int, Int) -> Void = { done, total in
+      guard stopwatch.seconds > max(1, shown.withLock { $0 } + 0.1) else { return }
+      shown.withLock { $0 = stopwatch.seconds }
+      Files.write(Array("\rChecked \(done) of \(total) files".utf8), toDescriptor: 2)
+    }
+    return (update, { if shown.withLock({ $0 }) > 0 { Files.write(Array("\r\(String(repeating: " ", count: 40))\r".utf8), toDescriptor: 2) } })
+  }
+}

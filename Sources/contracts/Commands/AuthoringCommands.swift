@@ -1,0 +1,68 @@
+import ContractAuthoring
+import ContractReports
+import ContractRunner
+import GraphQLSyntax
+
+extension Command {
+  static let initialize = Command(
+    name: "init", operands: "", summary: "Set up a project from its schema, operations and JSON fixtures",
+    details: "In a folder that has none of them, it writes a small example. It never overwrites a file.", options: Option.inputs
+  ) { arguments, terminal in
+    guard arguments.positionals.isEmpty else { throw UsageError("init takes no paths; run it in the project's folder") }
+    return try terminal.report(Adoption.run(arguments.inputs()))
+  }
+
+  static let generate = Command(
+    name: "generate", operands: "[OPERATION...]", summary: "Write a passing contract for each operation that has none",
+    details: "Its values are made up, or with --provider recorded.",
+    options: Option.inputs + [.provider, .allowMutations, .variables]
+  ) { arguments, terminal in
+    let (inputs, provider) = (try arguments.inputs(takingPaths: false), try arguments.provider())
+    let variables = try arguments.value(.variables, "a JSON object") { try? JSONParser.parse(Source(path: "--variables", text: $0)).root.members }
+    if variables != nil, provider == nil { throw UsageError("--variables goes with --provider") }
+    let workspace = try Workspace(inputs)
+    let live = provider.map { Provider($0, network: inputs.network, project: workspace.project) }
+    return try terminal.report(Generator(workspace: workspace, provider: live, variables: variables ?? []).run(names: arguments.positionals))
+  }
+
+  static let fix = Command(
+    name: "fix", operands: "[PATH...]", summary: "Mend stubbed bodies in place",
+    details: "It edits only the faulty spans, and never a selector or an operation. It exits 1 if errors remain.",
+    options: Option.inputs + [.dryRun, .verbose]
+  ) { arguments, terminal in
+    let repair = try Repair(Workspace(arguments.inputs()))
+    guard arguments.has(.dryRun) else {
+      try repair.write()
+      return try terminal.report(repair.outcome(isDryRun: false, isVerbose: arguments.has(.verbose)))
+    }
+    // Only the diff goes to standard output, so that it can be piped to `git apply`.
+    try terminal.write(repair.diff(forTerminal: terminal.isInteractive))
+    let outcome = repair.outcome(isDryRun: true, isVerbose: arguments.has(.verbose))
+    terminal.complain(outcome.problems)
+    terminal.complain(outcome.lines.map(\.printable).joined(separator: "\n"))
+    return outcome.problems.hasErrors ? .failed : .passed
+  }
+
+  static let coverage = Command(
+    name: "coverage", operands: "[PATH...]", summary: "Show which possible replies no stub tries",
+    details: "Only contracts that pass count.", options: Option.inputs + [.format, .minimum, .verbose]
+  ) { arguments, terminal in
+    let format = try arguments.format(among: [.text, .json])
+    let minimum = try arguments.value(.minimum, "a percentage from 0 to 100") { text in
+      Double(text.hasSuffix("%") ? text.dropLast() : text[...]).flatMap { (0...100).contains($0) ? $0 : nil }
+    }
+    let coverage = try Coverage(of: Workspace(arguments.inputs()))
+    try terminal.write(format == .json ? JSONReport.bytes(for: coverage) : Array(CoverageReport.text(for: coverage, style: terminal.style).utf8))
+    guard let minimum, coverage.percent < minimum else { return .passed }
+    terminal.complain("error: coverage is \(coverage.percentText)%, below the minimum of \(decimal(minimum, places: 1))%")
+    return .failed
+  }
+}
+
+extension Terminal {
+  fileprivate func report(_ outcome: AuthoringOutcome) throws -> ExitStatus {
+    complain(outcome.problems)
+    try print(outcome.lines)
+    return outcome.problems.hasErrors ? .failed : .passed
+  }
+}

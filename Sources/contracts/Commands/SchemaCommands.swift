@@ -1,0 +1,71 @@
+import ContractReports
+import ContractRunner
+import GraphQLContracts
+import GraphQLSyntax
+
+extension Command {
+  static let schema = Command(
+    name: "schema", operands: "[SOURCE...]", summary: "Print a schema as SDL, or check it",
+    details: "Several sources are merged. With none, it is the project's schema.",
+    options: [.check, .format, .schema, .config, .header, .timeout, .verbose]
+  ) { arguments, terminal in
+    var inputs = try arguments.inputs(takingPaths: false)
+    inputs.schema += arguments.positionals
+    let sources = try inputs.schema.isEmpty ? inputs.configuration().schemaSources() : inputs.schema
+    guard arguments.has(.check) else {
+      if arguments.has(.format) { throw UsageError("--format goes with --check") }
+      try terminal.write(Printer.print(SchemaSource.usable(sources, network: inputs.network).schema.document))
+      return .passed
+    }
+    let (format, verification) = (try arguments.format(), try SchemaSource.check(sources, network: inputs.network))
+    let count = verification.cases.reduce(0) { $0 + $1.findings.count }
+    if format == .text {
+      let verdict = count == 0 ? "The schema is valid." : "The schema breaks the specification in \(counted(count, "place"))."
+      try terminal.write((TextReport(style: terminal.style).findings(in: verification.cases) + [verdict, ""]).joined(separator: "\n"))
+    } else {
+      try terminal.report(verification, as: format)
+    }
+    return count == 0 ? .passed : .failed
+  }
+
+  static let diff = Command(
+    name: "diff", operands: "OLD NEW", summary: "List the changes between two schemas",
+    details: "It exits 1 on a breaking one. OLD may be a schema.lock, or git:REF for NEW as it was then.",
+    options: [.format, .junit, .header, .timeout]
+  ) { arguments, terminal in
+    let (sources, format, network) = (arguments.positionals, try arguments.format(), try arguments.network())
+    guard sources.count == 2 else { throw UsageError("diff takes two schemas: contracts diff OLD NEW") }
+    let outcome = Result { try SchemaSource.changes(from: sources[0], to: sources[1], network: network).map(ChangeImpact.init) }
+    if let path = arguments[.junit] {
+      let verification: Verification
+      do { verification = ChangeReport.verification(for: try outcome.get(), in: RequestURL(sources[1]).redacted) } catch { verification = Verification(failure: error) }
+      try Files.write(JUnitReport.bytes(for: verification), to: path)
+    }
+    let changes = try outcome.get()
+    switch format {
+    case .text: try terminal.write(ChangeReport.text(for: changes, style: terminal.style))
+    case .json: try terminal.write(JSONReport.bytes(for: changes))
+    case .github: try terminal.write(terminal.gitHub.text(for: changes))
+    }
+    return changes.contains { $0.change.severity == .breaking } ? .failed : .passed
+  }
+
+  static let lock = Command(
+    name: "lock", operands: "[PATH...]", summary: "Record the part of the schema that the app uses",
+    details: "It writes contracts/schema.lock, which `verify` then compares the schema with.", options: Option.inputs
+  ) { arguments, terminal in
+    let workspace = try Workspace(arguments.inputs())
+    let path = workspace.project.configuration.lockPath
+    do {
+      let text = Array(try workspace.lockText().utf8)
+      let isCurrent = (try? Files.read(path)) == text
+      if !isCurrent { try Files.write(text, to: path) }
+      try terminal.print([isCurrent ? "\(path) is up to date." : "Wrote \(path). Commit it."])
+      return .passed
+    } catch let errors as FatalFindings {
+      terminal.complain(errors.findings)
+      terminal.complain("\n\(path.printable) wasn't written, since it wouldn't protect what these errors hide. Mend them first.")
+      return .failed
+    }
+  }
+}

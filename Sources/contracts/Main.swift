@@ -1,0 +1,38 @@
+import Foundation
+import GraphQLContracts
+import GraphQLSyntax
+
+@main
+enum Main {
+  static func main() {
+    signal(SIGPIPE, SIG_IGN)
+    // Output is unbuffered and files are closed, so there is nothing to gain from tearing the process down.
+    _exit(run(CommandLine.arguments.dropFirst()).rawValue)
+  }
+
+  private static func run(_ words: ArraySlice<String>) -> ExitStatus {
+    var terminal = Terminal()
+    let asksForHelp = words.first == "help" || words.prefix { $0 != "--" }.contains { $0 == "--help" || $0 == "-h" }
+    let name = words.first == "help" ? words.dropFirst().first : words.first
+    let command = Command.all.first { $0.name == name }
+    do {
+      if asksForHelp || words.first == "--version" {
+        try terminal.write((asksForHelp ? command?.help ?? Command.overview : "contracts \(Command.version)") + "\n")
+        return .passed
+      }
+      guard let name else {
+        terminal.complain(Command.overview)
+        return .couldNotRun
+      }
+      guard let command else { throw UsageError("unknown command \(name)\(Suggestions.hintOrChoices(for: name, among: Command.all.map(\.name)))") }
+      let arguments = try Arguments(words.dropFirst(), options: command.options)
+      terminal = Terminal(arguments)
+      return try command.run(arguments, terminal)
+    } catch let error as UsageError {
+      terminal.complain("error: \(error.message.printable)\nSee `contracts \(command.map { $0.name + " " } ?? "")--help`.")
+    } catch {
+      terminal.complain(FatalFindings(error).findings)
+    }
+    return .couldNotRun
+  }
+}
