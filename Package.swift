@@ -21,6 +21,8 @@ let package = Package(
     .executable(name: "contracts", targets: ["contracts"]),
     .library(name: "GraphQLContracts", targets: ["GraphQLContracts"]),
     .library(name: "GraphQLContractsTesting", targets: ["GraphQLContractsTesting"]),
+    .plugin(name: "ContractsCommand", targets: ["ContractsCommand"]),
+    .plugin(name: "VerifyContracts", targets: ["VerifyContracts"]),
   ],
   dependencies: packages,
   targets: yamlTargets + [
@@ -33,5 +35,15 @@ let package = Package(
     .target(name: "ContractReports", dependencies: ["ContractRunner", "CLibXML2"]),
     .target(name: "ContractAuthoring", dependencies: ["ContractRunner"]),
     .executableTarget(name: "contracts", dependencies: ["ContractReports", "ContractAuthoring"]),
+    .plugin(
+      name: "ContractsCommand",
+      capability: .command(
+        intent: .custom(verb: "contracts", description: "Check stubbed GraphQL replies against a schema")),
+      dependencies: ["contracts"]),
+    .plugin(name: "VerifyContracts", capability: .buildTool(), dependencies: ["contracts"]),
+    .testTarget(
+      name: "ContractsTests",
+      dependencies: ["contracts", "ContractReports", "ContractAuthoring", "GraphQLContractsTesting"], path: "Tests",
+      exclude: ["Integration"]),
   ]
 )

@@ -15,7 +15,9 @@ package enum ChangeReport {
 
   static func tally(of changes: [ChangeImpact]) -> String {
     guard !changes.isEmpty else { return "No changes." }
-    let counts = SchemaChange.Severity.allCases.map { severity in "\(changes.count { $0.change.severity == severity }) \(severity.rawValue)" }
+    let counts = SchemaChange.Severity.allCases.map { severity in
+      "\(changes.count { $0.change.severity == severity }) \(severity.rawValue)"
+    }
     return "\(counted(changes.count, "change")): \(counts.joined(separator: ", "))"
   }
 
@@ -23,8 +25,11 @@ package enum ChangeReport {
   package static func verification(for changes: [ChangeImpact], in path: String) -> Verification {
     var verification = Verification()
     verification.cases = changes.map(\.change).map { change in
-      let finding = Finding(change.severity == .breaking ? .breakingChange : .dangerousChange, change.message, at: change.location)
-      var result = CaseResult(.file, name: "\(change.coordinate) (\(change.kind.rawValue))", at: .line(1, of: path), findings: change.severity == .safe ? [] : [finding])
+      let finding = Finding(
+        change.severity == .breaking ? .breakingChange : .dangerousChange, change.message, at: change.location)
+      var result = CaseResult(
+        .file, name: "\(change.coordinate) (\(change.kind.rawValue))", at: .line(1, of: path),
+        findings: change.severity == .safe ? [] : [finding])
       result.decide(isStrict: false)
       return result
     }

@@ -26,14 +26,19 @@ struct Excerpt {
   }
 
   /// The carets that go under the line.
-  var underline: String { String(repeating: " ", count: Self.width(of: before)) + String(repeating: "^", count: max(1, Self.width(of: marked))) }
+  var underline: String {
+    String(repeating: " ", count: Self.width(of: before))
+      + String(repeating: "^", count: max(1, Self.width(of: marked)))
+  }
 
   /// Terminal columns: East Asian characters and emoji take two, and combining marks none.
   private static func width(of text: String) -> Int {
     text.unicodeScalars.reduce(0) { width, scalar in
       switch scalar.value {
       case 0x300...0x36F, 0x200B...0x200D, 0xFE00...0xFE0F: width
-      case 0x1100...0x115F, 0x2E80...0xA4CF, 0xAC00...0xD7A3, 0xF900...0xFAFF, 0xFF00...0xFF60, 0x1F300...0x1FAFF, 0x20000...: width + 2
+      case 0x1100...0x115F, 0x2E80...0xA4CF, 0xAC00...0xD7A3, 0xF900...0xFAFF, 0xFF00...0xFF60, 0x1F300...0x1FAFF,
+        0x20000...:
+        width + 2
       default: width + 1
       }
     }

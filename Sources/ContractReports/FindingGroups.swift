@@ -21,8 +21,11 @@ struct FindingGroup {
     for (index, result) in cases.enumerated() {
       for finding in result.findings {
         let location = finding.location?.resolved
-        let exact = Key(code: finding.code, isError: finding.isError, text: finding.message, place: location?.source.path, offset: location?.span.start ?? 0)
-        let key = folding ? Key(code: finding.code, isError: finding.isError, text: finding.cause ?? finding.message) : exact
+        let exact = Key(
+          code: finding.code, isError: finding.isError, text: finding.message, place: location?.source.path,
+          offset: location?.span.start ?? 0)
+        let key =
+          folding ? Key(code: finding.code, isError: finding.isError, text: finding.cause ?? finding.message) : exact
         let position = positions[key] ?? groups.count
         if position == groups.count {
           positions[key] = position
@@ -42,6 +45,7 @@ struct FindingGroup {
   /// "and 55 more in 12 files", if there are more.
   var remainder: String? {
     guard findings.count > 1 else { return nil }
-    return "and \(findings.count - 1) more in \(counted(Set(findings.dropFirst().map { $0.finding.location?.path }).count, "file"))"
+    return
+      "and \(findings.count - 1) more in \(counted(Set(findings.dropFirst().map { $0.finding.location?.path }).count, "file"))"
   }
 }

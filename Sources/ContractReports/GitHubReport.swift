@@ -12,11 +12,15 @@ package struct GitHubReport {
   package func text(for verification: Verification) -> String {
     let annotations = FindingGroup.groups(in: verification.cases, folding: false).map { group in
       let finding = group.findings[0].finding
-      let title = finding.code.rawValue + (group.caseNames.isEmpty ? "" : " in \(listed(group.caseNames, "and", limit: 3))")
+      let title =
+        finding.code.rawValue + (group.caseNames.isEmpty ? "" : " in \(listed(group.caseNames, "and", limit: 3))")
       let notes = finding.notes.map { ($0.location.map { "\($0): " } ?? "") + $0.message }
       return annotation(finding.severity.rawValue, title: title, at: finding.location, lines: [finding.message] + notes)
     }
-    let summary = verification.notes.map { annotation("notice", title: "contracts", at: nil, lines: [$0]) } + [verification.scope, verification.tally]
+    let summary =
+      verification.notes.map { annotation("notice", title: "contracts", at: nil, lines: [$0]) } + [
+        verification.scope, verification.tally,
+      ]
     return (annotations + (verification.didRun ? summary : [])).joined(separator: "\n") + "\n"
   }
 
@@ -33,7 +37,8 @@ package struct GitHubReport {
     if let location {
       let inside = workspace.map { FilePath.relative(location.path, from: $0) }
       let path = inside.flatMap { $0.hasPrefix("../") ? nil : $0 } ?? location.path
-      properties += ",file=\(Self.escaped(path, isProperty: true)),line=\(location.position.line),col=\(location.position.column)"
+      properties +=
+        ",file=\(Self.escaped(path, isProperty: true)),line=\(location.position.line),col=\(location.position.column)"
     }
     return "::\(level) \(properties)::" + lines.map { Self.escaped($0, isProperty: false) }.joined(separator: "%0A")
   }

@@ -10,7 +10,10 @@ package enum HTMLReport {
     let cases = verification.cases
     let failed = cases.filter { $0.status == .failed }
     let verdict = !verification.didRun ? "Could not run" : failed.isEmpty ? "Passed" : "Failed"
-    let tiles = [(failed.count, "failed"), (verification.count(.passed), "passed"), (verification.count(.skipped), "skipped"), (verification.warningCount, "warnings")]
+    let tiles = [
+      (failed.count, "failed"), (verification.count(.passed), "passed"), (verification.count(.skipped), "skipped"),
+      (verification.warningCount, "warnings"),
+    ]
     let notes = verification.didRun ? [verification.scope] + verification.notes + verification.advice : []
     let others = cases.filter { $0.status != .failed }
     let changes = verification.changes.filter { !$0.affects.isEmpty } + verification.changes.filter(\.affects.isEmpty)
@@ -20,7 +23,10 @@ package enum HTMLReport {
       section("Drift", changes.map(row)),
       section("Coverage", intro: verification.coverage?.tally, operations.map(row)),
       section("Skipped", others.filter { $0.status == .skipped }.map { row($0, isOpen: false) }),
-      section("Passed", (others.filter { $0.status == .passed && !$0.findings.isEmpty } + others.filter { $0.status == .passed && $0.findings.isEmpty }).map { row($0, isOpen: false) }),
+      section(
+        "Passed",
+        (others.filter { $0.status == .passed && !$0.findings.isEmpty }
+          + others.filter { $0.status == .passed && $0.findings.isEmpty }).map { row($0, isOpen: false) }),
     ]
     return """
       <!doctype html>
@@ -46,38 +52,49 @@ package enum HTMLReport {
   }
 
   private static func row(_ result: CaseResult, isOpen: Bool) -> String {
-    let level = result.kind == .contract ? "contract, checked against \(result.checkedAgainst.rawValue)" : result.kind.rawValue
+    let level =
+      result.kind == .contract ? "contract, checked against \(result.checkedAgainst.rawValue)" : result.kind.rawValue
     let warnings = result.findings.count { !$0.isError }
     let head =
       "<b>\(escaped(result.name))</b> <span class=\"dim\">\(escaped(result.file)):\(result.position.line) · \(level)</span>"
       + (warnings > 0 ? " <span class=\"warnings\">\(counted(warnings, "warning"))</span>" : "")
       + (result.skipReason.map { " <i>\(escaped($0))</i>" } ?? "")
     let errors = result.findings.filter(\.isError)
-    return disclosure(head, isOpen: isOpen, errors.isEmpty ? result.findings : errors, limit: detailLimit) { html(for: $0, inFull: result.status == .failed) }
+    return disclosure(head, isOpen: isOpen, errors.isEmpty ? result.findings : errors, limit: detailLimit) {
+      html(for: $0, inFull: result.status == .failed)
+    }
   }
 
-  private static func disclosure<Item>(_ head: String, isOpen: Bool = false, _ items: [Item], limit: Int, _ html: (Item) -> String) -> String {
+  private static func disclosure<Item>(
+    _ head: String, isOpen: Bool = false, _ items: [Item], limit: Int, _ html: (Item) -> String
+  ) -> String {
     guard !items.isEmpty else { return "<div class=\"head\">\(head)</div>" }
     let rest = items.count > limit ? "<p class=\"dim\">and \(items.count - limit) more</p>" : ""
-    return "<details\(isOpen ? " open" : "")><summary>\(head)</summary>\(items.prefix(limit).map(html).joined())\(rest)</details>"
+    return
+      "<details\(isOpen ? " open" : "")><summary>\(head)</summary>\(items.prefix(limit).map(html).joined())\(rest)</details>"
   }
 
   private static func html(for finding: Finding, inFull: Bool) -> String {
-    var html = "<p><code class=\"\(finding.isError ? "failed" : "warnings")\">\(finding.code.rawValue)</code> \(escaped(finding.message))"
+    var html =
+      "<p><code class=\"\(finding.isError ? "failed" : "warnings")\">\(finding.code.rawValue)</code> \(escaped(finding.message))"
     html += " <span class=\"dim\">\(escaped(finding.location?.description ?? ""))</span></p>"
     guard inFull else { return html }
     if let excerpt = finding.location.flatMap(Excerpt.init) {
       let before = excerpt.before.drop { $0 == " " }
-      html += "<pre><span class=\"dim\">\(excerpt.line)  </span>\(escaped(String(before)))<mark>\(escaped(excerpt.marked))</mark>\(escaped(excerpt.after))</pre>"
+      html +=
+        "<pre><span class=\"dim\">\(excerpt.line)  </span>\(escaped(String(before)))<mark>\(escaped(excerpt.marked))</mark>\(escaped(excerpt.after))</pre>"
     }
-    return html + finding.notes.map { "<p class=\"dim\">\(escaped($0.message)): \(escaped($0.location?.description ?? ""))</p>" }.joined()
+    return html
+      + finding.notes.map { "<p class=\"dim\">\(escaped($0.message)): \(escaped($0.location?.description ?? ""))</p>" }
+      .joined()
   }
 
   private static func row(_ impact: ChangeImpact) -> String {
     let change = impact.change
     let color = impact.affects.isEmpty ? "dim" : change.severity == .breaking ? "failed" : "warnings"
     let reach = impact.affects.isEmpty ? "not used here" : "affects \(listed(impact.affectedNames, "and"))"
-    return "<div class=\"head\"><code class=\"\(color)\">\(change.severity.rawValue)</code> \(escaped(change.message)) <span class=\"dim\">\(escaped(reach))</span></div>"
+    return
+      "<div class=\"head\"><code class=\"\(color)\">\(change.severity.rawValue)</code> \(escaped(change.message)) <span class=\"dim\">\(escaped(reach))</span></div>"
   }
 
   private static func row(_ operation: Coverage.Operation) -> String {
@@ -90,7 +107,11 @@ package enum HTMLReport {
   private static func escaped(_ text: String) -> String {
     var output: [UInt8] = []
     for byte in text.printable.utf8 {
-      if byte == "&" || byte == "<" || byte == ">" || byte == "\"" || byte == "'" { output += "&#\(byte);".utf8 } else { output.append(byte) }
+      if byte == "&" || byte == "<" || byte == ">" || byte == "\"" || byte == "'" {
+        output += "&#\(byte);".utf8
+      } else {
+        output.append(byte)
+      }
     }
     return output.text
   }

@@ -10,21 +10,30 @@ package enum JSONReport {
       "passed": Value(verification.count(.passed)), "failed": Value(verification.count(.failed)),
       "skipped": Value(verification.count(.skipped)), "warnings": Value(verification.warningCount),
     ])
-    return document(["summary": summary], lists: ["cases": verification.cases.lazy.map(value).erased, "changes": verification.changes.lazy.map(value).erased])
+    return document(
+      ["summary": summary],
+      lists: [
+        "cases": verification.cases.lazy.map(value).erased, "changes": verification.changes.lazy.map(value).erased,
+      ])
   }
 
-  package static func bytes(for changes: [ChangeImpact]) -> [UInt8] { document([:], lists: ["changes": changes.lazy.map(value).erased]) }
+  package static func bytes(for changes: [ChangeImpact]) -> [UInt8] {
+    document([:], lists: ["changes": changes.lazy.map(value).erased])
+  }
 
   package static func bytes(for coverage: Coverage) -> [UInt8] {
     let summary = Value(object: [
-      "operations": Value(coverage.operations.count), "withoutContract": Value(coverage.operations.count { $0.contracts == 0 }),
+      "operations": Value(coverage.operations.count),
+      "withoutContract": Value(coverage.operations.count { $0.contracts == 0 }),
       "tried": Value(coverage.tried), "total": Value(coverage.total), "percent": Value(.number(coverage.percentText)),
     ])
     return document(["summary": summary], lists: ["operations": coverage.operations.lazy.map(value).erased])
   }
 
   /// Each item of a list goes on a line of its own, and is built only as it is written.
-  private static func document(_ entries: KeyValuePairs<String, Value>, lists: KeyValuePairs<String, AnySequence<Value>>) -> [UInt8] {
+  private static func document(
+    _ entries: KeyValuePairs<String, Value>, lists: KeyValuePairs<String, AnySequence<Value>>
+  ) -> [UInt8] {
     var output = Array("{\n  \"version\": \(version.json)".utf8)
     for (key, value) in entries { output += ",\n  \"\(key)\": \(value.json)".utf8 }
     for (key, items) in lists {
@@ -42,7 +51,8 @@ package enum JSONReport {
 
   private static func value(for result: CaseResult) -> Value {
     Value(object: [
-      "kind": Value(result.kind.rawValue), "name": Value(result.name), "file": Value(result.file), "line": Value(result.position.line),
+      "kind": Value(result.kind.rawValue), "name": Value(result.name), "file": Value(result.file),
+      "line": Value(result.position.line),
       "status": Value(result.status.rawValue), "checkedAgainst": Value(result.checkedAgainst.rawValue),
       "reason": result.status == .skipped ? result.skipReason.map(Value.init) : nil,
       "findings": Value(result.findings.map { value(for: $0, in: result) }),
@@ -58,8 +68,10 @@ package enum JSONReport {
       }
     }
     return Value(object: [
-      "code": Value(finding.code.rawValue), "severity": Value(finding.severity.rawValue), "message": Value(finding.message),
-      "file": Value(finding.location?.path ?? result.file), "line": Value(position.line), "column": Value(position.column),
+      "code": Value(finding.code.rawValue), "severity": Value(finding.severity.rawValue),
+      "message": Value(finding.message),
+      "file": Value(finding.location?.path ?? result.file), "line": Value(position.line),
+      "column": Value(position.column),
       "path": path.map(Value.init),
     ])
   }
@@ -67,7 +79,8 @@ package enum JSONReport {
   private static func value(for impact: ChangeImpact) -> Value {
     let change = impact.change
     return Value(object: [
-      "kind": Value(change.kind.rawValue), "severity": Value(change.severity.rawValue), "coordinate": Value(change.coordinate.description),
+      "kind": Value(change.kind.rawValue), "severity": Value(change.severity.rawValue),
+      "coordinate": Value(change.coordinate.description),
       "message": Value(change.message), "affects": Value(impact.affectedNames.map(Value.init)),
     ])
   }
@@ -80,7 +93,8 @@ package enum JSONReport {
       ])
     }
     return Value(object: [
-      "name": Value(operation.name), "file": Value(operation.file), "line": Value(operation.line), "contracts": Value(operation.contracts),
+      "name": Value(operation.name), "file": Value(operation.file), "line": Value(operation.line),
+      "contracts": Value(operation.contracts),
       "tried": Value(operation.tried), "total": Value(operation.total), "untried": Value(untried),
     ])
   }

@@ -27,16 +27,29 @@ package enum JUnitReport {
     }
     var names = DistinctNames()
     let total = counts(verification.cases)
-    xml.element("testsuites", ["name": "contracts", "tests": String(verification.cases.count), "failures": total.failures, "errors": total.errors, "time": time(verification.seconds)]) {
+    xml.element(
+      "testsuites",
+      [
+        "name": "contracts", "tests": String(verification.cases.count), "failures": total.failures,
+        "errors": total.errors, "time": time(verification.seconds),
+      ]
+    ) {
       for cases in suites {
         let (file, own) = (cases[0].file, counts(cases))
         let className = FilePath.removingSuffix(file)
-        xml.element("testsuite", [
-          "name": className, "tests": String(cases.count), "failures": own.failures, "errors": own.errors,
-          "skipped": String(cases.count { $0.status == .skipped }), "time": time(cases.reduce(0) { $0 + $1.seconds }), "file": file,
-        ]) {
+        xml.element(
+          "testsuite",
+          [
+            "name": className, "tests": String(cases.count), "failures": own.failures, "errors": own.errors,
+            "skipped": String(cases.count { $0.status == .skipped }), "time": time(cases.reduce(0) { $0 + $1.seconds }),
+            "file": file,
+          ]
+        ) {
           for result in cases {
-            xml.element("testcase", ["name": names.name(result.name, in: className), "classname": className, "time": time(result.seconds)]) {
+            xml.element(
+              "testcase",
+              ["name": names.name(result.name, in: className), "classname": className, "time": time(result.seconds)]
+            ) {
               write(result, isError: isError, to: xml)
             }
           }
@@ -53,10 +66,13 @@ package enum JUnitReport {
     guard !result.findings.isEmpty else { return }
     let (style, findings) = (TextStyle(), result.findings.filter(\.isError) + result.findings.filter { !$0.isError })
     let rest = findings.count > findingLimit ? ["and \(findings.count - findingLimit) more"] : []
-    guard result.status == .failed else { return xml.element("system-out", lines: findings.prefix(findingLimit).map(style.headline) + rest) }
+    guard result.status == .failed else {
+      return xml.element("system-out", lines: findings.prefix(findingLimit).map(style.headline) + rest)
+    }
     let others = findings.count > 1 ? " (and \(findings.count - 1) more)" : ""
     xml.element(
-      isError ? "error" : "failure", ["type": findings[0].code.rawValue, "message": style.place(findings[0].location) + findings[0].message + others],
+      isError ? "error" : "failure",
+      ["type": findings[0].code.rawValue, "message": style.place(findings[0].location) + findings[0].message + others],
       lines: findings.prefix(findingLimit).flatMap(style.lines) + rest)
   }
 }

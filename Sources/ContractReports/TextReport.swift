@@ -20,11 +20,14 @@ package struct TextReport {
     let (errors, warnings) = (groups.filter(\.isError), groups.filter { !$0.isError })
     // Beside errors, warnings take a line each, so that the errors stay on the screen.
     let isBrief = !style.isVerbose && (!errors.isEmpty || warnings.count > 5)
-    return section(errors, limit: 100, "error", lines) + section(warnings, limit: errors.isEmpty ? 20 : 5, "warning", isBrief ? briefLines : lines)
+    return section(errors, limit: 100, "error", lines)
+      + section(warnings, limit: errors.isEmpty ? 20 : 5, "warning", isBrief ? briefLines : lines)
       + (isBrief && !warnings.isEmpty ? [""] : [])
   }
 
-  private func section(_ groups: [FindingGroup], limit: Int, _ noun: String, _ show: (FindingGroup) -> [String]) -> [String] {
+  private func section(_ groups: [FindingGroup], limit: Int, _ noun: String, _ show: (FindingGroup) -> [String])
+    -> [String]
+  {
     guard !style.isVerbose, groups.count > limit else { return groups.flatMap(show) }
     let hidden = groups.dropFirst(limit).reduce(0) { $0 + $1.findings.count }
     return groups.prefix(limit).flatMap(show) + ["and \(counted(hidden, "more \(noun)")); --verbose shows all"]
@@ -36,7 +39,10 @@ package struct TextReport {
     if owner.kind != .file {
       let others = group.caseNames.dropFirst().map { Value($0.shortened(to: 80)).json }
       let also = others.isEmpty ? "" : "; also in \(listed(others, "and", limit: style.isVerbose ? .max : 6))"
-      lines.append(style.note("in the \(owner.kind.rawValue) \(Value(owner.name.shortened(to: 200)).json)\(also)", at: style.place(owner.file, owner.position)))
+      lines.append(
+        style.note(
+          "in the \(owner.kind.rawValue) \(Value(owner.name.shortened(to: 200)).json)\(also)",
+          at: style.place(owner.file, owner.position)))
     }
     return lines + (group.remainder.map { ["  " + style.paint($0, .dim)] } ?? []) + [""]
   }
@@ -46,42 +52,63 @@ package struct TextReport {
   }
 
   private func line(for result: CaseResult) -> String {
-    let status = style.paint(result.status.rawValue, result.status == .failed ? .red : result.status == .passed ? .green : .yellow)
-    let detail = result.skipReason ?? (result.kind == .contract ? "checked against \(result.checkedAgainst.rawValue)" : nil)
-    return "\(status) \(result.kind.rawValue) " + "\(result.name) (\(result.file):\(result.position.line))\(detail.map { ": \($0)" } ?? "")".printable
+    let status = style.paint(
+      result.status.rawValue, result.status == .failed ? .red : result.status == .passed ? .green : .yellow)
+    let detail =
+      result.skipReason ?? (result.kind == .contract ? "checked against \(result.checkedAgainst.rawValue)" : nil)
+    return "\(status) \(result.kind.rawValue) "
+      + "\(result.name) (\(result.file):\(result.position.line))\(detail.map { ": \($0)" } ?? "")".printable
   }
 
   private func summary(of verification: Verification) -> [String] {
     let cases = verification.cases
     var lines: [String] = []
-    let skipped = Dictionary(grouping: cases.filter { $0.status == .skipped }) { $0.skipReason ?? "" }.sorted { $0.key < $1.key }
+    let skipped = Dictionary(grouping: cases.filter { $0.status == .skipped }) { $0.skipReason ?? "" }.sorted {
+      $0.key < $1.key
+    }
     for (reason, cases) in skipped.prefix(style.isVerbose ? 0 : 10) {
       lines.append("Skipped \(listed(cases.map { Value($0.name).json }, "and", limit: 3)): \(reason)".printable)
     }
     lines += (verification.notes + verification.advice).map(\.printable)
     lines.append(verification.scope)
     let isFailed = verification.count(.failed) > 0
-    return lines + [style.paint(verification.tally, isFailed ? .red : .green) + style.paint(" in \(decimal(verification.seconds, places: 2)) s", .dim)]
+    return lines + [
+      style.paint(verification.tally, isFailed ? .red : .green)
+        + style.paint(" in \(decimal(verification.seconds, places: 2)) s", .dim)
+    ]
   }
 }
 
 extension Verification {
   /// "9 passed, 1 failed, 0 skipped, 2 warnings"
-  var tally: String { "\(count(.passed)) passed, \(count(.failed)) failed, \(count(.skipped)) skipped, \(counted(warningCount, "warning"))" }
+  var tally: String {
+    "\(count(.passed)) passed, \(count(.failed)) failed, \(count(.skipped)) skipped, \(counted(warningCount, "warning"))"
+  }
 
   /// How much was checked, and against what.
   var scope: String {
     let contracts = cases.filter { $0.kind == .contract }
-    let levels = CheckLevel.allCases.map { level in (level, contracts.count { $0.checkedAgainst == level }) }.filter { $0.1 > 0 }
-    let detail = levels.map { "\($1) against \($0 == .nothing ? "nothing" : $0 == .schema ? "the schema" : $0 == .selector ? "a selector" : "an operation")" }
-    return "Checked \(counted(cases.count { $0.kind == .operation }, "operation")) and \(counted(contracts.count, "contract"))"
+    let levels = CheckLevel.allCases.map { level in (level, contracts.count { $0.checkedAgainst == level }) }.filter {
+      $0.1 > 0
+    }
+    let detail = levels.map {
+      "\($1) against \($0 == .nothing ? "nothing" : $0 == .schema ? "the schema" : $0 == .selector ? "a selector" : "an operation")"
+    }
+    return
+      "Checked \(counted(cases.count { $0.kind == .operation }, "operation")) and \(counted(contracts.count, "contract"))"
       + (detail.isEmpty ? "." : ": \(detail.joined(separator: ", ")).")
   }
 
   var advice: [String] {
-    let mendable = cases.reduce(0) { $0 + $1.findings.count { $0.code.isMendable && $0.cause?.hasPrefix("live ") != true } }
+    let mendable = cases.reduce(0) {
+      $0 + $1.findings.count { $0.code.isMendable && $0.cause?.hasPrefix("live ") != true }
+    }
     let hasDrift = cases.contains { $0.findings.contains { $0.code == .breakingChange || $0.code == .dangerousChange } }
-    return (mendable > 0 ? ["`contracts fix` can mend up to \(counted(mendable, "finding")) in bodies; --dry-run shows how."] : [])
-      + (hasDrift ? ["Once the app handles these changes, accept them with `contracts lock`; `contracts fix` mends the bodies."] : [])
+    return
+      (mendable > 0
+      ? ["`contracts fix` can mend up to \(counted(mendable, "finding")) in bodies; --dry-run shows how."] : [])
+      + (hasDrift
+        ? ["Once the app handles these changes, accept them with `contracts lock`; `contracts fix` mends the bodies."]
+        : [])
   }
 }

@@ -4,7 +4,12 @@ import GraphQLSyntax
 /// How text is shown, and how one finding reads: as a compiler's does, so that Xcode and editors link it.
 package struct TextStyle: Sendable {
   enum Color: String {
-    case bold = "1", dim = "2", red = "1;31", green = "1;32", yellow = "1;33", cyan = "36"
+    case bold = "1"
+    case dim = "2"
+    case red = "1;31"
+    case green = "1;32"
+    case yellow = "1;33"
+    case cyan = "36"
   }
 
   package var usesColor = false
@@ -14,7 +19,9 @@ package struct TextStyle: Sendable {
 
   package init() {}
 
-  func paint(_ text: String, _ color: Color) -> String { usesColor ? "\u{1B}[\(color.rawValue)m\(text)\u{1B}[0m" : text }
+  func paint(_ text: String, _ color: Color) -> String {
+    usesColor ? "\u{1B}[\(color.rawValue)m\(text)\u{1B}[0m" : text
+  }
 
   func place(_ path: String, _ position: Position) -> String {
     "\((baseFolder.map { FilePath.join($0, path) } ?? path).printable):\(position.line):\(position.column): "
@@ -36,7 +43,9 @@ package struct TextStyle: Sendable {
       let number = String(excerpt.line)
       let gutter = String(repeating: " ", count: max(0, 5 - number.count)) + number
       lines.append(paint("\(gutter) |", .dim) + " " + excerpt.before + excerpt.marked + excerpt.after)
-      lines.append(paint(String(repeating: " ", count: gutter.count) + " |", .dim) + " " + paint(excerpt.underline, finding.isError ? .red : .yellow))
+      lines.append(
+        paint(String(repeating: " ", count: gutter.count) + " |", .dim) + " "
+          + paint(excerpt.underline, finding.isError ? .red : .yellow))
     }
     return lines + finding.notes.map { note($0.message, at: place($0.location)) }
   }

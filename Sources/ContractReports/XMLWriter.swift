@@ -23,7 +23,9 @@ final class XMLWriter {
     xmlBufferFree(buffer)
   }
 
-  func element(_ name: String, _ attributes: KeyValuePairs<String, String> = [:], lines: [String] = [], children: () -> Void = {}) {
+  func element(
+    _ name: String, _ attributes: KeyValuePairs<String, String> = [:], lines: [String] = [], children: () -> Void = {}
+  ) {
     check(xmlTextWriterStartElement(writer, name))
     for (key, value) in attributes { check(xmlTextWriterWriteAttribute(writer, key, value.printable)) }
     if !lines.isEmpty { check(xmlTextWriterWriteString(writer, lines.map(\.printable).joined(separator: "\n"))) }

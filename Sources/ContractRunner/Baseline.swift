@@ -28,12 +28,19 @@ package struct Baseline: Sendable {
   package init(path: String) throws {
     folder = FilePath.folder(of: path)
     let document = try TextFile.parsing(TextFile.read(path), JSONParser.parse)
-    func fault(_ code: FindingCode, _ message: String, _ value: Value) -> Finding { Finding(code, message, at: document.source[value.span]) }
-    guard let format = document.root["version"], let entries = document.root["findings"]?.items, format.integer == Self.version else {
+    func fault(_ code: FindingCode, _ message: String, _ value: Value) -> Finding {
+      Finding(code, message, at: document.source[value.span])
+    }
+    guard let format = document.root["version"], let entries = document.root["findings"]?.items,
+      format.integer == Self.version
+    else {
       guard let format = document.root["version"], format.integer != Self.version else {
         throw fault(.invalidConfiguration, "this isn't a baseline; make one with --write-baseline", document.root)
       }
-      throw fault(.unsupportedVersion, "this baseline has format \(format.json.shortened()), but this version of contracts reads format \(Self.version); upgrade it", format)
+      throw fault(
+        .unsupportedVersion,
+        "this baseline has format \(format.json.shortened()), but this version of contracts reads format \(Self.version); upgrade it",
+        format)
     }
     for entry in entries {
       guard let file = entry["file"]?.string, let name = entry["case"]?.string, let code = entry["code"]?.string,
@@ -46,9 +53,14 @@ package struct Baseline: Sendable {
   /// JSON with one entry a line, which merges well.
   package var text: String {
     let lines = counts.sorted { $0.key < $1.key }.map { key, count in
-      "    " + Value(object: ["file": Value(key.file), "case": Value(key.name), "code": Value(key.code), "subject": Value(key.subject), "count": Value(count)]).json
+      "    "
+        + Value(object: [
+          "file": Value(key.file), "case": Value(key.name), "code": Value(key.code), "subject": Value(key.subject),
+          "count": Value(count),
+        ]).json
     }
-    return "{\n  \"version\": \(Self.version),\n  \"findings\": [\n\(lines.joined(separator: ",\n"))\(lines.isEmpty ? "" : "\n")  ]\n}\n"
+    return
+      "{\n  \"version\": \(Self.version),\n  \"findings\": [\n\(lines.joined(separator: ",\n"))\(lines.isEmpty ? "" : "\n")  ]\n}\n"
   }
 
   /// Removes the accepted findings. Returns how many there were, and how many that it lists weren't found.
@@ -71,7 +83,8 @@ package struct Baseline: Sendable {
       // A worse finding of the same code is a new one.
       let subject = finding.path?.dotted ?? finding.subject?.description ?? finding.message
       let mark = finding.isError && finding.code.defaultSeverity == .warning ? " (error)" : ""
-      return Key(file: file, name: result.kind == .file ? "" : result.name, code: finding.code.rawValue, subject: subject + mark)
+      return Key(
+        file: file, name: result.kind == .file ? "" : result.name, code: finding.code.rawValue, subject: subject + mark)
     }
   }
 }

@@ -27,7 +27,9 @@ struct CaseRunner: Sendable {
     var (names, position, work) = (DistinctNames(), 0, [(entry: ContractFile.Entry, position: Int)]())
     for (index, var entry) in file.entries.enumerated() {
       entry.name = names.name(entry.name, in: entry.location.source.path)
-      if options.selects(name: entry.name, file: entry.location.source.path, ordinal: first + index) { work.append((entry, position)) }
+      if options.selects(name: entry.name, file: entry.location.source.path, ordinal: first + index) {
+        work.append((entry, position))
+      }
       if entry.contract != nil { position += 1 }
     }
     let cases = work.concurrentMap(width: work.count > 256 ? nil : 1) { run($0.entry, at: $0.position, in: router) }
@@ -36,7 +38,10 @@ struct CaseRunner: Sendable {
 
   private func fileCase(_ path: String, faults: [Finding], ordinal: Int) -> [Running] {
     guard !faults.isEmpty, options.selects(name: path, file: path, ordinal: ordinal) else { return [] }
-    return [Running(result: CaseResult(.file, name: path, at: .line(1, of: path), findings: project.configuration.judge(faults)))]
+    return [
+      Running(
+        result: CaseResult(.file, name: path, at: .line(1, of: path), findings: project.configuration.judge(faults)))
+    ]
   }
 
   private func run(_ entry: ContractFile.Entry, at position: Int, in router: Router) -> Running {
@@ -65,7 +70,9 @@ struct CaseRunner: Sendable {
   /// The cases of the app's operations and of their files, the first of which is number `first` of the run.
   func runOperations(first: Int) -> [Running] {
     let catalog = project.catalog
-    let unused = Dictionary(grouping: project.validator.validate(unused: catalog.unusedFragments, resolve: catalog.fragment)) { $0.location?.path }
+    let unused = Dictionary(
+      grouping: project.validator.validate(unused: catalog.unusedFragments, resolve: catalog.fragment)
+    ) { $0.location?.path }
     var (ordinal, work) = (first, [(done: [Running], pending: [(name: String, entry: AppOperation)])]())
     for (index, file) in catalog.files.enumerated() {
       let faults = catalog.faultsByFile[index] + (unused[file.path] ?? [])
@@ -75,7 +82,9 @@ struct CaseRunner: Sendable {
       for entry in catalog.operationsByFile[index] {
         let name = names.name(entry.operation.title, in: "")
         if work[work.count - 1].pending.count == 32 { work.append(([], [])) }
-        if options.selects(name: name, file: file.path, ordinal: ordinal) { work[work.count - 1].pending.append((name, entry)) }
+        if options.selects(name: name, file: file.path, ordinal: ordinal) {
+          work[work.count - 1].pending.append((name, entry))
+        }
         ordinal += 1
       }
     }
@@ -84,7 +93,8 @@ struct CaseRunner: Sendable {
 
   private func run(name: String, entry: AppOperation) -> Running {
     let stopwatch = Stopwatch()
-    var result = CaseResult(.operation, name: name, at: entry.operation.definition.location, findings: project.findings(of: entry))
+    var result = CaseResult(
+      .operation, name: name, at: entry.operation.definition.location, findings: project.findings(of: entry))
     result.checkedAgainst = .operation
     drift?.apply(to: &result, operation: entry.operation)
     result.findings = project.configuration.judge(result.findings)

@@ -25,7 +25,7 @@ package struct Coverage: Sendable {
       case .error: "an error reply"
       case .null: "\(path) is null"
       case .emptyList: "\(path) is empty"
-      case .type: "\(path) is a \(value)"
+      case .type: "\(path) is of type \(value)"
       case .enumValue: "\(path) is \(value)"
       }
     }
@@ -73,7 +73,8 @@ package struct Coverage: Sendable {
     self.operations = groups.concurrentMap { operation, contracts, tried in
       let (all, location) = (Self.variants(of: operation, in: schema), operation.definition.location)
       return Operation(
-        name: operation.title, file: location.path, line: location.position.line, contracts: contracts, total: all.count,
+        name: operation.title, file: location.path, line: location.position.line, contracts: contracts,
+        total: all.count,
         untried: all.filter { !tried.contains($0) })
     }
   }
@@ -85,18 +86,24 @@ package struct Coverage: Sendable {
     guard errors.isEmpty else { throw FatalFindings(errors) }
     self.init(trials.flatMap { $0 }, of: project.catalog.operations.map(\.operation), schema: project.schema)
     guard !operations.isEmpty else {
-      throw Finding(.nothingToCheck, "coverage needs the app's operations, or query selectors; pass --operations", at: nil)
+      throw Finding(
+        .nothingToCheck, "coverage needs the app's operations, or query selectors; pass --operations", at: nil)
     }
   }
 
   static func trials(of checked: CheckedContract, in project: Project) -> [Trial] {
     checked.targets.map { target in
       let recorder = Recorder()
-      if let reply = checked.rendered, checked.skipReason == nil, !project.configuration.judge(checked.findings).hasErrors {
-        if reply.wire.error != nil || reply.wire.status >= 400 || reply.document?.root[.errors]?.items?.isEmpty == false {
+      if let reply = checked.rendered, checked.skipReason == nil,
+        !project.configuration.judge(checked.findings).hasErrors
+      {
+        if reply.wire.error != nil || reply.wire.status >= 400 || reply.document?.root[.errors]?.items?.isEmpty == false
+        {
           recorder.variants.insert(Variant(kind: .error))
         }
-        if let body = reply.checkableBody { _ = project.bodyChecker.check(body, against: target.expectation, observer: recorder) }
+        if let body = reply.checkableBody {
+          _ = project.bodyChecker.check(body, against: target.expectation, observer: recorder)
+        }
       }
       return Trial(operation: target.operation, isApp: target.app != nil, variants: recorder.variants)
     }
@@ -112,7 +119,9 @@ package struct Coverage: Sendable {
     func visit(_ value: Value, as type: TypeReference, in slot: Slot, key: Location, path: [PathStep]) {
       if value.isNull, type == slot.definition?.type { variants.insert(Variant(kind: .null, path: keys(path))) }
       if value.items?.isEmpty == true { variants.insert(Variant(kind: .emptyList, path: keys(path))) }
-      if let name = value.string, type.name != .string, type.name != .id { variants.insert(Variant(kind: .enumValue, path: keys(path), value: name)) }
+      if let name = value.string, type.name != .string, type.name != .id {
+        variants.insert(Variant(kind: .enumValue, path: keys(path), value: name))
+      }
     }
 
     func resolve(_ object: Location, as type: NamedType, path: [PathStep]) {
@@ -135,14 +144,19 @@ package struct Coverage: Sendable {
       for type in declared.objectTypes.compactMap({ schema[$0] }) {
         let slots = plan.layout(of: shape, on: type).slots
         // An interface's implementer is a variant only if the operation selects something more of it.
-        if declared.kind.isAbstract, slots.count > shared { add(Variant(kind: .type, path: parent.dotted, value: type.name.description)) }
+        if declared.kind.isAbstract, slots.count > shared {
+          add(Variant(kind: .type, path: parent.dotted, value: type.name.description))
+        }
         for slot in slots where visited.insert(slot.field?.location).inserted {
-          guard let reference = slot.definition?.type, let named = schema[reference.name], parent.count < Limits.nesting else { continue }
+          guard let reference = slot.definition?.type, let named = schema[reference.name], parent.count < Limits.nesting
+          else { continue }
           let steps = parent + [.key(slot.key)]
           let path = steps.dotted
           if !reference.isNonNull { add(Variant(kind: .null, path: path)) }
           if reference.isList { add(Variant(kind: .emptyList, path: path)) }
-          for value in named.members where named.kind == .enumeration { add(Variant(kind: .enumValue, path: path, value: value.name.description)) }
+          for value in named.members where named.kind == .enumeration {
+            add(Variant(kind: .enumValue, path: path, value: value.name.description))
+          }
           if named.kind.isComposite { places.append((plan.shape(inside: slot), named, steps)) }
         }
       }

@@ -11,11 +11,15 @@ struct RunNotes {
     var notes: [String] = []
     if !tolerated.isEmpty {
       let kinds = listed(Set(tolerated.map(\.code.rawValue)).sorted(), "and", limit: 3)
-      notes.append("The schema breaks the specification in \(counted(tolerated.count, "place")) (\(kinds)), and was used as it is; `contracts schema --check` lists them.")
+      notes.append(
+        "The schema breaks the specification in \(counted(tolerated.count, "place")) (\(kinds)), and was used as it is; `contracts schema --check` lists them."
+      )
     }
     let scalars = project.schema.types.filter { $0.kind == .scalar && !$0.isBuiltIn }.map(\.name)
     for use in project.configuration.scalarNames where !scalars.contains(use.name) {
-      notes.append("\(use.location): the schema has no custom scalar \(use.name)\(Suggestions.hint(for: use.name, among: scalars))")
+      notes.append(
+        "\(use.location): the schema has no custom scalar \(use.name)\(Suggestions.hint(for: use.name, among: scalars))"
+      )
     }
     if verification.cases.contains(where: { $0.checkedAgainst == .schema }) {
       notes.append("Without the app's operations, a missing key can't be noticed; pass --operations.")

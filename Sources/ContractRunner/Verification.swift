@@ -75,7 +75,8 @@ extension FindingCode {
   /// Whether `contracts fix` mends findings of this kind.
   package var isMendable: Bool {
     switch self {
-    case .missingField, .unknownField, .wrongType, .nullValue, .unknownEnumValue, .wrongTypename, .placeholderTypename, .trailingComma:
+    case .missingField, .unknownField, .wrongType, .nullValue, .unknownEnumValue, .wrongTypename, .placeholderTypename,
+      .trailingComma:
       true
     default:
       false

@@ -32,15 +32,21 @@ package enum Verifier {
     verification.stages.append(("validate operations", stopwatch.lap()))
     try requireCases(running, contractCount: contractCount, workspace, options)
     replayer.finish()
-    verification.cases = running.concurrentMap(width: runner.provider == nil ? 1 : Provider.concurrency) { finish($0, with: runner) }
+    verification.cases = running.concurrentMap(width: runner.provider == nil ? 1 : Provider.concurrency) {
+      finish($0, with: runner)
+    }
     verification.stages.append(("await replies", stopwatch.lap()))
 
     verification.changes = runner.drift?.changes.map(ChangeImpact.init) ?? []
-    for result in verification.cases { for index in result.changes { verification.changes[index].affects.append(result.name) } }
-    if options.measuresCoverage {
-      verification.coverage = Coverage(running.flatMap(\.trials), of: running.compactMap(\.operation), schema: project.schema)
+    for result in verification.cases {
+      for index in result.changes { verification.changes[index].affects.append(result.name) }
     }
-    verification.notes = RunNotes(project: project, drift: runner.drift).notes(tolerated: try tolerated.value(), verification)
+    if options.measuresCoverage {
+      verification.coverage = Coverage(
+        running.flatMap(\.trials), of: running.compactMap(\.operation), schema: project.schema)
+    }
+    verification.notes = RunNotes(project: project, drift: runner.drift).notes(
+      tolerated: try tolerated.value(), verification)
     try applyBaseline(baseline, to: &verification, options)
     for index in verification.cases.indices { verification.cases[index].decide(isStrict: options.isStrict) }
     return verification
@@ -48,16 +54,23 @@ package enum Verifier {
 
   private static func drift(_ options: VerifyOptions, _ project: Project) throws -> Drift? {
     let configuration = project.configuration
-    guard let source = options.against ?? (Files.exists(configuration.lockPath) ? configuration.lockPath : nil) else { return nil }
-    let older = try SchemaSource.comparable(source, current: configuration.schemaSources(), lockPath: configuration.lockPath, network: options.inputs.network)
+    guard let source = options.against ?? (Files.exists(configuration.lockPath) ? configuration.lockPath : nil) else {
+      return nil
+    }
+    let older = try SchemaSource.comparable(
+      source, current: configuration.schemaSources(), lockPath: configuration.lockPath, network: options.inputs.network)
     return Drift(from: older, project: project)
   }
 
   /// The cases, and how many there are in all shards.
-  private static func runContracts(of workspace: Workspace, with runner: CaseRunner) -> ([CaseRunner.Running], count: Int) {
+  private static func runContracts(of workspace: Workspace, with runner: CaseRunner) -> (
+    [CaseRunner.Running], count: Int
+  ) {
     // Shards take turns case by case, so each must first count the cases of every file.
     var (firsts, total) = ([String: Int](), 0)
-    for (path, count) in runner.options.shard == nil ? [] : workspace.mapContractFiles({ ($0.path, CaseRunner.caseCount(of: $0)) }) {
+    for (path, count) in runner.options.shard == nil
+      ? [] : workspace.mapContractFiles({ ($0.path, CaseRunner.caseCount(of: $0)) })
+    {
       (firsts[path], total) = (total, total + count)
     }
     let done = Locked(0)
@@ -73,10 +86,17 @@ package enum Verifier {
   }
 
   /// A run that checks nothing mustn't pass. Only a shard may be empty.
-  private static func requireCases(_ running: [CaseRunner.Running], contractCount: Int, _ workspace: Workspace, _ options: VerifyOptions) throws {
+  private static func requireCases(
+    _ running: [CaseRunner.Running], contractCount: Int, _ workspace: Workspace, _ options: VerifyOptions
+  ) throws {
     let catalog = workspace.project.catalog
-    let hasFindings = running.contains { $0.result.findings.hasErrors || (options.isStrict && !$0.result.findings.isEmpty) }
-    if contractCount == 0, catalog.operations.isEmpty, !hasFindings, !catalog.faultsByFile.contains(where: \.hasErrors) { throw workspace.nothingToCheck() }
+    let hasFindings = running.contains {
+      $0.result.findings.hasErrors || (options.isStrict && !$0.result.findings.isEmpty)
+    }
+    if contractCount == 0, catalog.operations.isEmpty, !hasFindings, !catalog.faultsByFile.contains(where: \.hasErrors)
+    {
+      throw workspace.nothingToCheck()
+    }
     if running.isEmpty, options.shard == nil, let filter = options.filter {
       throw Finding(.nothingToCheck, "no case's name or file contains \(Value(filter).json)", at: nil)
     }
@@ -94,14 +114,18 @@ package enum Verifier {
     return result
   }
 
-  private static func applyBaseline(_ given: Baseline?, to verification: inout Verification, _ options: VerifyOptions) throws {
+  private static func applyBaseline(_ given: Baseline?, to verification: inout Verification, _ options: VerifyOptions)
+    throws
+  {
     var baseline = given
     if let path = options.baselineToWrite {
       let recorded = Baseline(recording: verification.cases, at: path)
       try Files.write(Array(recorded.text.utf8), to: path)
       baseline = recorded
     }
-    guard let (excused, gone) = baseline?.excuse(&verification.cases), let path = options.baselineToWrite ?? options.baseline else { return }
+    guard let (excused, gone) = baseline?.excuse(&verification.cases),
+      let path = options.baselineToWrite ?? options.baseline
+    else { return }
     let isWhole = options.filter == nil && options.shard == nil
     verification.notes.append(
       options.baselineToWrite != nil

@@ -7,7 +7,9 @@ package struct VerifyOptions: Sendable {
 
     package init?(_ text: String) {
       let numbers = text.split(separator: "/", omittingEmptySubsequences: false).map { Int($0) }
-      guard numbers.count == 2, let index = numbers[0], let count = numbers[1], index >= 1, index <= count else { return nil }
+      guard numbers.count == 2, let index = numbers[0], let count = numbers[1], index >= 1, index <= count else {
+        return nil
+      }
       (self.index, self.count) = (index, count)
     }
   }

@@ -13,7 +13,9 @@
     public var isRecursive: Bool { true }
 
     /// Runs one test case with a new stub.
-    public func provideScope(for test: Test, testCase: Test.Case?, performing function: @Sendable () async throws -> Void) async throws {
+    public func provideScope(
+      for test: Test, testCase: Test.Case?, performing function: @Sendable () async throws -> Void
+    ) async throws {
       guard testCase != nil else { return try await function() }
       let stub: ContractStub
       do { stub = try makeStub() } catch let failure as ContractFailure { return Self.record(failure.findings) }
@@ -39,7 +41,9 @@
       @StubEndpointBuilder endpoints: @escaping @Sendable () throws -> [any StubEndpoint] = { [] }
     ) -> Self {
       ContractStubTrait {
-        try ContractStub(contracts: contracts, schema: schema, config: config, scenario: scenario, file: file, line: line, endpoints: endpoints)
+        try ContractStub(
+          contracts: contracts, schema: schema, config: config, scenario: scenario, file: file, line: line,
+          endpoints: endpoints)
       }
     }
   }

@@ -11,12 +11,15 @@
       file: StaticString = #filePath, line: UInt = #line,
       @StubEndpointBuilder endpoints: () throws -> [any StubEndpoint] = { [] }
     ) throws -> ContractStub {
-      let stub = try ContractStub(contracts: contracts, schema: schema, config: config, scenario: scenario, file: file, line: line, endpoints: endpoints)
+      let stub = try ContractStub(
+        contracts: contracts, schema: schema, config: config, scenario: scenario, file: file, line: line,
+        endpoints: endpoints)
       addTeardownBlock {
         for finding in stub.findings where finding.severity == .error {
           // XCTFail takes only a literal path, so a finding in another file names its place in the message.
           let isHere = finding.file == "\(file)"
-          XCTFail(isHere ? finding.testMessage : finding.description, file: file, line: isHere ? UInt(finding.line) : line)
+          XCTFail(
+            isHere ? finding.testMessage : finding.description, file: file, line: isHere ? UInt(finding.line) : line)
         }
       }
       return stub

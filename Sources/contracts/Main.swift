@@ -24,12 +24,19 @@ enum Main {
         terminal.complain(Command.overview)
         return .couldNotRun
       }
-      guard let command else { throw UsageError("unknown command \(name)\(Suggestions.hintOrChoices(for: name, among: Command.all.map(\.name)))") }
+      guard let command else {
+        throw UsageError(
+          "unknown command \(name)\(Suggestions.hintOrChoices(for: name, among: Command.all.map(\.name)))")
+      }
       let arguments = try Arguments(words.dropFirst(), options: command.options)
+      if let folder = arguments[.directory], chdir(folder) != 0 {
+        throw UsageError("--directory must be a folder, not \(folder)")
+      }
       terminal = Terminal(arguments)
       return try command.run(arguments, terminal)
     } catch let error as UsageError {
-      terminal.complain("error: \(error.message.printable)\nSee `contracts \(command.map { $0.name + " " } ?? "")--help`.")
+      terminal.complain(
+        "error: \(error.message.printable)\nSee `contracts \(command.map { $0.name + " " } ?? "")--help`.")
     } catch {
       terminal.complain(FatalFindings(error).findings)
     }

@@ -52,7 +52,8 @@ struct Mend: Sendable {
     case .add(_, let value, _): return "added \(path), with the invented value \(value.json.shortened(to: 200))"
     case .rename(_, let key): return "renamed \(path) to \(key)"
     case .drop(let member, _): return "dropped \(path), which was \(member.value.json.shortened(to: 200))"
-    case .replace(let old, let new): return "changed \(path) from \(old.json.shortened(to: 200)) to \(new.json.shortened(to: 200))"
+    case .replace(let old, let new):
+      return "changed \(path) from \(old.json.shortened(to: 200)) to \(new.json.shortened(to: 200))"
     case .removeComma: return "removed a trailing comma"
     }
   }
@@ -80,7 +81,9 @@ final class MendCollector: BodyObserver {
   private var isJSON = true
   private var quoting: UInt8?
 
-  static func notes(for checked: CheckedContract, in project: Project) -> Notes { MendCollector(checked, project).notes }
+  static func notes(for checked: CheckedContract, in project: Project) -> Notes {
+    MendCollector(checked, project).notes
+  }
 
   private init(_ checked: CheckedContract, _ project: Project) {
     let (contract, source) = (checked.contract, checked.contract.location.source)
@@ -101,9 +104,13 @@ final class MendCollector: BodyObserver {
     case .yaml(let value): (isJSON, quoting) = (false, value.string == nil ? nil : source.bytes[value.span.start])
     default: isJSON = !FileScanner.yamlSuffixes.contains(FilePath.suffix(of: body.source.path))
     }
-    for comma in project.configuration.judge(body.findings) { if let span = comma.location?.span { propose(.removeComma(span), comma) } }
+    for comma in project.configuration.judge(body.findings) {
+      if let span = comma.location?.span { propose(.removeComma(span), comma) }
+    }
     // While the operation is invalid, what the body should hold isn't known.
-    guard !notes.findings.contains(where: { $0.isError && $0.path == nil && $0.code != .trailingComma }), !checked.expectations.isEmpty else {
+    guard !notes.findings.contains(where: { $0.isError && $0.path == nil && $0.code != .trailingComma }),
+      !checked.expectations.isEmpty
+    else {
       protect(body.root, in: body.source)
       return
     }
@@ -139,7 +146,9 @@ final class MendCollector: BodyObserver {
     var sample = SampleBody(plan: plan, project: project, isMinimal: true)
     switch fault {
     case .missing(let slot, let object, let type):
-      if renames[finding.path ?? []] == nil { propose(.add(slot.key, sample.value(for: slot, of: type), to: object), finding) }
+      if renames[finding.path ?? []] == nil {
+        propose(.add(slot.key, sample.value(for: slot, of: type), to: object), finding)
+      }
     case .unexpected(let member, let object, _, let meant):
       if let meant, renames.updateValue(member.key, forKey: (finding.path ?? []).dropLast() + [.key(meant)]) == nil {
         propose(.rename(member, to: meant), finding)
@@ -167,7 +176,9 @@ final class MendCollector: BodyObserver {
     if type.isList { return named.kind.isComposite && value.members == nil ? nil : Value([value]) }
     if let items = value.items { return items.count == 1 && !items[0].isNull ? items[0] : nil }
     guard named.kind.isLeaf, let text = value.string ?? value.number ?? value.boolean?.description else { return nil }
-    if named.kind == .enumeration { return Suggestions.nearest(to: text, among: named.memberNames).first.map(Value.init) }
+    if named.kind == .enumeration {
+      return Suggestions.nearest(to: text, among: named.memberNames).first.map(Value.init)
+    }
     let parsed = try? JSONParser.parse(Source(path: "", text: text.lowercased())).root
     let rounded = parsed?.number.flatMap(Double.init).flatMap { Int32(exactly: $0.rounded()) }.map { Value(Int($0)) }
     let truth = text == "0" || text == "1" ? Value(.boolean(text == "1")) : nil

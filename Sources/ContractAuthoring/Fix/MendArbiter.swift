@@ -42,11 +42,17 @@ struct MendArbiter {
     guard !files.isEmpty else { return }
     for note in notes {
       for location in note.protected { if let place = place(location) { protected.insert(place) } }
-      for location in note.keys { if let place = place(location), files.contains(place.file) { selectedKeys.insert(place) } }
-      for location in note.values {
-        if let place = place(location), files.contains(place.file) { valueVisits[location.resolved.span.range, default: [:]][place.file, default: 0] += 1 }
+      for location in note.keys {
+        if let place = place(location), files.contains(place.file) { selectedKeys.insert(place) }
       }
-      for (location, type) in note.objects { if let place = place(location), files.contains(place.file) { objectTypes[place, default: []].append(type) } }
+      for location in note.values {
+        if let place = place(location), files.contains(place.file) {
+          valueVisits[location.resolved.span.range, default: [:]][place.file, default: 0] += 1
+        }
+      }
+      for (location, type) in note.objects {
+        if let place = place(location), files.contains(place.file) { objectTypes[place, default: []].append(type) }
+      }
     }
   }
 

@@ -29,7 +29,9 @@ package struct Repair {
       let decision = MendArbiter.decide(survey.notes)
       disputed = decision.disputed
       var didChange = false
-      for (file, mends) in decision.accepted where !abandoned.contains(file) { didChange = try apply(mends, to: file) || didChange }
+      for (file, mends) in decision.accepted where !abandoned.contains(file) {
+        didChange = try apply(mends, to: file) || didChange
+      }
       guard didChange else { break }
       survey = try self.survey()
       let broken = survey.unreadable.filter { $0.value > unreadable[$0.key] ?? 0 }.keys
@@ -39,22 +41,31 @@ package struct Repair {
       survey = try self.survey()
     }
     let places = Set(disputed.compactMap(\.finding.location))
-    remaining = survey.faults + survey.notes.flatMap { notes in
-      notes.findings.filter(\.isError).map { finding in
-        let isDisputed = finding.location.map(places.contains) == true
-        return finding.noting(isDisputed ? "not mended: this text is shared with a contract that needs it as it is" : "not mended, in this contract", at: notes.owner)
+    remaining =
+      survey.faults
+      + survey.notes.flatMap { notes in
+        notes.findings.filter(\.isError).map { finding in
+          let isDisputed = finding.location.map(places.contains) == true
+          return finding.noting(
+            isDisputed
+              ? "not mended: this text is shared with a contract that needs it as it is"
+              : "not mended, in this contract", at: notes.owner)
+        }
       }
-    }
   }
 
-  private mutating func survey() throws -> (notes: [MendCollector.Notes], faults: [Finding], unreadable: [Files.Identity: Int]) {
+  private mutating func survey() throws -> (
+    notes: [MendCollector.Notes], faults: [Finding], unreadable: [Files.Identity: Int]
+  ) {
     var configuration = workspace.project.configuration
     configuration.reader.drafts = drafts.mapValues(\.bytes)
-    let project = Project(schema: workspace.project.schema, catalog: workspace.project.catalog, configuration: configuration)
+    let project = Project(
+      schema: workspace.project.schema, catalog: workspace.project.catalog, configuration: configuration)
     workspace.project = project
     let (notes, faults) = workspace.mapContracts { MendCollector.notes(for: $0, in: project) }
     var unreadable: [Files.Identity: Int] = [:]
-    for finding in faults + notes.flatMap(\.findings) where finding.isError && (!finding.code.isConfigurable || [.invalidJSON, .duplicateKey].contains(finding.code)) {
+    for finding in faults + notes.flatMap(\.findings)
+    where finding.isError && (!finding.code.isConfigurable || [.invalidJSON, .duplicateKey].contains(finding.code)) {
       if let file = finding.location.flatMap({ Files.status($0.path) }) { unreadable[file.identity, default: 0] += 1 }
     }
     return (notes, faults, unreadable)
@@ -69,7 +80,11 @@ package struct Repair {
     var (text, copied, lastInsertion) = ([UInt8](), 0, -1)
     for (mend, edit) in edits where edit.range.lowerBound >= copied {
       // Each key that goes into an empty object is written as if it were the only one.
-      if edit.range.isEmpty, edit.range.lowerBound == lastInsertion, case .add(_, _, let object) = mend.action, object.members?.isEmpty == true { text += ", ".utf8 }
+      if edit.range.isEmpty, edit.range.lowerBound == lastInsertion, case .add(_, _, let object) = mend.action,
+        object.members?.isEmpty == true
+      {
+        text += ", ".utf8
+      }
       lastInsertion = edit.range.lowerBound
       text += source.bytes[copied..<edit.range.lowerBound] + edit.text.utf8
       copied = edit.range.upperBound
@@ -92,10 +107,14 @@ package struct Repair {
   /// For a terminal, control characters are spelled out; for a pipe, the diff applies byte for byte.
   package func diff(forTerminal: Bool) -> [UInt8] {
     changed.flatMap { draft -> [UInt8] in
-      let texts = [draft.original, draft.bytes].map { $0.contains(0) ? (try? TextFile.decode($0, path: ""))?.bytes ?? $0 : $0 }
+      let texts = [draft.original, draft.bytes].map {
+        $0.contains(0) ? (try? TextFile.decode($0, path: ""))?.bytes ?? $0 : $0
+      }
       let diff = UnifiedDiff.text(from: texts[0], to: texts[1], path: draft.path)
       guard forTerminal else { return diff }
-      return diff.split(whereSeparator: \.isLineBreak).flatMap { ($0.map { $0 == "\t" ? 0x20 : $0 }.text.printable + "\n").utf8 }
+      return diff.split(whereSeparator: \.isLineBreak).flatMap {
+        ($0.map { $0 == "\t" ? 0x20 : $0 }.text.printable + "\n").utf8
+      }
     }
   }
 
@@ -103,14 +122,23 @@ package struct Repair {
     var lines: [String] = []
     for draft in changed {
       // These two invent nothing and lose nothing, and come by the hundred.
-      let routine: KeyValuePairs<FindingCode, String> = [.placeholderTypename: "placeholder __typename", .trailingComma: "trailing comma"]
+      let routine: KeyValuePairs<FindingCode, String> = [
+        .placeholderTypename: "placeholder __typename", .trailingComma: "trailing comma",
+      ]
       let isFolded = { (code: FindingCode) in !isVerbose && routine.contains { $0.key == code } }
-      lines += draft.log.filter { !isFolded($0.code) }.sorted { $0.line < $1.line }.map { "\(draft.path):\($0.line): \($0.text)" }
-      let counts = routine.map { code, noun in (draft.log.count { $0.code == code && isFolded(code) }, noun) }.filter { $0.0 > 0 }
+      lines += draft.log.filter { !isFolded($0.code) }.sorted { $0.line < $1.line }.map {
+        "\(draft.path):\($0.line): \($0.text)"
+      }
+      let counts = routine.map { code, noun in (draft.log.count { $0.code == code && isFolded(code) }, noun) }.filter {
+        $0.0 > 0
+      }
       if !counts.isEmpty { lines.append("\(draft.path): mended \(listed(counts.map(counted), "and"))") }
     }
     let count = changed.reduce(0) { $0 + $1.log.count }
-    let done = count == 0 ? "Nothing to mend" : "\(isDryRun ? "Would make" : "Made") \(counted(count, "edit")) in \(counted(changed.count, "file"))"
+    let done =
+      count == 0
+      ? "Nothing to mend"
+      : "\(isDryRun ? "Would make" : "Made") \(counted(count, "edit")) in \(counted(changed.count, "file"))"
     lines.append(done + (remaining.isEmpty ? "." : "; \(counted(remaining.count, "error")) must be mended by hand."))
     return AuthoringOutcome(lines: lines, problems: remaining)
   }

@@ -22,7 +22,8 @@ struct TextEditor {
     case .drop(let member, let object): return editor.drop(member, from: object)
     case .replace(let old, let new): return editor.replace(old, with: new)
     case .removeComma(let span): return editor.range(of: span).map { TextEdit(range: $0, text: "") }
-    case .rename(let member, let key): return editor.range(of: member.keySpan).map { TextEdit(range: $0, text: editor.key(key, like: member)) }
+    case .rename(let member, let key):
+      return editor.range(of: member.keySpan).map { TextEdit(range: $0, text: editor.key(key, like: member)) }
     }
   }
 
@@ -31,13 +32,17 @@ struct TextEditor {
   /// Where a span is written in this file.
   private func range(of span: Span) -> Range<Int>? {
     let place = mend.source[span].resolved
-    guard place.source === file, !place.bytes.starts(with: "{{".utf8), !place.bytes.dropFirst().starts(with: "{{".utf8) || place.bytes.first == 0x7B else { return nil }
+    guard place.source === file, !place.bytes.starts(with: "{{".utf8),
+      !place.bytes.dropFirst().starts(with: "{{".utf8) || place.bytes.first == 0x7B
+    else { return nil }
     // Text from a YAML string may be escaped; any other must be just what was checked.
     return mend.quoting != nil || place.bytes.first == mend.source[span].bytes.first ? place.span.range : nil
   }
 
   /// The offset of an object's last byte, which for JSON may lie after a substitution.
-  private func closingOffset(of object: Value) -> Int? { range(of: Span(object.span.end - 1, object.span.end))?.lowerBound }
+  private func closingOffset(of object: Value) -> Int? {
+    range(of: Span(object.span.end - 1, object.span.end))?.lowerBound
+  }
 
   /// The members that are written in the object itself, rather than merged into it, with their keys' offsets.
   private func ownMembers(of object: Value) -> [(member: Value.Member, start: Int)] {
@@ -45,10 +50,14 @@ struct TextEditor {
       .compactMap { member in range(of: member.keySpan).map { (member, $0.lowerBound) } }
   }
 
-  private func isFlow(_ value: Value) -> Bool { mend.source[value.span].bytes.first.map { $0 == "{" || $0 == "[" } ?? true }
+  private func isFlow(_ value: Value) -> Bool {
+    mend.source[value.span].bytes.first.map { $0 == "{" || $0 == "[" } ?? true
+  }
   private func lineStart(of offset: Int) -> Int { bytes[..<offset].lastIndex(where: \.isLineBreak).map { $0 + 1 } ?? 0 }
   private func lineEnd(of offset: Int) -> Int { bytes[offset...].firstIndex(where: \.isLineBreak) ?? bytes.count }
-  private func contentEnd(before offset: Int) -> Int { bytes[..<offset].lastIndex { !$0.isWhitespace }.map { $0 + 1 } ?? 0 }
+  private func contentEnd(before offset: Int) -> Int {
+    bytes[..<offset].lastIndex { !$0.isWhitespace }.map { $0 + 1 } ?? 0
+  }
   private var isQuoted: Bool { mend.quoting != nil && mend.quoting != 0x7C && mend.quoting != 0x3E }
 
   /// The white space before `offset`, if nothing else is on its line.
@@ -58,8 +67,11 @@ struct TextEditor {
   }
 
   private func newline(near offset: Int) -> String {
-    guard let end = bytes[..<offset].lastIndex(where: \.isLineBreak) ?? bytes[offset...].firstIndex(where: \.isLineBreak) else { return "\n" }
-    return bytes.has("\r\n".utf8, at: end - 1) || bytes.has("\r\n".utf8, at: end) ? "\r\n" : bytes[end] == "\r" ? "\r" : "\n"
+    guard
+      let end = bytes[..<offset].lastIndex(where: \.isLineBreak) ?? bytes[offset...].firstIndex(where: \.isLineBreak)
+    else { return "\n" }
+    return bytes.has("\r\n".utf8, at: end - 1) || bytes.has("\r\n".utf8, at: end)
+      ? "\r\n" : bytes[end] == "\r" ? "\r" : "\n"
   }
 
   // MARK: Writing
@@ -70,7 +82,9 @@ struct TextEditor {
     return mend.quoting == 0x27 ? text.utf8.flatMap { $0 == "'" ? [$0, $0] : [$0] }.text : text
   }
 
-  private func isDoubleQuoted(_ span: Span?) -> Bool { mend.isJSON || span.map { mend.source[$0].bytes.first == 0x22 } == true }
+  private func isDoubleQuoted(_ span: Span?) -> Bool {
+    mend.isJSON || span.map { mend.source[$0].bytes.first == 0x22 } == true
+  }
 
   private func key(_ key: Name, like sibling: Value.Member?) -> String {
     escaped(isDoubleQuoted(sibling?.keySpan) ? Value(key.description).json : Value(key.description).flowYAML)
@@ -79,8 +93,11 @@ struct TextEditor {
   private func text(_ value: Value, asJSON: Bool, indentation: String?, near offset: Int) -> String {
     guard asJSON else { return escaped(value.flowYAML) }
     guard let indentation, mend.isJSON, value.members != nil || value.items != nil else { return escaped(value.json) }
-    let unit = bytes.split(maxSplits: 8, whereSeparator: \.isLineBreak).lazy.map { $0.prefix(while: \.isBlank) }.first { !$0.isEmpty }
-    return value.jsonBytes(indent: unit?.text ?? "  ").split(separator: 0x0A).map(\.text).joined(separator: newline(near: offset) + indentation)
+    let unit = bytes.split(maxSplits: 8, whereSeparator: \.isLineBreak).lazy.map { $0.prefix(while: \.isBlank) }.first {
+      !$0.isEmpty
+    }
+    return value.jsonBytes(indent: unit?.text ?? "  ").split(separator: 0x0A).map(\.text).joined(
+      separator: newline(near: offset) + indentation)
   }
 
   /// A key goes in ahead of another, so that no existing line needs a comma.
@@ -89,30 +106,46 @@ struct TextEditor {
     let own = ownMembers(of: object)
     let next = name == .typename ? own.first : own.last
     let offset = next?.start ?? (isFlow(object) ? start + 1 : start)
-    let indentation = isFlow(object) ? indentation(at: offset) : String(repeating: " ", count: offset - lineStart(of: offset))
-    let entry = key(name, like: next?.member) + ": " + text(value, asJSON: isDoubleQuoted(next?.member.keySpan), indentation: indentation, near: offset)
+    let indentation =
+      isFlow(object) ? indentation(at: offset) : String(repeating: " ", count: offset - lineStart(of: offset))
+    let entry =
+      key(name, like: next?.member) + ": "
+      + text(value, asJSON: isDoubleQuoted(next?.member.keySpan), indentation: indentation, near: offset)
     let comma = isFlow(object) && object.members?.isEmpty == false ? "," : ""
     guard isFlow(object) || !isQuoted else { return nil }
-    return TextEdit(range: offset..<offset, text: entry + comma + (indentation.map { newline(near: offset) + $0 } ?? (comma.isEmpty ? "" : " ")))
+    return TextEdit(
+      range: offset..<offset,
+      text: entry + comma + (indentation.map { newline(near: offset) + $0 } ?? (comma.isEmpty ? "" : " ")))
   }
 
   private func replace(_ old: Value, with new: Value) -> TextEdit? {
     guard let range = range(of: old.span) else { return nil }
     let isCollection = old.members != nil || old.items != nil
     guard !isCollection || !isFlow(old) || closingOffset(of: old) == range.upperBound - 1 else { return nil }
-    let text = text(new, asJSON: isDoubleQuoted(old.span), indentation: isQuoted ? nil : bytes[lineStart(of: range.lowerBound)...].prefix(while: \.isBlank).text, near: range.lowerBound)
+    let text = text(
+      new, asJSON: isDoubleQuoted(old.span),
+      indentation: isQuoted ? nil : bytes[lineStart(of: range.lowerBound)...].prefix(while: \.isBlank).text,
+      near: range.lowerBound)
     let end = max(range.lowerBound, contentEnd(before: range.upperBound))
     // A block collection starts on a line of its own, and an empty value straight after its colon.
     let colon = contentEnd(before: range.lowerBound)
-    if range.isEmpty || (isCollection && !isFlow(old) && bytes.has([0x3A], at: colon - 1)) { return TextEdit(range: colon..<end, text: " " + text) }
+    if range.isEmpty || (isCollection && !isFlow(old) && bytes.has([0x3A], at: colon - 1)) {
+      return TextEdit(range: colon..<end, text: " " + text)
+    }
     return TextEdit(range: range.lowerBound..<end, text: text)
   }
 
   private func drop(_ member: Value.Member, from object: Value) -> TextEdit? {
-    guard let start = range(of: member.keySpan)?.lowerBound, object.span.range.contains(member.keySpan.start) else { return nil }
-    let next = object.members?.lazy.filter { $0.keySpan.start > member.keySpan.start && $0.keySpan.start < object.span.end }.first
+    guard let start = range(of: member.keySpan)?.lowerBound, object.span.range.contains(member.keySpan.start) else {
+      return nil
+    }
+    let next = object.members?.lazy.filter {
+      $0.keySpan.start > member.keySpan.start && $0.keySpan.start < object.span.end
+    }.first
     let nextStart = next.flatMap { range(of: $0.keySpan)?.lowerBound }
-    guard isFlow(object) else { return dropLines(of: member, at: start, next: nextStart, isAlone: object.members?.count == 1) }
+    guard isFlow(object) else {
+      return dropLines(of: member, at: start, next: nextStart, isAlone: object.members?.count == 1)
+    }
     if next != nil { return nextStart.map { TextEdit(range: start..<$0, text: "") } }
     guard let close = closingOffset(of: object), close > start else { return nil }
     let previous = contentEnd(before: start)
@@ -124,11 +157,17 @@ struct TextEditor {
     guard !isQuoted else { return nil }
     // An alias's span is its anchor's, so then the value ends with the key's line.
     let valueEnd = member.value.span.start >= member.keySpan.end ? range(of: member.value.span)?.upperBound : nil
-    let end = contentEnd(before: valueEnd ?? bytes[start..<lineEnd(of: start)].firstIndex(of: 0x23) ?? lineEnd(of: start))
+    let end = contentEnd(
+      before: valueEnd ?? bytes[start..<lineEnd(of: start)].firstIndex(of: 0x23) ?? lineEnd(of: start))
     if isAlone { return TextEdit(range: start..<end, text: "{}") }
-    if let comment = bytes[end..<lineEnd(of: end)].firstIndex(of: 0x23) { return TextEdit(range: start..<comment, text: "") }
-    if let next, bytes[end..<next].allSatisfy(\.isWhitespace), indentation(at: start) == nil { return TextEdit(range: start..<next, text: "") }
+    if let comment = bytes[end..<lineEnd(of: end)].firstIndex(of: 0x23) {
+      return TextEdit(range: start..<comment, text: "")
+    }
+    if let next, bytes[end..<next].allSatisfy(\.isWhitespace), indentation(at: start) == nil {
+      return TextEdit(range: start..<next, text: "")
+    }
     guard indentation(at: start) != nil else { return TextEdit(range: start..<end, text: "") }
-    return TextEdit(range: lineStart(of: start)..<min(lineEnd(of: end) + newline(near: start).utf8.count, bytes.count), text: "")
+    return TextEdit(
+      range: lineStart(of: start)..<min(lineEnd(of: end) + newline(near: start).utf8.count, bytes.count), text: "")
   }
 }

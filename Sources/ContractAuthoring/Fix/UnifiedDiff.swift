@@ -16,7 +16,9 @@ enum UnifiedDiff {
       (oldLine, newLine) = (oldLine + hunk.startIndex - index, newLine + hunk.startIndex - index)
       let (oldCount, newCount) = (hunk.count { $0.mark != "+" }, hunk.count { $0.mark != "-" })
       output += "@@ -\(oldLine),\(oldCount) +\(newLine),\(newCount) @@\n".utf8
-      for (mark, line) in hunk { output += [mark] + line + (line.last == 0x0A ? "" : "\n\\ No newline at end of file\n").utf8 }
+      for (mark, line) in hunk {
+        output += [mark] + line + (line.last == 0x0A ? "" : "\n\\ No newline at end of file\n").utf8
+      }
       (index, oldLine, newLine) = (hunk.endIndex, oldLine + oldCount, newLine + newCount)
     }
     return output

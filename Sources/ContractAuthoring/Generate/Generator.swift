@@ -31,15 +31,19 @@ package struct Generator: Sendable {
     guard faults.isEmpty else { throw FatalFindings(faults) }
     var outcome = AuthoringOutcome(problems: catalog.faultsByFile.flatMap { $0 }.filter(\.isError))
     guard !catalog.operations.isEmpty else {
-      throw FatalFindings(outcome.problems + [Finding(.nothingToCheck, "no operations were found; pass --operations", at: nil)])
+      throw FatalFindings(
+        outcome.problems + [Finding(.nothingToCheck, "no operations were found; pass --operations", at: nil)])
     }
     for name in names where catalog.named(Name(name)).isEmpty {
-      throw Finding(.unknownOperation, "the app has no operation named \(name)\(Suggestions.hint(for: name, among: catalog.names))", at: nil)
+      throw Finding(
+        .unknownOperation, "the app has no operation named \(name)\(Suggestions.hint(for: name, among: catalog.names))",
+        at: nil)
     }
     let covered = Set(targets.flatMap { $0 })
     var seen = NameIndex()
     let wanted = catalog.operations.filter { entry in
-      (names.isEmpty || names.contains(entry.operation.title)) && (entry.operation.name.map { seen.add($0) == nil } ?? true)
+      (names.isEmpty || names.contains(entry.operation.title))
+        && (entry.operation.name.map { seen.add($0) == nil } ?? true)
     }
     let bare = wanted.filter { !covered.contains(ObjectIdentifier($0)) }
     var (files, written) = (NewFiles(), 0)
@@ -54,13 +58,16 @@ package struct Generator: Sendable {
       }
     }
     let rest = wanted.count > bare.count ? "; \(counted(wanted.count - bare.count, "operation")) already had one" : ""
-    outcome.lines.append("Wrote \(counted(written, "contract"))\(rest)." + (written > 0 ? " Next: contracts verify" : ""))
+    outcome.lines.append(
+      "Wrote \(counted(written, "contract"))\(rest)." + (written > 0 ? " Next: contracts verify" : ""))
     return outcome
   }
 
   private func draft(for entry: AppOperation) -> Draft {
     let (operation, location) = (entry.operation, entry.operation.definition.location)
-    func failed(_ findings: [Finding]) -> Draft { .failed(findings.map { $0.noting("so \(operation.title) got no contract", at: location) }) }
+    func failed(_ findings: [Finding]) -> Draft {
+      .failed(findings.map { $0.noting("so \(operation.title) got no contract", at: location) })
+    }
     let errors = project.configuration.judge(project.findings(of: entry)).filter(\.isError)
     guard errors.isEmpty else { return failed(errors) }
     let pinned = variables.filter { given in operation.definition.variables.contains { $0.name == given.key } }
@@ -68,13 +75,20 @@ package struct Generator: Sendable {
     if let provider {
       var request = Provider.Request(operation, variables: pinned)
       request.addsTypenames = project.configuration.dialect.client == .apolloIOS
-      if let objection = provider.objection(to: request) { return .skipped(objection + (objection.contains("$") ? "; pass --variables" : "")) }
+      if let objection = provider.objection(to: request) {
+        return .skipped(objection + (objection.contains("$") ? "; pass --variables" : ""))
+      }
       let (reply, findings) = provider.send(request, blaming: location)
-      guard let reply, !project.configuration.judge(findings).hasErrors else { return failed(findings.filter(\.isError)) }
+      guard let reply, !project.configuration.judge(findings).hasErrors else {
+        return failed(findings.filter(\.isError))
+      }
       // A reply's extensions hold tracing and costs, which differ on every run.
       body = provider.redactor.redact(Value(object: ["data": reply[.data], "errors": reply[.errors]]))
     }
-    let contract = Value(object: ["graphQL": operation.selector(variables: pinned), "response": Value(object: ["body": Value(object: ["json": body])])])
+    let contract = Value(object: [
+      "graphQL": operation.selector(variables: pinned),
+      "response": Value(object: ["body": Value(object: ["json": body])]),
+    ])
     let faults = check(contract.yaml, blaming: location)
     return faults.isEmpty ? .text(contract.yaml) : failed(faults)
   }
@@ -84,6 +98,7 @@ package struct Generator: Sendable {
     let file = ContractFile(Source(bytes: Array(text.utf8), blaming: location), catalog: project.catalog)
     let router = Router(file.entries.compactMap(\.contract))
     let findings = router.contracts.indices.flatMap { CheckedContract(at: $0, in: router, project: project).findings }
-    return Array(project.configuration.judge(file.faults + file.entries.flatMap(\.faults) + findings).filter(\.isError).prefix(3))
+    return Array(
+      project.configuration.judge(file.faults + file.entries.flatMap(\.faults) + findings).filter(\.isError).prefix(3))
   }
 }

@@ -37,13 +37,17 @@ struct SampleBody {
   mutating func value(_ type: TypeReference, in slot: Slot, depth: Int = 0) -> Value {
     values += 1
     let isSparing = isMinimal || values > Self.valueLimit || depth > Self.depthLimit / 2
-    guard let named = project.schema[type.name], type.isNonNull || !isSparing, depth < Self.depthLimit, values < Self.valueLimit * 10
+    guard let named = project.schema[type.name], type.isNonNull || !isSparing, depth < Self.depthLimit,
+      values < Self.valueLimit * 10
     else { return Value(.null) }
     let candidates = named.objectTypes.compactMap { project.schema[$0] }
     if let item = type.item {
-      return Value(isSparing || (named.kind.isComposite && candidates.isEmpty) ? [] : [value(item, in: slot, depth: depth + 1)])
+      return Value(
+        isSparing || (named.kind.isComposite && candidates.isEmpty) ? [] : [value(item, in: slot, depth: depth + 1)])
     }
-    guard named.kind.isComposite else { return project.samples.leaf(named, named: slot.coordinate.member ?? slot.key, serial: max(serial, 1)) }
+    guard named.kind.isComposite else {
+      return project.samples.leaf(named, named: slot.coordinate.member ?? slot.key, serial: max(serial, 1))
+    }
     // The possible type of which the most is selected shows the most.
     let shape = plan.shape(inside: slot)
     return candidates.map { plan.layout(of: shape, on: $0) }.max { $0.slots.count < $1.slots.count }
@@ -52,7 +56,9 @@ struct SampleBody {
 
   private mutating func object(_ layout: Layout, depth: Int) -> Value {
     if depth > 0 { serial += 1 }
-    var members = layout.slots.filter { !isMinimal || !$0.isOptional }.map { Value.Member($0.key, value(for: $0, of: layout.type, depth: depth)) }
+    var members = layout.slots.filter { !isMinimal || !$0.isOptional }.map {
+      Value.Member($0.key, value(for: $0, of: layout.type, depth: depth))
+    }
     if depth > 0, project.configuration.dialect.client == .apolloIOS, members[.typename] == nil {
       members.insert(Value.Member(.typename, Value(layout.type.name.description)), at: 0)
     }

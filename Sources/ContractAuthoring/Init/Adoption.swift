@@ -19,19 +19,27 @@ package enum Adoption {
       if survey.apolloConfiguration != nil { configuration.dialect.client = .apolloIOS }
       guard !configuration.schema.isEmpty else {
         if configuration.operations.isEmpty { return try StarterProject.write(in: folder) }
-        let message = "operations were found, but no schema; pass --schema, or save one with `contracts schema URL > schema.graphql`"
+        let message =
+          "operations were found, but no schema; pass --schema, or save one with `contracts schema URL > schema.graphql`"
         throw Finding(.unusableSchema, message, at: nil)
       }
     }
-    let contractFolder = configuration.contracts.isEmpty ? FilePath.join(folder, "contracts") : configuration.contractFolder
+    let contractFolder =
+      configuration.contracts.isEmpty ? FilePath.join(folder, "contracts") : configuration.contractFolder
     var existing = configuration
-    existing.contracts = (configuration.contracts.isEmpty ? [contractFolder] : configuration.contracts).filter { Files.exists($0) || FileScanner.isGlob($0) }
+    existing.contracts = (configuration.contracts.isEmpty ? [contractFolder] : configuration.contracts).filter {
+      Files.exists($0) || FileScanner.isGlob($0)
+    }
     let workspace = try Workspace(existing, network: inputs.network)
 
     if configuration.path == nil {
       try Files.write(Array(text(of: configuration, in: folder).utf8), to: path)
-      outcome.lines.append("Wrote \(path), with the schema \(listed(configuration.schema.map { RequestURL($0).redacted }, "and", limit: 3)).")
-      if !survey.otherSchemas.isEmpty { outcome.lines.append("Passed over other schemas: \(listed(survey.otherSchemas, "and")).") }
+      outcome.lines.append(
+        "Wrote \(path), with the schema \(listed(configuration.schema.map { RequestURL($0).redacted }, "and", limit: 3))."
+      )
+      if !survey.otherSchemas.isEmpty {
+        outcome.lines.append("Passed over other schemas: \(listed(survey.otherSchemas, "and")).")
+      }
     } else {
       outcome.lines.append("Using \(path), as it is.")
     }
@@ -47,7 +55,9 @@ package enum Adoption {
 
   private static func text(of configuration: Configuration, in folder: String) -> String {
     func paths(_ list: [String]) -> Value? {
-      let values = list.map { Value(Configuration.isURL($0) ? $0 : FilePath.relative(SchemaLoader.locate($0), from: folder)) }
+      let values = list.map {
+        Value(Configuration.isURL($0) ? $0 : FilePath.relative(SchemaLoader.locate($0), from: folder))
+      }
       return values.count > 1 ? Value(values) : values.first
     }
     return Value(object: [
@@ -57,7 +67,9 @@ package enum Adoption {
   }
 
   /// Writes contracts for the fixtures that have none. Returns whether the project then has any contract.
-  private static func pairFixtures(_ paths: [String], in workspace: Workspace, writingTo folder: String, outcome: inout AuthoringOutcome) throws -> Bool {
+  private static func pairFixtures(
+    _ paths: [String], in workspace: Workspace, writingTo folder: String, outcome: inout AuthoringOutcome
+  ) throws -> Bool {
     let (bodies, faults) = workspace.mapContracts { checked -> Files.Identity? in
       guard case .file(let path, _) = checked.contract.reply?.body.content else { return nil }
       return Files.status(Body.locate(path, near: checked.contract.location.source.path))?.identity
@@ -80,7 +92,8 @@ package enum Adoption {
       let shared = folders.map { zip($0, folders[0]).prefix { $0 == $1 }.count }.min() ?? 0
       let entries = pairs.map { path, operation, rivals in
         let name = Value(FilePath.removingSuffix(path).split(separator: "/").dropFirst(shared).joined(separator: "/"))
-        let comment = rivals.isEmpty ? "" : "# A close call: this also fits \(listed(rivals.map(\.title), "and", limit: 4)).\n"
+        let comment =
+          rivals.isEmpty ? "" : "# A close call: this also fits \(listed(rivals.map(\.title), "and", limit: 4)).\n"
         // Replies to one operation would hide each other, so each gets a scenario for tests to choose.
         let entry = Value(object: [
           "name": name, "scenario": counts[operation.title] == 1 ? nil : name, "graphQL": operation.selector(),
@@ -91,7 +104,9 @@ package enum Adoption {
       var files = NewFiles()
       let path = try files.write(entries.joined(), stem: "fixtures", in: folder)
       let close = pairs.count { !$0.rivals.isEmpty }
-      outcome.lines.append("Wrote \(path), pairing \(counted(pairs.count, "fixture")) with operations" + (close > 0 ? "; check the \(counted(close, "close call")) marked there." : "."))
+      outcome.lines.append(
+        "Wrote \(path), pairing \(counted(pairs.count, "fixture")) with operations"
+          + (close > 0 ? "; check the \(counted(close, "close call")) marked there." : "."))
     }
     if !strays.isEmpty { outcome.lines += ["\(counted(strays.count, "fixture")) fit no operation:"] + strays }
     return !pairs.isEmpty || !bodies.isEmpty

@@ -18,7 +18,8 @@ struct FixturePairing: Sendable {
   init(project: Project) {
     self.project = project
     for operation in project.catalog.operations.map(\.operation) {
-      for key in Set(operation.fragments.fields(in: [operation.definition.selectionSet]).map(\.key)) where key != .typename {
+      for key in Set(operation.fragments.fields(in: [operation.definition.selectionSet]).map(\.key))
+      where key != .typename {
         byRootKey[key, default: []].append(operation)
       }
     }
@@ -29,7 +30,8 @@ struct FixturePairing: Sendable {
     do { body = try ReplyRenderer.body(ofFile: path, configuration: project.configuration) } catch {
       let looksLikeReply = (try? TextFile.read(path))?.bytes.offset(of: Array("\"data\"".utf8)) != nil
       let finding = Finding(error)
-      return looksLikeReply ? .fitsNothing((finding.location.map { "line \($0.position.line): " } ?? "") + finding.message) : .unrelated
+      return looksLikeReply
+        ? .fitsNothing((finding.location.map { "line \($0.position.line): " } ?? "") + finding.message) : .unrelated
     }
     let hasEnvelope = body.root[.data] != nil || body.root[.errors] != nil
     let keys = (hasEnvelope ? body.root[.data] : body.root)?.members?.map(\.key).filter { $0 != .typename } ?? []
@@ -38,12 +40,17 @@ struct FixturePairing: Sendable {
     // An error's path starts with a root key too.
     let clues = keys + (body.root[.errors]?.items ?? []).compactMap { $0["path"]?.items?.first?.string.map(Name.init) }
     let candidates = clues.flatMap { byRootKey[$0] ?? [] }.filter { seen.insert(ObjectIdentifier($0)).inserted }
-    let ranked = candidates.map { (operation: $0, cost: cost(of: body, as: $0), likeness: Self.likeness(path, $0.title)) }
-      .sorted { ($0.cost, -$0.likeness, $0.operation.title) < ($1.cost, -$1.likeness, $1.operation.title) }
-    guard let best = ranked.first else {
-      return .fitsNothing(keys.isEmpty ? "it has no data to tell operations apart by" : "no operation selects \(listed(keys))")
+    let ranked = candidates.map {
+      (operation: $0, cost: cost(of: body, as: $0), likeness: Self.likeness(path, $0.title))
     }
-    return .paired(best.operation, rivals: ranked.dropFirst().filter { $0.cost <= best.cost + max(1, best.cost / 10) }.map(\.operation))
+    .sorted { ($0.cost, -$0.likeness, $0.operation.title) < ($1.cost, -$1.likeness, $1.operation.title) }
+    guard let best = ranked.first else {
+      return .fitsNothing(
+        keys.isEmpty ? "it has no data to tell operations apart by" : "no operation selects \(listed(keys))")
+    }
+    return .paired(
+      best.operation,
+      rivals: ranked.dropFirst().filter { $0.cost <= best.cost + max(1, best.cost / 10) }.map(\.operation))
   }
 
   /// Stale fixtures lack keys and have spare ones, so each counts; a wrong value says nothing about the operation.

@@ -18,7 +18,9 @@ struct ProjectSurvey {
   ]
 
   init(folder: String) throws {
-    let found = try FileScanner.scan([folder.isEmpty ? "." : folder], suffixes: FileScanner.graphQLSuffixes.union(["json"])) {
+    let found = try FileScanner.scan(
+      [folder.isEmpty ? "." : folder], suffixes: FileScanner.graphQLSuffixes.union(["json"])
+    ) {
       Self.foreignFolders.contains(FilePath.name(of: $0).lowercased()) || Self.bundles.contains(FilePath.suffix(of: $0))
     }
     var schemas: [FileScanner.Entry] = []
@@ -27,9 +29,12 @@ struct ProjectSurvey {
         apolloConfiguration = apolloConfiguration ?? file.path
       } else if FilePath.suffix(of: file.path) != "json" {
         let parsed = OperationFile(path: file.path)
-        let isSchema = parsed.document?.definesTypeSystem ?? FilePath.name(of: file.path).lowercased().hasPrefix("schema")
+        let isSchema =
+          parsed.document?.definesTypeSystem ?? FilePath.name(of: file.path).lowercased().hasPrefix("schema")
         if isSchema { schemas.append(file) } else { operationFiles.append(file.path) }
-      } else if let text = try? TextFile.read(file.path), Array(text.bytes.prefix(300)).offset(of: Array("\"__schema\"".utf8)) != nil {
+      } else if let text = try? TextFile.read(file.path),
+        Array(text.bytes.prefix(300)).offset(of: Array("\"__schema\"".utf8)) != nil
+      {
         schemas.append(file)
       } else {
         jsonFiles.append(file.path)
@@ -37,8 +42,12 @@ struct ProjectSurvey {
     }
     if let apolloConfiguration {
       let input = try TextFile.parsing(TextFile.read(apolloConfiguration), JSONParser.parse).root["input"]
-      let (wantedSchemas, wantedOperations) = (matches(input?["schemaSearchPaths"]), matches(input?["operationSearchPaths"]))
-      if !wantedOperations.isDisjoint(with: operationFiles) { operationFiles.removeAll { !wantedOperations.contains($0) } }
+      let (wantedSchemas, wantedOperations) = (
+        matches(input?["schemaSearchPaths"]), matches(input?["operationSearchPaths"])
+      )
+      if !wantedOperations.isDisjoint(with: operationFiles) {
+        operationFiles.removeAll { !wantedOperations.contains($0) }
+      }
       schemaFiles = schemas.map(\.path).filter(wantedSchemas.contains)
       if schemas.isEmpty { schemaFiles = wantedSchemas.sorted() }
     }
@@ -50,8 +59,10 @@ struct ProjectSurvey {
     var paths: Set<String> = []
     for pattern in patterns?.items?.compactMap(\.string) ?? [] {
       let isExclusion = pattern.hasPrefix("!")
-      let glob = FilePath.join(FilePath.folder(of: apolloConfiguration ?? ""), String(pattern.dropFirst(isExclusion ? 1 : 0)))
-      let found = ((try? FileScanner.scan([glob], suffixes: FileScanner.graphQLSuffixes.union(["json"]))) ?? []).map(\.path)
+      let glob = FilePath.join(
+        FilePath.folder(of: apolloConfiguration ?? ""), String(pattern.dropFirst(isExclusion ? 1 : 0)))
+      let found = ((try? FileScanner.scan([glob], suffixes: FileScanner.graphQLSuffixes.union(["json"]))) ?? []).map(
+        \.path)
       if isExclusion { paths.subtract(found) } else { paths.formUnion(found) }
     }
     return paths
@@ -60,11 +71,15 @@ struct ProjectSurvey {
   /// Takes all the SDL if it fits together as one schema, and otherwise the largest file that stands alone.
   private mutating func choose(among files: [FileScanner.Entry]) {
     func isWhole(_ files: [FileScanner.Entry]) -> Bool {
-      guard let built = try? SchemaLoader.build(files.map(SchemaLoader.read)), built.fatalFaults.isEmpty else { return false }
+      guard let built = try? SchemaLoader.build(files.map(SchemaLoader.read)), built.fatalFaults.isEmpty else {
+        return false
+      }
       return files.count == 1 || !built.tolerableFaults().contains { $0.code == .duplicateField }
     }
     let sorted = files.sorted { $0.status.size > $1.status.size }
-    let (sdl, json) = (sorted.filter { FilePath.suffix(of: $0.path) != "json" }, sorted.filter { FilePath.suffix(of: $0.path) == "json" })
+    let (sdl, json) = (
+      sorted.filter { FilePath.suffix(of: $0.path) != "json" }, sorted.filter { FilePath.suffix(of: $0.path) == "json" }
+    )
     let chosen = ([sdl] + (sdl + json).map { [$0] }).first(where: isWhole) ?? (sdl.isEmpty ? json : sdl)
     schemaFiles = chosen.map(\.path).sorted()
     otherSchemas = files.map(\.path).filter { !schemaFiles.contains($0) }

@@ -51,9 +51,13 @@ enum StarterProject {
   static func write(in folder: String) throws -> AuthoringOutcome {
     let planned = files.map { (path: FilePath.join(folder, $0.key), text: $0.value + "\n") }
     if let taken = planned.first(where: { Files.exists($0.path) }) {
-      throw Finding(.unusableSchema, "no schema was found, and \(taken.path) is in the way of the example; pass --schema", at: nil)
+      throw Finding(
+        .unusableSchema, "no schema was found, and \(taken.path) is in the way of the example; pass --schema", at: nil)
     }
     for (path, text) in planned { try Files.write(Array(text.utf8), to: path) }
-    return AuthoringOutcome(lines: ["No schema or operations were found, so here is an example."] + planned.map { "Wrote \($0.path)" } + ["Next: contracts verify"])
+    return AuthoringOutcome(
+      lines: ["No schema or operations were found, so here is an example."] + planned.map { "Wrote \($0.path)" } + [
+        "Next: contracts verify"
+      ])
   }
 }

@@ -14,10 +14,14 @@ struct Drift: Sendable {
   init(from older: SchemaSource.Older, project: Project) {
     self.older = older
     self.project = project
-    changes = older.lock?.changes(to: project.schema) ?? SchemaDiff.changes(from: older.schema, to: project.schema, countingNewImplementers: true)
+    changes =
+      older.lock?.changes(to: project.schema)
+      ?? SchemaDiff.changes(from: older.schema, to: project.schema, countingNewImplementers: true)
     for (index, change) in changes.enumerated() {
       for use in change.touches { changesByUse[use, default: []].append(index) }
-      if changesBySubject[change.subject] == nil, change.kind != .deprecationAdded { changesBySubject[change.subject] = index }
+      if changesBySubject[change.subject] == nil, change.kind != .deprecationAdded {
+        changesBySubject[change.subject] = index
+      }
       if [.fieldRemoved, .valueRemovedFromEnum].contains(change.kind) { renameHints[index] = Once() }
     }
   }
@@ -33,7 +37,9 @@ struct Drift: Sendable {
     guard isNeeded else { return }
     let usage = checked.usage(of: older.schema, fallback: project.schema, dialect: project.configuration.dialect)
     let isKnown = checked.level == .operation || older.lock == nil
-    apply(usage, current: isKnown ? usage : checked.usage(of: project.schema, dialect: project.configuration.dialect), to: &result)
+    apply(
+      usage, current: isKnown ? usage : checked.usage(of: project.schema, dialect: project.configuration.dialect),
+      to: &result)
   }
 
   private var isNeeded: Bool { !changes.isEmpty || older.lock != nil }
@@ -41,7 +47,9 @@ struct Drift: Sendable {
   private func apply(_ usage: Usage, current: Usage, to result: inout CaseResult) {
     var hits: [Int: Location] = [:]
     for (use, location) in usage where !changesByUse.isEmpty {
-      for index in changesByUse[use] ?? [] where hits[index].map({ Self.precedes(location, $0) }) ?? true { hits[index] = location }
+      for index in changesByUse[use] ?? [] where hits[index].map({ Self.precedes(location, $0) }) ?? true {
+        hits[index] = location
+      }
     }
     var findings: [Finding] = []
     for (index, location) in hits.sorted(by: { $0.key < $1.key }) {
@@ -50,7 +58,9 @@ struct Drift: Sendable {
       if finding.isError {
         // A type error that the change caused is said once, as a note on the change.
         let isEffect = { (other: Finding) in other.isError && other.subject == changes[index].subject }
-        finding.notes += result.findings.filter(isEffect).filter { $0.location != location }.prefix(3).map { Finding.Note($0.message, at: $0.location) }
+        finding.notes += result.findings.filter(isEffect).filter { $0.location != location }.prefix(3).map {
+          Finding.Note($0.message, at: $0.location)
+        }
         result.findings.removeAll(where: isEffect)
       }
       findings.append(finding)
@@ -71,14 +81,21 @@ struct Drift: Sendable {
   private func finding(for index: Int, at location: Location) -> Finding {
     let change = changes[index]
     let hint = renameHints[index]?.get { renameHint(for: change.coordinate) } ?? ""
-    var finding = Finding(change.severity == .breaking ? .breakingChange : .dangerousChange, change.message + hint, at: location, about: change.subject)
-    finding.cause = change.message
-    return finding.noting(change.kind.rawValue.hasSuffix("removed") || change.kind == .valueRemovedFromEnum ? "it was declared here" : "the change is here", at: change.location)
+    var finding = Finding(
+      change.severity == .breaking ? .breakingChange : .dangerousChange, change.message + hint, at: location,
+      about: change.subject)
+    // The newcomers to one interface, union or enum are one cause.
+    finding.cause =
+      change.touches.first.flatMap { if case .received(let type) = $0 { type.description } else { nil } }
+      ?? change.message
+    return finding.noting(
+      change.message.hasSuffix("was removed") ? "it was declared here" : "the change is here", at: change.location)
   }
 
   /// What a removed member was probably renamed to: one that is new, preferring those of the same type.
   private func renameHint(for coordinate: Coordinate) -> String {
-    guard let name = coordinate.member, let before = coordinate.type.flatMap({ older.schema[$0] }), let after = project.schema[before.name]
+    guard let name = coordinate.member, let before = coordinate.type.flatMap({ older.schema[$0] }),
+      let after = project.schema[before.name]
     else { return "" }
     let added = after.members.filter { before[$0.name] == nil }
     let alike = added.filter { $0.type == before[name]?.type }.map(\.name)
@@ -95,7 +112,9 @@ struct Drift: Sendable {
     guard let first = lacking.first else { return nil }
     var seen: Set<String> = []
     let names = listed(lacking.map(\.name).filter { seen.insert($0).inserted }, "and", limit: 3)
-    var finding = Finding(.staleLock, "\(older.name) lacks \(names), so changes there go unnoticed; run `contracts lock`", at: first.location)
+    var finding = Finding(
+      .staleLock, "\(older.name) lacks \(names), so changes there go unnoticed; run `contracts lock`",
+      at: first.location)
     finding.cause = "stale"
     return finding
   }
@@ -118,7 +137,9 @@ extension CheckedContract {
     let collector = UsageCollector(schema: schema, fallback: fallback)
     for target in targets { collector.add(target.operation, pinned: target.pinned, in: contract.location.source) }
     if level != .operation, let body = rendered?.checkableBody {
-      for expectation in expectations { _ = BodyChecker(schema: schema, dialect: dialect).check(body, against: expectation, observer: collector) }
+      for expectation in expectations {
+        _ = BodyChecker(schema: schema, dialect: dialect).check(body, against: expectation, observer: collector)
+      }
     }
     return collector.usage
   }

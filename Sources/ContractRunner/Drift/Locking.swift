@@ -16,7 +16,8 @@ extension Workspace {
       return (uses: Array(collector.usage.keys), errors: project.findings(of: entry))
     }
     let all = contracts.outputs + operations
-    let errors = project.configuration.judge(contracts.faults + project.catalog.faultsByFile.flatMap { $0 } + all.flatMap(\.errors))
+    let errors = project.configuration.judge(
+      contracts.faults + project.catalog.faultsByFile.flatMap { $0 } + all.flatMap(\.errors))
     guard !errors.hasErrors else { throw FatalFindings(errors.filter(\.isError).distinct) }
     guard !all.isEmpty else { throw nothingToCheck() }
     var uses: Set<Use> = []
@@ -27,5 +28,7 @@ extension Workspace {
 
 extension CheckedContract {
   /// Faults in a body don't change what the app asks for, so they don't stand in the way of a lock.
-  fileprivate var selectorErrors: [Finding] { findings.filter { $0.path == nil && $0.code != .invalidJSON && $0.code != .trailingComma } }
+  fileprivate var selectorErrors: [Finding] {
+    findings.filter { $0.path == nil && $0.code != .invalidJSON && $0.code != .trailingComma }
+  }
 }

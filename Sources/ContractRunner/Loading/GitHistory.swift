@@ -8,7 +8,9 @@ struct GitHistory {
 
   /// The schema's files at the reference. A schema that comes from a URL has no history, but its lock has.
   func schema(_ sources: [String], lockPath: String?) throws -> [SchemaLoader.Input] {
-    guard !reference.isEmpty, !reference.hasPrefix("-") else { throw fault("git: needs a reference, as in git:origin/main") }
+    guard !reference.isEmpty, !reference.hasPrefix("-") else {
+      throw fault("git: needs a reference, as in git:origin/main")
+    }
     var paths = sources.map(SchemaLoader.locate)
     if sources.contains(where: Configuration.isURL) {
       guard let lockPath else { throw fault("git:\(reference) needs a schema that is kept in files") }
@@ -24,28 +26,37 @@ struct GitHistory {
     let isFile = !Files.isFolder(real)
     let folder = isFile ? FilePath.folder(of: real) : real
     let commit = try commit(in: folder)
-    let listing = try git(["ls-tree", "-r", "-z", "--name-only", commit, "--", isFile ? FilePath.name(of: real) : "."], in: folder)
+    let listing = try git(
+      ["ls-tree", "-r", "-z", "--name-only", commit, "--", isFile ? FilePath.name(of: real) : "."], in: folder)
     var names = (listing ?? []).split(separator: 0).map(\.text)
     if !isFile {
       let pattern = parts.dropFirst(fixed.count).joined(separator: "/")
       let flags = pattern.contains("**") ? 0 : FNM_PATHNAME
-      names.removeAll { !pattern.isEmpty && fnmatch(pattern.replacingOccurrences(of: "**/", with: "*"), $0, flags) != 0 }
+      names.removeAll {
+        !pattern.isEmpty && fnmatch(pattern.replacingOccurrences(of: "**/", with: "*"), $0, flags) != 0
+      }
       let sdl = names.filter { FileScanner.graphQLSuffixes.contains(FilePath.suffix(of: $0)) }
       names = sdl.isEmpty ? names.filter { FilePath.suffix(of: $0) == "json" } : sdl
     }
     guard !names.isEmpty else { throw fault("\(path) doesn't exist at \(reference)") }
     return try names.map { name in
       let shown = "\(reference):\(FilePath.shortened(FilePath.join(folder, name)))"
-      guard let bytes = try git(["cat-file", "blob", "\(commit):./\(name)"], in: folder) else { throw fault("git can't read \(shown)") }
+      guard let bytes = try git(["cat-file", "blob", "\(commit):./\(name)"], in: folder) else {
+        throw fault("git can't read \(shown)")
+      }
       guard bytes.count <= Limits.fileBytes else { throw Limits.tooLarge(shown, at: nil) }
       return SchemaLoader.Input(try TextFile.decode(bytes, path: shown), isNamed: isFile)
     }
   }
 
   private func commit(in folder: String) throws -> String {
-    if let commit = try git(["rev-parse", "--verify", "--quiet", "\(reference)^{commit}"], in: folder) { return commit.text.trimmed }
+    if let commit = try git(["rev-parse", "--verify", "--quiet", "\(reference)^{commit}"], in: folder) {
+      return commit.text.trimmed
+    }
     switch try git(["rev-parse", "--is-shallow-repository"], in: folder)?.text.trimmed {
-    case nil: throw fault("git:\(reference) needs a git repository, but \(FilePath.shortened(folder)) isn't in one that git will read")
+    case nil:
+      throw fault(
+        "git:\(reference) needs a git repository, but \(FilePath.shortened(folder)) isn't in one that git will read")
     case "true":
       throw fault(
         "\(reference) isn't in this shallow clone; run `git fetch --unshallow`, or fetch that branch "
@@ -63,7 +74,9 @@ struct GitHistory {
     let (process, output) = (Process(), Pipe())
     process.executableURL = URL(fileURLWithPath: program)
     process.arguments = ["--literal-pathspecs", "-C", folder] + arguments
-    (process.standardInput, process.standardOutput, process.standardError) = (FileHandle.nullDevice, output, FileHandle.nullDevice)
+    (process.standardInput, process.standardOutput, process.standardError) = (
+      FileHandle.nullDevice, output, FileHandle.nullDevice
+    )
     try process.run()
     let bytes = Array(output.fileHandleForReading.readDataToEndOfFile())
     process.waitUntilExit()

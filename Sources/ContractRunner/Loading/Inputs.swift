@@ -34,7 +34,8 @@ extension Configuration {
   package func schemaSources() throws -> [String] {
     if !schema.isEmpty { return schema }
     guard let path = SchemaLoader.defaultPath(in: folder) else {
-      let message = "no schema was found in schema/ or schema.*; pass --schema, or run `contracts init` to set this project up"
+      let message =
+        "no schema was found in schema/ or schema.*; pass --schema, or run `contracts init` to set this project up"
       throw Finding(.unusableSchema, message, at: nil)
     }
     return [path]

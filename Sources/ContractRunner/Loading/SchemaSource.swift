@@ -32,18 +32,25 @@ package enum SchemaSource {
     } catch let finding as Finding where finding.code == .syntaxError {
       findings = [finding]
     }
-    findings.sort { ($0.location?.path ?? "", $0.location?.span.start ?? 0) < ($1.location?.path ?? "", $1.location?.span.start ?? 0) }
+    findings.sort {
+      ($0.location?.path ?? "", $0.location?.span.start ?? 0) < ($1.location?.path ?? "", $1.location?.span.start ?? 0)
+    }
     var verification = Verification()
-    verification.cases = [CaseResult(.file, name: inputs[0].source.path, at: inputs[0].source.start, findings: findings)]
+    verification.cases = [
+      CaseResult(.file, name: inputs[0].source.path, at: inputs[0].source.start, findings: findings)
+    ]
     verification.cases[0].decide(isStrict: true)
     return verification
   }
 
   /// A schema to compare. It may be a lock, and need have no query root. `git:REF` means `current` as it was then.
-  package static func comparable(_ source: String, current: [String], lockPath: String?, network: NetworkOptions) throws -> Older {
+  package static func comparable(_ source: String, current: [String], lockPath: String?, network: NetworkOptions) throws
+    -> Older
+  {
     let inputs =
       try source.hasPrefix("git:")
-      ? GitHistory(reference: String(source.dropFirst(4))).schema(current, lockPath: lockPath) : inputs([source], network: network)
+      ? GitHistory(reference: String(source.dropFirst(4))).schema(current, lockPath: lockPath)
+      : inputs([source], network: network)
     let name = Configuration.isURL(source) ? RequestURL(source).redacted : source
     if inputs.count == 1, try SchemaLock.isLock(inputs[0].source) {
       let lock = try SchemaLock(TextFile.parsing(inputs[0].source) { try Parser.parse($0) })
@@ -66,7 +73,8 @@ package enum SchemaSource {
     var seen: Set<Files.Identity> = []
     return try sources.flatMap { source -> [SchemaLoader.Input] in
       if Configuration.isURL(source) { return [SchemaLoader.Input(try SchemaDownload.fetch(source, network: network))] }
-      return try SchemaLoader.files(of: source).filter { seen.insert($0.status.identity).inserted }.map(SchemaLoader.read)
+      return try SchemaLoader.files(of: source).filter { seen.insert($0.status.identity).inserted }.map(
+        SchemaLoader.read)
     }
   }
 }

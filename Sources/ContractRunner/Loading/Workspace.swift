@@ -34,7 +34,9 @@ package struct Workspace: Sendable {
   private static func scan(_ configuration: Configuration, schemaSources: [String]) throws
     -> (contracts: [FileScanner.Entry], operations: [FileScanner.Entry])
   {
-    let paths = configuration.contracts.isEmpty ? [configuration.defaultContractFolder].filter(Files.exists) : configuration.contracts
+    let paths =
+      configuration.contracts.isEmpty
+      ? [configuration.defaultContractFolder].filter(Files.exists) : configuration.contracts
     let templates = configuration.templates.flatMap(Files.status)?.identity
     let found = try FileScanner.scan(paths, suffixes: FileScanner.yamlSuffixes.union(FileScanner.graphQLSuffixes)) {
       templates != nil && Files.status($0)?.identity == templates
@@ -42,20 +44,26 @@ package struct Workspace: Sendable {
     let operations = try FileScanner.scan(configuration.operations, suffixes: FileScanner.graphQLSuffixes)
     let schemaFiles = try schemaSources.filter { !Configuration.isURL($0) }.flatMap(SchemaLoader.files)
     var seen = SchemaLoader.identities(ofOwn: schemaFiles)
-    for path in [configuration.path, configuration.lockPath] { if let status = path.flatMap(Files.status) { seen.insert(status.identity) } }
-    let isOperations = { (file: FileScanner.Entry) in FileScanner.graphQLSuffixes.contains(FilePath.suffix(of: file.path)) }
+    for path in [configuration.path, configuration.lockPath] {
+      if let status = path.flatMap(Files.status) { seen.insert(status.identity) }
+    }
+    let isOperations = { (file: FileScanner.Entry) in
+      FileScanner.graphQLSuffixes.contains(FilePath.suffix(of: file.path))
+    }
     let operationFiles = (operations + found.filter(isOperations)).filter { seen.insert($0.status.identity).inserted }
     return (found.filter { seen.insert($0.status.identity).inserted }, operationFiles)
   }
 
   /// Loads each contract file on all cores, and keeps only what `transform` makes of it, so that its trees are freed.
   /// Files that turn out to be included by others, or used as their bodies, are left out.
-  package func mapContractFiles<Output: Sendable>(_ transform: @escaping @Sendable (ContractFile) -> Output) -> [Output] {
+  package func mapContractFiles<Output: Sendable>(_ transform: @escaping @Sendable (ContractFile) -> Output) -> [Output]
+  {
     let results = contractFiles.concurrentMap { [project] entry in
       let file = ContractFile(path: entry.path, catalog: project.catalog, reader: project.configuration.reader)
       return (output: transform(file), references: file.references, hasCycle: file.hasCycle)
     }
-    return ContractFile.standalone(results, of: contractFiles, references: \.references, hasCycle: \.hasCycle).map(\.output)
+    return ContractFile.standalone(results, of: contractFiles, references: \.references, hasCycle: \.hasCycle).map(
+      \.output)
   }
 
   /// What `transform` makes of each contract that loads, in order, and the faults of those that don't.
@@ -72,8 +80,11 @@ package struct Workspace: Sendable {
 
   package func nothingToCheck() -> Finding {
     let configuration = project.configuration
-    let places = (configuration.contracts.isEmpty ? [configuration.defaultContractFolder] : configuration.contracts) + configuration.operations
-    let message = "no contracts or operations were found in \(listed(places)); name their folders, or run `contracts init`"
+    let places =
+      (configuration.contracts.isEmpty ? [configuration.defaultContractFolder] : configuration.contracts)
+      + configuration.operations
+    let message =
+      "no contracts or operations were found in \(listed(places)); name their folders, or run `contracts init`"
     return Finding(.nothingToCheck, message, at: nil)
   }
 }

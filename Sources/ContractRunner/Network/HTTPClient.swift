@@ -35,7 +35,9 @@ final class HTTPClient: NSObject, URLSessionDataDelegate, Sendable {
   init(_ options: NetworkOptions) { self.options = options }
 
   func send(_ request: WireRequest) throws(Failure) -> WireReply {
-    guard let first = URL(string: request.url.text), first.host?.isEmpty == false else { throw Failure(reason: "that isn't a valid URL") }
+    guard let first = URL(string: request.url.text), first.host?.isEmpty == false else {
+      throw Failure(reason: "that isn't a valid URL")
+    }
     var request = request
     request.headers = [.acceptsGraphQL] + request.headers + options.headers
     let deadline = DispatchTime.now() + options.timeout
@@ -43,11 +45,17 @@ final class HTTPClient: NSObject, URLSessionDataDelegate, Sendable {
     for _ in 0..<6 {
       request.url = RequestURL(url.absoluteString)
       let reply = try transfer(request.urlRequest(base: url), until: deadline)
-      guard (300..<400).contains(reply.status), let target = reply.headers["Location"].flatMap({ URL(string: $0, relativeTo: url) })?.absoluteURL
+      guard (300..<400).contains(reply.status),
+        let target = reply.headers["Location"].flatMap({ URL(string: $0, relativeTo: url) })?.absoluteURL
       else { return reply }
       let isUpgrade = url.scheme == "http" && target.scheme == "https" && url.port == nil && target.port == nil
-      guard target.host?.lowercased() == first.host?.lowercased(), isUpgrade || (target.scheme == url.scheme && target.port == url.port) else {
-        throw Failure(reason: "it redirects to \(RequestURL(target.absoluteString).redacted), another host, which isn't followed; if you trust it, pass that URL")
+      guard target.host?.lowercased() == first.host?.lowercased(),
+        isUpgrade || (target.scheme == url.scheme && target.port == url.port)
+      else {
+        throw Failure(
+          reason:
+            "it redirects to \(RequestURL(target.absoluteString).redacted), another host, which isn't followed; if you trust it, pass that URL"
+        )
       }
       url = target
     }
@@ -69,7 +77,9 @@ final class HTTPClient: NSObject, URLSessionDataDelegate, Sendable {
     let isLate = started.done.wait(timeout: deadline) == .timedOut
     let transfer = transfers.withLock { $0.removeValue(forKey: task.taskIdentifier) }
     if isLate || transfer?.failure != nil { task.cancel() }
-    if isLate { throw Failure(reason: "it timed out after \(String(format: "%g", options.timeout)) s; --timeout sets the limit") }
+    if isLate {
+      throw Failure(reason: "it timed out after \(String(format: "%g", options.timeout)) s; --timeout sets the limit")
+    }
     guard let transfer, let response = transfer.response, transfer.failure == nil else {
       throw Failure(reason: transfer?.failure ?? "it sent no HTTP response")
     }
@@ -91,7 +101,8 @@ final class HTTPClient: NSObject, URLSessionDataDelegate, Sendable {
 
   /// Redirects are followed in `send`, which keeps the method and the body, and checks the host.
   func urlSession(
-    _ session: URLSession, task: URLSessionTask, willPerformHTTPRedirection response: HTTPURLResponse, newRequest: URLRequest,
+    _ session: URLSession, task: URLSessionTask, willPerformHTTPRedirection response: HTTPURLResponse,
+    newRequest: URLRequest,
     completionHandler: @escaping @Sendable (URLRequest?) -> Void
   ) {
     finish(task, response: response, failure: nil)
@@ -110,7 +121,9 @@ final class HTTPClient: NSObject, URLSessionDataDelegate, Sendable {
 
   private func finish(_ task: URLSessionTask, response: URLResponse?, failure: String?) {
     transfers.withLock { transfers in
-      guard let transfer = transfers[task.taskIdentifier], transfer.response == nil, transfer.failure == nil else { return }
+      guard let transfer = transfers[task.taskIdentifier], transfer.response == nil, transfer.failure == nil else {
+        return
+      }
       transfers[task.taskIdentifier]?.response = response as? HTTPURLResponse
       transfers[task.taskIdentifier]?.failure = failure
       transfer.done.signal()
@@ -127,7 +140,10 @@ extension WireReply {
     let root = json?.root
     let said = (root?[.errors]?.items?.first?[.message] ?? root?[.message] ?? root?["error"])?.string
     let isHTML = body.first { !$0.isWhitespace } == 0x3C
-    let content = said.map { "and said: \($0.shortened(to: 300))" } ?? (body.isEmpty ? "with no body" : isHTML ? "with an HTML page, not GraphQL" : "with a body that isn't GraphQL")
-    return "it answered \(status) \(content)" + (status == 401 || status == 403 ? "; pass credentials with --header" : "")
+    let content =
+      said.map { "and said: \($0.shortened(to: 300))" }
+      ?? (body.isEmpty ? "with no body" : isHTML ? "with an HTML page, not GraphQL" : "with a body that isn't GraphQL")
+    return "it answered \(status) \(content)"
+      + (status == 401 || status == 403 ? "; pass credentials with --header" : "")
   }
 }

@@ -58,14 +58,18 @@ package final class Provider: Sendable {
   func request(for checked: CheckedContract) -> (request: Request?, objection: String?) {
     guard checked.contract.selector != nil else { return (nil, "it isn't GraphQL") }
     let reply = checked.rendered
-    if reply?.wire.error != nil || !(200..<300).contains(reply?.wire.status ?? 200) || reply?.document?.root[.errors]?.items?.isEmpty == false {
+    if reply?.wire.error != nil || !(200..<300).contains(reply?.wire.status ?? 200)
+      || reply?.document?.root[.errors]?.items?.isEmpty == false
+    {
       return (nil, "it stubs a failure")
     }
     guard checked.isWhole, let target = checked.targets.first else { return (nil, "it has no complete operation") }
     var request = Request(target.operation, variables: target.pinned)
     request.headers = checked.contract.conditions.headers
     request.addsTypenames = project.configuration.dialect.client == .apolloIOS
-    if checked.contract.conditions.method == "GET", target.operation.definition.kind == .query { request.method = "GET" }
+    if checked.contract.conditions.method == "GET", target.operation.definition.kind == .query {
+      request.method = "GET"
+    }
     return objection(to: request).map { (nil, $0) } ?? (request, nil)
   }
 
@@ -87,7 +91,8 @@ package final class Provider: Sendable {
     guard let body = reply.json, body.root[.data]?.members != nil else { return failure(reply.complaint) }
     var dialect = project.configuration.dialect
     dialect.client = request.addsTypenames ? .apolloIOS : .plain
-    var findings = BodyChecker(schema: project.schema, dialect: dialect).check(body, against: .operation(request.operation, variables: request.variables))
+    var findings = BodyChecker(schema: project.schema, dialect: dialect).check(
+      body, against: .operation(request.operation, variables: request.variables))
     if let message = body.root[.errors]?.items?.first?[.message]?.string {
       findings.append(Finding(.providerErrors, "it has errors beside its data: \(message.shortened(to: 300))", at: nil))
     }
@@ -105,12 +110,16 @@ package final class Provider: Sendable {
 
   private func wire(_ request: Request) -> WireRequest {
     var document = Document(source: request.operation.definition.location.source)
-    (document.operations, document.fragments) = ([request.operation.definition], request.operation.fragments.definitions)
+    (document.operations, document.fragments) = (
+      [request.operation.definition], request.operation.fragments.definitions
+    )
     // With @defer and @stream left out, the whole result comes in one reply.
     let omitted = project.configuration.dialect.undeclaredDirectives.filter {
-      $0 == .defer || $0 == Name("stream") || project.schema.directive($0)?.locations.contains(where: \.isExecutable) != true
+      $0 == .defer || $0 == Name("stream")
+        || project.schema.directive($0)?.locations.contains(where: \.isExecutable) != true
     }
-    let printed = RequestDocument(text: Array(Printer.print(document, omitting: omitted, addingTypenames: request.addsTypenames).utf8))
+    let printed = RequestDocument(
+      text: Array(Printer.print(document, omitting: omitted, addingTypenames: request.addsTypenames).utf8))
     var wire = WireRequest(
       method: request.method, url: options.url, query: RequestDocument(printed.operations).text,
       operationName: request.operation.name?.description, variables: request.variables)

@@ -8,7 +8,8 @@ package struct Redactor: Sendable {
   package init(_ headers: [Header]) {
     // A server may echo only the token of "Bearer token", or one cookie's value, and JSON may escape it.
     let parts = headers.flatMap { header in
-      [header.value] + header.value.utf8.split { $0 == " " || $0 == ";" || $0 == "=" }.filter { $0.count >= 8 }.map(\.text)
+      [header.value]
+        + header.value.utf8.split { $0 == " " || $0 == ";" || $0 == "=" }.filter { $0.count >= 8 }.map(\.text)
     }
     secrets = Set(parts + parts.map { String(Value($0).json.dropFirst().dropLast()) }).filter { !$0.isEmpty }
       .map { Array($0.utf8) }.sorted { $0.count > $1.count }
@@ -22,9 +23,13 @@ package struct Redactor: Sendable {
     while offset < bytes.count {
       let length = secrets.lazy.compactMap { secret -> Int? in
         let shared = zip(secret, bytes[offset...]).prefix { $0 == $1 }.count
-        guard shared == secret.count else { return shared >= 3 && bytes.has("…".utf8, at: offset + shared) ? shared : nil }
+        guard shared == secret.count else {
+          return shared >= 3 && bytes.has("…".utf8, at: offset + shared) ? shared : nil
+        }
         // A short value, such as "1", is hidden only where it is a word of its own.
-        let touchesWord = (offset > 0 && bytes[offset - 1].continuesName) || (offset + shared < bytes.count && bytes[offset + shared].continuesName)
+        let touchesWord =
+          (offset > 0 && bytes[offset - 1].continuesName)
+          || (offset + shared < bytes.count && bytes[offset + shared].continuesName)
         return shared < 8 && touchesWord ? nil : shared
       }.first
       output += length == nil ? [bytes[offset]] : Array("[hidden]".utf8)

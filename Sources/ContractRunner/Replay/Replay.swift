@@ -20,7 +20,9 @@ final class Replay: Sendable {
     var request: WireRequest
     var call: GraphQLCall?
     if case .http(let selector) = contract.target {
-      request = WireRequest(method: contract.conditions.method ?? "GET", url: RequestURL(selector.sampleURL(origin: Self.origin, value: "1")))
+      request = WireRequest(
+        method: contract.conditions.method ?? "GET",
+        url: RequestURL(selector.sampleURL(origin: Self.origin, value: "1")))
     } else {
       let graphQL = GraphQLCall(checked)
       request = WireRequest(
@@ -45,15 +47,21 @@ final class Replay: Sendable {
     }
     let call = Call(arrived, graphQL: decoded.calls.first)
     let scenario = contract.conditions.scenario
-    let chosen = router.route(call, scenario: scenario, before: position + 1) { $0 == position || router.contracts[$0].conditions.times == nil }
-    return chosen == position ? reply : .failure(.unsupportedURL, Router([contract]).explainMiss(of: call, scenario: scenario).message)
+    let chosen = router.route(call, scenario: scenario, before: position + 1) {
+      $0 == position || router.contracts[$0].conditions.times == nil
+    }
+    return chosen == position
+      ? reply : .failure(.unsupportedURL, Router([contract]).explainMiss(of: call, scenario: scenario).message)
   }
 
   /// The client's side: what is wrong with what came back.
-  func finding(status: Int?, header: (String) -> String?, isSameBody: ([UInt8]) -> Bool, error: (any Error)?) -> Finding? {
+  func finding(status: Int?, header: (String) -> String?, isSameBody: ([UInt8]) -> Bool, error: (any Error)?)
+    -> Finding?
+  {
     let complaint: String? =
       if reply.error != nil || error != nil {
-        Replayer.isSame(error, reply.error) ? nil : error.map { "it failed: \($0.localizedDescription)" } ?? "it didn't fail"
+        Replayer.isSame(error, reply.error)
+          ? nil : error.map { "it failed: \($0.localizedDescription)" } ?? "it didn't fail"
       } else if status != reply.status {
         "its status was \(status ?? 0), not \(reply.status)"
       } else if let wrong = Platform.deliverableHeaders(of: reply).first(where: { header($0.name) != $0.value }) {
@@ -65,6 +73,7 @@ final class Replay: Sendable {
   }
 
   func failure(_ complaint: String) -> Finding {
-    Finding(.replayFailed, "this contract's own request wasn't answered as it says: \(complaint)", at: contract.location)
+    Finding(
+      .replayFailed, "this contract's own request wasn't answered as it says: \(complaint)", at: contract.location)
   }
 }

@@ -42,7 +42,8 @@ final class Replayer: Responder {
     let outcome = Outcome(replay.failure("no reply came within \(Int(Self.patience)) s"))
     guard room.wait(timeout: .now() + Self.patience) == .success else { return outcome }
     group.enter()
-    let task = makeSession().dataTask(with: replay.request.urlRequest(base: url)) { [room, group] data, response, error in
+    let task = makeSession().dataTask(with: replay.request.urlRequest(base: url)) {
+      [room, group] data, response, error in
       let response = response as? HTTPURLResponse
       let finding = replay.finding(
         status: response?.statusCode, header: { response?.value(forHTTPHeaderField: $0) },
@@ -61,7 +62,8 @@ final class Replayer: Responder {
 
   func respond(to request: URLRequest, task: URLSessionTask?) -> Response {
     var request = request
-    guard let entry = pending.withLock({ $0.removeValue(forKey: task?.taskIdentifier ?? -1) }), (try? request.readBody()) != nil || request.httpBodyStream == nil
+    guard let entry = pending.withLock({ $0.removeValue(forKey: task?.taskIdentifier ?? -1) }),
+      (try? request.readBody()) != nil || request.httpBodyStream == nil
     else { return .now(.failure(.unsupportedURL, "the request didn't arrive whole")) }
     return .now(entry.replay.answer(WireRequest(request)))
   }

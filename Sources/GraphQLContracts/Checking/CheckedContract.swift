@@ -14,7 +14,7 @@ package struct CheckedContract: Sendable {
   package private(set) var isWhole = false
   /// The pinned variables, and samples for the others that a request needs.
   package private(set) var variables: [Value.Member] = []
-  
+
   package private(set) var rendered: RenderedReply?
   /// For a list of names: the other operations that a matching request's document has.
   package private(set) var companions: [ResolvedOperation] = []
@@ -42,17 +42,23 @@ package struct CheckedContract: Sendable {
       findings = ((resolved?.findings ?? []) + inherited + findings).distinct
     }
     if case .operations(let names) = contract.selector, names.count > 1 {
-      companions = names.filter { $0.name != targets.first?.operation.name }.compactMap { project.catalog.named($0.name).first?.operation }
+      companions = names.filter { $0.name != targets.first?.operation.name }.compactMap {
+        project.catalog.named($0.name).first?.operation
+      }
     }
   }
 
   /// What the body was checked against.
-  package var expectations: [Expectation] { level == .nothing ? [] : targets.isEmpty ? [.schema] : targets.map(\.expectation) }
+  package var expectations: [Expectation] {
+    level == .nothing ? [] : targets.isEmpty ? [.schema] : targets.map(\.expectation)
+  }
 
   private mutating func render(in project: Project) throws {
     let target = targets.first
     variables = target?.pinned ?? contract.variables
-    func sample(_ variable: VariableSignature) -> Value? { variable.type.map { project.samples.input($0, named: variable.name) } }
+    func sample(_ variable: VariableSignature) -> Value? {
+      variable.type.map { project.samples.input($0, named: variable.name) }
+    }
     for variable in target?.variables ?? [] where variable.isRequired && variables[variable.name] == nil {
       variables.append(Value.Member(variable.name, sample(variable) ?? Value(.null)))
     }

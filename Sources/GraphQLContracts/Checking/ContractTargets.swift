@@ -65,11 +65,14 @@ package struct ContractTargets: Sendable {
     let validation = project.validator.validate(selector: selector)
     let unused = document.fragments.filter { selector.fragments[$0.name] == nil }
     findings = DocumentRules.check(document) + validation.findings.map(project.catalog.withFragmentHint)
-    findings += project.validator.validate(unused: unused) { selector.fragments[$0.name] ?? project.catalog.fragment(for: $0) }
+    findings += project.validator.validate(unused: unused) {
+      selector.fragments[$0.name] ?? project.catalog.fragment(for: $0)
+    }
 
     var nearest: (mismatch: Mismatch, app: AppOperation)?
     let matches = project.catalog.candidates(for: selector).compactMap { app -> Target? in
-      var matcher = SelectorMatcher(selector: selector, operation: app.operation, values: contract.variables, pinsVariables: true)
+      var matcher = SelectorMatcher(
+        selector: selector, operation: app.operation, values: contract.variables, pinsVariables: true)
       guard let mismatch = matcher.mismatch() else {
         // A literal that pins a variable is in the selector's own text, so it is placed in the contract's file.
         let pins = matcher.values[contract.variables.count...].map { pin in
@@ -95,14 +98,17 @@ package struct ContractTargets: Sendable {
     for target in alternatives[0] { checkVariables(of: target, isDeclarationComplete: isDeclarationComplete) }
   }
 
-  private mutating func reportUnmatched(_ selector: ResolvedOperation, nearest: (mismatch: Mismatch, app: AppOperation)?) {
+  private mutating func reportUnmatched(
+    _ selector: ResolvedOperation, nearest: (mismatch: Mismatch, app: AppOperation)?
+  ) {
     let hint = selector.name.map(project.catalog.hint(forOperation:)) ?? ""
     var finding = Finding(
       .unmatchedSelector, "this selector matches none of the app's operations\(nearest == nil ? hint : "")",
       at: selector.definition.location)
     if let (mismatch, app) = nearest {
       let reason = mismatch.explanation(for: Call(WireRequest(method: "POST", url: RequestURL("")), graphQL: nil))
-      finding = finding.noting("the nearest is \(app.operation.title): the selector \(reason)", at: app.operation.definition.location)
+      finding = finding.noting(
+        "the nearest is \(app.operation.title): the selector \(reason)", at: app.operation.definition.location)
     }
     findings.append(finding)
   }
@@ -115,7 +121,8 @@ package struct ContractTargets: Sendable {
     guard !contract.variables.isEmpty else { return }
     let (source, names) = (contract.location.source, target.variables.map(\.name))
     for given in contract.variables where isDeclarationComplete && !names.contains(given.key) {
-      let message = "\(target.operation.title) has no variable $\(given.key)\(Suggestions.hintOrChoices(for: given.key, among: names))"
+      let message =
+        "\(target.operation.title) has no variable $\(given.key)\(Suggestions.hintOrChoices(for: given.key, among: names))"
       findings.append(Finding(.unknownVariable, message, at: source[given.keySpan]))
     }
     findings += project.validator.validate(values: contract.variables, in: source, against: target.variables)

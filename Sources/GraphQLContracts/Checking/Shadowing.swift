@@ -8,7 +8,8 @@ extension Router {
   func contract(taking target: ContractTargets.Target, from position: Int) -> Int? {
     guard position > 0 else { return nil }
     let call = GraphQLCall(
-      document: RequestDocument([target.operation]), operationName: target.operation.name, variables: target.pinned, isGeneral: true)
+      document: RequestDocument([target.operation]), operationName: target.operation.name, variables: target.pinned,
+      isGeneral: true)
     return contract(takingAll: [call], from: position)
   }
 
@@ -18,16 +19,20 @@ extension Router {
     var earlier: Int?
     switch contract.target {
     case .graphQL(.query(let selector, _), let variables):
-      let call = GraphQLCall(document: RequestDocument([selector]), operationName: selector.name, variables: variables, isGeneral: true)
+      let call = GraphQLCall(
+        document: RequestDocument([selector]), operationName: selector.name, variables: variables, isGeneral: true)
       earlier = self.contract(takingAll: [call], from: position)
     case .graphQL(.operations(let uses), let variables):
       let (names, known) = (uses.map(\.name), checked.targets.prefix(1).map(\.operation) + checked.companions)
       let document = known.count == names.count ? RequestDocument(known) : nil
-      let calls = names.map { GraphQLCall(document: document, operationName: $0, variables: variables, assumedNames: names, isGeneral: true) }
+      let calls = names.map {
+        GraphQLCall(document: document, operationName: $0, variables: variables, assumedNames: names, isGeneral: true)
+      }
       earlier = self.contract(takingAll: calls, from: position)
     case .http(let selector):
       let url = RequestURL(selector.sampleURL(origin: "any://any", value: "%00"))
-      let request = WireRequest(method: contract.conditions.method ?? "", url: url, headers: contract.conditions.headers)
+      let request = WireRequest(
+        method: contract.conditions.method ?? "", url: url, headers: contract.conditions.headers)
       if case .path(let segments, _) = selector, segments.last == "**" { break }
       earlier = earlierContract(than: position, answering: Call(request, graphQL: nil))
     case .anything:
@@ -37,7 +42,8 @@ extension Router {
     let message =
       "\(Value(other.name).json) always answers first, so this contract never does; tell them apart with `variables`, "
       + "give the first one `times`, or give one a `scenario`"
-    return Finding(.unreachableContract, message, at: contract.location).noting("the earlier contract is here", at: other.location)
+    return Finding(.unreachableContract, message, at: contract.location).noting(
+      "the earlier contract is here", at: other.location)
   }
 
   private func contract(takingAll calls: [GraphQLCall], from position: Int) -> Int? {

@@ -24,11 +24,13 @@ struct StubAudit {
     var errors: [Finding] = []
     for position in start..<router.contracts.count {
       let contract = router.contracts[position]
-      guard contract.conditions.scenario == nil || contract.conditions.scenario == scenario, checked.insert(position).inserted
+      guard contract.conditions.scenario == nil || contract.conditions.scenario == scenario,
+        checked.insert(position).inserted
       else { continue }
       let (findings, level) = check(at: position, in: router)
       // Without the operation, a key that is no field may yet be an alias that the request has.
-      let isCertain = { (finding: Finding) in finding.isError && (finding.code != .unknownField || level == .operation) }
+      let isCertain = { (finding: Finding) in finding.isError && (finding.code != .unknownField || level == .operation)
+      }
       errors += findings.filter(isCertain)
       record(findings.filter { !$0.isError && $0.path == nil })
       provisional[position] = findings.filter { !isCertain($0) && ($0.isError || $0.path != nil) }
@@ -50,7 +52,9 @@ struct StubAudit {
     }
     do {
       if case .unsupported(let finding) = contract.answer { throw finding }
-      _ = try contract.reply.map { try ReplyRenderer.render($0, of: contract, configuration: configuration) { _ in nil } }
+      _ = try contract.reply.map {
+        try ReplyRenderer.render($0, of: contract, configuration: configuration) { _ in nil }
+      }
       return ([], .nothing)
     } catch {
       return ([Finding(error)], .nothing)
@@ -78,9 +82,12 @@ struct StubAudit {
     if contract.selector == nil, call.document?.operations.isEmpty != false { return [] }
     var operations = (try? contract.match(call).get()) ?? call.runnable
     var findings = requestFindings(call, operations, in: project).map { finding in
-      let place = finding.location.flatMap { $0.source.bytes.isEmpty ? nil : $0.position }.map { ", at \($0.line):\($0.column) of its query" }
+      let place = finding.location.flatMap { $0.source.bytes.isEmpty ? nil : $0.position }.map {
+        ", at \($0.line):\($0.column) of its query"
+      }
       var blamed = finding
-      blamed.message = "in the request for \(operations.first?.title ?? contract.name)\(place ?? ""): \(finding.message)"
+      blamed.message =
+        "in the request for \(operations.first?.title ?? contract.name)\(place ?? ""): \(finding.message)"
       blamed.location = contract.location
       blamed.notes.removeAll { $0.location?.path == "request" }
       return blamed
@@ -91,7 +98,8 @@ struct StubAudit {
     guard let body = reply.checkableBody else { return findings }
     guard !operations.isEmpty else {
       if contract.reply != nil { return findings }
-      return findings + project.bodyChecker.check(body, against: .schema).map { $0.code == .unknownField ? $0.with(.warning) : $0 }
+      return findings
+        + project.bodyChecker.check(body, against: .schema).map { $0.code == .unknownField ? $0.with(.warning) : $0 }
     }
     provisional[exchange.position] = nil
     let expectations = operations.map { Expectation.operation($0, variables: call.values(for: $0)) }
@@ -103,15 +111,19 @@ struct StubAudit {
       }
   }
 
-  private func requestFindings(_ call: GraphQLCall, _ operations: [ResolvedOperation], in project: Project) -> [Finding] {
+  private func requestFindings(_ call: GraphQLCall, _ operations: [ResolvedOperation], in project: Project) -> [Finding]
+  {
     var findings = call.fault.map { [Finding(.invalidRequest, $0, at: nil)] } ?? []
     guard let text = call.document else { return findings }
-    findings += text.validation.get { text.document.map(project.validator.validate) ?? [text.syntaxError].compactMap { $0 } }
+    findings += text.validation.get {
+      text.document.map(project.validator.validate) ?? [text.syntaxError].compactMap { $0 }
+    }
     if operations.isEmpty, let name = call.operationName {
       findings.append(Finding(.invalidRequest, "its document has no operation named \(name)", at: nil))
     }
     guard operations.count == 1 else { return findings }
-    return findings + project.validator.validate(request: call.variables, in: Source(path: "request", bytes: []), for: operations[0])
+    return findings
+      + project.validator.validate(request: call.variables, in: Source(path: "request", bytes: []), for: operations[0])
   }
 
   /// A finding in a body file or an operation also says which stub it is about.

@@ -32,7 +32,9 @@ package enum Concurrency {
 
 extension Array where Element: Sendable {
   /// `map`, on all cores or on `width` threads, keeping the order.
-  package func concurrentMap<Output: Sendable>(width: Int? = nil, _ transform: @escaping @Sendable (Element) -> Output) -> [Output] {
+  package func concurrentMap<Output: Sendable>(width: Int? = nil, _ transform: @escaping @Sendable (Element) -> Output)
+    -> [Output]
+  {
     let width = Swift.min(count, width ?? Concurrency.width.withLock { $0 })
     guard width > 1 else { return map(transform) }
     let state = Locked((next: 0, outputs: [Output?](repeating: nil, count: count)))

@@ -42,7 +42,9 @@ package struct Configuration: Sendable {
     try TextFile.parsing(source) { try read(Mapping(root, keys: Self.keys, in: $0, code: .invalidConfiguration)) }
   }
 
-  package static func isURL(_ source: String) -> Bool { ["http://", "https://"].contains(where: source.lowercased().hasPrefix) }
+  package static func isURL(_ source: String) -> Bool {
+    ["http://", "https://"].contains(where: source.lowercased().hasPrefix)
+  }
 
   /// The findings as `rules` would have them.
   package func judge(_ findings: [Finding]) -> [Finding] {
@@ -71,17 +73,24 @@ package struct Configuration: Sendable {
     for entry in try mapping.entries("substitutions") { try readSubstitution(entry, in: mapping) }
   }
 
-  private func choice<Choice>(_ value: Value, _ subject: String, _ choices: [(String, Choice)], in mapping: Mapping) throws -> Choice {
+  private func choice<Choice>(_ value: Value, _ subject: String, _ choices: [(String, Choice)], in mapping: Mapping)
+    throws -> Choice
+  {
     let text = try mapping.text(value, for: subject)
     guard let choice = choices.first(where: { $0.0 == text }) else {
-      throw mapping.fault("\(subject) can't be \(text.shortened())\(Suggestions.hintOrChoices(for: text, among: choices.map(\.0)))", at: value)
+      throw mapping.fault(
+        "\(subject) can't be \(text.shortened())\(Suggestions.hintOrChoices(for: text, among: choices.map(\.0)))",
+        at: value)
     }
     return choice.1
   }
 
   private func format(_ value: Value, in mapping: Mapping) throws -> ScalarFormat {
-    guard value.members != nil else { return try choice(value, "a scalar's format", ScalarFormat.named.map { ($0, $1) }, in: mapping) }
-    let details = try Mapping(value, keys: MappingKeys("a scalar's format", "pattern"), in: mapping.source, code: .invalidConfiguration)
+    guard value.members != nil else {
+      return try choice(value, "a scalar's format", ScalarFormat.named.map { ($0, $1) }, in: mapping)
+    }
+    let details = try Mapping(
+      value, keys: MappingKeys("a scalar's format", "pattern"), in: mapping.source, code: .invalidConfiguration)
     guard let pattern = try details.text("pattern"), let expression = try? NSRegularExpression(pattern: pattern) else {
       throw mapping.fault("pattern must be a valid regular expression", at: details["pattern"] ?? value)
     }
@@ -112,8 +121,10 @@ package struct Configuration: Sendable {
 
   private mutating func readSubstitution(_ entry: Value.Member, in mapping: Mapping) throws {
     let value = entry.value.members == nil ? Value(object: ["text": entry.value]) : entry.value
-    let details = try Mapping(value, keys: MappingKeys("a substitution", "file text"), in: mapping.source, code: .invalidConfiguration)
-    let choices = try [details.text("file").map(Substitution.file), details.text("text").map(Substitution.text)].compactMap { $0 }
+    let details = try Mapping(
+      value, keys: MappingKeys("a substitution", "file text"), in: mapping.source, code: .invalidConfiguration)
+    let choices = try [details.text("file").map(Substitution.file), details.text("text").map(Substitution.text)]
+      .compactMap { $0 }
     guard choices.count == 1, !entry.key.utf8.isEmpty else {
       throw mapping.fault("a substitution needs a marker, and either file or text", at: entry.value)
     }

@@ -34,10 +34,13 @@ package struct ContractFile: Sendable {
 
   /// Drops the files that others include or use as bodies. A file on a cycle stays, so that the cycle is reported.
   package static func standalone<Loaded>(
-    _ loaded: [Loaded], of files: [FileScanner.Entry], references: (Loaded) -> Set<Files.Identity>, hasCycle: (Loaded) -> Bool
+    _ loaded: [Loaded], of files: [FileScanner.Entry], references: (Loaded) -> Set<Files.Identity>,
+    hasCycle: (Loaded) -> Bool
   ) -> [Loaded] {
     var referenced: Set<Files.Identity> = []
-    for (result, file) in zip(loaded, files) { referenced.formUnion(references(result).subtracting([file.status.identity])) }
+    for (result, file) in zip(loaded, files) {
+      referenced.formUnion(references(result).subtracting([file.status.identity]))
+    }
     let kept = zip(loaded, files).filter { !referenced.contains($1.status.identity) }
     let reached = Set(kept.flatMap { references($0.0) })
     return zip(loaded, files).filter { result, file in
@@ -56,7 +59,8 @@ package struct ContractFile: Sendable {
   }
 
   private mutating func add(_ source: Source, chain: Chain, catalog: OperationCatalog) throws {
-    let documents = FilePath.suffix(of: source.path) == "json" ? [try JSONParser.parse(source).root] : try YAMLParser.parse(source)
+    let documents =
+      FilePath.suffix(of: source.path) == "json" ? [try JSONParser.parse(source).root] : try YAMLParser.parse(source)
     let parser = ContractParser(source: source, catalog: catalog)
     for document in documents {
       guard document.items != nil || document.members != nil else {
@@ -68,7 +72,8 @@ package struct ContractFile: Sendable {
           include(target, at: source[item.span], chain: chain, catalog: catalog)
         } else {
           entries.append(parser.entry(item))
-          if let body = ContractParser.bodyFile(of: item), FileScanner.yamlSuffixes.contains(FilePath.suffix(of: body)) {
+          if let body = ContractParser.bodyFile(of: item), FileScanner.yamlSuffixes.contains(FilePath.suffix(of: body))
+          {
             reference(Body.locate(body, near: source.path))
           }
         }
@@ -93,7 +98,9 @@ package struct ContractFile: Sendable {
       faults.append(Finding(.includeCycle, "these files include each other: \(route)", at: place))
     } else if chain.count > Limits.includeDepth || includes > Limits.includes {
       let message = "includes go past the limit of \(Limits.includeDepth) levels or \(Limits.includes) files"
-      if !faults.contains(where: { $0.code == .limitExceeded }) { faults.append(Finding(.limitExceeded, message, at: place)) }
+      if !faults.contains(where: { $0.code == .limitExceeded }) {
+        faults.append(Finding(.limitExceeded, message, at: place))
+      }
     } else {
       load(path, includedAt: place, chain: chain, catalog: catalog)
     }

@@ -6,8 +6,10 @@ struct ContractParser {
   let catalog: OperationCatalog
 
   private static let contractKeys = MappingKeys(
-    "a contract", "name graphQL http response scenario times unchecked javascript javascriptFile", allowsExtensions: true)
-  private static let graphQLKeys = MappingKeys("graphQL", "method operations query variables headers response javascript javascriptFile")
+    "a contract", "name graphQL http response scenario times unchecked javascript javascriptFile",
+    allowsExtensions: true)
+  private static let graphQLKeys = MappingKeys(
+    "graphQL", "method operations query variables headers response javascript javascriptFile")
   private static let httpKeys = MappingKeys("http", "api headers response javascript javascriptFile")
 
   static func holdsOnlyAnchors(_ item: Value) -> Bool {
@@ -23,18 +25,23 @@ struct ContractParser {
     let first = item.members?.first?.keySpan
     let location = source[first.flatMap { $0.start >= item.span.start ? $0 : nil } ?? item.span]
     do {
-      let contract = try contract(Mapping(item, keys: Self.contractKeys, in: source, code: .invalidContract), at: location)
+      let contract = try contract(
+        Mapping(item, keys: Self.contractKeys, in: source, code: .invalidContract), at: location)
       return ContractFile.Entry(name: contract.name, location: location, contract: contract, faults: [])
     } catch {
-      let name = item["name"]?.string ?? item[.graphQL]?["operations"]?.string ?? "contract at line \(location.position.line)"
+      let name =
+        item["name"]?.string ?? item[.graphQL]?["operations"]?.string ?? "contract at line \(location.position.line)"
       return ContractFile.Entry(name: name, location: location, contract: nil, faults: [Finding(error)])
     }
   }
 
   private func contract(_ mapping: Mapping, at location: Location) throws -> Contract {
-    let (graphQL, http) = try (mapping.mapping("graphQL", keys: Self.graphQLKeys), mapping.mapping("http", keys: Self.httpKeys))
+    let (graphQL, http) = try (
+      mapping.mapping("graphQL", keys: Self.graphQLKeys), mapping.mapping("http", keys: Self.httpKeys)
+    )
     guard let request = graphQL ?? http, graphQL == nil || http == nil else {
-      throw Finding(.invalidContract, "a contract needs either graphQL or http, to say which requests it answers", at: location)
+      throw Finding(
+        .invalidContract, "a contract needs either graphQL or http, to say which requests it answers", at: location)
     }
     let (method, target) = try graphQL.map(graphQLTarget) ?? httpTarget(request)
     var conditions = Contract.Conditions(method: method, headers: try ReplyParser.headers(in: request))
@@ -52,7 +59,9 @@ struct ContractParser {
     if let second = inner["response"], outer["response"] != nil {
       throw inner.fault("this contract has two responses; keep one", at: second)
     }
-    if let response = outer["response"] ?? inner["response"] { return .fixed(try ReplyParser.reply(response, in: source)) }
+    if let response = outer["response"] ?? inner["response"] {
+      return .fixed(try ReplyParser.reply(response, in: source))
+    }
     guard let script = ["javascript", "javascriptFile"].lazy.compactMap({ outer[$0] ?? inner[$0] }).first else {
       throw Finding(.invalidContract, "this contract has no response", at: location)
     }
@@ -67,16 +76,24 @@ struct ContractParser {
     let (names, variables) = try (mapping.texts("operations"), mapping.entries("variables"))
     if let query = mapping["query"], names.isEmpty {
       guard let text = query.string else {
-        throw mapping.fault("query must be text, but is \(query.summary); put it in quotes, or after `query: |`", at: query)
+        throw mapping.fault(
+          "query must be text, but is \(query.summary); put it in quotes, or after `query: |`", at: query)
       }
-      return (method, .graphQL(try GraphQLSelector(query: source.embedded(text, at: query.span), catalog: catalog), variables: variables))
+      return (
+        method,
+        .graphQL(
+          try GraphQLSelector(query: source.embedded(text, at: query.span), catalog: catalog), variables: variables)
+      )
     }
     guard !names.isEmpty, mapping["query"] == nil else {
-      throw mapping.fault("graphQL needs either operations or query, and not both", at: mapping["query"] ?? mapping.value)
+      throw mapping.fault(
+        "graphQL needs either operations or query, and not both", at: mapping["query"] ?? mapping.value)
     }
     // A name has no commas, so `a, b` can only mean a list.
     let uses = names.flatMap { text, value in
-      text.utf8.split(separator: 0x2C, omittingEmptySubsequences: false).map { NameUse(Name($0.text.trimmed), at: source[value.span]) }
+      text.utf8.split(separator: 0x2C, omittingEmptySubsequences: false).map {
+        NameUse(Name($0.text.trimmed), at: source[value.span])
+      }
     }
     return (method, .graphQL(try GraphQLSelector(names: uses), variables: variables))
   }
@@ -84,7 +101,8 @@ struct ContractParser {
   private func httpTarget(_ mapping: Mapping) throws -> (String?, Contract.Target) {
     let words = try mapping.text("api")?.utf8.split(whereSeparator: \.isWhitespace).map(\.text) ?? []
     guard words.count == 2, words[0].utf8.allSatisfy(\.isLetter) else {
-      throw mapping.fault("api must be a method and a path, such as `get /users/:id`", at: mapping["api"] ?? mapping.value)
+      throw mapping.fault(
+        "api must be a method and a path, such as `get /users/:id`", at: mapping["api"] ?? mapping.value)
     }
     return (words[0].uppercased(), .http(HTTPSelector(words[1])))
   }

@@ -27,17 +27,23 @@ package struct Mapping {
     self.source = source
     self.code = code
     members = value.members ?? []
-    guard value.members != nil else { throw fault("\(keys.subject) must be a mapping, but is \(value.summary)", at: value) }
+    guard value.members != nil else {
+      throw fault("\(keys.subject) must be a mapping, but is \(value.summary)", at: value)
+    }
     for member in members where !keys.names.contains(member.key) {
       if keys.allowsExtensions, member.key.utf8.starts(with: "x-".utf8) { continue }
       let hint = Suggestions.hintOrChoices(for: member.key, among: keys.names)
-      throw Finding(.unknownKey, "\(keys.subject) has no key \(member.key.description.shortened())\(hint)", at: source[member.keySpan])
+      throw Finding(
+        .unknownKey, "\(keys.subject) has no key \(member.key.description.shortened())\(hint)",
+        at: source[member.keySpan])
     }
     try checkDistinct(members)
   }
 
   package subscript(key: String) -> Value? {
-    for member in members where member.key.utf8.elementsEqual(key.utf8) { return member.value.isNull ? nil : member.value }
+    for member in members where member.key.utf8.elementsEqual(key.utf8) {
+      return member.value.isNull ? nil : member.value
+    }
     return nil
   }
 
@@ -73,7 +79,9 @@ package struct Mapping {
   /// A mapping whose keys are the user's own.
   package func entries(_ key: String) throws -> [Value.Member] {
     guard let value = self[key] else { return [] }
-    guard let entries = value.members else { throw fault("\(key) must be a mapping, but is \(value.summary)", at: value) }
+    guard let entries = value.members else {
+      throw fault("\(key) must be a mapping, but is \(value.summary)", at: value)
+    }
     try checkDistinct(entries)
     return entries
   }

@@ -85,7 +85,9 @@ package final class OperationCatalog: Sendable {
   /// The fragments that no operation reaches.
   package var unusedFragments: [FragmentDefinition] {
     var used: Set<ObjectIdentifier> = []
-    for entry in operations { for fragment in entry.operation.fragments.definitions { used.insert(ObjectIdentifier(fragment)) } }
+    for entry in operations {
+      for fragment in entry.operation.fragments.definitions { used.insert(ObjectIdentifier(fragment)) }
+    }
     return files.flatMap { $0.document?.fragments ?? [] }.filter { !used.contains(ObjectIdentifier($0)) }
   }
 

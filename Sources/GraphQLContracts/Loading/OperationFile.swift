@@ -22,7 +22,9 @@ package struct OperationFile: Sendable {
   }
 
   /// Whether it holds nothing but type system definitions, as a schema or a client's extension of one does.
-  var isTypeSystem: Bool { document.map { $0.definesTypeSystem && $0.operations.isEmpty && $0.fragments.isEmpty } ?? false }
+  var isTypeSystem: Bool {
+    document.map { $0.definesTypeSystem && $0.operations.isEmpty && $0.fragments.isEmpty } ?? false
+  }
 
   private static func imports(in bytes: [UInt8]) -> [String] {
     var (paths, from) = ([String](), 0)

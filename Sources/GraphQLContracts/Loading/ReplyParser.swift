@@ -13,15 +13,19 @@ enum ReplyParser {
     "badURL": .badURL, "unsupportedURL": .unsupportedURL, "badServerResponse": .badServerResponse,
     "httpTooManyRedirects": .httpTooManyRedirects, "redirectToNonExistentLocation": .redirectToNonExistentLocation,
     "resourceUnavailable": .resourceUnavailable, "zeroByteResource": .zeroByteResource,
-    "userCancelledAuthentication": .userCancelledAuthentication, "userAuthenticationRequired": .userAuthenticationRequired,
+    "userCancelledAuthentication": .userCancelledAuthentication,
+    "userAuthenticationRequired": .userAuthenticationRequired,
     "cannotDecodeRawData": .cannotDecodeRawData, "cannotDecodeContentData": .cannotDecodeContentData,
     "cannotParseResponse": .cannotParseResponse, "dataLengthExceedsMaximum": .dataLengthExceedsMaximum,
     "appTransportSecurityRequiresSecureConnection": .appTransportSecurityRequiresSecureConnection,
     "secureConnectionFailed": .secureConnectionFailed, "serverCertificateHasBadDate": .serverCertificateHasBadDate,
-    "serverCertificateUntrusted": .serverCertificateUntrusted, "serverCertificateHasUnknownRoot": .serverCertificateHasUnknownRoot,
-    "serverCertificateNotYetValid": .serverCertificateNotYetValid, "clientCertificateRejected": .clientCertificateRejected,
+    "serverCertificateUntrusted": .serverCertificateUntrusted,
+    "serverCertificateHasUnknownRoot": .serverCertificateHasUnknownRoot,
+    "serverCertificateNotYetValid": .serverCertificateNotYetValid,
+    "clientCertificateRejected": .clientCertificateRejected,
     "clientCertificateRequired": .clientCertificateRequired, "cannotLoadFromNetwork": .cannotLoadFromNetwork,
-    "internationalRoamingOff": .internationalRoamingOff, "callIsActive": .callIsActive, "dataNotAllowed": .dataNotAllowed,
+    "internationalRoamingOff": .internationalRoamingOff, "callIsActive": .callIsActive,
+    "dataNotAllowed": .dataNotAllowed,
     "requestBodyStreamExhausted": .requestBodyStreamExhausted,
   ]
 
@@ -30,7 +34,9 @@ enum ReplyParser {
     var reply = Reply(status: try mapping.integer("status", in: 100...599, "a number from 100 to 599") ?? 200)
     reply.headers = try headers(in: mapping)
     if let url = mapping["url"] {
-      guard (300..<400).contains(reply.status) else { throw mapping.fault("url sets Location, so it needs a 3xx status", at: url) }
+      guard (300..<400).contains(reply.status) else {
+        throw mapping.fault("url sets Location, so it needs a 3xx status", at: url)
+      }
       reply.headers.append(Header("Location", try mapping.text(url, for: "url")))
     }
     if let delay = mapping["delay"] {
@@ -42,9 +48,13 @@ enum ReplyParser {
     if let error = mapping["error"] {
       let name = try mapping.text(error, for: "error")
       guard let code = errors.first(where: { $0.key == name })?.value else {
-        throw mapping.fault("no URLError is named \(name.shortened())\(Suggestions.hintOrChoices(for: name, among: errors.map(\.key)))", at: error)
+        throw mapping.fault(
+          "no URLError is named \(name.shortened())\(Suggestions.hintOrChoices(for: name, among: errors.map(\.key)))",
+          at: error)
       }
-      guard mapping["body"] == nil else { throw mapping.fault("a response with an error sends no body; keep one of them", at: error) }
+      guard mapping["body"] == nil else {
+        throw mapping.fault("a response with an error sends no body; keep one of them", at: error)
+      }
       reply.error = URLError(code)
     }
     if let body = try mapping.mapping("body", keys: bodyKeys) { reply.body = try self.body(body) }
@@ -67,9 +77,13 @@ enum ReplyParser {
     var contents: [Body.Content] = []
     if let value = mapping["json"] { contents.append(.json(value)) }
     if let value = mapping["yaml"] { contents.append(.yaml(value)) }
-    if let value = mapping["text"] { contents.append(.text(Value(.string(try mapping.text(value, for: "text")), value.span))) }
+    if let value = mapping["text"] {
+      contents.append(.text(Value(.string(try mapping.text(value, for: "text")), value.span)))
+    }
     if let value = mapping["file"] { contents.append(.file(try mapping.text(value, for: "file"), value.span)) }
-    if let value = mapping["template"] { contents.append(.template(try mapping.text(value, for: "template"), folder: nil, value.span)) }
+    if let value = mapping["template"] {
+      contents.append(.template(try mapping.text(value, for: "template"), folder: nil, value.span))
+    }
     guard contents.count == 1 else {
       throw mapping.fault("body needs exactly one of json, text, yaml, file and template", at: mapping.value)
     }

@@ -29,7 +29,9 @@ package enum SchemaLoader {
     if Files.isFolder(directory) { return directory }
     let names = ((try? Files.names(in: folder)) ?? []).filter { FilePath.removingSuffix($0).lowercased() == "schema" }
     return ["graphqls", "graphql", "gql", "gqls", "json"].lazy
-      .compactMap { suffix in names.first { FilePath.suffix(of: $0) == suffix } }.first.map { FilePath.join(folder, $0) }
+      .compactMap { suffix in names.first { FilePath.suffix(of: $0) == suffix } }.first.map {
+        FilePath.join(folder, $0)
+      }
   }
 
   /// A bare name that isn't in the working directory is looked for in `schema/`.
@@ -99,6 +101,7 @@ package enum SchemaLoader {
   private static func isSubgraph(_ schema: Schema) -> Bool {
     let marks = Set(["key", "external", "extends", "shareable", "requires", "provides", "link"].map(Name.init))
     let directives = schema.types.flatMap { $0.definition.directives + $0.members.flatMap(\.directives) }
-    return schema[Name("join__Graph")] == nil && (directives + schema.definition.directives).contains { marks.contains($0.name) }
+    return schema[Name("join__Graph")] == nil
+      && (directives + schema.definition.directives).contains { marks.contains($0.name) }
   }
 }

@@ -16,7 +16,9 @@ struct SharedFragments: Sendable {
       if !file.imports.isEmpty { imports[file.path] = Set(file.imports) }
       for path in file.imports where known.insert(path).inserted {
         identities = identities ?? Set(files.compactMap { Files.status($0.path)?.identity })
-        guard let identity = Files.status(path)?.identity, identities?.insert(identity).inserted == true else { continue }
+        guard let identity = Files.status(path)?.identity, identities?.insert(identity).inserted == true else {
+          continue
+        }
         files.append(OperationFile(path: path))
       }
     }
@@ -44,9 +46,11 @@ struct SharedFragments: Sendable {
     guard operation.fragments.names.contains(where: { byName[$0]?.count != 1 }) else { return operation }
     for spread in definition.spreads + operation.fragments.definitions.flatMap(\.spreads) {
       guard let chosen = operation.fragments[spread.name],
-        let rival = candidates(for: spread).first(where: { $0 !== chosen && Self.text(of: $0) != Self.text(of: chosen) })
+        let rival = candidates(for: spread).first(where: { $0 !== chosen && Self.text(of: $0) != Self.text(of: chosen) }
+        )
       else { continue }
-      let finding = Finding(.duplicateFragmentName, "two different fragments are named \(spread.name); rename one", at: spread.location)
+      let finding = Finding(
+        .duplicateFragmentName, "two different fragments are named \(spread.name); rename one", at: spread.location)
       faults.append(finding.noting("one is here", at: chosen.location).noting("the other is here", at: rival.location))
     }
     return operation

@@ -33,7 +33,9 @@ package final class Contract: Sendable {
   package let uncheckedReason: String?
   package let answer: Answer
 
-  init(name: String?, location: Location, target: Target, conditions: Conditions, uncheckedReason: String?, answer: Answer) {
+  init(
+    name: String?, location: Location, target: Target, conditions: Conditions, uncheckedReason: String?, answer: Answer
+  ) {
     self.location = location
     self.target = target
     self.conditions = conditions
@@ -41,7 +43,8 @@ package final class Contract: Sendable {
     self.answer = answer
     switch target {
     case .graphQL(let selector, _): self.name = name ?? selector.title
-    case .http(let selector): self.name = name ?? [conditions.method, selector.description].compactMap { $0 }.joined(separator: " ")
+    case .http(let selector):
+      self.name = name ?? [conditions.method, selector.description].compactMap { $0 }.joined(separator: " ")
     case .anything: self.name = name ?? "any request"
     }
   }
@@ -120,6 +123,8 @@ package struct Body: Sendable {
 
 extension Finding {
   static func unsupported(_ feature: String, at location: Location) -> Finding {
-    Finding(.unsupportedFeature, "this reply needs \(feature), which isn't supported; write it in Swift with .dynamic", at: location)
+    Finding(
+      .unsupportedFeature, "this reply needs \(feature), which isn't supported; write it in Swift with .dynamic",
+      at: location)
   }
 }

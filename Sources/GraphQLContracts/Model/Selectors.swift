@@ -9,7 +9,8 @@ package enum GraphQLSelector: Sendable {
 
   init(names: [NameUse]) throws {
     if let bad = names.first(where: { !$0.name.isGraphQLName }) {
-      let message = "\(Value(bad.name.description.shortened()).json) isn't an operation's name; for GraphQL text, use query"
+      let message =
+        "\(Value(bad.name.description.shortened()).json) isn't an operation's name; for GraphQL text, use query"
       throw Finding(.invalidContract, message, at: bad.location)
     }
     var seen = NameIndex()
@@ -18,7 +19,8 @@ package enum GraphQLSelector: Sendable {
 
   init(query: Source, catalog: OperationCatalog) throws {
     let document = try Parser.parse(query)
-    guard document.operations.count == 1, let operation = document.resolvedOperations(sharing: catalog.fragment).first else {
+    guard document.operations.count == 1, let operation = document.resolvedOperations(sharing: catalog.fragment).first
+    else {
       let message = "a query selector holds one operation, but this has \(document.operations.count)"
       throw Finding(.invalidContract, message, at: document.operations.last?.location ?? query.start)
     }
@@ -58,7 +60,9 @@ package enum HTTPSelector: Sendable, CustomStringConvertible {
   func parameters(in url: RequestURL) -> [String: String]? {
     switch self {
     case .url(let wanted):
-      let items = { (url: RequestURL) in url.queryItems.map { [$0.name, $0.value] }.sorted { $0.lexicographicallyPrecedes($1) } }
+      let items = { (url: RequestURL) in
+        url.queryItems.map { [$0.name, $0.value] }.sorted { $0.lexicographicallyPrecedes($1) }
+      }
       return wanted.origin == url.origin && wanted.segments == url.segments && items(wanted) == items(url) ? [:] : nil
     case .fileExtension(let suffix):
       return url.segments.last?.lowercased().hasSuffix("." + suffix.lowercased()) == true ? [:] : nil

@@ -21,7 +21,8 @@ enum Features {
   }
 
   /// Adds each path of response keys and, given `values`, each argument. Returns false if there were too many.
-  static func add(selectionsOf operation: ResolvedOperation, values: [Value.Member]?, to features: inout [Int]) -> Bool {
+  static func add(selectionsOf operation: ResolvedOperation, values: [Value.Member]?, to features: inout [Int]) -> Bool
+  {
     var (pending, next, count) = ([(set: operation.definition.selectionSet, path: 3)], 0, 0)
     while next < pending.count {
       let (set, parent) = pending[next]
@@ -31,7 +32,9 @@ enum Features {
         let path = mix(parent, field.key.fingerprint)
         features.append(path)
         for argument in field.arguments {
-          if let values { add(argument.value, under: mix(path, ~argument.key.fingerprint), values: values, to: &features) }
+          if let values {
+            add(argument.value, under: mix(path, ~argument.key.fingerprint), values: values, to: &features)
+          }
         }
         if let children = field.selectionSet { pending.append((children, path)) }
         count += 1
@@ -47,7 +50,9 @@ enum Features {
     case .variable(let name): if let value = values[name] { add(value, under: path, values: [], to: &features) }
     case .list(let items): for item in items { add(item, under: path, values: values, to: &features) }
     case .object(let members):
-      for member in members { add(member.value, under: mix(path, member.key.fingerprint), values: values, to: &features) }
+      for member in members {
+        add(member.value, under: mix(path, member.key.fingerprint), values: values, to: &features)
+      }
     case .enumValue(let name): features.append(mix(path, name.description.hashValue))
     default: features.append(mix(path, (value.string ?? value.canonicalNumber ?? value.json).hashValue))
     }
@@ -68,7 +73,9 @@ struct SelectionIndex: Sendable {
         unindexed.append(index)
         continue
       }
-      for feature in features where operations[feature]?.last != index { operations[feature, default: []].append(index) }
+      for feature in features where operations[feature]?.last != index {
+        operations[feature, default: []].append(index)
+      }
     }
   }
 

@@ -33,24 +33,30 @@ enum Mismatch {
 
   /// Completes "the nearest stub ...".
   func explanation(for call: Call) -> String {
-    func shown(_ value: Value?) -> String { value.flatMap { $0.variable == nil ? $0.literal.shortened(to: 120) : nil } ?? "none" }
+    func shown(_ value: Value?) -> String {
+      value.flatMap { $0.variable == nil ? $0.literal.shortened(to: 120) : nil } ?? "none"
+    }
     switch self {
     case .notGraphQL: return "needs a GraphQL request"
     case .url: return "has another URL"
     case .noText: return "needs the query's text, which the request doesn't have"
     case .kind(let kind): return "needs a \(kind.rawValue)"
     case .operation(let name):
-      let names = call.graphQL.map { $0.document?.operations.compactMap(\.name) ?? [$0.operationName].compactMap { $0 } } ?? []
+      let names =
+        call.graphQL.map { $0.document?.operations.compactMap(\.name) ?? [$0.operationName].compactMap { $0 } } ?? []
       let hint = Suggestions.hint(for: name, among: names)
-      return "needs the operation \(name), but the request has \(names.isEmpty ? "no named operation" : listed(names, "and"))\(hint)"
+      return
+        "needs the operation \(name), but the request has \(names.isEmpty ? "no named operation" : listed(names, "and"))\(hint)"
     case .runsAnother(let name): return "doesn't list \(name), which the request runs"
     case .field(let path): return "needs the field \(path.map(PathStep.key).dotted), which the request doesn't select"
     case .argument(let path, let wanted, let found):
-      return "needs \(path.map(PathStep.key).dotted)(\(wanted.key): \(wanted.value.literal.shortened(to: 120))), but the request has \(shown(found))"
+      return
+        "needs \(path.map(PathStep.key).dotted)(\(wanted.key): \(wanted.value.literal.shortened(to: 120))), but the request has \(shown(found))"
     case .variable(let wanted, let found):
       return "needs the variable \(wanted.key) to be \(shown(wanted.value)), but the request has \(shown(found))"
     case .header(let wanted, let isPresent):
-      return "needs the header \(wanted.name): \(wanted.value), but the request has \(isPresent ? "another value" : "none")"
+      return
+        "needs the header \(wanted.name): \(wanted.value), but the request has \(isPresent ? "another value" : "none")"
     case .method(let method): return "needs \(method), but the request is a \(call.request.method)"
     case .scenario(let name): return "is active only in the scenario \(name)"
     case .usedUp(let times): return "is used up, after \(counted(times, "answer"))"
@@ -87,11 +93,16 @@ extension Contract {
     var nearest = Mismatch.noText
     if case .operations(let uses) = selector {
       let present = call.document.map { $0.operations.compactMap(\.name) } ?? call.assumedNames
-      if let absent = uses.first(where: { present?.contains($0.name) == false }) { return .failure(Miss(reason: .operation(absent.name))) }
-      guard call.operationName.map({ name in uses.contains { $0.name == name } }) ?? (present != nil) else {
-        return .failure(Miss(reason: present == nil ? .operation(uses[0].name) : .runsAnother(call.operationName ?? uses[0].name)))
+      if let absent = uses.first(where: { present?.contains($0.name) == false }) {
+        return .failure(Miss(reason: .operation(absent.name)))
       }
-      if call.document == nil { return variableMismatch(call.variables).map { .failure(Miss(reason: $0)) } ?? .success([]) }
+      guard call.operationName.map({ name in uses.contains { $0.name == name } }) ?? (present != nil) else {
+        return .failure(
+          Miss(reason: present == nil ? .operation(uses[0].name) : .runsAnother(call.operationName ?? uses[0].name)))
+      }
+      if call.document == nil {
+        return variableMismatch(call.variables).map { .failure(Miss(reason: $0)) } ?? .success([])
+      }
       candidates.removeAll { operation in !uses.contains { $0.name == operation.name } }
     } else if let name = call.operationName, call.document != nil {
       nearest = .runsAnother(name)

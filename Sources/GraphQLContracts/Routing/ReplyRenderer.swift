@@ -28,7 +28,8 @@ package struct ReplyRenderer {
     var renderer = ReplyRenderer(
       reply: reply, source: contract.location.source, isGraphQL: contract.selector != nil, configuration: configuration,
       template: Template(data: reply.body.templateData, variable: variable),
-      result: RenderedReply(wire: WireReply(status: reply.status, headers: reply.headers, delay: reply.delay, error: reply.error)),
+      result: RenderedReply(
+        wire: WireReply(status: reply.status, headers: reply.headers, delay: reply.delay, error: reply.error)),
       contentType: reply.headers["Content-Type"] ?? reply.body.contentType)
     do { try renderer.renderBody() } catch { throw Finding(error).placed(at: contract.location) }
     if let type = renderer.contentType, reply.headers["Content-Type"] == nil {
@@ -60,16 +61,21 @@ package struct ReplyRenderer {
       try send(tree: value, in: source, asYAML: false)
     case .yaml(let value):
       let text = value.string == nil ? source : embedded(value)
-      try send(tree: value.string == nil ? value : YAMLParser.parseOne(text), in: text, asYAML: !isGraphQL && !isDeclaredJSON)
+      try send(
+        tree: value.string == nil ? value : YAMLParser.parseOne(text), in: text, asYAML: !isGraphQL && !isDeclaredJSON)
     case .text(let value):
       try send(text: embedded(value), as: "text/plain; charset=utf-8", isJSON: false)
     case .data(let bytes):
       result.wire.body = bytes
       read { try Source(bytes: TextFile.decode(bytes, path: "").bytes, blaming: $0.source.start) }
     case .file(let path, let span):
-      do { try send(file: Body.locate(path, near: source.path)) } catch { throw Finding(error).placed(at: source[span]) }
+      do { try send(file: Body.locate(path, near: source.path)) } catch {
+        throw Finding(error).placed(at: source[span])
+      }
     case .template(let name, let folder, let span):
-      do { try send(text: configuration.reader.text(locate(template: name, in: folder)), as: Self.json, isJSON: false) } catch {
+      do {
+        try send(text: configuration.reader.text(locate(template: name, in: folder)), as: Self.json, isJSON: false)
+      } catch {
         throw Finding(error).placed(at: source[span])
       }
     case .failure(let reason):
@@ -80,7 +86,10 @@ package struct ReplyRenderer {
   private func embedded(_ value: Value) -> Source { source.embedded(value.string ?? "", at: value.span) }
 
   private func locate(template name: String, in folder: String?) -> String {
-    let defaults = [FilePath.join(FilePath.folder(of: source.path), "templates"), FilePath.join(configuration.folder, "contracts/templates")]
+    let defaults = [
+      FilePath.join(FilePath.folder(of: source.path), "templates"),
+      FilePath.join(configuration.folder, "contracts/templates"),
+    ]
     let paths = ((folder ?? configuration.templates).map { [$0] } ?? defaults).map { FilePath.join($0, name + ".json") }
     return paths.first(where: Files.exists) ?? paths[0]
   }
@@ -123,8 +132,10 @@ package struct ReplyRenderer {
   }
 
   private static let contentTypes = [
-    "json": json, "txt": "text/plain; charset=utf-8", "html": "text/html; charset=utf-8", "htm": "text/html; charset=utf-8",
-    "xml": "application/xml", "yaml": "application/yaml", "yml": "application/yaml", "csv": "text/csv", "png": "image/png",
+    "json": json, "txt": "text/plain; charset=utf-8", "html": "text/html; charset=utf-8",
+    "htm": "text/html; charset=utf-8",
+    "xml": "application/xml", "yaml": "application/yaml", "yml": "application/yaml", "csv": "text/csv",
+    "png": "image/png",
     "jpg": "image/jpeg", "jpeg": "image/jpeg", "gif": "image/gif", "svg": "image/svg+xml", "pdf": "application/pdf",
   ]
 

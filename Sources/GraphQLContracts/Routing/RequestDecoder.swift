@@ -63,7 +63,8 @@ package struct DecodedRequest: Sendable {
     for entry in part("map")?.members ?? [] {
       guard let file = uploads.first(where: { $0.name == entry.key.description }) else { continue }
       for path in entry.value.items?.compactMap(\.string) ?? [] {
-        operations = Self.placing(Value(file.filename ?? file.name), at: path.split(separator: ".")[...], in: operations)
+        operations = Self.placing(
+          Value(file.filename ?? file.name), at: path.split(separator: ".")[...], in: operations)
       }
     }
     return operations
@@ -75,7 +76,9 @@ package struct DecodedRequest: Sendable {
       items[index] = placing(file, at: path.dropFirst(), in: items[index])
       return Value(items)
     }
-    guard var members = value.members, let index = members.firstIndex(where: { $0.key.description == step }) else { return value }
+    guard var members = value.members, let index = members.firstIndex(where: { $0.key.description == step }) else {
+      return value
+    }
     members[index].value = placing(file, at: path.dropFirst(), in: members[index].value)
     return Value(.object(members))
   }
@@ -99,7 +102,9 @@ struct MultipartPart: Sendable {
       let headers = part[..<gap].split(whereSeparator: \.isLineBreak).map { line in
         Header(line.prefix { $0 != ":" }.text, line.drop { $0 != ":" }.dropFirst().text.trimmed)
       }
-      guard let disposition = headers["Content-Disposition"], let name = parameter("name", of: disposition) else { continue }
+      guard let disposition = headers["Content-Disposition"], let name = parameter("name", of: disposition) else {
+        continue
+      }
       parts.append(
         MultipartPart(
           name: name, filename: parameter("filename", of: disposition), contentType: headers["Content-Type"],

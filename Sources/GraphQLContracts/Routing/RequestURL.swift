@@ -28,7 +28,9 @@ package struct RequestURL: Sendable {
   /// The URL without its credentials and its query, either of which may be secret.
   package var redacted: String {
     let (origin, path, _) = parts
-    guard let at = origin.lastIndex(of: 0x40), let slash = origin.firstIndex(of: 0x2F) else { return (origin + path).text }
+    guard let at = origin.lastIndex(of: 0x40), let slash = origin.firstIndex(of: 0x2F) else {
+      return (origin + path).text
+    }
     return (origin[...(slash + 1)] + origin[(at + 1)...] + path).text
   }
 
@@ -62,7 +64,9 @@ package struct RequestURL: Sendable {
   private static func decoded(_ text: ArraySlice<UInt8>, isForm: Bool) -> String {
     var (output, offset) = ([UInt8](), text.startIndex)
     while offset < text.endIndex {
-      if text[offset] == "%", offset + 2 < text.endIndex, let high = text[offset + 1].hexValue, let low = text[offset + 2].hexValue {
+      if text[offset] == "%", offset + 2 < text.endIndex, let high = text[offset + 1].hexValue,
+        let low = text[offset + 2].hexValue
+      {
         output.append(UInt8(high << 4 | low))
         offset += 3
       } else {

@@ -32,8 +32,11 @@ package struct Router: Sendable {
   /// The position of the contract that answers, among those before `limit` for which `isAvailable` holds.
   package func route(_ call: Call, scenario: String?, before limit: Int = .max, isAvailable: (Int) -> Bool) -> Int? {
     func answers(_ position: Int) -> Bool { isAvailable(position) && contracts[position].mismatch(with: call) == nil }
-    if scenario != nil, let position = first(in: groups[scenario], for: call, before: limit, where: answers) { return position }
-    return first(in: groups[nil], for: call, before: limit, where: answers) ?? catchAlls.first { $0 < limit && answers($0) }
+    if scenario != nil, let position = first(in: groups[scenario], for: call, before: limit, where: answers) {
+      return position
+    }
+    return first(in: groups[nil], for: call, before: limit, where: answers)
+      ?? catchAlls.first { $0 < limit && answers($0) }
   }
 
   /// The contract ahead of the one at `position` that answers `call`, and that no `times` will ever use up.
@@ -50,7 +53,10 @@ package struct Router: Sendable {
     func search(_ positions: [Int]) {
       for position in positions {
         guard position < best else { return }
-        if answers(position) { return best = position }
+        if answers(position) {
+          best = position
+          return
+        }
       }
     }
     if group.filed.isEmpty {
@@ -74,7 +80,8 @@ package struct Router: Sendable {
     switch contract.target {
     case .graphQL(.operations(let uses), _): names = uses.map { Features.of(operation: $0.name) }
     case .graphQL(.query(let selector, _), _): names = selector.name.map { [Features.of(operation: $0)] } ?? []
-    case .http(.path(let segments, _)): features += segmentFeatures(segments.map { HTTPSelector.isWildcard($0) ? nil : $0 })
+    case .http(.path(let segments, _)):
+      features += segmentFeatures(segments.map { HTTPSelector.isWildcard($0) ? nil : $0 })
     case .http(.url(let url)): features += segmentFeatures(url.segments)
     case .http(.fileExtension), .anything: break
     }
@@ -84,7 +91,9 @@ package struct Router: Sendable {
       group.usesSelections = true
     }
     // Among equals, the last is the deepest, and so the least likely to be in other requests.
-    let rarest = features.reversed().map { (feature: $0, crowd: group.filed[$0]?.count ?? 0) }.min { $0.crowd < $1.crowd }
+    let rarest = features.reversed().map { (feature: $0, crowd: group.filed[$0]?.count ?? 0) }.min {
+      $0.crowd < $1.crowd
+    }
     if let rarest, crowd > 4, rarest.crowd < crowd { return group.filed[rarest.feature, default: []].append(position) }
     // A persisted query has only one of the listed names, so the contract is filed under each.
     for name in names { group.filed[name, default: []].append(position) }
@@ -99,7 +108,9 @@ package struct Router: Sendable {
   private static func features(of call: Call, withSelections: Bool) -> [Int]? {
     var features = call.request.headers.map(Features.of) + segmentFeatures(call.request.url.segments)
     guard let graphQL = call.graphQL else { return features }
-    let names = (graphQL.document?.operations.compactMap(\.name) ?? graphQL.assumedNames ?? []) + [graphQL.operationName].compactMap { $0 }
+    let names =
+      (graphQL.document?.operations.compactMap(\.name) ?? graphQL.assumedNames ?? [])
+      + [graphQL.operationName].compactMap { $0 }
     features += Set(names).map(Features.of(operation:))
     if graphQL.document == nil { Features.add(variables: graphQL.variables, to: &features) }
     for operation in graphQL.runnable {

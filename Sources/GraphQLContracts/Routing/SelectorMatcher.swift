@@ -54,8 +54,11 @@ struct SelectorMatcher {
         let path = Array(task.path.suffix(16)) + [field.key]
         var (sets, mismatch): ([SelectionSet], Mismatch?) = ([], .field(path))
         for candidate in offered[field.key] where candidate.name == field.name {
-          if let argument = field.arguments.first(where: { !matches($0.value, candidate.arguments[$0.key], depth: 0) }) {
-            if mismatch != nil { mismatch = .argument(path, argument, found: candidate.arguments[argument.key].map(filled)) }
+          if let argument = field.arguments.first(where: { !matches($0.value, candidate.arguments[$0.key], depth: 0) })
+          {
+            if mismatch != nil {
+              mismatch = .argument(path, argument, found: candidate.arguments[argument.key].map(filled))
+            }
           } else {
             mismatch = nil
             if let set = candidate.selectionSet { sets.append(set) }
@@ -89,7 +92,9 @@ struct SelectorMatcher {
       // A field whose variable has no value is absent.
       let isAbsent = { [values] (member: Value.Member) in member.value.variable.map { values[$0] == nil } ?? false }
       return offered.allSatisfy { wanted[$0.key] != nil || isAbsent($0) }
-        && wanted.allSatisfy { ($0.value.variable != nil && depth > 0) || matches($0.value, offered[$0.key], depth: depth + 1) }
+        && wanted.allSatisfy {
+          ($0.value.variable != nil && depth > 0) || matches($0.value, offered[$0.key], depth: depth + 1)
+        }
     default:
       return wanted.isSameInput(as: offered)
     }
@@ -123,7 +128,9 @@ extension Value {
 
   /// Whether this has all that `wanted` has. An object may have more keys, at any depth; a list may not have more items.
   func includes(_ wanted: Value) -> Bool {
-    if let members = wanted.members { return self.members != nil && members.allSatisfy { self[$0.key]?.includes($0.value) == true } }
+    if let members = wanted.members {
+      return self.members != nil && members.allSatisfy { self[$0.key]?.includes($0.value) == true }
+    }
     if let wanted = wanted.items { return items?.elementsEqual(wanted) { $0.includes($1) } == true }
     return isSameInput(as: wanted)
   }

@@ -58,7 +58,8 @@ struct Template {
       return Value(.list(items), value.span)
     case .object(var members):
       for index in members.indices {
-        members[index].key = Name(Self.text(of: try fill(members[index].key.description, at: source[members[index].keySpan], size: &size)))
+        members[index].key = Name(
+          Self.text(of: try fill(members[index].key.description, at: source[members[index].keySpan], size: &size)))
         members[index].value = try fill(members[index].value, in: source, size: &size)
       }
       return Value(.object(members), value.span)
@@ -86,7 +87,9 @@ struct Template {
     return value.string ?? value.variable.map { "{{variables.\($0)}}" } ?? value.json
   }
 
-  private mutating func placeholders(in bytes: [UInt8], at place: (Range<Int>) -> Location) throws -> [(Range<Int>, Value)] {
+  private mutating func placeholders(in bytes: [UInt8], at place: (Range<Int>) -> Location) throws -> [(
+    Range<Int>, Value
+  )] {
     var (found, from) = ([(Range<Int>, Value)](), 0)
     while let open = bytes.offset(of: Self.opening, from: from) {
       let tag = bytes[(open + 2)...].prefix(200).prefix { $0 != "{" && $0 != "}" }
@@ -95,11 +98,15 @@ struct Template {
       guard bytes.has("}}".utf8, at: tag.endIndex) else { continue }
       var range = open..<tag.endIndex + 2
       let name = tag.text.trimmed
-      if let mark = name.utf8.first, "#^/>".utf8.contains(mark), name.utf8.dropFirst().drop(while: \.isBlank).first?.startsName == true {
+      if let mark = name.utf8.first, "#^/>".utf8.contains(mark),
+        name.utf8.dropFirst().drop(while: \.isBlank).first?.startsName == true
+      {
         throw Finding.unsupported("Mustache sections or partials", at: place(range))
       }
       guard let value = value(named: name) else { continue }
-      if open > floor, bytes[open - 1] == "{", bytes.has([0x7D], at: range.upperBound) { range = open - 1..<range.upperBound + 1 }
+      if open > floor, bytes[open - 1] == "{", bytes.has([0x7D], at: range.upperBound) {
+        range = open - 1..<range.upperBound + 1
+      }
       found.append((range, value))
       from = range.upperBound
     }
@@ -118,7 +125,9 @@ struct Template {
       return nil
     }
     for step in steps where value?.variable == nil {
-      value = value?[step] ?? Int(step).flatMap { index in value?.items.flatMap { $0.indices.contains(index) ? $0[index] : nil } }
+      value =
+        value?[step]
+        ?? Int(step).flatMap { index in value?.items.flatMap { $0.indices.contains(index) ? $0[index] : nil } }
     }
     return value
   }
@@ -129,7 +138,8 @@ extension Value {
   func placed(at span: Span) -> Value {
     switch kind {
     case .list(let items): Value(.list(items.map { $0.placed(at: span) }), span)
-    case .object(let members): Value(.object(members.map { Member($0.key, $0.value.placed(at: span), keySpan: span) }), span)
+    case .object(let members):
+      Value(.object(members.map { Member($0.key, $0.value.placed(at: span), keySpan: span) }), span)
     case .enumValue(let name): Value(.string(name.description), span)
     default: Value(kind, span)
     }

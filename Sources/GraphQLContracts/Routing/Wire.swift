@@ -21,10 +21,15 @@ package struct WireRequest: Sendable {
     let extensions =
       query != nil
       ? nil
-      : Value(object: ["persistedQuery": Value(object: ["version": Value(1), "sha256Hash": Value(String(repeating: "0", count: 64))])])
+      : Value(object: [
+        "persistedQuery": Value(object: ["version": Value(1), "sha256Hash": Value(String(repeating: "0", count: 64))])
+      ])
     self.init(method: method, url: RequestURL(url))
     if method == "GET" {
-      let items = [("query", query?.text), ("operationName", operationName), ("variables", variables?.json), ("extensions", extensions?.json)]
+      let items = [
+        ("query", query?.text), ("operationName", operationName), ("variables", variables?.json),
+        ("extensions", extensions?.json),
+      ]
       let added = RequestURL.queryString(items.compactMap { name, value in value.map { (name, $0) } })
       let base = url.utf8.prefix { $0 != "#" }.text
       self.url = RequestURL(base + (base.utf8.contains(0x3F) ? "&" + added.dropFirst() : added))
@@ -54,7 +59,9 @@ package struct WireReply: Sendable {
   package var delay = 0.0
   package var error: (any Error)?
 
-  static func json(_ body: [UInt8]) -> WireReply { WireReply(headers: [Header("Content-Type", "application/json")], body: body) }
+  static func json(_ body: [UInt8]) -> WireReply {
+    WireReply(headers: [Header("Content-Type", "application/json")], body: body)
+  }
 
   package static func failure(_ code: URLError.Code, _ message: String) -> WireReply {
     WireReply(error: URLError(code, userInfo: [NSLocalizedDescriptionKey: message]))

@@ -122,7 +122,8 @@ final class StubEngine: Responder {
         } catch {
           record(Exchange(call: call, position: position, reply: nil))
           if error is URLError || error is CancellationError { return WireReply(delay: delay, error: error) }
-          let finding = Finding(.handlerFailed, "the handler of \(Value(contract.name).json) threw \(error)", at: contract.location)
+          let finding = Finding(
+            .handlerFailed, "the handler of \(Value(contract.name).json) threw \(error)", at: contract.location)
           state.withLock { $0.events.append(.finding(finding)) }
           return WireReply(error: error)
         }
@@ -150,14 +151,17 @@ final class StubEngine: Responder {
     state.withLock { state in
       var call = exchange.call
       // A persisted query is checked against the text that was once sent with its hash.
-      if call.graphQL?.document == nil, let hash = call.graphQL?.persistedHash { call.graphQL?.document = state.persisted[hash] }
+      if call.graphQL?.document == nil, let hash = call.graphQL?.persistedHash {
+        call.graphQL?.document = state.persisted[hash]
+      }
       state.events.append(.exchange(Exchange(call: call, position: exchange.position, reply: exchange.reply)))
     }
   }
 
   private func miss(_ call: Call) -> WireReply {
     if let graphQL = call.graphQL, graphQL.document == nil, graphQL.extensions[Name("persistedQuery")] != nil {
-      let error = #"{"errors":[{"message":"PersistedQueryNotFound","extensions":{"code":"PERSISTED_QUERY_NOT_FOUND"}}]}"#
+      let error =
+        #"{"errors":[{"message":"PersistedQueryNotFound","extensions":{"code":"PERSISTED_QUERY_NOT_FOUND"}}]}"#
       return .json(Array(error.utf8))
     }
     let (router, scenario) = state.withLock { ($0.router, $0.scenario) }
@@ -174,7 +178,9 @@ final class StubEngine: Responder {
     var whole = replies.first { $0.error != nil } ?? replies.first { !(200..<300).contains($0.status) } ?? .json([])
     whole.delay = replies.map(\.delay).max() ?? 0
     guard whole.error == nil, whole.status == 200 else { return whole }
-    let bodies = replies.map { $0.body.isEmpty ? Array("null".utf8) : (try? TextFile.decode($0.body, path: "").bytes) ?? $0.body }
+    let bodies = replies.map {
+      $0.body.isEmpty ? Array("null".utf8) : (try? TextFile.decode($0.body, path: "").bytes) ?? $0.body
+    }
     whole.body = [0x5B] + bodies.joined(separator: [0x2C]) + [0x5D]
     whole.headers += replies.flatMap(\.headers).filter { !$0.isNamed("Content-Type") && !$0.isNamed("Content-Length") }
     return whole

@@ -14,13 +14,18 @@ struct StubSetup {
 
   init(contracts: [URL], schema: URL?, config: URL?) throws {
     configuration = try config.map { try Configuration(path: Self.path(of: $0)) } ?? Configuration()
-    let found = try FileScanner.scan(contracts.map(Self.path), suffixes: FileScanner.yamlSuffixes.union(FileScanner.graphQLSuffixes))
-    let isOperations = { (file: FileScanner.Entry) in FileScanner.graphQLSuffixes.contains(FilePath.suffix(of: file.path)) }
+    let found = try FileScanner.scan(
+      contracts.map(Self.path), suffixes: FileScanner.yamlSuffixes.union(FileScanner.graphQLSuffixes))
+    let isOperations = { (file: FileScanner.Entry) in
+      FileScanner.graphQLSuffixes.contains(FilePath.suffix(of: file.path))
+    }
     let configurationFile = configuration.path.flatMap(Files.status)
     contractFiles = found.filter { !isOperations($0) && $0.status != configurationFile }
 
     var sources = try schema.map { [try Self.path(of: $0)] } ?? configuration.schema
-    if sources.isEmpty, config != nil, let path = SchemaLoader.defaultPath(in: configuration.folder) { sources = [path] }
+    if sources.isEmpty, config != nil, let path = SchemaLoader.defaultPath(in: configuration.folder) {
+      sources = [path]
+    }
     if let url = sources.first(where: Configuration.isURL) { throw Self.notAFile(RequestURL(url).redacted) }
     let schemaFiles = try sources.flatMap(SchemaLoader.files)
     guard !schemaFiles.isEmpty else {
@@ -32,8 +37,11 @@ struct StubSetup {
       try SchemaLoader.requireUsable(built)
       return built.schema
     }
-    let folders = configuration.contracts.isEmpty && config != nil ? [FilePath.join(configuration.folder, "contracts")] : configuration.contracts
-    let configured = try FileScanner.scan(configuration.operations + folders.filter(Files.isFolder), suffixes: FileScanner.graphQLSuffixes)
+    let folders =
+      configuration.contracts.isEmpty && config != nil
+      ? [FilePath.join(configuration.folder, "contracts")] : configuration.contracts
+    let configured = try FileScanner.scan(
+      configuration.operations + folders.filter(Files.isFolder), suffixes: FileScanner.graphQLSuffixes)
     var seen = SchemaLoader.identities(ofOwn: schemaFiles)
     let operationFiles = (configured + found.filter(isOperations)).filter { seen.insert($0.status.identity).inserted }
     let key = (schemaFiles + operationFiles).map(\.status) + [configurationFile].compactMap { $0 }
@@ -52,7 +60,9 @@ struct StubSetup {
     return files.flatMap(\.entries).compactMap(\.contract)
   }
 
-  private static func cached<Loaded>(_ key: [Files.Status], in cache: Locked<[[Files.Status]: Once<Loaded>]>, _ load: () throws -> Loaded) rethrows -> Loaded {
+  private static func cached<Loaded>(
+    _ key: [Files.Status], in cache: Locked<[[Files.Status]: Once<Loaded>]>, _ load: () throws -> Loaded
+  ) rethrows -> Loaded {
     let once = cache.withLock { entries in
       let once = entries[key] ?? Once()
       entries[key] = once
@@ -67,6 +77,8 @@ struct StubSetup {
   }
 
   private static func notAFile(_ url: String) -> Finding {
-    Finding(.missingFile, "a stub reads only files, not \(url); save a schema with `contracts schema URL > schema.graphql`", at: nil)
+    Finding(
+      .missingFile, "a stub reads only files, not \(url); save a schema with `contracts schema URL > schema.graphql`",
+      at: nil)
   }
 }

@@ -2,8 +2,18 @@
 struct Lexer {
   enum Token: UInt8 {
     case end, name, number, string, blockString, spread
-    case bang = 0x21, dollar = 0x24, ampersand = 0x26, openParen = 0x28, closeParen = 0x29, colon = 0x3A
-    case equals = 0x3D, at = 0x40, openBracket = 0x5B, closeBracket = 0x5D, openBrace = 0x7B, pipe = 0x7C
+    case bang = 0x21
+    case dollar = 0x24
+    case ampersand = 0x26
+    case openParen = 0x28
+    case closeParen = 0x29
+    case colon = 0x3A
+    case equals = 0x3D
+    case at = 0x40
+    case openBracket = 0x5B
+    case closeBracket = 0x5D
+    case openBrace = 0x7B
+    case pipe = 0x7C
     case closeBrace = 0x7D
   }
 
@@ -103,7 +113,8 @@ struct Lexer {
     while true {
       offset = bytes.endOfPlainText(from: offset)
       if offset >= bytes.count {
-        throw fault("a block string has no closing \"\"\"", at: offset).noting("it starts here", at: source[Span(start, start + 3)])
+        throw fault("a block string has no closing \"\"\"", at: offset).noting(
+          "it starts here", at: source[Span(start, start + 3)])
       }
       if hasTripleQuote(at: offset) { break }
       offset &+= bytes[offset] == 0x5C && hasTripleQuote(at: offset + 1) ? 4 : 1

@@ -116,7 +116,8 @@ package struct Parser {
       try lexer.advance()
       let name = try name("a directive's name")
       let location = lexer.source[Span(start, lexer.previousEnd)]
-      directives.append(Directive(name: name.name, location: location, arguments: try arguments(isConstant: isConstant)))
+      directives.append(
+        Directive(name: name.name, location: location, arguments: try arguments(isConstant: isConstant)))
     }
     return directives
   }

@@ -6,7 +6,9 @@ package struct Printer {
   private let addsTypenames: Bool
   private var output = ""
 
-  package static func print(_ document: Document, omitting clientDirectives: Set<Name> = [], addingTypenames: Bool = false) -> String {
+  package static func print(
+    _ document: Document, omitting clientDirectives: Set<Name> = [], addingTypenames: Bool = false
+  ) -> String {
     var printer = Printer(clientDirectives: clientDirectives, addsTypenames: addingTypenames)
     for definition in document.schemas { printer.define(definition.description) { $0.write(definition) } }
     for definition in document.directives { printer.define(definition.description) { $0.write(definition) } }

@@ -15,7 +15,9 @@ package enum Suggestions {
   }
 
   /// "; did you mean x?", or nothing.
-  package static func hint(for name: some CustomStringConvertible, among candidates: some Sequence<some CustomStringConvertible>)
+  package static func hint(
+    for name: some CustomStringConvertible, among candidates: some Sequence<some CustomStringConvertible>
+  )
     -> String
   {
     let names = nearest(to: name.description, among: candidates)
@@ -23,7 +25,9 @@ package enum Suggestions {
   }
 
   /// The hint, or else the candidates themselves.
-  package static func hintOrChoices(for name: some CustomStringConvertible, among candidates: [some CustomStringConvertible])
+  package static func hintOrChoices(
+    for name: some CustomStringConvertible, among candidates: [some CustomStringConvertible]
+  )
     -> String
   {
     let hint = hint(for: name, among: candidates)

@@ -50,7 +50,9 @@ struct LockBuilder {
   private func outline(_ type: NamedType) -> TypeDefinition {
     var definition = TypeDefinition(kind: type.kind, name: NameUse(type.name, at: type.location))
     definition.interfaces = type.definition.interfaces.filter { usedTypes.contains($0.name) }.sortedAndDistinct
-    if !usedTypes.contains(type.name) { definition.directives = [Directive(name: SchemaLock.unused, location: type.location)] }
+    if !usedTypes.contains(type.name) {
+      definition.directives = [Directive(name: SchemaLock.unused, location: type.location)]
+    }
     return definition
   }
 

@@ -10,13 +10,15 @@ package struct SchemaDiff {
   ///
   /// With `countingNewImplementers`, a new type that implements an old interface is also a dangerous change, as it is
   /// to an app that receives the interface.
-  package static func changes(from old: Schema, to new: Schema, countingNewImplementers: Bool = false) -> [SchemaChange] {
+  package static func changes(from old: Schema, to new: Schema, countingNewImplementers: Bool = false) -> [SchemaChange]
+  {
     var diff = SchemaDiff(old: old, new: new)
     diff.compareRoots()
     for type in old.types where !type.isBuiltIn { diff.compare(type) }
     for type in new.types where !type.isBuiltIn && old[type.name] == nil {
       diff.add(.typeAdded, .safe, Coordinate(type.name), "was added", at: type.location)
-      for use in type.definition.interfaces where countingNewImplementers && type.kind == .object && old[use.name] != nil {
+      for use in type.definition.interfaces
+      where countingNewImplementers && type.kind == .object && old[use.name] != nil {
         diff.addImplementer(type, of: use)
       }
     }
@@ -43,10 +45,12 @@ package struct SchemaDiff {
       case (nil, let after?):
         add(.rootTypeAdded, .safe, Coordinate(after.name), "became \(role)", at: after.location)
       case (let before?, nil):
-        add(.rootTypeRemoved, .breaking, Coordinate(before.name), "stopped being \(role), and there is none",
+        add(
+          .rootTypeRemoved, .breaking, Coordinate(before.name), "stopped being \(role), and there is none",
           at: before.location, touching: [.root(kind)], subject: subject)
       case (let before?, let after?) where before.name != after.name:
-        add(.rootTypeChanged, .breaking, Coordinate(before.name), "was replaced as \(role) by \(after.name)",
+        add(
+          .rootTypeChanged, .breaking, Coordinate(before.name), "was replaced as \(role) by \(after.name)",
           at: after.location, touching: [.root(kind)])
       default:
         break
@@ -62,13 +66,16 @@ package struct SchemaDiff {
       return add(.typeRemoved, .breaking, coordinate, "was removed", at: before.location, touching: [.named(name)])
     }
     guard before.kind == after.kind else {
-      return add(.typeChangedKind, .breaking, coordinate, "changed from \(before.kind.phrase) to \(after.kind.phrase)",
+      return add(
+        .typeChangedKind, .breaking, coordinate, "changed from \(before.kind.phrase) to \(after.kind.phrase)",
         at: after.location, touching: [.named(name), .received(name), .sent(name)])
     }
     compareMemberships(before, after)
     if before.isOneOf != after.isOneOf, !old.omissions.oneOf, !new.omissions.oneOf {
       if after.isOneOf {
-        add(.oneOfAdded, .breaking, coordinate, "became @oneOf, so it takes exactly one field", at: after.location, touching: [.sent(name)])
+        add(
+          .oneOfAdded, .breaking, coordinate, "became @oneOf, so it takes exactly one field", at: after.location,
+          touching: [.sent(name)])
       } else {
         add(.oneOfRemoved, .safe, coordinate, "stopped being @oneOf", at: after.location)
       }
@@ -80,22 +87,27 @@ package struct SchemaDiff {
   private mutating func compareMemberships(_ before: NamedType, _ after: NamedType) {
     let (name, coordinate) = (before.name, Coordinate(before.name))
     for use in before.definition.unionMembers.absent(from: after.definition.unionMembers) {
-      add(.typeRemovedFromUnion, .breaking, coordinate, "lost the member \(use.name)", at: after.location,
+      add(
+        .typeRemovedFromUnion, .breaking, coordinate, "lost the member \(use.name)", at: after.location,
         touching: [.narrowed(abstract: name, object: use.name)], subject: Coordinate(name, use.name))
     }
     for use in after.definition.unionMembers.absent(from: before.definition.unionMembers) {
-      add(.typeAddedToUnion, .dangerous, coordinate, "gained the member \(use.name), which a client may not expect",
+      add(
+        .typeAddedToUnion, .dangerous, coordinate, "gained the member \(use.name), which a client may not expect",
         at: use.location, touching: [.received(name)], subject: Coordinate(name, use.name))
     }
     for use in before.definition.interfaces.absent(from: after.definition.interfaces) {
-      add(.interfaceRemoved, .breaking, coordinate, "stopped implementing \(use.name)", at: after.location,
+      add(
+        .interfaceRemoved, .breaking, coordinate, "stopped implementing \(use.name)", at: after.location,
         touching: [.narrowed(abstract: use.name, object: name)], subject: Coordinate(use.name, name))
     }
     for use in after.definition.interfaces.absent(from: before.definition.interfaces) { addImplementer(after, of: use) }
   }
 
   private mutating func addImplementer(_ type: NamedType, of interface: NameUse) {
-    add(.interfaceAdded, .dangerous, Coordinate(type.name), "now implements \(interface.name), where a client may not expect it",
+    add(
+      .interfaceAdded, .dangerous, Coordinate(type.name),
+      "now implements \(interface.name), where a client may not expect it",
       at: interface.location, touching: type.kind == .object ? [.received(interface.name)] : [],
       subject: Coordinate(interface.name, type.name))
   }
@@ -105,12 +117,15 @@ package struct SchemaDiff {
   private mutating func addMember(_ member: MemberDefinition, to type: NamedType) {
     let coordinate = Coordinate(type.name, member.name)
     if type.kind == .enumeration {
-      add(.valueAddedToEnum, .dangerous, coordinate, "was added, and a client may not expect it", at: member.location,
+      add(
+        .valueAddedToEnum, .dangerous, coordinate, "was added, and a client may not expect it", at: member.location,
         touching: [.received(type.name)])
     } else if type.kind != .input {
       add(.fieldAdded, .safe, coordinate, "was added", at: member.location)
     } else if member.isRequired {
-      add(.requiredInputFieldAdded, .breaking, coordinate, "was added, and is required", at: member.location, touching: [.sent(type.name)])
+      add(
+        .requiredInputFieldAdded, .breaking, coordinate, "was added, and is required", at: member.location,
+        touching: [.sent(type.name)])
     } else {
       add(.optionalInputFieldAdded, .dangerous, coordinate, "was added, and is optional", at: member.location)
     }
@@ -124,33 +139,43 @@ package struct SchemaDiff {
       return add(kind, .breaking, coordinate, "was removed", at: before.location, touching: uses)
     }
     compareDeprecation(before, after, coordinate)
-    if type.kind == .input { return compareInput(before, after, coordinate, given: uses, omitted: [.omitted(coordinate), .sentFreely(type.name)]) }
+    if type.kind == .input {
+      return compareInput(
+        before, after, coordinate, given: uses, omitted: [.omitted(coordinate), .sentFreely(type.name)])
+    }
     if before.type != after.type {
       let change = "changed from \(before.type) to \(after.type)"
       if before.type.name == after.type.name, after.type.isAtLeastAsStrict(as: before.type) {
         add(.fieldChangedKindSafe, .safe, coordinate, change, at: after.location)
       } else {
         let isRelaxed = before.type.name == after.type.name && before.type.isAtLeastAsStrict(as: after.type)
-        add(.fieldChangedKind, .breaking, coordinate, change + (isRelaxed ? ", so a client can now meet null" : ""),
+        add(
+          .fieldChangedKind, .breaking, coordinate, change + (isRelaxed ? ", so a client can now meet null" : ""),
           at: after.location, touching: uses)
       }
     }
     compareArguments(before.arguments, after.arguments, of: coordinate)
   }
 
-  private mutating func compareDeprecation(_ before: MemberDefinition, _ after: MemberDefinition, _ coordinate: Coordinate) {
+  private mutating func compareDeprecation(
+    _ before: MemberDefinition, _ after: MemberDefinition, _ coordinate: Coordinate
+  ) {
     guard before.isDeprecated != after.isDeprecated else { return }
     let reason = after.deprecationReason.map { ": \($0.shortened(to: 200))" } ?? ""
-    add(after.isDeprecated ? .deprecationAdded : .deprecationRemoved, .safe, coordinate,
+    add(
+      after.isDeprecated ? .deprecationAdded : .deprecationRemoved, .safe, coordinate,
       after.isDeprecated ? "was deprecated\(reason)" : "stopped being deprecated", at: after.location)
   }
 
-  private mutating func compareArguments(_ before: [MemberDefinition], _ after: [MemberDefinition], of owner: Coordinate) {
+  private mutating func compareArguments(
+    _ before: [MemberDefinition], _ after: [MemberDefinition], of owner: Coordinate
+  ) {
     let isDirective = owner.type == nil
     for argument in before {
       let coordinate = owner[argument: argument.name]
       guard let counterpart = after[argument.name] else {
-        add(isDirective ? .directiveArgumentRemoved : .argumentRemoved, .breaking, coordinate, "was removed",
+        add(
+          isDirective ? .directiveArgumentRemoved : .argumentRemoved, .breaking, coordinate, "was removed",
           at: argument.location, touching: [.member(coordinate)])
         continue
       }
@@ -160,10 +185,12 @@ package struct SchemaDiff {
     for argument in after where before[argument.name] == nil {
       let coordinate = owner[argument: argument.name]
       if argument.isRequired {
-        add(isDirective ? .requiredDirectiveArgumentAdded : .requiredArgumentAdded, .breaking, coordinate,
+        add(
+          isDirective ? .requiredDirectiveArgumentAdded : .requiredArgumentAdded, .breaking, coordinate,
           "was added, and is required", at: argument.location, touching: [.member(owner)])
       } else {
-        add(isDirective ? .optionalDirectiveArgumentAdded : .optionalArgumentAdded, isDirective ? .safe : .dangerous,
+        add(
+          isDirective ? .optionalDirectiveArgumentAdded : .optionalArgumentAdded, isDirective ? .safe : .dangerous,
           coordinate, "was added, and is optional", at: argument.location)
       }
     }
@@ -177,7 +204,8 @@ package struct SchemaDiff {
     if before.type != after.type {
       let change = "changed from \(before.type) to \(after.type)"
       guard before.type.name == after.type.name, before.type.isAtLeastAsStrict(as: after.type) else {
-        return add(isArgument ? .argumentChangedKind : .fieldChangedKind, .breaking, coordinate, change, at: after.location,
+        return add(
+          isArgument ? .argumentChangedKind : .fieldChangedKind, .breaking, coordinate, change, at: after.location,
           touching: given + (becameRequired ? omitted : []))
       }
       add(isArgument ? .argumentChangedKindSafe : .fieldChangedKindSafe, .safe, coordinate, change, at: after.location)
@@ -185,12 +213,18 @@ package struct SchemaDiff {
     let changed: SchemaChange.Kind = isArgument ? .argumentDefaultChanged : .inputFieldDefaultChanged
     switch (before.defaultValue, after.defaultValue) {
     case (nil, let value?):
-      add(isArgument ? .argumentDefaultAdded : .inputFieldDefaultAdded, .safe, coordinate, "gained the default \(value.literal)", at: after.location)
+      add(
+        isArgument ? .argumentDefaultAdded : .inputFieldDefaultAdded, .safe, coordinate,
+        "gained the default \(value.literal)", at: after.location)
     case (let value?, nil):
-      add(changed, becameRequired ? .breaking : .dangerous, coordinate,
-        "lost its default of \(value.literal)" + (becameRequired ? ", and is now required" : ""), at: after.location, touching: omitted)
+      add(
+        changed, becameRequired ? .breaking : .dangerous, coordinate,
+        "lost its default of \(value.literal)" + (becameRequired ? ", and is now required" : ""), at: after.location,
+        touching: omitted)
     case (let first?, let second?) where !coerced(first, after.type).isEquivalent(to: coerced(second, after.type)):
-      add(changed, .dangerous, coordinate, "changed its default from \(first.literal) to \(second.literal)", at: after.location, touching: omitted)
+      add(
+        changed, .dangerous, coordinate, "changed its default from \(first.literal) to \(second.literal)",
+        at: after.location, touching: omitted)
     default:
       break
     }
@@ -202,10 +236,14 @@ package struct SchemaDiff {
     if let item = type.item { return Value((value.items ?? [value]).map { coerced($0, item, depth: depth) }) }
     if type.name == .id, let number = value.number { return Value(number) }
     guard var members = value.members, let input = new[type.name], input.kind == .input else { return value }
-    members += input.members.compactMap { field in members[field.name] == nil ? field.defaultValue.map { .init(field.name, $0) } : nil }
-    return Value(.object(members.map { member in
-      .init(member.key, input[member.key].map { coerced(member.value, $0.type, depth: depth + 1) } ?? member.value)
-    }))
+    members += input.members.compactMap { field in
+      members[field.name] == nil ? field.defaultValue.map { .init(field.name, $0) } : nil
+    }
+    return Value(
+      .object(
+        members.map { member in
+          .init(member.key, input[member.key].map { coerced(member.value, $0.type, depth: depth + 1) } ?? member.value)
+        }))
   }
 
   // MARK: Directives
@@ -214,17 +252,21 @@ package struct SchemaDiff {
     for before in old.directives where !BuiltIns.isDirective(before.name) && !SchemaLock.isMarker(before.name) {
       let (name, coordinate) = (before.name, Coordinate(directive: before.name))
       guard let after = new.directive(name) else {
-        add(.directiveRemoved, .breaking, coordinate, "was removed", at: before.location, touching: [.member(coordinate)])
+        add(
+          .directiveRemoved, .breaking, coordinate, "was removed", at: before.location, touching: [.member(coordinate)])
         continue
       }
       compareArguments(before.arguments, after.arguments, of: coordinate)
       if before.isRepeatable, !after.isRepeatable, !new.omissions.repeatable {
-        add(.directiveRepeatableRemoved, .breaking, coordinate, "stopped being repeatable", at: after.location, touching: [.directiveRepeated(name)])
+        add(
+          .directiveRepeatableRemoved, .breaking, coordinate, "stopped being repeatable", at: after.location,
+          touching: [.directiveRepeated(name)])
       } else if after.isRepeatable, !before.isRepeatable, !old.omissions.repeatable {
         add(.directiveRepeatableAdded, .safe, coordinate, "became repeatable", at: after.location)
       }
       for place in before.locations where !after.locations.contains(place) {
-        add(.directiveLocationRemoved, .breaking, coordinate, "lost the location \(place.rawValue)", at: after.location,
+        add(
+          .directiveLocationRemoved, .breaking, coordinate, "lost the location \(place.rawValue)", at: after.location,
           touching: [.directiveLocation(name, place)])
       }
       for place in after.locations where !before.locations.contains(place) {

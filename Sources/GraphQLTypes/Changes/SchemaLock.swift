@@ -28,7 +28,8 @@ package struct SchemaLock: Sendable {
     guard source.bytes.starts(with: header.utf8) else { return false }
     let format = source.bytes.dropFirst(header.utf8.count).prefix { !$0.isWhitespace }.text
     guard Int(format) == version else {
-      let message = "this lock has format \(format.shortened()), but this version of contracts reads format \(version); upgrade it"
+      let message =
+        "this lock has format \(format.shortened()), but this version of contracts reads format \(version); upgrade it"
       throw Finding(.unsupportedVersion, message, at: source.start)
     }
     return true
@@ -96,7 +97,8 @@ extension SchemaLock {
   /// The changes that touch the app that the lock was made for. What the lock lacks is no change.
   package func changes(to new: Schema) -> [SchemaChange] {
     SchemaDiff.changes(from: schema, to: new, countingNewImplementers: true).filter { change in
-      change.touches.contains(where: uses.contains) || change.kind == .deprecationAdded || change.kind == .fieldChangedKindSafe
+      change.touches.contains(where: uses.contains) || change.kind == .deprecationAdded
+        || change.kind == .fieldChangedKindSafe
     }
   }
 }

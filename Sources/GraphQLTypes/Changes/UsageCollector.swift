@@ -52,7 +52,9 @@ package final class UsageCollector: BodyObserver {
 
   /// Where no operation is known, the keys of a body are the best evidence of what is selected.
   package func visit(_ value: Value, as type: TypeReference, in slot: Slot, key: Location, path: [PathStep]) {
-    guard slot.field == nil, !slot.isTypename, let definition = slot.definition, let owner = slot.coordinate.type else { return }
+    guard slot.field == nil, !slot.isTypename, let definition = slot.definition, let owner = slot.coordinate.type else {
+      return
+    }
     for kind in OperationKind.allCases where schema.rootName(kind) == owner { record(.root(kind), at: key) }
     record(.member(slot.coordinate), at: key)
     record(.received(definition.type.name), at: key)
@@ -64,7 +66,9 @@ package final class UsageCollector: BodyObserver {
 
   private func type(_ name: Name) -> NamedType? { schema[name] ?? fallback?[name] }
 
-  private func member(_ name: Name, of type: Name) -> MemberDefinition? { schema[type]?[name] ?? fallback?[type]?[name] }
+  private func member(_ name: Name, of type: Name) -> MemberDefinition? {
+    schema[type]?[name] ?? fallback?[type]?[name]
+  }
 
   // MARK: Selections
 
@@ -84,7 +88,9 @@ package final class UsageCollector: BodyObserver {
         add(inline.selectionSet, on: inline.typeCondition?.name ?? parent, fragments: fragments)
       case .spread(let spread):
         add(spread.directives, at: .fragmentSpread)
-        if let fragment = fragments[spread.name] { narrow(parent, to: fragment.typeCondition.name, at: spread.location) }
+        if let fragment = fragments[spread.name] {
+          narrow(parent, to: fragment.typeCondition.name, at: spread.location)
+        }
       }
     }
   }
@@ -103,7 +109,9 @@ package final class UsageCollector: BodyObserver {
 
   private func narrow(_ parent: Name, to condition: Name, at location: Location) {
     guard parent != condition, let parent = type(parent), let condition = type(condition) else { return }
-    if condition.kind == .object { return record(.narrowed(abstract: parent.name, object: condition.name), at: location) }
+    if condition.kind == .object {
+      return record(.narrowed(abstract: parent.name, object: condition.name), at: location)
+    }
     for object in parent.objectTypes where condition.includes(object) {
       record(.narrowed(abstract: condition.name, object: object), at: location)
     }
@@ -127,7 +135,8 @@ package final class UsageCollector: BodyObserver {
 
   /// Adds arguments or input fields. Where `definitions` repeats a name, the first one counts.
   private func send(
-    _ members: [Value.Member], as definitions: [MemberDefinition], at location: Location, _ coordinate: (Name) -> Coordinate
+    _ members: [Value.Member], as definitions: [MemberDefinition], at location: Location,
+    _ coordinate: (Name) -> Coordinate
   ) {
     for member in members {
       guard let definition = definitions[member.key] else { continue }

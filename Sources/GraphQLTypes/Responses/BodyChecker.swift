@@ -38,7 +38,9 @@ package struct BodyChecker: Sendable {
     (200..<300).contains(status) || body[.data] != nil
   }
 
-  package func check(_ body: ValueDocument, against expectation: Expectation, observer: (any BodyObserver)? = nil) -> [Finding] {
+  package func check(_ body: ValueDocument, against expectation: Expectation, observer: (any BodyObserver)? = nil)
+    -> [Finding]
+  {
     let plan = SelectionPlan(schema: schema, operation: expectation.operation, variables: expectation.variables)
     let checker = DataChecker(
       plan: plan, dialect: dialect, source: body.source, isOpen: expectation.level != .operation, observer: observer)
@@ -47,7 +49,8 @@ package struct BodyChecker: Sendable {
     if let data, let members = data.value.members {
       let kinds = expectation.operation.map { [$0.definition.kind] } ?? OperationKind.allCases
       checker.path = data.path
-      checker.check(root: data.value, members: members, among: kinds.compactMap { schema.composite(schema.rootName($0)) })
+      checker.check(
+        root: data.value, members: members, among: kinds.compactMap { schema.composite(schema.rootName($0)) })
     }
     return envelope.findings + checker.findings
   }

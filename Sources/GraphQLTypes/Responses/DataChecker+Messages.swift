@@ -20,7 +20,8 @@ extension DataChecker {
       ? "Apollo iOS selects it on every object"
       : "\(selector) selects it" + (slot.definition?.type.isNonNull == false ? "; if it has no value, give null" : "")
     let start = Span(object.span.start, min(object.span.start + 1, object.span.end))
-    var finding = Finding(.missingField, "\(path.dotted) is missing, but \(reason)", at: source[start], about: slot.coordinate)
+    var finding = Finding(
+      .missingField, "\(path.dotted) is missing, but \(reason)", at: source[start], about: slot.coordinate)
     finding.cause = slot.coordinate.description
     return slot.field.map { finding.noting("\(slot.key) is selected here", at: $0.location) } ?? finding
   }
@@ -30,15 +31,19 @@ extension DataChecker {
     var hint = meant.map { "; did you mean \($0)?" } ?? ""
     var finding: Finding
     if type[member.key] != nil {
-      let message = "\(path.dotted) is in the reply, but \(plan.operation?.name?.description ?? "the operation") doesn't select it\(hint)"
+      let message =
+        "\(path.dotted) is in the reply, but \(plan.operation?.name?.description ?? "the operation") doesn't select it\(hint)"
       finding = Finding(.unselectedField, message, at: location, about: coordinate)
+      finding.cause = coordinate.description
     } else {
       if hint.isEmpty, suggests { hint = Suggestions.hint(for: member.key, among: type.memberNames) }
+      // Stray keys that suggest nothing usually come together, from an object of another type.
+      let cause = hint.isEmpty ? type.name.description : coordinate.description
       if hint.isEmpty, isOpen { hint = "; if it is an alias, pass the app's operations, or select it in `query`" }
       let message = "\(path.dotted) is \(isOpen ? "not" : "neither selected nor") a field of \(type.name)\(hint)"
       finding = Finding(.unknownField, message, at: location, about: coordinate).declared(type.name, at: type.location)
+      finding.cause = cause
     }
-    finding.cause = coordinate.description
     return finding
   }
 
@@ -74,14 +79,15 @@ extension DataChecker {
     let (possible, name) = (declared.objectTypes, value.string.map(Name.init))
     let found = "\(path.dotted) is \(value.string.map { Value($0.shortened()).json } ?? value.summary)"
     if let name, !name.isGraphQLName, possible.count == 1 {
-      var finding = Finding(.placeholderTypename, "\(found), a placeholder; the server sends \"\(resolved.name)\"", at: source[value.span])
+      var finding = Finding(
+        .placeholderTypename, "\(found), a placeholder; the server sends \"\(resolved.name)\"", at: source[value.span])
       finding.cause = name.description
       return finding
     }
     let message =
       possible.count == 1
       ? "\(found), but here it can only be \"\(resolved.name)\""
-      : "\(found), but a \(declared.name) is \(listed(possible, limit: 6)); its keys fit \(resolved.name) best"
+      : "\(found), but \(declared.name) can only be \(listed(possible, limit: 6)); its keys fit \(resolved.name) best"
     var finding = Finding(.wrongTypename, message, at: source[value.span], about: Coordinate(declared.name, name))
     finding.cause = finding.subject?.description
     return finding.declared(declared.name, at: declared.location)

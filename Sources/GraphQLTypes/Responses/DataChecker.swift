@@ -92,15 +92,20 @@ final class DataChecker {
     let choice = Choice(
       object: members.withUnsafeBufferPointer { Int(bitPattern: $0.baseAddress) }, shape: ObjectIdentifier(shape),
       declared: declared.name)
-    let best = choices[choice] ?? bestFit(object, members, among: candidates(for: declared), shape, in: slot, declared: declared)
-    guard let cost = trialCost else { return check(object, members, as: best.type, declared: declared, shape, in: slot) }
+    let best =
+      choices[choice] ?? bestFit(object, members, among: candidates(for: declared), shape, in: slot, declared: declared)
+    guard let cost = trialCost else {
+      return check(object, members, as: best.type, declared: declared, shape, in: slot)
+    }
     choices[choice] = best
     trialCost = cost + best.cost
   }
 
   /// The possible type that the object's `__typename` names, under that key or an alias.
   private func namedType(of members: [Value.Member], declared: NamedType, _ shape: Shape) -> NamedType? {
-    let typename = members[.typename] ?? plan.layout(of: shape, on: declared).slots.first(where: \.isTypename).flatMap { members[$0.key] }
+    let typename =
+      members[.typename]
+      ?? plan.layout(of: shape, on: declared).slots.first(where: \.isTypename).flatMap { members[$0.key] }
     guard let name = typename?.string.map(Name.init), declared.possibleTypes.contains(name) else { return nil }
     return schema[name]
   }
@@ -144,7 +149,10 @@ final class DataChecker {
     return max(mismatch, 0)
   }
 
-  private func check(_ object: Value, _ members: [Value.Member], as type: NamedType, declared: NamedType, _ shape: Shape, in parent: Slot?) {
+  private func check(
+    _ object: Value, _ members: [Value.Member], as type: NamedType, declared: NamedType, _ shape: Shape,
+    in parent: Slot?
+  ) {
     if trialCost == nil { observer?.resolve(source[object.span], as: type, path: path) }
     let layout = plan.layout(of: shape, on: type)
     var isInOrder = members.count == layout.slots.count
@@ -159,7 +167,9 @@ final class DataChecker {
       }
       guard let slot, let definition = slot.definition else { continue }
       if slot.isTypename, !member.value.isNull {
-        if trialCost == nil { observer?.visit(member.value, as: definition.type, in: slot, key: source[member.keySpan], path: path) }
+        if trialCost == nil {
+          observer?.visit(member.value, as: definition.type, in: slot, key: source[member.keySpan], path: path)
+        }
         checkTypename(member.value, is: type, declared: declared)
       } else {
         key = member.keySpan
@@ -171,14 +181,17 @@ final class DataChecker {
   }
 
   private func checkTypename(_ value: Value, is type: NamedType, declared: NamedType) {
-    if value.variable != nil || (type.kind == .object && value.string?.utf8.elementsEqual(type.name.utf8) == true) { return }
+    if value.variable != nil || (type.kind == .object && value.string?.utf8.elementsEqual(type.name.utf8) == true) {
+      return
+    }
     report(.typename(value, declared: declared, resolved: type))
   }
 
   private func unselectedSlot(for member: Value.Member, in object: Value, _ layout: Layout) -> Slot? {
     let definition = schema.field(member.key, of: layout.type)
     if definition != nil, isOpen || member.key == .typename {
-      return Slot(key: member.key, definition: definition, coordinate: Coordinate(layout.type.name, member.key), field: nil)
+      return Slot(
+        key: member.key, definition: definition, coordinate: Coordinate(layout.type.name, member.key), field: nil)
     }
     guard !layout.clientKeys.contains(member.key) else { return nil }
     let meant = trialCost == nil && findings.count < 1000 ? meantKey(by: member, in: object, layout) : nil
@@ -193,11 +206,15 @@ final class DataChecker {
     let absent = layout.slots.filter { members[$0.key] == nil && !$0.isTypename && $0.definition != nil }
     if let aliased = absent.first(where: { $0.field?.name == member.key }) { return aliased.key }
     guard !isField else { return nil }
-    let candidates = absent.map(\.key) + (isOpen ? layout.type.memberNames.filter { members[$0] == nil && !layout.keys.contains($0) } : [])
+    let candidates =
+      absent.map(\.key)
+      + (isOpen ? layout.type.memberNames.filter { members[$0] == nil && !layout.keys.contains($0) } : [])
     let nearest = Suggestions.nearest(to: member.key.description, among: candidates)
     if nearest.count == 1 { return Name(nearest[0]) }
     let strays = members.filter { !layout.keys.contains($0.key) && schema.field($0.key, of: layout.type) == nil }
-    guard strays.count == 1, absent.count == 1, !absent[0].isOptional, let type = absent[0].definition?.type else { return nil }
+    guard strays.count == 1, absent.count == 1, !absent[0].isOptional, let type = absent[0].definition?.type else {
+      return nil
+    }
     trialCost = 0
     defer { trialCost = nil }
     check(member.value, as: type, in: absent[0])
@@ -213,7 +230,9 @@ final class DataChecker {
   }
 
   private func requireTypename(of object: Value, _ members: [Value.Member], _ layout: Layout) {
-    guard members[.typename] == nil, layout.keys[.typename].map({ layout.slots[$0].isOptional }) != false else { return }
+    guard members[.typename] == nil, layout.keys[.typename].map({ layout.slots[$0].isOptional }) != false else {
+      return
+    }
     let slot = Slot(
       key: .typename, definition: schema.field(.typename, of: layout.type),
       coordinate: Coordinate(layout.type.name, .typename), field: nil)

@@ -7,7 +7,8 @@ struct Envelope {
   private(set) var findings: [Finding] = []
 
   /// Those of the specification, and those that the first part of an incremental reply has.
-  private static let keys = ["data", "errors", "extensions", "hasNext", "pending", "incremental", "completed"].map(Name.init)
+  private static let keys = ["data", "errors", "extensions", "hasNext", "pending", "incremental", "completed"].map(
+    Name.init)
 
   init(body: ValueDocument, needsEnvelope: Bool) {
     self.body = body
@@ -35,7 +36,9 @@ struct Envelope {
     let hasErrors = errors.map { !$0.isNull && $0.items?.isEmpty != true } ?? false
     guard let data, !data.isNull else {
       if !hasErrors {
-        report(data ?? root, [.key(.data)], "data is \(data == nil ? "absent" : "null"), so the reply needs errors that say why")
+        report(
+          data ?? root, [.key(.data)],
+          "data is \(data == nil ? "absent" : "null"), so the reply needs errors that say why")
       }
       return nil
     }
@@ -49,7 +52,8 @@ struct Envelope {
       guard !Self.keys.contains(member.key) else { continue }
       let hint = findings.count < 100 ? Suggestions.hint(for: member.key, among: Self.keys.prefix(3)) : ""
       let path = [PathStep.key(member.key)]
-      report(Value(.null, member.keySpan), path, "\(path.dotted) has no meaning beside data and errors\(hint)", .warning)
+      report(
+        Value(.null, member.keySpan), path, "\(path.dotted) has no meaning beside data and errors\(hint)", .warning)
     }
   }
 
@@ -96,14 +100,17 @@ struct Envelope {
         if let operation, let parents = sets {
           let fields = operation.fragments.fields(in: parents)
           guard fields.contains(where: { $0.key == key }) else {
-            return "names \(key), which isn't selected there\(Suggestions.hint(for: key, among: Set(fields.map(\.key))))"
+            return
+              "names \(key), which isn't selected there\(Suggestions.hint(for: key, among: Set(fields.map(\.key))))"
           }
           sets = fields.filter { $0.key == key }.compactMap(\.selectionSet)
         }
         value = value[key] ?? Value(.null)
       } else if let index = step.integer, !value.isNull {
         guard let items = value.items else { return "has the index \(index) where data has \(value.summary)" }
-        guard index < items.count else { return "has the index \(index), but that list has \(counted(items.count, "item"))" }
+        guard index < items.count else {
+          return "has the index \(index), but that list has \(counted(items.count, "item"))"
+        }
         value = items[index]
       }
     }
@@ -111,7 +118,9 @@ struct Envelope {
   }
 
   private mutating func checkObject(_ value: Value, _ path: [PathStep]) {
-    if !value.isNull, value.members == nil { report(value, path, "\(path.dotted) is \(value.summary), but must be an object") }
+    if !value.isNull, value.members == nil {
+      report(value, path, "\(path.dotted) is \(value.summary), but must be an object")
+    }
   }
 
   private mutating func report(_ value: Value, _ path: [PathStep], _ message: String, _ severity: Severity = .error) {

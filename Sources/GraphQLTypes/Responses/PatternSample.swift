@@ -45,7 +45,8 @@ struct PatternSample {
     guard let next = rest.popFirst() else { return "" }
     if next == "p", rest.first == "{" { rest = rest.drop { $0 != "}" }.dropFirst() }
     let samples: [Unicode.Scalar: String] = [
-      "d": "1", "w": "a", "s": " ", "D": "a", "W": "-", "S": "a", "p": "a", "n": "\n", "t": "\t", "b": "", "A": "", "z": "", "Z": "",
+      "d": "1", "w": "a", "s": " ", "D": "a", "W": "-", "S": "a", "p": "a", "n": "\n", "t": "\t", "b": "", "A": "",
+      "z": "", "Z": "",
     ]
     return samples[next] ?? String(next)
   }

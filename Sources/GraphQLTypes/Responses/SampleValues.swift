@@ -20,18 +20,21 @@ package struct SampleValues: Sendable {
     budget -= 1
     guard let named = schema[type.name], depth < 32, budget > 0 else { return Value(type.isList ? .list([]) : .null) }
     if let item = type.item {
-      return Value(named.kind == .input && depth > 2 ? [] : [input(item, named: name, depth: depth + 1, budget: &budget)])
+      return Value(
+        named.kind == .input && depth > 2 ? [] : [input(item, named: name, depth: depth + 1, budget: &budget)])
     }
     guard named.kind == .input else { return leaf(named, named: name) }
     let simplest = named.members.first { schema[$0.type.name]?.kind.isLeaf == true } ?? named.members.first
     let fields = named.isOneOf ? simplest.map { [$0] } ?? [] : named.members.filter(\.isRequired)
-    return Value(.object(fields.map { .init($0.name, input($0.type, named: $0.name, depth: depth + 1, budget: &budget)) }))
+    return Value(
+      .object(fields.map { .init($0.name, input($0.type, named: $0.name, depth: depth + 1, budget: &budget)) }))
   }
 
   /// A value of a scalar or an enum for a field called `name`. Another `serial` gives another value where it matters.
   package func leaf(_ type: NamedType, named name: Name, serial: Int = 1) -> Value {
     if type.kind == .enumeration {
-      return (type.members.first { !$0.isDeprecated } ?? type.members.first).map { Value($0.name.description) } ?? Value(.null)
+      return (type.members.first { !$0.isDeprecated } ?? type.members.first).map { Value($0.name.description) }
+        ?? Value(.null)
     }
     if type.name == .id { return Value(String(serial)) }
     switch dialect.scalars[type.name] ?? likelyFormat(of: type.name, field: name) {

@@ -146,7 +146,9 @@ package final class SelectionPlan {
     return layout
   }
 
-  private func enter(_ selection: Selection, from part: Shape.Part, on type: NamedType, entered: inout [Name: Shape.Conditions])
+  private func enter(
+    _ selection: Selection, from part: Shape.Part, on type: NamedType, entered: inout [Name: Shape.Conditions]
+  )
     -> Shape.Part?
   {
     switch selection {

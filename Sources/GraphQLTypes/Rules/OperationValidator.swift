@@ -14,7 +14,9 @@ package struct OperationValidator: Sendable {
   package func validate(_ document: Document) -> [Finding] {
     let operations = document.resolvedOperations()
     let used = Set(operations.flatMap(\.fragments.definitions).map(ObjectIdentifier.init))
-    let (unused, own) = (document.fragments.filter { !used.contains(ObjectIdentifier($0)) }, FragmentSet(document.fragments))
+    let (unused, own) = (
+      document.fragments.filter { !used.contains(ObjectIdentifier($0)) }, FragmentSet(document.fragments)
+    )
     return
       (DocumentRules.check(document) + operations.flatMap { validate($0) } + validate(unused: unused) { own[$0.name] })
       .distinct
@@ -51,7 +53,9 @@ package struct OperationValidator: Sendable {
 
   /// Validates a selector, and says whether it is a whole operation. A variable with no definition takes the type of
   /// the place where it is first used.
-  package func validate(selector: ResolvedOperation) -> (findings: [Finding], isWhole: Bool, variables: [VariableSignature]) {
+  package func validate(selector: ResolvedOperation) -> (
+    findings: [Finding], isWhole: Bool, variables: [VariableSignature]
+  ) {
     let context = walk(selector, isSelector: true)
     var signatures = selector.variableSignatures
     var known = NameIndex()

@@ -20,7 +20,8 @@ struct RuleContext {
   var findings: [Finding] = []
   var variableUses: [VariableUse] = []
 
-  mutating func report(_ code: FindingCode, at location: Location, about subject: Coordinate? = nil, _ message: String) {
+  mutating func report(_ code: FindingCode, at location: Location, about subject: Coordinate? = nil, _ message: String)
+  {
     findings.append(Finding(code, message, at: location, about: subject))
   }
 

@@ -42,7 +42,8 @@ package enum BuiltIns {
   static let document = parsed(source)
 
   static let metaFields = parsed(
-    Source(path: source.path, text: "type Meta { __typename: String! __schema: __Schema! __type(name: String!): __Type }")
+    Source(
+      path: source.path, text: "type Meta { __typename: String! __schema: __Schema! __type(name: String!): __Type }")
   ).types.flatMap(\.members)
 
   /// Scalars that a schema has only if it refers to them.

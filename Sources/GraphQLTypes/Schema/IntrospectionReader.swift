@@ -96,7 +96,8 @@ package struct IntrospectionReader {
 
   private func reference(_ value: Value?, in parent: Value) throws -> TypeReference {
     guard let value, value.members != nil else {
-      throw fault("a type is missing here; the introspection query may not have nested ofType deeply enough", at: parent)
+      throw fault(
+        "a type is missing here; the introspection query may not have nested ofType deeply enough", at: parent)
     }
     switch value["kind"]?.string {
     case "LIST":

@@ -161,7 +161,9 @@ package struct SchemaBuilder {
   }
 
   private mutating func supplyIfBuiltIn(_ name: Name) {
-    guard !typeIndex.contains(name), let type = BuiltIns.document.types.first(where: { $0.name == name }) else { return }
+    guard !typeIndex.contains(name), let type = BuiltIns.document.types.first(where: { $0.name == name }) else {
+      return
+    }
     insert(type)
   }
 

@@ -29,18 +29,25 @@ struct Arguments {
         positionals.append(word)
         continue
       }
-      let parts = word.drop { $0 == "-" }.split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false).map(String.init)
+      let parts = word.drop { $0 == "-" }.split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false).map(
+        String.init)
       guard word.hasPrefix("--"), let option = options.first(where: { $0.name == parts[0] }) else {
-        let hint = Suggestions.nearest(to: parts[0], among: options.map(\.name)).first ?? options.first { $0.name == parts[0] }?.name
+        let hint =
+          Suggestions.nearest(to: parts[0], among: options.map(\.name)).first
+          ?? options.first { $0.name == parts[0] }?.name
         throw UsageError("unknown option \(word.prefix { $0 != "=" })" + (hint.map { "; did you mean --\($0)?" } ?? ""))
       }
-      guard option.repeats || option.value == nil || values[option.name] == nil else { throw UsageError("--\(option.name) is given twice") }
+      guard option.repeats || option.value == nil || values[option.name] == nil else {
+        throw UsageError("--\(option.name) is given twice")
+      }
       guard let placeholder = option.value else {
         guard parts.count == 1 else { throw UsageError("--\(option.name) takes no value") }
         values[option.name] = []
         continue
       }
-      guard let value = parts.count == 2 ? parts[1] : rest.first?.hasPrefix("--") == false ? rest.popFirst() : nil, !value.isEmpty else {
+      guard let value = parts.count == 2 ? parts[1] : rest.first?.hasPrefix("--") == false ? rest.popFirst() : nil,
+        !value.isEmpty
+      else {
         throw UsageError("--\(option.name) needs a value: --\(option.name) \(placeholder)")
       }
       values[option.name, default: []].append(value)
@@ -65,11 +72,14 @@ struct Arguments {
   func network() throws -> NetworkOptions {
     var network = NetworkOptions()
     network.headers = try all(.header).map { text in
-      let header = Header(text.prefix { $0 != ":" }.description.trimmed, text.drop { $0 != ":" }.dropFirst().description.trimmed)
+      let header = Header(
+        text.prefix { $0 != ":" }.description.trimmed, text.drop { $0 != ":" }.dropFirst().description.trimmed)
       guard text.contains(":"), header.isValid else { throw UsageError("--header must be 'Name: value', on one line") }
       return header
     }
-    let seconds = try value(.timeout, "a number of seconds, up to 86400") { Double($0).flatMap { $0 > 0 && $0 <= 86400 ? $0 : nil } }
+    let seconds = try value(.timeout, "a number of seconds, up to 86400") {
+      Double($0).flatMap { $0 > 0 && $0 <= 86400 ? $0 : nil }
+    }
     network.timeout = seconds ?? network.timeout
     return network
   }

@@ -31,8 +31,11 @@ struct Command: Sendable {
   }
 
   var help: String {
-    let rows = options.map { ("--\($0.name)" + ($0.value.map { " \($0)" } ?? ""), $0.help + ($0.repeats ? "; may repeat" : "")) }
-    return "Usage: contracts \(name) \(operands.isEmpty ? "" : operands + " ")[OPTIONS]\n\n\(summary). \(details)\n\n\(Self.table(rows))"
+    let rows = options.map {
+      ("--\($0.name)" + ($0.value.map { " \($0)" } ?? ""), $0.help + ($0.repeats ? "; may repeat" : ""))
+    }
+    return
+      "Usage: contracts \(name) \(operands.isEmpty ? "" : operands + " ")[OPTIONS]\n\n\(summary). \(details)\n\n\(Self.table(rows))"
   }
 
   private static func table(_ rows: [(String, String)]) -> String {

@@ -6,24 +6,34 @@ struct Option: Hashable {
   var repeats = false
   let help: String
 
-  static let schema = Option(name: "schema", value: "SOURCE", repeats: true, help: "SDL or introspection JSON: a file, folder, glob or URL (default: schema/, else schema.*)")
-  static let operations = Option(name: "operations", value: "PATH", repeats: true, help: "the app's .graphql files: a file, folder or glob")
+  static let schema = Option(
+    name: "schema", value: "SOURCE", repeats: true,
+    help: "SDL or introspection JSON: a file, folder, glob or URL (default: schema/, else schema.*)")
+  static let operations = Option(
+    name: "operations", value: "PATH", repeats: true, help: "the app's .graphql files: a file, folder or glob")
   static let config = Option(name: "config", value: "FILE", help: "the configuration (default: .contracts.yml)")
-  static let header = Option(name: "header", value: "'K: V'", repeats: true, help: "a header for every URL; its value is never printed")
-  static let timeout = Option(name: "timeout", value: "SECONDS", help: "how long a server may take over one request (default: 15)")
-  static let against = Option(name: "against", value: "SOURCE", help: "an older schema, or git:REF (default: contracts/schema.lock)")
+  static let header = Option(
+    name: "header", value: "'K: V'", repeats: true, help: "a header for every URL; its value is never printed")
+  static let timeout = Option(
+    name: "timeout", value: "SECONDS", help: "how long a server may take over one request (default: 15)")
+  static let against = Option(
+    name: "against", value: "SOURCE", help: "an older schema, or git:REF (default: contracts/schema.lock)")
   static let strict = Option(name: "strict", help: "fail on warnings too")
-  static let junit = Option(name: "junit", value: "FILE", help: "where the JUnit XML goes (default for verify: reports/junit.xml)")
+  static let junit = Option(
+    name: "junit", value: "FILE", help: "where the JUnit XML goes (default for verify: reports/junit.xml)")
   static let html = Option(name: "html", value: "FILE", help: "also write a self-contained HTML page")
   static let format = Option(name: "format", value: "FORMAT", help: "text (the default), json or github")
   static let filter = Option(name: "filter", value: "TEXT", help: "run only cases whose name or file contains TEXT")
   static let shard = Option(name: "shard", value: "I/N", help: "run the Ith of N even parts, from 1")
-  static let provider = Option(name: "provider", value: "URL", help: "send real requests to this server, and type-check its replies")
+  static let provider = Option(
+    name: "provider", value: "URL", help: "send real requests to this server, and type-check its replies")
   static let allowMutations = Option(name: "allow-mutations", help: "let --provider send mutations")
   static let baseline = Option(name: "baseline", value: "FILE", help: "fail only on findings that FILE doesn't list")
   static let writeBaseline = Option(name: "write-baseline", value: "FILE", help: "record today's findings in FILE")
   static let verbose = Option(name: "verbose", help: "show everything, with nothing folded")
-  static let absolutePaths = Option(name: "absolute-paths", help: "print absolute paths, as Xcode needs (the default inside Xcode)")
+  static let absolutePaths = Option(
+    name: "absolute-paths", help: "print absolute paths, as Xcode needs (the default inside Xcode)")
+  static let directory = Option(name: "directory", value: "FOLDER", help: "run as if started in FOLDER")
   static let jobs = Option(name: "jobs", value: "N", help: "how many threads to check on (default: one for each core)")
   static let timings = Option(name: "timings", help: "print the time of each stage to standard error")
   static let check = Option(name: "check", help: "judge the schema by the specification, instead of printing it")
@@ -32,5 +42,5 @@ struct Option: Hashable {
   static let variables = Option(name: "variables", value: "JSON", help: "real values for --provider, as a JSON object")
 
   /// What every command that reads a project takes.
-  static let inputs = [schema, operations, config, header, timeout]
+  static let inputs = [schema, operations, config, directory, header, timeout]
 }

@@ -9,7 +9,9 @@ struct Terminal {
   var style = TextStyle()
   let isInteractive = isatty(1) == 1
 
-  static func variable(_ name: String) -> String? { getenv(name).map { String(cString: $0) }.flatMap { $0.isEmpty ? nil : $0 } }
+  static func variable(_ name: String) -> String? {
+    getenv(name).map { String(cString: $0) }.flatMap { $0.isEmpty ? nil : $0 }
+  }
 
   init(_ arguments: Arguments? = nil) {
     style.usesColor = isInteractive && Self.variable("NO_COLOR") == nil && Self.variable("TERM") != "dumb"
@@ -51,6 +53,13 @@ struct Terminal {
       shown.withLock { $0 = stopwatch.seconds }
       Files.write(Array("\rChecked \(done) of \(total) files".utf8), toDescriptor: 2)
     }
-    return (update, { if shown.withLock({ $0 }) > 0 { Files.write(Array("\r\(String(repeating: " ", count: 40))\r".utf8), toDescriptor: 2) } })
+    return (
+      update,
+      {
+        if shown.withLock({ $0 }) > 0 {
+          Files.write(Array("\r\(String(repeating: " ", count: 40))\r".utf8), toDescriptor: 2)
+        }
+      }
+    )
   }
 }

@@ -6,7 +6,8 @@ import GraphQLSyntax
 extension Command {
   static let initialize = Command(
     name: "init", operands: "", summary: "Set up a project from its schema, operations and JSON fixtures",
-    details: "In a folder that has none of them, it writes a small example. It never overwrites a file.", options: Option.inputs
+    details: "In a folder that has none of them, it writes a small example. It never overwrites a file.",
+    options: Option.inputs
   ) { arguments, terminal in
     guard arguments.positionals.isEmpty else { throw UsageError("init takes no paths; run it in the project's folder") }
     return try terminal.report(Adoption.run(arguments.inputs()))
@@ -18,11 +19,14 @@ extension Command {
     options: Option.inputs + [.provider, .allowMutations, .variables]
   ) { arguments, terminal in
     let (inputs, provider) = (try arguments.inputs(takingPaths: false), try arguments.provider())
-    let variables = try arguments.value(.variables, "a JSON object") { try? JSONParser.parse(Source(path: "--variables", text: $0)).root.members }
+    let variables = try arguments.value(.variables, "a JSON object") {
+      try? JSONParser.parse(Source(path: "--variables", text: $0)).root.members
+    }
     if variables != nil, provider == nil { throw UsageError("--variables goes with --provider") }
     let workspace = try Workspace(inputs)
     let live = provider.map { Provider($0, network: inputs.network, project: workspace.project) }
-    return try terminal.report(Generator(workspace: workspace, provider: live, variables: variables ?? []).run(names: arguments.positionals))
+    return try terminal.report(
+      Generator(workspace: workspace, provider: live, variables: variables ?? []).run(names: arguments.positionals))
   }
 
   static let fix = Command(
@@ -52,9 +56,12 @@ extension Command {
       Double(text.hasSuffix("%") ? text.dropLast() : text[...]).flatMap { (0...100).contains($0) ? $0 : nil }
     }
     let coverage = try Coverage(of: Workspace(arguments.inputs()))
-    try terminal.write(format == .json ? JSONReport.bytes(for: coverage) : Array(CoverageReport.text(for: coverage, style: terminal.style).utf8))
+    try terminal.write(
+      format == .json
+        ? JSONReport.bytes(for: coverage) : Array(CoverageReport.text(for: coverage, style: terminal.style).utf8))
     guard let minimum, coverage.percent < minimum else { return .passed }
-    terminal.complain("error: coverage is \(coverage.percentText)%, below the minimum of \(decimal(minimum, places: 1))%")
+    terminal.complain(
+      "error: coverage is \(coverage.percentText)%, below the minimum of \(decimal(minimum, places: 1))%")
     return .failed
   }
 }

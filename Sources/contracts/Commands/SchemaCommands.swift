@@ -20,8 +20,10 @@ extension Command {
     let (format, verification) = (try arguments.format(), try SchemaSource.check(sources, network: inputs.network))
     let count = verification.cases.reduce(0) { $0 + $1.findings.count }
     if format == .text {
-      let verdict = count == 0 ? "The schema is valid." : "The schema breaks the specification in \(counted(count, "place"))."
-      try terminal.write((TextReport(style: terminal.style).findings(in: verification.cases) + [verdict, ""]).joined(separator: "\n"))
+      let verdict =
+        count == 0 ? "The schema is valid." : "The schema breaks the specification in \(counted(count, "place"))."
+      try terminal.write(
+        (TextReport(style: terminal.style).findings(in: verification.cases) + [verdict, ""]).joined(separator: "\n"))
     } else {
       try terminal.report(verification, as: format)
     }
@@ -35,10 +37,13 @@ extension Command {
   ) { arguments, terminal in
     let (sources, format, network) = (arguments.positionals, try arguments.format(), try arguments.network())
     guard sources.count == 2 else { throw UsageError("diff takes two schemas: contracts diff OLD NEW") }
-    let outcome = Result { try SchemaSource.changes(from: sources[0], to: sources[1], network: network).map(ChangeImpact.init) }
+    let outcome = Result {
+      try SchemaSource.changes(from: sources[0], to: sources[1], network: network).map(ChangeImpact.init)
+    }
     if let path = arguments[.junit] {
       let verification: Verification
-      do { verification = ChangeReport.verification(for: try outcome.get(), in: RequestURL(sources[1]).redacted) } catch { verification = Verification(failure: error) }
+      do { verification = ChangeReport.verification(for: try outcome.get(), in: RequestURL(sources[1]).redacted) } catch
+      { verification = Verification(failure: error) }
       try Files.write(JUnitReport.bytes(for: verification), to: path)
     }
     let changes = try outcome.get()
@@ -64,7 +69,8 @@ extension Command {
       return .passed
     } catch let errors as FatalFindings {
       terminal.complain(errors.findings)
-      terminal.complain("\n\(path.printable) wasn't written, since it wouldn't protect what these errors hide. Mend them first.")
+      terminal.complain(
+        "\n\(path.printable) wasn't written, since it wouldn't protect what these errors hide. Mend them first.")
       return .failed
     }
   }

@@ -28,7 +28,8 @@ package struct FileScanner {
         try scanner.add(pattern == "." ? "" : pattern, status, isNamed: true)
       } else if isGlob(pattern) {
         var visited: Set<Visit> = []
-        let matches = try expand(pattern.split(separator: "/").map(String.init)[...], in: pattern.hasPrefix("/") ? "/" : "", &visited)
+        let matches = try expand(
+          pattern.split(separator: "/").map(String.init)[...], in: pattern.hasPrefix("/") ? "/" : "", &visited)
         if matches.isEmpty { throw Finding(.missingFile, "no file matches \(pattern)", at: nil) }
         for path in matches { if let status = Files.status(path) { try scanner.add(path, status, isNamed: false) } }
       } else {
@@ -38,11 +39,15 @@ package struct FileScanner {
     return scanner.entries
   }
 
-  package static func isGlob(_ pattern: String) -> Bool { pattern.utf8.contains { $0 == "*" || $0 == "?" || $0 == "[" } }
+  package static func isGlob(_ pattern: String) -> Bool {
+    pattern.utf8.contains { $0 == "*" || $0 == "?" || $0 == "[" }
+  }
 
   private static func children(of folder: String) throws -> [(name: String, path: String)] {
     let prefix = folder.isEmpty || folder == "/" ? folder : folder + "/"
-    return try Files.names(in: folder).filter { $0.utf8.first != 0x2E && $0 != "node_modules" }.map { ($0, prefix + $0) }
+    return try Files.names(in: folder).filter { $0.utf8.first != 0x2E && $0 != "node_modules" }.map {
+      ($0, prefix + $0)
+    }
   }
 
   private mutating func add(_ path: String, _ status: Files.Status, isNamed: Bool) throws {
@@ -62,14 +67,20 @@ package struct FileScanner {
         if suffixes.contains(suffix) { throw Finding(.missingFile, "\(child) is a link that leads nowhere", at: nil) }
         continue
       }
-      if status.isFolder, Files.isLink(child) { links.append((child, status)) } else { try add(child, status, isNamed: false) }
+      if status.isFolder, Files.isLink(child) {
+        links.append((child, status))
+      } else {
+        try add(child, status, isNamed: false)
+      }
     }
     // A link to a folder above would bring in all that lies beside this one.
     for (link, status) in links where !Self.contains(link, path) { try add(link, status, isNamed: false) }
   }
 
   private static func contains(_ ancestor: String, _ folder: String) -> Bool {
-    func real(_ path: String) -> String { URL(fileURLWithPath: path.isEmpty ? "." : path).resolvingSymlinksInPath().path }
+    func real(_ path: String) -> String {
+      URL(fileURLWithPath: path.isEmpty ? "." : path).resolvingSymlinksInPath().path
+    }
     return real(ancestor) == "/" || (real(folder) + "/").hasPrefix(real(ancestor) + "/")
   }
 
@@ -78,8 +89,11 @@ package struct FileScanner {
     let remaining: Int
   }
 
-  private static func expand(_ parts: ArraySlice<String>, in folder: String, _ visited: inout Set<Visit>) throws -> [String] {
-    guard let status = Files.status(folder), visited.insert(Visit(folder: status.identity, remaining: parts.count)).inserted
+  private static func expand(_ parts: ArraySlice<String>, in folder: String, _ visited: inout Set<Visit>) throws
+    -> [String]
+  {
+    guard let status = Files.status(folder),
+      visited.insert(Visit(folder: status.identity, remaining: parts.count)).inserted
     else { return [] }
     guard let part = parts.first else { return [folder] }
     guard status.isFolder else { return [] }
@@ -87,7 +101,9 @@ package struct FileScanner {
     var matches = part == "**" ? try expand(parts.dropFirst(), in: folder, &visited) : []
     for (name, path) in try children(of: folder) {
       if part == "**" {
-        if Files.isFolder(path), !Files.isLink(path) || !contains(path, folder) { matches += try expand(parts, in: path, &visited) }
+        if Files.isFolder(path), !Files.isLink(path) || !contains(path, folder) {
+          matches += try expand(parts, in: path, &visited)
+        }
       } else if fnmatch(part.lowercased(), name.lowercased(), 0) == 0 {
         matches += try expand(parts.dropFirst(), in: path, &visited)
       }

@@ -125,6 +125,8 @@ package enum Files {
   private static func failure(_ verb: String, _ path: String) -> Finding {
     let code = errno
     if code == ENOENT, verb == "read" { return missing(path) }
-    return Finding(verb == "read" ? .unreadableFile : .unwritableFile, "can't \(verb) \(path): \(String(cString: strerror(code)))", at: nil)
+    return Finding(
+      verb == "read" ? .unreadableFile : .unwritableFile, "can't \(verb) \(path): \(String(cString: strerror(code)))",
+      at: nil)
   }
 }

@@ -43,9 +43,12 @@ package enum TextFile {
         UInt16(bytes[isBigEndian ? $0 : $0 + 1]) << 8 | UInt16(bytes[isBigEndian ? $0 + 1 : $0])
       }
       var text: [UInt8] = []
-      let isBroken = transcode(units.makeIterator(), from: UTF16.self, to: UTF8.self, stoppingOnError: true) { text.append($0) }
+      let isBroken = transcode(units.makeIterator(), from: UTF16.self, to: UTF8.self, stoppingOnError: true) {
+        text.append($0)
+      }
       guard !isBroken, bytes.count % 2 == 0, !text.contains(0) else {
-        throw Finding(.invalidEncoding, "this file is neither UTF-8 nor UTF-16; save it as UTF-8", at: .line(1, of: path))
+        throw Finding(
+          .invalidEncoding, "this file is neither UTF-8 nor UTF-16; save it as UTF-8", at: .line(1, of: path))
       }
       return Source(path: path, bytes: text)
     }
@@ -65,12 +68,14 @@ package enum TextFile {
     let bytes = source.bytes
     let head = bytes.drop(while: \.isWhitespace).prefix(200).text.lowercased()
     if head.hasPrefix("version https://git-lfs") {
-      return Finding(.unreadableFile, "this is a Git LFS pointer, not the file itself; run `git lfs pull`", at: source.start)
+      return Finding(
+        .unreadableFile, "this is a Git LFS pointer, not the file itself; run `git lfs pull`", at: source.start)
     }
     var from = 0
     while let offset = bytes.offset(of: Array("<<<<<<<".utf8), from: from) {
       if offset == 0 || bytes[offset - 1].isLineBreak {
-        return Finding(.mergeConflict, "this is a merge-conflict marker; finish the merge", at: source[Span(offset, offset + 7)])
+        return Finding(
+          .mergeConflict, "this is a merge-conflict marker; finish the merge", at: source[Span(offset, offset + 7)])
       }
       from = offset + 7
     }

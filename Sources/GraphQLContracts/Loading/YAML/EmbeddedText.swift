@@ -11,7 +11,8 @@ extension Source {
       let start = Int(offsets[min(inner.start, bytes.count)])
       guard inner.end > inner.start, inner.end <= bytes.count else { return self[Span(start, start)] }
       let last = Int(offsets[inner.end - 1])
-      let width = Self.isEscape(self.bytes[last], style: self.bytes[span.start]) ? Self.escapeLength(in: self.bytes, at: last) : 1
+      let width =
+        Self.isEscape(self.bytes[last], style: self.bytes[span.start]) ? Self.escapeLength(in: self.bytes, at: last) : 1
       return self[Span(start, min(max(start, last + width), span.end))]
     }
   }
@@ -27,7 +28,9 @@ extension Source {
     offsets.reserveCapacity(text.count + 1)
     while offsets.count < text.count {
       let byte = text[offsets.count]
-      while !byte.isWhitespace, offset < span.end, let blank = blankLength(in: raw, at: offset, style: style) { offset += blank }
+      while !byte.isWhitespace, offset < span.end, let blank = blankLength(in: raw, at: offset, style: style) {
+        offset += blank
+      }
       guard !byte.isWhitespace, offset < span.end else {
         offsets.append(Int32(min(offset, span.end - 1)))
         continue
@@ -41,7 +44,9 @@ extension Source {
     return offsets + [Int32(min(offset, span.end))]
   }
 
-  private static func isEscape(_ byte: UInt8, style: UInt8) -> Bool { (style == "\"" && byte == "\\") || (style == "'" && byte == "'") }
+  private static func isEscape(_ byte: UInt8, style: UInt8) -> Bool {
+    (style == "\"" && byte == "\\") || (style == "'" && byte == "'")
+  }
 
   /// The length of the white space, or of the escape for white space, that starts at `offset`.
   private static func blankLength(in raw: [UInt8], at offset: Int, style: UInt8) -> Int? {

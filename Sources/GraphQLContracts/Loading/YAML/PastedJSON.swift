@@ -20,7 +20,8 @@ struct PastedJSON {
       lineStart = byte.isLineBreak ? offset + 1 : byte.isBlank ? lineStart : nil
       if byte == "\\", let scalar = Self.pair(in: text, at: offset) {
         let hex = String(scalar.value, radix: 16, uppercase: true)
-        bytes.replaceSubrange(offset..<offset + 12, with: ("\\U" + String(repeating: "0", count: 8 - hex.count) + hex + "\\0").utf8)
+        bytes.replaceSubrange(
+          offset..<offset + 12, with: ("\\U" + String(repeating: "0", count: 8 - hex.count) + hex + "\\0").utf8)
         pairs.append(offset)
         offset += 12
       } else {

@@ -81,7 +81,9 @@ final class YAMLEvents {
   var length: Int { event.pointee.data.scalar.length }
   var firstByte: UInt8 { event.pointee.data.scalar.value?.pointee ?? 0 }
   var name: Name { Name(utf8: event.pointee.data.scalar.value, count: length) }
-  var text: String { String(decoding: UnsafeBufferPointer(start: event.pointee.data.scalar.value, count: length), as: UTF8.self) }
+  var text: String {
+    String(decoding: UnsafeBufferPointer(start: event.pointee.data.scalar.value, count: length), as: UTF8.self)
+  }
 
   private func offset(of mark: yaml_mark_t) -> Int {
     let end = input.count - 1
@@ -103,7 +105,8 @@ final class YAMLEvents {
     let state = parser.pointee
     return Failure(
       problem: state.problem.map { String(cString: $0) } ?? "it can't be read",
-      offset: state.error == YAML_READER_ERROR ? min(state.problem_offset, input.count - 1) : offset(of: state.problem_mark),
+      offset: state.error == YAML_READER_ERROR
+        ? min(state.problem_offset, input.count - 1) : offset(of: state.problem_mark),
       context: state.context.map { (String(cString: $0), offset(of: state.context_mark)) })
   }
 }

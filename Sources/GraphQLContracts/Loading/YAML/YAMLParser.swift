@@ -51,7 +51,8 @@ package struct YAMLParser {
   package static func parseOne(_ source: Source) throws -> Value {
     let documents = try parse(source)
     guard documents.count < 2 else {
-      throw Finding(.invalidYAML, "this file must hold one YAML document, but a second starts here", at: source[documents[1].span])
+      throw Finding(
+        .invalidYAML, "this file must hold one YAML document, but a second starts here", at: source[documents[1].span])
     }
     return documents.first ?? Value(.null)
   }
@@ -75,8 +76,10 @@ package struct YAMLParser {
   private static func finding(for failure: YAMLEvents.Failure, in source: Source) -> Finding {
     let (bytes, offset) = (source.bytes, failure.offset)
     let problem = bytes.has([0x09], at: offset) ? "YAML is indented with spaces, but this is a tab" : failure.problem
-    let hint = problem.hasPrefix("mapping values") ? "; check the indentation, and quote any text that holds \": \"" : ""
-    let finding = Finding(.invalidYAML, "this isn't YAML: \(problem)\(hint)", at: source[Span(offset, min(offset + 1, bytes.count))])
+    let hint =
+      problem.hasPrefix("mapping values") ? "; check the indentation, and quote any text that holds \": \"" : ""
+    let finding = Finding(
+      .invalidYAML, "this isn't YAML: \(problem)\(hint)", at: source[Span(offset, min(offset + 1, bytes.count))])
     guard let context = failure.context, context.offset != offset else { return finding }
     return finding.noting("\(context.text) that starts here", at: source[Span(context.offset, context.offset)])
   }
@@ -104,7 +107,9 @@ package struct YAMLParser {
     try add(Value(kind, span), size: Size(bytes: events.length), anchor: anchor)
   }
 
-  private func text() -> String { pasted?.restored(events.text, span: events.span, isDoubleQuoted: events.isDoubleQuoted) ?? events.text }
+  private func text() -> String {
+    pasted?.restored(events.text, span: events.span, isDoubleQuoted: events.isDoubleQuoted) ?? events.text
+  }
 
   /// Where the node starts, after its anchor and its tag.
   private func contentStart() -> Int {
@@ -131,7 +136,8 @@ package struct YAMLParser {
   private mutating func end() throws {
     guard var collection = open.popLast() else { return }
     // A block collection's end event has no width, and stands at the next token, past any comments.
-    let span = Span(collection.start, events.span.end > events.span.start ? events.span.end : max(collection.start, collection.end))
+    let span = Span(
+      collection.start, events.span.end > events.span.start ? events.span.end : max(collection.start, collection.end))
     collection.size.depth += 1
     guard collection.isMapping else {
       let list = Array(items[collection.base...])
@@ -151,17 +157,21 @@ package struct YAMLParser {
   private mutating func alias() throws {
     let name = events.anchor ?? ""
     guard let (value, size) = anchors[name] else {
-      let message = "no anchor named &\(name) is complete before this alias\(Suggestions.hint(for: name, among: anchors.keys))"
+      let message =
+        "no anchor named &\(name) is complete before this alias\(Suggestions.hint(for: name, among: anchors.keys))"
       throw Finding(.invalidYAML, message, at: here)
     }
     (expanded.values, expanded.bytes) = (expanded.values + size.values, expanded.bytes + size.bytes)
     guard expanded.values <= Limits.aliasValues, expanded.bytes <= Limits.aliasBytes else {
-      let message = "this file's aliases expand past the limit of \(Limits.aliasValues) values or \(Limits.aliasBytes >> 20) MB"
+      let message =
+        "this file's aliases expand past the limit of \(Limits.aliasValues) values or \(Limits.aliasBytes >> 20) MB"
       throw Finding(.limitExceeded, message, at: here)
     }
     guard open.count + size.depth <= Self.depthLimit else { throw Limits.tooDeep(at: here) }
     if expectsKey {
-      guard let key = value.string ?? value.number else { throw Finding(.invalidYAML, "a key must be plain text", at: here) }
+      guard let key = value.string ?? value.number else {
+        throw Finding(.invalidYAML, "a key must be plain text", at: here)
+      }
       open[open.count - 1].key = (Name(key), events.span, false)
     } else {
       try add(value, size: size, anchor: nil, end: events.span.end)

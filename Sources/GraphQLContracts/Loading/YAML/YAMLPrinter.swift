@@ -22,7 +22,10 @@ extension Value {
   private var isBlock: Bool { members?.isEmpty == false || items?.isEmpty == false }
 
   private func writeYAML(to output: inout String, indent: String, continuesLine: Bool) {
-    guard isBlock else { return output += flowYAML + "\n" }
+    guard isBlock else {
+      output += flowYAML + "\n"
+      return
+    }
     for (index, item) in (items ?? []).enumerated() {
       output += (index == 0 && continuesLine ? "" : indent) + "- "
       item.writeYAML(to: &output, indent: indent + "  ", continuesLine: true)
@@ -37,7 +40,9 @@ extension Value {
   /// Whether YAML 1.1 and 1.2 both read the bare text as this string.
   private static func isSafeUnquoted(_ text: String) -> Bool {
     let bytes = text.utf8
-    guard let first = bytes.first, first.startsName || bytes.starts(with: "../".utf8), bytes.last != 0x20 else { return false }
+    guard let first = bytes.first, first.startsName || bytes.starts(with: "../".utf8), bytes.last != 0x20 else {
+      return false
+    }
     return bytes.allSatisfy { $0.continuesName || $0 == " " || $0 == "-" || $0 == "." || $0 == "/" }
       && !["null", "true", "false", "yes", "no", "on", "off", "y", "n"].contains(text.lowercased())
   }

@@ -8,7 +8,8 @@ enum YAMLScalar {
     guard let first = text.utf8.first else { return .null }
     if first.isDigit || first == "-" || first == "+" || first == "." {
       if let number = number(text) { return .number(number) }
-      guard ["inf", "Inf", "INF", "nan", "NaN", "NAN"].contains(where: { [".\($0)", "-.\($0)", "+.\($0)"].contains(text) })
+      guard
+        ["inf", "Inf", "INF", "nan", "NaN", "NAN"].contains(where: { [".\($0)", "-.\($0)", "+.\($0)"].contains(text) })
       else { return .string(text) }
       throw Finding(.invalidYAML, "JSON has no number \(text); quote it to mean a string", at: location())
     }
@@ -40,10 +41,13 @@ enum YAMLScalar {
     let bytes = text.utf8
     if bytes.first != 0x30 || bytes.count == 1, bytes.allSatisfy(\.isDigit) { return text }
     for (prefix, radix) in [("0x", 16), ("0o", 8)] where bytes.starts(with: prefix.utf8) {
-      return bytes.dropFirst(2).first?.hexValue == nil ? nil : UInt64(text.dropFirst(2), radix: radix).map { String($0) }
+      return bytes.dropFirst(2).first?.hexValue == nil
+        ? nil : UInt64(text.dropFirst(2), radix: radix).map { String($0) }
     }
     var rest = Array(bytes)[...]
-    func skip(_ characters: String) -> UInt8? { rest.first.map(characters.utf8.contains) == true ? rest.popFirst() : nil }
+    func skip(_ characters: String) -> UInt8? {
+      rest.first.map(characters.utf8.contains) == true ? rest.popFirst() : nil
+    }
     func digits() -> ArraySlice<UInt8> {
       let digits = rest.prefix(while: \.isDigit)
       rest = rest.dropFirst(digits.count)

@@ -40,7 +40,8 @@ public struct ContractFinding: Hashable, Sendable, CustomStringConvertible {
 
   /// The finding as a compiler would print it, with its notes.
   public var description: String {
-    (["\(file):\(line):\(column): \(severity.rawValue): \(message) [\(code)]".printable] + notes).joined(separator: "\n")
+    (["\(file):\(line):\(column): \(severity.rawValue): \(message) [\(code)]".printable] + notes).joined(
+      separator: "\n")
   }
 }
 

@@ -28,16 +28,22 @@ extension ContractStub {
       let operations = document.resolvedOperations(sharing: project.catalog.fragment)
         .filter { operationName == nil || $0.name?.description == operationName }
       guard operations.count == 1 else {
-        throw Finding(.invalidRequest, "the query must have one operation, or operationName must name one of them", at: location)
+        throw Finding(
+          .invalidRequest, "the query must have one operation, or operationName must name one of them", at: location)
       }
       let (operation, values) = (operations[0], ContractValue.members(variables))
       let contract = Contract(
         name: nil, location: location, target: .graphQL(.query(operation, document), variables: values),
         conditions: .init(), uncheckedReason: nil, answer: .fixed(Reply(body: body.body)))
-      let reply = try ReplyRenderer.render(Reply(body: body.body), of: contract, configuration: project.configuration) { values[$0] }
-      guard let parsed = reply.document else { throw reply.syntaxFault ?? Finding(.invalidJSON, "the body isn't JSON", at: location) }
+      let reply = try ReplyRenderer.render(Reply(body: body.body), of: contract, configuration: project.configuration) {
+        values[$0]
+      }
+      guard let parsed = reply.document else {
+        throw reply.syntaxFault ?? Finding(.invalidJSON, "the body isn't JSON", at: location)
+      }
       let findings = project.configuration.judge(
-        project.validator.validate(operation) + project.validator.validate(values: values, in: location.source, against: operation.variableSignatures)
+        project.validator.validate(operation)
+          + project.validator.validate(values: values, in: location.source, against: operation.variableSignatures)
           + reply.textFindings + project.bodyChecker.check(parsed, against: .operation(operation, variables: values)))
       if findings.hasErrors { throw FatalFindings(findings.filter(\.isError)) }
       return findings

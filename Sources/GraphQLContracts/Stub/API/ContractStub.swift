@@ -35,14 +35,18 @@ public final class ContractStub: Sendable {
     @StubEndpointBuilder endpoints: () throws -> [any StubEndpoint] = { [] }
   ) throws {
     let location = Location.line(Int(line), of: "\(file)")
-    let setup = try ContractFailure.catching(at: location) { try StubSetup(contracts: contracts, schema: schema, config: config) }
+    let setup = try ContractFailure.catching(at: location) {
+      try StubSetup(contracts: contracts, schema: schema, config: config)
+    }
     engine = StubEngine(configuration: setup.configuration, location: location)
     lease = ProtocolSlots.Lease(for: engine)
     audit = Locked(StubAudit(project: setup.project, configuration: setup.configuration))
     catalog = setup.catalog
     engine.state.withLock { $0.scenario = scenario }
     let declared = try endpoints()
-    try ContractFailure.catching(at: location) { try add(setup.contracts() + declared.map { try $0.definition.contract(catalog: catalog) }) }
+    try ContractFailure.catching(at: location) {
+      try add(setup.contracts() + declared.map { try $0.definition.contract(catalog: catalog) })
+    }
   }
 
   /// The session to give to the code under test.
@@ -70,7 +74,9 @@ public final class ContractStub: Sendable {
   /// - Throws: ``ContractFailure``, if an active one doesn't fit the schema. None is added then.
   public func add(@StubEndpointBuilder _ endpoints: () throws -> [any StubEndpoint]) throws {
     let declared = try endpoints()
-    try ContractFailure.catching(at: engine.location) { try add(declared.map { try $0.definition.contract(catalog: catalog) }) }
+    try ContractFailure.catching(at: engine.location) {
+      try add(declared.map { try $0.definition.contract(catalog: catalog) })
+    }
   }
 
   /// Adds one endpoint after those that are there.

@@ -72,7 +72,9 @@ public struct ContractValue: Equatable, Sendable, CustomStringConvertible {
   }
 
   /// Decodes the value as a type of the app's.
-  public func decode<Decoded: Decodable>(as type: Decoded.Type = Decoded.self, using decoder: JSONDecoder = JSONDecoder()) throws -> Decoded {
+  public func decode<Decoded: Decodable>(
+    as type: Decoded.Type = Decoded.self, using decoder: JSONDecoder = JSONDecoder()
+  ) throws -> Decoded {
     try decoder.decode(type, from: Data(value.jsonBytes()))
   }
 

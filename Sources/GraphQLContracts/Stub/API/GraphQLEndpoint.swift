@@ -14,10 +14,14 @@ public struct GraphQLEndpoint: StubEndpoint {
     public static func operations(_ names: [String]) -> Selector { Selector(names: names, query: nil) }
 
     /// Requests that select at least these fields, with these arguments. An argument given as `$name` matches any value.
-    public static func query(_ query: some CustomStringConvertible) -> Selector { Selector(names: [], query: query.description) }
+    public static func query(_ query: some CustomStringConvertible) -> Selector {
+      Selector(names: [], query: query.description)
+    }
 
     func resolved(at location: Location, catalog: OperationCatalog) throws -> GraphQLSelector {
-      if let query { return try GraphQLSelector(query: Source(bytes: Array(query.utf8), blaming: location), catalog: catalog) }
+      if let query {
+        return try GraphQLSelector(query: Source(bytes: Array(query.utf8), blaming: location), catalog: catalog)
+      }
       guard !names.isEmpty else { throw Finding(.invalidContract, ".operations needs at least one name", at: location) }
       return try GraphQLSelector(names: names.map { NameUse(Name($0), at: location) })
     }
@@ -41,7 +45,8 @@ public struct GraphQLEndpoint: StubEndpoint {
   ///   - file: The file to blame.
   ///   - line: The line to blame.
   public init(
-    _ method: StubMethod?, _ selector: Selector, variables: [String: ContractValue] = [:], headers: [String: String] = [:],
+    _ method: StubMethod?, _ selector: Selector, variables: [String: ContractValue] = [:],
+    headers: [String: String] = [:],
     name: String? = nil, scenario: String? = nil, times: Int? = nil, unchecked: String? = nil, response: StubResponse,
     file: StaticString = #filePath, line: UInt = #line
   ) {
@@ -52,12 +57,14 @@ public struct GraphQLEndpoint: StubEndpoint {
 
   /// Makes an endpoint for any HTTP method.
   public init(
-    _ selector: Selector, variables: [String: ContractValue] = [:], headers: [String: String] = [:], name: String? = nil,
+    _ selector: Selector, variables: [String: ContractValue] = [:], headers: [String: String] = [:],
+    name: String? = nil,
     scenario: String? = nil, times: Int? = nil, unchecked: String? = nil, response: StubResponse,
     file: StaticString = #filePath, line: UInt = #line
   ) {
     self.init(
-      nil, selector, variables: variables, headers: headers, name: name, scenario: scenario, times: times, unchecked: unchecked,
+      nil, selector, variables: variables, headers: headers, name: name, scenario: scenario, times: times,
+      unchecked: unchecked,
       response: response, file: file, line: line)
   }
 }

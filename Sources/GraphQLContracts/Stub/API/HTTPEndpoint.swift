@@ -12,8 +12,10 @@ public struct HTTPEndpoint: StubEndpoint {
 
   /// Answers a path on any host. `:name` and `*` match any one segment, and a last `**` all the rest.
   public init(
-    _ method: StubMethod?, _ path: String, headers: [String: String] = [:], name: String? = nil, scenario: String? = nil,
-    times: Int? = nil, unchecked: String? = nil, response: StubResponse, file: StaticString = #filePath, line: UInt = #line
+    _ method: StubMethod?, _ path: String, headers: [String: String] = [:], name: String? = nil,
+    scenario: String? = nil,
+    times: Int? = nil, unchecked: String? = nil, response: StubResponse, file: StaticString = #filePath,
+    line: UInt = #line
   ) {
     definition = StubDefinition(
       .http(HTTPSelector(path)), method: method, headers: headers, name: name, scenario: scenario, times: times,
@@ -22,8 +24,10 @@ public struct HTTPEndpoint: StubEndpoint {
 
   /// Answers exactly this URL, whatever the order of its query items.
   public init(
-    _ method: StubMethod? = nil, url: URL, headers: [String: String] = [:], name: String? = nil, scenario: String? = nil,
-    times: Int? = nil, unchecked: String? = nil, response: StubResponse, file: StaticString = #filePath, line: UInt = #line
+    _ method: StubMethod? = nil, url: URL, headers: [String: String] = [:], name: String? = nil,
+    scenario: String? = nil,
+    times: Int? = nil, unchecked: String? = nil, response: StubResponse, file: StaticString = #filePath,
+    line: UInt = #line
   ) {
     self.init(
       method, url.absoluteString, headers: headers, name: name, scenario: scenario, times: times, unchecked: unchecked,
@@ -55,7 +59,8 @@ public struct CatchAllEndpoint: StubEndpoint {
     let response = StubResponse.dynamic { request in
       let (response, data) = try await handler(request.urlRequest)
       let reply = WireReply(response, body: data)
-      return StubResponse(answer: .fixed(Reply(status: reply.status, headers: reply.headers, body: Body(.data(reply.body)))))
+      return StubResponse(
+        answer: .fixed(Reply(status: reply.status, headers: reply.headers, body: Body(.data(reply.body)))))
     }
     definition = StubDefinition(.anything, response: response, file: file, line: line)
   }

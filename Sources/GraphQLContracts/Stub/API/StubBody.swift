@@ -39,18 +39,26 @@ public struct StubBody: Sendable {
   }
 
   /// Text, as `text/plain` unless `contentType` says otherwise.
-  public static func text(_ text: String, contentType: String? = nil, templateData: [String: ContractValue] = [:]) -> StubBody {
+  public static func text(_ text: String, contentType: String? = nil, templateData: [String: ContractValue] = [:])
+    -> StubBody
+  {
     StubBody(.text(Value(text)), contentType: contentType, templateData: templateData)
   }
 
   /// Bytes, sent as they are.
-  public static func data(_ data: Data, contentType: String? = nil) -> StubBody { StubBody(.data(Array(data)), contentType: contentType) }
+  public static func data(_ data: Data, contentType: String? = nil) -> StubBody {
+    StubBody(.data(Array(data)), contentType: contentType)
+  }
 
   /// A file, sent byte for byte but for configured substitutions. Its extension gives the default content type.
-  public static func file(_ url: URL, contentType: String? = nil) -> StubBody { StubBody(.file(url.path, .none), contentType: contentType) }
+  public static func file(_ url: URL, contentType: String? = nil) -> StubBody {
+    StubBody(.file(url.path, .none), contentType: contentType)
+  }
 
   /// The file `name.json` of `folder`, or else of the configuration's `templates` folder.
-  public static func template(_ name: String, in folder: URL? = nil, contentType: String? = nil, templateData: [String: ContractValue] = [:]) -> StubBody {
+  public static func template(
+    _ name: String, in folder: URL? = nil, contentType: String? = nil, templateData: [String: ContractValue] = [:]
+  ) -> StubBody {
     StubBody(.template(name, folder: folder?.path, .none), contentType: contentType, templateData: templateData)
   }
 }

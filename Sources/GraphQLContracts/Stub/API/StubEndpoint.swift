@@ -22,26 +22,33 @@ public struct StubDefinition: Sendable {
   let response: StubResponse
 
   init(
-    _ target: Target, method: StubMethod? = nil, headers: [String: String] = [:], name: String? = nil, scenario: String? = nil,
+    _ target: Target, method: StubMethod? = nil, headers: [String: String] = [:], name: String? = nil,
+    scenario: String? = nil,
     times: Int? = nil, unchecked: String? = nil, response: StubResponse, file: StaticString, line: UInt
   ) {
     self.name = name
     self.target = target
     self.response = response
     location = .line(Int(line), of: "\(file)")
-    conditions = Contract.Conditions(method: method?.description, headers: [Header](headers), scenario: scenario, times: times)
+    conditions = Contract.Conditions(
+      method: method?.description, headers: [Header](headers), scenario: scenario, times: times)
     uncheckedReason = unchecked
   }
 
   func contract(catalog: OperationCatalog) throws -> Contract {
-    if let times = conditions.times, times < 1 { throw Finding(.invalidContract, "times must be at least 1, but is \(times)", at: location) }
+    if let times = conditions.times, times < 1 {
+      throw Finding(.invalidContract, "times must be at least 1, but is \(times)", at: location)
+    }
     let resolved: Contract.Target
     switch target {
-    case .graphQL(let selector, let variables): resolved = .graphQL(try selector.resolved(at: location, catalog: catalog), variables: variables)
+    case .graphQL(let selector, let variables):
+      resolved = .graphQL(try selector.resolved(at: location, catalog: catalog), variables: variables)
     case .http(let selector): resolved = .http(selector)
     case .anything: resolved = .anything
     }
-    return Contract(name: name, location: location, target: resolved, conditions: conditions, uncheckedReason: uncheckedReason, answer: response.answer)
+    return Contract(
+      name: name, location: location, target: resolved, conditions: conditions, uncheckedReason: uncheckedReason,
+      answer: response.answer)
   }
 }
 

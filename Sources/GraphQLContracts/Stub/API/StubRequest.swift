@@ -41,7 +41,9 @@ public struct StubRequest: Sendable, CustomStringConvertible {
   /// The whole HTTP body, which is empty if there was none.
   public var body: Data { urlRequest.httpBody ?? Data() }
   /// The URL's query items, decoded. Where a name repeats, this has its first value.
-  public var queryItems: [String: String] { Dictionary(call.request.url.queryItems.map { ($0.name, $0.value) }) { first, _ in first } }
+  public var queryItems: [String: String] {
+    Dictionary(call.request.url.queryItems.map { ($0.name, $0.value) }) { first, _ in first }
+  }
 
   /// The GraphQL document; nil for a persisted query, and for a request that isn't GraphQL.
   public var query: String? { call.graphQL?.document?.text.text }
@@ -63,7 +65,9 @@ public struct StubRequest: Sendable, CustomStringConvertible {
   /// The method, the URL, the operation and its variables.
   public var description: String { call.summary }
 
-  private var soleOperation: ResolvedOperation? { call.graphQL?.document.flatMap { $0.operations.count == 1 ? $0.operations[0] : nil } }
+  private var soleOperation: ResolvedOperation? {
+    call.graphQL?.document.flatMap { $0.operations.count == 1 ? $0.operations[0] : nil }
+  }
 
   /// A value may end up in a reply, where its place in the request means nothing.
   private func values(_ members: [Value.Member]?) -> [String: ContractValue] {

@@ -23,7 +23,8 @@ public struct StubResponse: Sendable {
   ///
   /// If the handler throws, the request fails with that error; and unless it is a `URLError`, so does
   /// ``ContractStub/verify()``.
-  public static func dynamic(_ handler: @escaping @Sendable (StubRequest) async throws -> StubResponse) -> StubResponse {
+  public static func dynamic(_ handler: @escaping @Sendable (StubRequest) async throws -> StubResponse) -> StubResponse
+  {
     StubResponse(answer: .dynamic(delay: 0, handler))
   }
 
@@ -48,7 +49,8 @@ public struct StubResponse: Sendable {
     case .fixed(var reply):
       reply.delay += seconds > 0 ? seconds : 0
       return StubResponse(answer: .fixed(reply))
-    case .dynamic(let delay, let handler): return StubResponse(answer: .dynamic(delay: delay + (seconds > 0 ? seconds : 0), handler))
+    case .dynamic(let delay, let handler):
+      return StubResponse(answer: .dynamic(delay: delay + (seconds > 0 ? seconds : 0), handler))
     case .unsupported: return self
     }
   }

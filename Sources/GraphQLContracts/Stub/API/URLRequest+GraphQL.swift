@@ -50,10 +50,12 @@ extension Header {
 extension URLSession {
   /// Sends a GraphQL request, and returns the reply whatever its status.
   public func graphQLRequest(
-    url: URL, query: some CustomStringConvertible, variables: [String: ContractValue] = [:], operationName: String? = nil,
+    url: URL, query: some CustomStringConvertible, variables: [String: ContractValue] = [:],
+    operationName: String? = nil,
     method: StubMethod = .POST
   ) async throws -> (data: Data, response: HTTPURLResponse) {
-    let request = URLRequest(url: url, graphQLQuery: query, variables: variables, operationName: operationName, method: method)
+    let request = URLRequest(
+      url: url, graphQLQuery: query, variables: variables, operationName: operationName, method: method)
     // On Linux, cancelling `data(for:)` just as it completes deadlocks; a plain task, cancelled from a queue, doesn't.
     let state = Locked<(task: URLSessionTask?, isCancelled: Bool)>((nil, false))
     return try await withTaskCancellationHandler {

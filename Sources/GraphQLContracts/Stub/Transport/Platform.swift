@@ -19,7 +19,9 @@ import GraphQLSyntax
     static func completed(_ request: URLRequest, task: URLSessionTask?) throws -> URLRequest {
       var request = request
       for (name, value) in session(of: task)?.configuration.httpAdditionalHeaders ?? [:] {
-        if request.value(forHTTPHeaderField: "\(name)") == nil { request.setValue("\(value)", forHTTPHeaderField: "\(name)") }
+        if request.value(forHTTPHeaderField: "\(name)") == nil {
+          request.setValue("\(value)", forHTTPHeaderField: "\(name)")
+        }
       }
       guard task is URLSessionUploadTask, request.httpBody == nil, request.httpBodyStream == nil else { return request }
       switch property("knownBody", of: task).flatMap({ Mirror(reflecting: $0).descendant(0, 0) }) {
@@ -27,7 +29,8 @@ import GraphQLSyntax
       case let file as URL: request.httpBody = try Data(contentsOf: file)
       case let stream as InputStream: request.httpBodyStream = stream
       default:
-        let message = "this upload's body is out of a stub's reach on Linux; set httpBody or httpBodyStream on a data task"
+        let message =
+          "this upload's body is out of a stub's reach on Linux; set httpBody or httpBodyStream on a data task"
         throw Finding(.invalidRequest, message, at: nil)
       }
       return request
@@ -53,7 +56,8 @@ import GraphQLSyntax
     package static func deliverableHeaders(of reply: WireReply) -> [Header] {
       guard reply.status == 401 else { return reply.headers }
       return reply.headers.map { header in
-        header.isNamed("WWW-Authenticate") && header.value.lowercased().contains("basic") ? Header("X-WWW-Authenticate", header.value) : header
+        header.isNamed("WWW-Authenticate") && header.value.lowercased().contains("basic")
+          ? Header("X-WWW-Authenticate", header.value) : header
       }
     }
 
@@ -75,7 +79,9 @@ import GraphQLSyntax
       var held: (any Sendable)?
     }
 
-    private static func session(of task: URLSessionTask?) -> URLSession? { property("session", of: task) as? URLSession }
+    private static func session(of task: URLSessionTask?) -> URLSession? {
+      property("session", of: task) as? URLSession
+    }
 
     private static func property(_ label: String, of task: URLSessionTask?) -> Any? {
       var mirror = task.map(Mirror.init(reflecting:))
@@ -88,7 +94,9 @@ import GraphQLSyntax
   package enum Platform {
     static func refusal(of task: URLSessionTask?) -> WireReply? { nil }
     static func completed(_ request: URLRequest, task: URLSessionTask?) throws -> URLRequest { request }
-    static func timeout(of request: URLRequest, task: URLSessionTask?) -> Double { request.timeoutInterval > 0 ? request.timeoutInterval : 60 }
+    static func timeout(of request: URLRequest, task: URLSessionTask?) -> Double {
+      request.timeoutInterval > 0 ? request.timeoutInterval : 60
+    }
     package static func deliverableHeaders(of reply: WireReply) -> [Header] { reply.headers }
     static func installInSharedSession(_ loader: AnyClass) { URLProtocol.registerClass(loader) }
 

@@ -69,7 +69,9 @@ package enum ProtocolSlots {
     return bits & 1 == 0 ? mint(Zero<Tag>.self, bits: bits >> 1) : mint(One<Tag>.self, bits: bits >> 1)
   }
 
-  static func responder(for slot: AnyClass) -> (any Responder)? { state.withLock { $0.responders[ObjectIdentifier(slot)]?.responder } }
+  static func responder(for slot: AnyClass) -> (any Responder)? {
+    state.withLock { $0.responders[ObjectIdentifier(slot)]?.responder }
+  }
 
   /// Sends the requests of `URLSession.shared` to a responder; or, given nil, to the network again.
   static func coverSharedSession(with responder: (any Responder)?) {

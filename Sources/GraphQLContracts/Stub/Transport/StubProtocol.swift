@@ -46,7 +46,8 @@ class StubProtocol: URLProtocol {
     guard isFirst else { return deliverIfReady() }
     let gone = "the ContractStub of this session no longer exists; keep a reference to it until the test ends"
     let response =
-      Platform.refusal(of: task).map(Response.now) ?? ProtocolSlots.responder(for: Self.self)?.respond(to: request, task: task)
+      Platform.refusal(of: task).map(Response.now) ?? ProtocolSlots.responder(for: Self.self)?.respond(
+        to: request, task: task)
       ?? .now(.failure(.unsupportedURL, gone))
     switch response {
     case .now(let reply) where reply.delay <= 0: deliver(reply)

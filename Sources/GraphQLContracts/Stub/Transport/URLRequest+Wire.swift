@@ -25,6 +25,8 @@ extension WireRequest {
 
 extension WireReply {
   package init(_ response: HTTPURLResponse, body: Data) {
-    self.init(status: response.statusCode, headers: response.allHeaderFields.map { Header("\($0.key)", "\($0.value)") }, body: Array(body))
+    self.init(
+      status: response.statusCode, headers: response.allHeaderFields.map { Header("\($0.key)", "\($0.value)") },
+      body: Array(body))
   }
 }

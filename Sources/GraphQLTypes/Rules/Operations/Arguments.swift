@@ -17,7 +17,8 @@ enum Arguments {
         continue
       }
       context.reportIfDeprecated(definition, coordinate, at: key)
-      let position = InputPosition(type: definition.type, coordinate: coordinate, hasDefault: definition.defaultValue != nil)
+      let position = InputPosition(
+        type: definition.type, coordinate: coordinate, hasDefault: definition.defaultValue != nil)
       values.check(argument.value, at: position, in: &context)
     }
     for definition in definitions where definition.isRequired && arguments[definition.name] == nil {
@@ -32,7 +33,9 @@ enum Arguments {
   /// Checks what can be checked of arguments whose owner the schema doesn't define.
   static func checkUntyped(_ arguments: [Value.Member], in source: Source, in context: inout RuleContext) {
     checkUniqueness(arguments, in: source, in: &context)
-    for argument in arguments { InputValues(source: source, origin: .literal).checkUntyped(argument.value, in: &context) }
+    for argument in arguments {
+      InputValues(source: source, origin: .literal).checkUntyped(argument.value, in: &context)
+    }
   }
 
   private static func checkUniqueness(_ arguments: [Value.Member], in source: Source, in context: inout RuleContext) {

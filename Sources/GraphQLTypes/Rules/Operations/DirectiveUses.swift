@@ -17,19 +17,25 @@ enum DirectiveUses {
         continue
       }
       if !definition.locations.contains(place) {
-        let message = "@\(name) can't stand on \(place.rawValue), only on \(listed(definition.locations.map(\.rawValue)))"
+        let message =
+          "@\(name) can't stand on \(place.rawValue), only on \(listed(definition.locations.map(\.rawValue)))"
         context.report(.misplacedDirective, at: directive.location, about: coordinate, message)
       }
       if seen.add(name) != nil, !definition.isRepeatable {
-        context.report(.duplicateDirective, at: directive.location, about: coordinate, "@\(name) isn't repeatable, but is repeated")
+        context.report(
+          .duplicateDirective, at: directive.location, about: coordinate, "@\(name) isn't repeatable, but is repeated")
       }
-      Arguments.check(directive.arguments, against: definition.arguments, of: coordinate, at: directive.location, in: &context)
+      Arguments.check(
+        directive.arguments, against: definition.arguments, of: coordinate, at: directive.location, in: &context)
     }
   }
 
-  private static func reportUnknown(_ directive: Directive, at place: DirectiveLocation, in context: inout RuleContext) {
+  private static func reportUnknown(_ directive: Directive, at place: DirectiveLocation, in context: inout RuleContext)
+  {
     var hint = context.hint(for: directive.name, among: context.schema.directives.map(\.name))
-    if hint.isEmpty, place.isExecutable { hint = "; if only the client reads it, list it under `directives` in .contracts.yml" }
+    if hint.isEmpty, place.isExecutable {
+      hint = "; if only the client reads it, list it under `directives` in .contracts.yml"
+    }
     context.report(
       .unknownDirective, at: directive.location, about: Coordinate(directive: directive.name),
       "the schema has no directive @\(directive.name)\(hint)")

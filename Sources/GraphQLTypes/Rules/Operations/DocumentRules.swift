@@ -8,7 +8,9 @@ package enum DocumentRules {
       Finding(.nonExecutableDefinition, "a document of operations can't hold type system definitions", at: $0)
     }
     if document.operations.count > 1 {
-      let names = document.operations.compactMap { operation in operation.name.map { NameUse($0, at: operation.location) } }
+      let names = document.operations.compactMap { operation in
+        operation.name.map { NameUse($0, at: operation.location) }
+      }
       findings += repeats(in: names, .duplicateOperationName, "operations")
       for operation in document.operations where operation.name == nil {
         let message = "an operation with no name must be alone in its document; give it a name"
@@ -16,7 +18,8 @@ package enum DocumentRules {
       }
     }
     if document.fragments.count > 1 {
-      findings += repeats(in: document.fragments.map { NameUse($0.name, at: $0.location) }, .duplicateFragmentName, "fragments")
+      findings += repeats(
+        in: document.fragments.map { NameUse($0.name, at: $0.location) }, .duplicateFragmentName, "fragments")
     }
     return findings
   }
@@ -25,7 +28,8 @@ package enum DocumentRules {
     var findings: [Finding] = []
     uses.forEachRepeat { use, first in
       findings.append(
-        Finding(code, "two \(kind) are named \(use.name)", at: use.location).noting("the first is here", at: first.location))
+        Finding(code, "two \(kind) are named \(use.name)", at: use.location).noting(
+          "the first is here", at: first.location))
     }
     return findings
   }

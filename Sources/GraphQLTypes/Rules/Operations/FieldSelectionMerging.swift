@@ -158,10 +158,14 @@ struct FieldSelectionMerging {
   }
 
   private func hasShapeConflict(_ group: [Occurrence], in context: inout RuleContext) -> Bool {
-    guard let first = group.first(where: { $0.definition != nil }), let type = first.definition?.type else { return false }
+    guard let first = group.first(where: { $0.definition != nil }), let type = first.definition?.type else {
+      return false
+    }
     for other in group {
       guard let otherType = other.definition?.type, otherType != type else { continue }
-      if type.hasSameWrappers(as: otherType), schema.composite(type.name) != nil, schema.composite(otherType.name) != nil {
+      if type.hasSameWrappers(as: otherType), schema.composite(type.name) != nil,
+        schema.composite(otherType.name) != nil
+      {
         continue
       }
       report(other.field, first.field, "is \(type) in one place and \(otherType) in another", in: &context)
@@ -171,7 +175,8 @@ struct FieldSelectionMerging {
   }
 
   private func report(_ field: Field, _ other: Field, _ conflict: String, in context: inout RuleContext) {
-    context.report(.conflictingFields, at: field.location, "the key \(field.key) \(conflict); give one of them an alias")
+    context.report(
+      .conflictingFields, at: field.location, "the key \(field.key) \(conflict); give one of them an alias")
     context.note("the other is here", at: other.location)
   }
 }

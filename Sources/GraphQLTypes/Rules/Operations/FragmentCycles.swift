@@ -11,7 +11,9 @@ enum FragmentCycles {
     forEachCycle(in: edges) { cycle, location in
       let through = cycle.dropFirst().prefix(5).map { definitions[$0].name }
       let route = through.isEmpty ? "" : ", through \(listed(through, "and", limit: 4))"
-      context.report(.fragmentCycle, at: location, "the fragment \(definitions[cycle[cycle.startIndex]].name) spreads itself\(route)")
+      context.report(
+        .fragmentCycle, at: location, "the fragment \(definitions[cycle[cycle.startIndex]].name) spreads itself\(route)"
+      )
     }
   }
 }

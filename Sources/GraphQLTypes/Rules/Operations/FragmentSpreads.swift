@@ -8,17 +8,20 @@ enum FragmentSpreads {
     guard let fragment = fragments[spread.name] else {
       let hint = context.hint(for: spread.name, among: fragments.names)
       return context.report(
-        .unknownFragment, at: spread.location, about: Coordinate(spread.name), "no fragment is named \(spread.name)\(hint)")
+        .unknownFragment, at: spread.location, about: Coordinate(spread.name),
+        "no fragment is named \(spread.name)\(hint)")
     }
     checkPossible(context.schema.composite(fragment.typeCondition.name), on: parent, at: spread.location, in: &context)
   }
 
-  static func checkPossible(_ type: NamedType?, on parent: NamedType?, at location: Location, in context: inout RuleContext) {
+  static func checkPossible(
+    _ type: NamedType?, on parent: NamedType?, at location: Location, in context: inout RuleContext
+  ) {
     guard let type, let parent, type !== parent, !parent.includes(type.name), !type.implements(parent.name),
       !parent.objectTypes.contains(where: type.includes)
     else { return }
     let subject = parent.kind.isAbstract ? Coordinate(parent.name, type.name) : Coordinate(type.name, parent.name)
-    let message = "a fragment on \(type.name) can never apply here, since no \(parent.name) is a \(type.name)"
+    let message = "a fragment on \(type.name) can never apply here, since no object is both that and \(parent.name)"
     context.report(.impossibleSpread, at: location, about: subject, message)
   }
 }

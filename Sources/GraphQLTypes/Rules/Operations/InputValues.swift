@@ -28,7 +28,9 @@ struct InputValues {
       return
     }
     // A lone value stands for a list of one, at any depth.
-    guard let type = context.schema[position.type.name], type.kind.isInput else { return checkUntyped(value, in: &context) }
+    guard let type = context.schema[position.type.name], type.kind.isInput else {
+      return checkUntyped(value, in: &context)
+    }
     if type.kind == .input, let members = value.members {
       checkObject(value, members, as: type, in: &context)
     } else {
@@ -51,12 +53,14 @@ struct InputValues {
     }
   }
 
-  private func checkLeaf(_ value: Value, as type: NamedType, at position: InputPosition, in context: inout RuleContext) {
+  private func checkLeaf(_ value: Value, as type: NamedType, at position: InputPosition, in context: inout RuleContext)
+  {
     checkUntyped(value, in: &context)
     if type.kind == .input { return reject(value, at: position, "takes an object, not \(value.summary)", in: &context) }
     if type.kind == .enumeration { return checkEnum(value, as: type, at: position, in: &context) }
     // A literal's spelling decides its kind: `1.0` is a Float. In JSON it is only a number.
-    let isWhole = isLiteral ? value.number?.utf8.allSatisfy { $0.isDigit || $0 == "-" } == true : ScalarFormat.int.accepts(value)
+    let isWhole =
+      isLiteral ? value.number?.utf8.allSatisfy { $0.isDigit || $0 == "-" } == true : ScalarFormat.int.accepts(value)
     if type.name == .id, isWhole { return }
     let unmet = context.dialect.expectation(unmetBy: value, scalar: type.name)
     if let expected = unmet ?? (type.name == .int && !isWhole ? "a whole number" : nil) {
@@ -64,7 +68,8 @@ struct InputValues {
     }
   }
 
-  private func checkEnum(_ value: Value, as type: NamedType, at position: InputPosition, in context: inout RuleContext) {
+  private func checkEnum(_ value: Value, as type: NamedType, at position: InputPosition, in context: inout RuleContext)
+  {
     var name = isLiteral ? nil : value.string.map(Name.init)
     if case .enumValue(let literal) = value.kind { name = literal }
     guard let name else {
@@ -79,7 +84,8 @@ struct InputValues {
     context.reportIfDeprecated(definition, Coordinate(type.name, name), at: source[value.span])
   }
 
-  private func checkObject(_ value: Value, _ members: [Value.Member], as type: NamedType, in context: inout RuleContext) {
+  private func checkObject(_ value: Value, _ members: [Value.Member], as type: NamedType, in context: inout RuleContext)
+  {
     checkUniqueness(members, in: &context)
     for member in members {
       if let position = position(of: member, in: type, in: &context) {
@@ -94,15 +100,19 @@ struct InputValues {
   private func position(of member: Value.Member, in type: NamedType, in context: inout RuleContext) -> InputPosition? {
     let coordinate = Coordinate(type.name, member.key)
     guard let field = type[member.key] else {
-      let message = "\(type.name) has no field \(member.key)\(context.hint(for: member.key, among: type.memberNames, orChoices: true))"
+      let message =
+        "\(type.name) has no field \(member.key)\(context.hint(for: member.key, among: type.memberNames, orChoices: true))"
       report(.unknownInputField, at: member.keySpan, about: coordinate, message, in: &context)
       return nil
     }
     context.reportIfDeprecated(field, coordinate, at: source[member.keySpan])
-    return InputPosition(type: field.type, coordinate: coordinate, hasDefault: field.defaultValue != nil, isOneOfField: type.isOneOf)
+    return InputPosition(
+      type: field.type, coordinate: coordinate, hasDefault: field.defaultValue != nil, isOneOfField: type.isOneOf)
   }
 
-  private func checkCompleteness(_ value: Value, _ members: [Value.Member], as type: NamedType, in context: inout RuleContext) {
+  private func checkCompleteness(
+    _ value: Value, _ members: [Value.Member], as type: NamedType, in context: inout RuleContext
+  ) {
     for field in type.members where field.isRequired && members[field.name] == nil {
       let message = "\(type.name) needs the field \(field.name): \(field.type)"
       report(.missingInputField, at: value.span, about: Coordinate(type.name, field.name), message, in: &context)
@@ -115,7 +125,8 @@ struct InputValues {
 
   private func checkUniqueness(_ members: [Value.Member], in context: inout RuleContext) {
     members.forEachRepeat { member, _ in
-      report(.duplicateInputField, at: member.keySpan, about: nil, "the field \(member.key) is given twice", in: &context)
+      report(
+        .duplicateInputField, at: member.keySpan, about: nil, "the field \(member.key) is given twice", in: &context)
     }
   }
 
@@ -124,8 +135,12 @@ struct InputValues {
     report(.invalidValue, at: value.span, about: position.coordinate, "\(subject) \(complaint)", in: &context)
   }
 
-  private func report(_ code: FindingCode, at span: Span, about subject: Coordinate?, _ message: String, in context: inout RuleContext) {
-    guard case .variable(let name) = origin else { return context.report(code, at: source[span], about: subject, message) }
+  private func report(
+    _ code: FindingCode, at span: Span, about subject: Coordinate?, _ message: String, in context: inout RuleContext
+  ) {
+    guard case .variable(let name) = origin else {
+      return context.report(code, at: source[span], about: subject, message)
+    }
     context.report(.invalidVariable, at: source[span], about: subject, "$\(name) doesn't fit: \(message)")
   }
 }

@@ -5,7 +5,9 @@ enum SingleRootField {
   static func check(_ operation: ResolvedOperation, root: NamedType, in context: inout RuleContext) {
     var (pending, visited, keys) = ([operation.definition.selectionSet], NameIndex(), NameIndex())
     let schema = context.schema
-    func applies(_ condition: NameUse?) -> Bool { condition.map { schema[$0.name]?.includes(root.name) == true } ?? true }
+    func applies(_ condition: NameUse?) -> Bool {
+      condition.map { schema[$0.name]?.includes(root.name) == true } ?? true
+    }
     while let set = pending.popLast() {
       for selection in set.selections {
         switch selection {
@@ -13,7 +15,8 @@ enum SingleRootField {
           forbidConditions(field.directives, in: &context)
           guard !Dialect.isClientOnly(field.directives), keys.add(field.key) == nil else { continue }
           if field.name.isReserved {
-            context.report(.subscriptionRootField, at: field.location, "\(field.name) can't be a subscription's root field")
+            context.report(
+              .subscriptionRootField, at: field.location, "\(field.name) can't be a subscription's root field")
           } else if keys.count > 1 {
             let message = "a subscription takes one root field, but this selects \(keys.names[0]) and \(field.key)"
             context.report(.subscriptionRootField, at: field.location, message)
@@ -23,20 +26,24 @@ enum SingleRootField {
           if applies(inline.typeCondition) { pending.append(inline.selectionSet) }
         case .spread(let spread):
           forbidConditions(spread.directives, in: &context)
-          if visited.add(spread.name) == nil, let fragment = operation.fragments[spread.name], applies(fragment.typeCondition) {
+          if visited.add(spread.name) == nil, let fragment = operation.fragments[spread.name],
+            applies(fragment.typeCondition)
+          {
             pending.append(fragment.selectionSet)
           }
         }
       }
     }
     if keys.count == 0, !context.findings.hasErrors {
-      context.report(.subscriptionRootField, at: operation.definition.location, "this subscription selects no root field")
+      context.report(
+        .subscriptionRootField, at: operation.definition.location, "this subscription selects no root field")
     }
   }
 
   private static func forbidConditions(_ directives: [Directive], in context: inout RuleContext) {
     for directive in directives where directive.name == .skip || directive.name == .include {
-      context.report(.subscriptionRootField, at: directive.location, "@\(directive.name) can't stand at a subscription's root")
+      context.report(
+        .subscriptionRootField, at: directive.location, "@\(directive.name) can't stand at a subscription's root")
     }
   }
 }

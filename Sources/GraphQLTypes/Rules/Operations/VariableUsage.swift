@@ -22,7 +22,9 @@ enum VariableUsage {
     }
   }
 
-  private static func check(_ use: RuleContext.VariableUse, of variable: VariableDefinition, in context: inout RuleContext) {
+  private static func check(
+    _ use: RuleContext.VariableUse, of variable: VariableDefinition, in context: inout RuleContext
+  ) {
     guard let position = use.position, context.schema[variable.type.name] != nil else { return }
     var (given, wanted) = (variable.type, position.type)
     if position.isOneOfField { wanted.isNonNull = true }

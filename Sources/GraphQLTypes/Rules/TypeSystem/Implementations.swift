@@ -22,7 +22,8 @@ enum Implementations {
       }
       for promised in interface.members {
         guard let field = type[promised.name] else {
-          context.report(.invalidImplementation, at: use.location, "\(type.name) lacks the field \(use.name).\(promised.name)")
+          context.report(
+            .invalidImplementation, at: use.location, "\(type.name) lacks the field \(use.name).\(promised.name)")
           continue
         }
         for breach in breaches(of: promised, by: field, in: context.schema) {
@@ -34,7 +35,8 @@ enum Implementations {
     }
   }
 
-  private static func breaches(of promised: MemberDefinition, by field: MemberDefinition, in schema: Schema) -> [String] {
+  private static func breaches(of promised: MemberDefinition, by field: MemberDefinition, in schema: Schema) -> [String]
+  {
     var breaches: [String] = []
     let (own, wanted) = (field.type.name, promised.type.name)
     let isSubtype = own == wanted || schema[wanted]?.includes(own) == true || schema[own]?.implements(wanted) == true
@@ -47,7 +49,9 @@ enum Implementations {
     for argument in field.arguments where argument.isRequired && promised.arguments[argument.name] == nil {
       breaches.append("its extra argument \(argument.name) must be optional")
     }
-    if field.isDeprecated, !promised.isDeprecated { breaches.append("it is deprecated, and the interface's field isn't") }
+    if field.isDeprecated, !promised.isDeprecated {
+      breaches.append("it is deprecated, and the interface's field isn't")
+    }
     return breaches
   }
 }

@@ -54,19 +54,24 @@ enum TypeMembers {
     }
     for use in union.definition.unionMembers {
       guard let kind = context.schema[use.name]?.kind, kind != .object else { continue }
-      context.report(.invalidUnionMember, at: use.location, "a union holds only object types, but \(use.name) is \(kind.phrase)")
+      context.report(
+        .invalidUnionMember, at: use.location, "a union holds only object types, but \(use.name) is \(kind.phrase)")
     }
   }
 
   private static func checkField(_ field: MemberDefinition, _ coordinate: Coordinate, in context: inout RuleContext) {
     DirectiveUses.check(field.directives, at: .fieldDefinition, in: &context)
     if context.schema[field.type.name]?.kind == .input {
-      context.report(.wrongTypeKind, at: field.location, "\(coordinate) needs an output type, but \(field.type.name) is an input object")
+      context.report(
+        .wrongTypeKind, at: field.location,
+        "\(coordinate) needs an output type, but \(field.type.name) is an input object")
     }
     checkArguments(field.arguments, of: coordinate, in: &context)
   }
 
-  private static func checkArguments(_ arguments: [MemberDefinition], of owner: Coordinate, in context: inout RuleContext) {
+  private static func checkArguments(
+    _ arguments: [MemberDefinition], of owner: Coordinate, in context: inout RuleContext
+  ) {
     var names = NameIndex()
     for argument in arguments {
       let coordinate = owner[argument: argument.name]
@@ -83,14 +88,18 @@ enum TypeMembers {
   ) {
     DirectiveUses.check(input.directives, at: place, in: &context)
     if let kind = context.schema[input.type.name]?.kind, !kind.isInput {
-      context.report(.wrongTypeKind, at: input.location, "\(coordinate) needs an input type, but \(input.type.name) is \(kind.phrase)")
+      context.report(
+        .wrongTypeKind, at: input.location,
+        "\(coordinate) needs an input type, but \(input.type.name) is \(kind.phrase)")
     }
     if input.isRequired, input.isDeprecated {
-      context.report(.deprecatedRequiredInput, at: input.location, "\(coordinate) is required, so it can't be deprecated")
+      context.report(
+        .deprecatedRequiredInput, at: input.location, "\(coordinate) is required, so it can't be deprecated")
     }
     guard let value = input.defaultValue else { return }
     let first = context.findings.count
-    InputValues(source: input.location.source, origin: .literal).check(value, at: InputPosition(type: input.type), in: &context)
+    InputValues(source: input.location.source, origin: .literal).check(
+      value, at: InputPosition(type: input.type), in: &context)
     for index in first..<context.findings.count {
       context.findings[index].code = .invalidDefault
       context.findings[index].message = "the default of \(coordinate) doesn't fit: \(context.findings[index].message)"

@@ -41,10 +41,12 @@ enum TypeSystemCycles {
       context.report(.inputCycle, at: location, message)
     }
     forEachCycle(in: defaults.edges) { cycle, location in
-      context.report(.inputCycle, at: location, "the default of \(defaults.nodes[cycle[cycle.startIndex]]) is made of itself")
+      context.report(
+        .inputCycle, at: location, "the default of \(defaults.nodes[cycle[cycle.startIndex]]) is made of itself")
     }
     for directive in schema.directives where usesItself(directive, in: schema) {
-      context.report(.directiveCycle, at: directive.location, "the definition of @\(directive.name) leads back to a use of it")
+      context.report(
+        .directiveCycle, at: directive.location, "the definition of @\(directive.name) leads back to a use of it")
     }
   }
 
