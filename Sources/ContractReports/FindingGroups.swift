@@ -16,6 +16,12 @@ struct FindingGroup {
       let text: String
       var place: String?
       var offset = 0
+
+      /// Messages are long, and those at one place seldom differ.
+      func hash(into hasher: inout Hasher) {
+        hasher.combine(place ?? text)
+        hasher.combine(offset)
+      }
     }
     var (groups, positions, seen) = ([FindingGroup](), [Key: Int](), Set<Key>())
     for (index, result) in cases.enumerated() {

@@ -7,7 +7,7 @@ struct CaseRunner: Sendable {
   /// A case, with what is still to come for it.
   struct Running: Sendable {
     var result: CaseResult
-    var replay: Replayer.Outcome?
+    var replay: Replayer.Ticket?
     var live: (request: Provider.Request, location: Location)?
     var trials: [Coverage.Trial] = []
     var operation: ResolvedOperation?
@@ -56,7 +56,8 @@ struct CaseRunner: Sendable {
     let isSendable = !checked.findings.contains { $0.isError && $0.path == nil && $0.code != .invalidJSON }
     if isSendable, let replay = Replay(checked, at: position, in: router) { running.replay = replayer.start(replay) }
     drift?.apply(to: &running.result, contract: checked)
-    running.result.findings = project.configuration.judge(running.result.findings)
+    // Tracing each place back now, on all cores, also frees the texts that were derived from the file.
+    running.result.findings = project.configuration.judge(running.result.findings).map(\.resolved)
     if let provider, checked.skipReason == nil, isSendable {
       let (request, objection) = provider.request(for: checked)
       running.live = request.map { ($0, entry.location) }

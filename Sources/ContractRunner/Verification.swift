@@ -86,18 +86,24 @@ extension FindingCode {
 
 /// Gives a repeated name the suffix " #2", then " #3".
 package struct DistinctNames {
-  private var counts: [[String]: Int] = [:]
+  private struct Key: Hashable {
+    let group: String
+    let name: String
+  }
+
+  private var counts: [Key: Int] = [:]
 
   package init() {}
 
   package mutating func name(_ name: String, in group: String) -> String {
-    var (candidate, count) = (name, counts[[group, name]] ?? 0)
-    while count > 0, counts[[group, candidate]] != nil {
+    guard var count = counts.updateValue(1, forKey: Key(group: group, name: name)) else { return name }
+    var candidate: String
+    repeat {
       count += 1
       candidate = "\(name) #\(count)"
-    }
-    counts[[group, name]] = max(count, 1)
-    if count > 0 { counts[[group, candidate]] = 1 }
+    } while counts[Key(group: group, name: candidate)] != nil
+    counts[Key(group: group, name: name)] = count
+    counts[Key(group: group, name: candidate)] = 1
     return candidate
   }
 }

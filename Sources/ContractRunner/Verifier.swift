@@ -15,6 +15,7 @@ package enum Verifier {
 
   private static func verify(_ options: VerifyOptions) throws -> Verification {
     let replayer = Replayer()
+    defer { replayer.close() }
     let baseline = try options.baseline.map(Baseline.init(path:))
     let workspace = try Workspace(options.inputs)
     let project = workspace.project
@@ -27,13 +28,14 @@ package enum Verifier {
     verification.stages = workspace.stages + [("compare schemas", stopwatch.lap())]
 
     let (contracts, contractCount) = runContracts(of: workspace, with: runner)
+    replayer.close()
     verification.stages.append(("check and replay contracts", stopwatch.lap()))
     let running = contracts + runner.runOperations(first: contractCount)
     verification.stages.append(("validate operations", stopwatch.lap()))
     try requireCases(running, contractCount: contractCount, workspace, options)
-    replayer.finish()
+    let failures = replayer.finish()
     verification.cases = running.concurrentMap(width: runner.provider == nil ? 1 : Provider.concurrency) {
-      finish($0, with: runner)
+      finish($0, replayFailure: $0.replay.flatMap { failures[$0] }, with: runner)
     }
     verification.stages.append(("await replies", stopwatch.lap()))
 
@@ -102,9 +104,9 @@ package enum Verifier {
     }
   }
 
-  private static func finish(_ running: CaseRunner.Running, with runner: CaseRunner) -> CaseResult {
+  private static func finish(_ running: CaseRunner.Running, replayFailure: Finding?, with runner: CaseRunner) -> CaseResult {
     var result = running.result
-    var late = running.replay?.withLock { $0.map { [$0] } } ?? []
+    var late = replayFailure.map { [$0] } ?? []
     if let (request, location) = running.live, let provider = runner.provider {
       let stopwatch = Stopwatch()
       late += provider.send(request, blaming: location).findings

@@ -1,3 +1,4 @@
+import Foundation
 import GraphQLContracts
 import GraphQLSyntax
 
@@ -9,6 +10,7 @@ final class Replay: Sendable {
 
   let request: WireRequest
   private let document: RequestDocument?
+  private let query: [UInt8]?
   private let router: Router
   private let position: Int
   private let reply: WireReply
@@ -18,17 +20,16 @@ final class Replay: Sendable {
     guard var reply = checked.rendered?.wire else { return nil }
     let contract = checked.contract
     var request: WireRequest
-    var call: GraphQLCall?
+    let call = contract.selector == nil ? nil : GraphQLCall(checked)
+    query = call?.document?.text
     if case .http(let selector) = contract.target {
       request = WireRequest(
         method: contract.conditions.method ?? "GET",
         url: RequestURL(selector.sampleURL(origin: Self.origin, value: "1")))
     } else {
-      let graphQL = GraphQLCall(checked)
       request = WireRequest(
-        method: contract.conditions.method ?? "POST", url: Self.graphQLURL, query: graphQL.document?.text,
-        operationName: graphQL.operationName?.description, variables: graphQL.variables)
-      call = graphQL
+        method: contract.conditions.method ?? "POST", url: Self.graphQLURL, query: query,
+        operationName: call?.operationName?.description, variables: checked.variables)
     }
     request.headers += contract.conditions.headers
     request.headers.removeAll { header in contract.conditions.headers[header.name].map { $0 != header.value } ?? false }
@@ -43,7 +44,8 @@ final class Replay: Sendable {
   /// The stub's side: decodes and routes what arrived. Earlier contracts that have `times` count as used up.
   func answer(_ arrived: WireRequest) -> WireReply {
     let decoded = DecodedRequest(arrived) { text in
-      document.flatMap { text.utf8.elementsEqual($0.text) ? $0 : nil } ?? RequestDocument(text: Array(text.utf8))
+      let bytes = Array(text.utf8)
+      return (bytes == query ? document : nil) ?? RequestDocument(text: bytes)
     }
     let call = Call(arrived, graphQL: decoded.calls.first)
     let scenario = contract.conditions.scenario
@@ -55,19 +57,19 @@ final class Replay: Sendable {
   }
 
   /// The client's side: what is wrong with what came back.
-  func finding(status: Int?, header: (String) -> String?, isSameBody: ([UInt8]) -> Bool, error: (any Error)?)
+  func finding(status: Int?, header: (String) -> String?, body: [UInt8], error: (any Error)?)
     -> Finding?
   {
     let complaint: String? =
       if reply.error != nil || error != nil {
-        Replayer.isSame(error, reply.error)
+        reply.error != nil && (error as? URLError)?.code == (reply.error as? URLError)?.code
           ? nil : error.map { "it failed: \($0.localizedDescription)" } ?? "it didn't fail"
       } else if status != reply.status {
         "its status was \(status ?? 0), not \(reply.status)"
       } else if let wrong = Platform.deliverableHeaders(of: reply).first(where: { header($0.name) != $0.value }) {
         "its header \(wrong.name) didn't arrive as it is written"
       } else {
-        isSameBody(reply.body) ? nil : "its body didn't arrive byte for byte"
+        body == reply.body ? nil : "its body didn't arrive byte for byte"
       }
     return complaint.map(failure)
   }

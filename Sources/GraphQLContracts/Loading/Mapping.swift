@@ -41,7 +41,7 @@ package struct Mapping {
   }
 
   package subscript(key: String) -> Value? {
-    for member in members where member.key.utf8.elementsEqual(key.utf8) {
+    for member in members where member.key.isSpelled(key) {
       return member.value.isNull ? nil : member.value
     }
     return nil

@@ -32,6 +32,8 @@ package final class Contract: Sendable {
   package let conditions: Conditions
   package let uncheckedReason: String?
   package let answer: Answer
+  /// The one operation that it can answer, if its selector says.
+  let soleName: Name?
 
   init(
     name: String?, location: Location, target: Target, conditions: Conditions, uncheckedReason: String?, answer: Answer
@@ -41,6 +43,11 @@ package final class Contract: Sendable {
     self.conditions = conditions
     self.uncheckedReason = uncheckedReason
     self.answer = answer
+    switch target {
+    case .graphQL(.operations(let uses), _): soleName = uses.count == 1 ? uses[0].name : nil
+    case .graphQL(.query(let selector, _), _): soleName = selector.name
+    case .http, .anything: soleName = nil
+    }
     switch target {
     case .graphQL(let selector, _): self.name = name ?? selector.title
     case .http(let selector):
@@ -64,7 +71,7 @@ package struct Header: Sendable {
   }
 
   package func isNamed(_ other: String) -> Bool {
-    name.utf8.count == other.utf8.count && name.utf8.elementsEqual(other.utf8) { $0 | 0x20 == $1 | 0x20 }
+    name == other || (name.utf8.count == other.utf8.count && name.utf8.elementsEqual(other.utf8) { $0 | 0x20 == $1 | 0x20 })
   }
 
   package var isValid: Bool {

@@ -2,7 +2,7 @@ import GraphQLSyntax
 
 /// The text of a request's document, parsed.
 package final class RequestDocument: Sendable {
-  package let text: [UInt8]
+  private let givenText: [UInt8]?
   package let operations: [ResolvedOperation]
   /// Nil when it was put together from operations that were already parsed, or when it has a syntax error.
   let document: Document?
@@ -11,7 +11,7 @@ package final class RequestDocument: Sendable {
   let validation = Once<[Finding]>()
 
   package init(text: [UInt8]) {
-    self.text = text
+    givenText = text
     do {
       let parsed = try Parser.parse(Source(path: "request", bytes: text))
       (document, operations, syntaxError) = (parsed, parsed.resolvedOperations(), nil)
@@ -20,8 +20,15 @@ package final class RequestDocument: Sendable {
     }
   }
 
-  /// The document that a client sends for these operations: their text, then that of each fragment that they reach.
+  /// The document that a client sends for these operations.
   package init(_ operations: [ResolvedOperation]) {
+    self.operations = operations
+    (givenText, document, syntaxError) = (nil, nil, nil)
+  }
+
+  /// As it was given; or else the operations' text, then that of each fragment that they reach.
+  package var text: [UInt8] {
+    if let givenText { return givenText }
     var (text, fragments) = ([UInt8](), NameIndex())
     for operation in operations {
       text += operation.definition.extent.bytes
@@ -31,9 +38,7 @@ package final class RequestDocument: Sendable {
         text.append(0x0A)
       }
     }
-    self.text = text
-    self.operations = operations
-    (document, syntaxError) = (nil, nil)
+    return text
   }
 }
 
@@ -53,6 +58,7 @@ package struct GraphQLCall: Sendable {
   /// The operations that the request may run: the one that it names, or else any.
   var runnable: [ResolvedOperation] {
     let operations = document?.operations ?? []
+    if operations.count == 1, operations[0].name == operationName { return operations }
     return operationName.map { name in operations.filter { $0.name == name } } ?? operations
   }
 
@@ -60,7 +66,7 @@ package struct GraphQLCall: Sendable {
 
   /// The variables' values for an operation, with its defaults filled in.
   func values(for operation: ResolvedOperation?) -> [Value.Member] {
-    guard !isGeneral, let operation else { return variables }
+    guard !isGeneral, let operation, operation.definition.variables.contains(where: { $0.defaultValue != nil }) else { return variables }
     return variables
       + operation.definition.variables.compactMap { definition in
         definition.defaultValue.flatMap { variables[definition.name] == nil ? Value.Member(definition.name, $0) : nil }

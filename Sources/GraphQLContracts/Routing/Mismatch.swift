@@ -65,6 +65,12 @@ enum Mismatch {
 }
 
 extension Contract {
+  /// Most contracts are ruled out by the operation's name alone, with no reason worked out.
+  func matches(_ call: Call) -> Bool {
+    if let soleName, let name = call.graphQL?.operationName, name != soleName { return false }
+    return mismatch(with: call) == nil
+  }
+
   /// Why this contract doesn't match, leaving aside its scenario and its `times`.
   func mismatch(with call: Call) -> Mismatch? {
     switch target {

@@ -31,7 +31,7 @@ package struct Router: Sendable {
 
   /// The position of the contract that answers, among those before `limit` for which `isAvailable` holds.
   package func route(_ call: Call, scenario: String?, before limit: Int = .max, isAvailable: (Int) -> Bool) -> Int? {
-    func answers(_ position: Int) -> Bool { isAvailable(position) && contracts[position].mismatch(with: call) == nil }
+    func answers(_ position: Int) -> Bool { contracts[position].matches(call) && isAvailable(position) }
     if scenario != nil, let position = first(in: groups[scenario], for: call, before: limit, where: answers) {
       return position
     }
@@ -43,7 +43,7 @@ package struct Router: Sendable {
   package func earlierContract(than position: Int, answering call: Call) -> Int? {
     guard position > 0 else { return nil }
     return first(in: groups[contracts[position].conditions.scenario], for: call, before: position) {
-      contracts[$0].conditions.times == nil && contracts[$0].mismatch(with: call) == nil
+      contracts[$0].conditions.times == nil && contracts[$0].matches(call)
     }
   }
 

@@ -38,12 +38,12 @@ package struct WireRequest: Sendable {
     body.reserveCapacity((query?.count ?? 0) * 9 / 8 + 128)
     func add(_ key: String, _ write: (inout [UInt8]) -> Void) {
       body.append(body.isEmpty ? 0x7B : 0x2C)
-      body.appendQuoted(key.utf8)
+      body.appendQuoted(key)
       body.append(0x3A)
       write(&body)
     }
     if let query { add("query") { $0.appendQuoted(query) } }
-    if let operationName { add("operationName") { $0.appendQuoted(operationName.utf8) } }
+    if let operationName { add("operationName") { $0.appendQuoted(operationName) } }
     if let variables { add("variables") { variables.writeJSON(to: &$0) } }
     if let extensions { add("extensions") { extensions.writeJSON(to: &$0) } }
     body.append(0x7D)

@@ -97,6 +97,13 @@ package struct Finding: Error, Sendable {
     return finding
   }
 
+  /// The finding with its place traced back to the file that the user wrote.
+  package var resolved: Finding {
+    var finding = self
+    finding.location = location?.resolved
+    return finding
+  }
+
   /// The finding, placed at `location` if it has no place of its own.
   package func placed(at location: Location?) -> Finding {
     var finding = self

@@ -5,11 +5,28 @@ struct ByteView {
   private let base: UnsafePointer<UInt8>
   let count: Int
 
+  init(base: UnsafePointer<UInt8>, count: Int) {
+    self.base = base
+    self.count = count
+  }
+
+  /// Whether every byte is printable ASCII.
+  var isPrintableASCII: Bool {
+    var offset = 0
+    while offset < count, base[offset] &- 0x20 < 0x5F { offset &+= 1 }
+    return offset == count
+  }
+
   /// Lends a view of `bytes`. It must not outlive `body`.
   static func of<Result>(_ bytes: [UInt8], _ body: (ByteView) throws -> Result) rethrows -> Result {
     try (bytes.isEmpty ? [0] : bytes).withUnsafeBufferPointer {
       try body(ByteView(base: $0.baseAddress.unsafelyUnwrapped, count: bytes.count))
     }
+  }
+
+  /// Lends a view of a string's UTF-8.
+  static func of<Result>(_ text: String, _ body: (ByteView) -> Result) -> Result {
+    text.withCString { body(ByteView(base: UnsafeRawPointer($0).assumingMemoryBound(to: UInt8.self), count: text.utf8.count)) }
   }
 
   subscript(offset: Int) -> UInt8 {
@@ -20,6 +37,32 @@ struct ByteView {
 
   func string(from start: Int, to end: Int) -> String {
     String(decoding: UnsafeBufferPointer(start: base + start, count: end - start), as: UTF8.self)
+  }
+
+  /// Builds a string of at most `capacity` bytes, from those that `body` hands to its argument.
+  static func string(capacity: Int, _ body: (inout Builder) -> Void) -> String {
+    String(unsafeUninitializedCapacity: capacity) { buffer in
+      var builder = Builder(buffer: buffer)
+      body(&builder)
+      return builder.count
+    }
+  }
+
+  struct Builder {
+    fileprivate let buffer: UnsafeMutableBufferPointer<UInt8>
+    fileprivate var count = 0
+
+    mutating func append(_ byte: UInt8) {
+      precondition(count < buffer.count)
+      buffer[count] = byte
+      count &+= 1
+    }
+
+    mutating func append(_ bytes: ByteView, from start: Int, to end: Int) {
+      precondition(count + end - start <= buffer.count)
+      (buffer.baseAddress.unsafelyUnwrapped + count).update(from: bytes.base + start, count: end - start)
+      count &+= end - start
+    }
   }
 
   func append(from start: Int, to end: Int, onto output: inout [UInt8]) {
@@ -48,6 +91,32 @@ struct ByteView {
     var offset = start
     while offset < count, !base[offset].isLineBreak { offset &+= 1 }
     return offset
+  }
+
+  /// The offset of the next `byte`, or the count.
+  func next(_ byte: UInt8, from start: Int) -> Int {
+    var offset = start
+    while offset &+ 8 <= count, Self.matches(of: byte, in: word(at: offset)) == 0 { offset &+= 8 }
+    while offset < count, base[offset] != byte { offset &+= 1 }
+    return offset
+  }
+
+  /// How many line feeds there are between two offsets, a multiple of 8 apart; nil if there is a carriage return.
+  func lineFeeds(from start: Int, to end: Int) -> Int? {
+    var (offset, feeds): (Int, UInt64) = (start, 0)
+    while offset < end {
+      if Self.matches(of: 0x0D, in: word(at: offset)) != 0 { return nil }
+      feeds &+= (Self.matches(of: 0x0A, in: word(at: offset)) &>> 7 &* 0x0101_0101_0101_0101) &>> 56
+      offset &+= 8
+    }
+    return Int(feeds)
+  }
+
+  /// The high bit of each byte of `word` that equals `byte`.
+  @_transparent private static func matches(of byte: UInt8, in word: UInt64) -> UInt64 {
+    let difference = word ^ (0x0101_0101_0101_0101 &* UInt64(truncatingIfNeeded: byte))
+    let isNonZero = ((difference & 0x7F7F_7F7F_7F7F_7F7F) &+ 0x7F7F_7F7F_7F7F_7F7F) | difference
+    return (isNonZero & 0x8080_8080_8080_8080) ^ 0x8080_8080_8080_8080
   }
 
   func endOfASCII(from start: Int) -> Int {
@@ -107,7 +176,7 @@ extension UInt8 {
 
 extension Collection<UInt8> {
   /// These bytes as UTF-8 text.
-  package var text: String { String(decoding: self, as: UTF8.self) }
+  @inlinable package var text: String { String(decoding: self, as: UTF8.self) }
 }
 
 extension [UInt8] {
@@ -119,10 +188,12 @@ extension [UInt8] {
   package func offset(of needle: [UInt8], from start: Int = 0) -> Int? {
     guard let first = needle.first else { return nil }
     return ByteView.of(self) { bytes in
-      var offset = start
+      var offset = bytes.next(first, from: start)
       while offset &+ needle.count <= bytes.count {
-        if bytes[offset] == first, has(needle, at: offset) { return offset }
-        offset &+= 1
+        var matched = 1
+        while matched < needle.count, bytes[offset &+ matched] == needle[matched] { matched &+= 1 }
+        if matched == needle.count { return offset }
+        offset = bytes.next(first, from: offset &+ 1)
       }
       return nil
     }

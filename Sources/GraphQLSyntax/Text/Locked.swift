@@ -27,13 +27,14 @@ package final class Lock: @unchecked Sendable {
 }
 
 /// State that several threads share.
+@usableFromInline
 package final class Locked<State>: @unchecked Sendable {
-  private let lock = Lock()
-  private var state: State
+  @usableFromInline let lock = Lock()
+  @usableFromInline var state: State
 
-  package init(_ state: State) { self.state = state }
+  @inlinable package init(_ state: State) { self.state = state }
 
-  package func withLock<Result>(_ body: (inout State) throws -> Result) rethrows -> Result {
+  @inlinable package func withLock<Result>(_ body: (inout State) throws -> Result) rethrows -> Result {
     lock.lock()
     defer { lock.unlock() }
     return try body(&state)
@@ -41,12 +42,13 @@ package final class Locked<State>: @unchecked Sendable {
 }
 
 /// A value that is computed at most once, by whichever thread first needs it.
+@usableFromInline
 package struct Once<Wrapped: Sendable>: Sendable {
-  private let storage = Locked<Wrapped?>(nil)
+  @usableFromInline let storage: Locked<Wrapped?>
 
-  package init() {}
+  @inlinable package init() { storage = Locked(nil) }
 
-  package func get(_ compute: () throws -> Wrapped) rethrows -> Wrapped {
+  @inlinable package func get(_ compute: () throws -> Wrapped) rethrows -> Wrapped {
     try storage.withLock { stored in
       if let stored { return stored }
       let computed = try compute()

@@ -23,14 +23,19 @@ package struct Name: Hashable, Comparable, CustomStringConvertible, @unchecked S
     var hash = NameTable.seed
     if let utf8 {
       var offset = 0
+      while offset &+ 8 <= count {
+        hash = (hash ^ (UnsafeRawPointer(utf8) + offset).loadUnaligned(as: Int.self)) &* 0x2545_F491_4F6C_DD1D
+        hash ^= hash &>> 29
+        offset &+= 8
+      }
       while offset < count {
         hash = (hash ^ Int(truncatingIfNeeded: utf8[offset])) &* 0x100_0000_01B3
         offset &+= 1
       }
     }
-    hash = (hash ^ (hash >> 29)) &* 0x2545_F491_4F6C_DD1D
-    hash ^= hash >> 32
-    record = NameTable.shards[(hash >> 56) & 63].record(for: utf8, count: count, hash: hash)
+    hash = (hash ^ (hash &>> 29)) &* 0x2545_F491_4F6C_DD1D
+    hash ^= hash &>> 32
+    record = NameTable.shards[(hash &>> 56) & 63].record(for: utf8, count: count, hash: hash)
   }
 
   /// A hash of the spelling that is stable within this process.
@@ -42,7 +47,10 @@ package struct Name: Hashable, Comparable, CustomStringConvertible, @unchecked S
   }
 
   @usableFromInline package var description: String { String(decoding: bytes, as: UTF8.self) }
-  package var utf8: some RandomAccessCollection<UInt8> { bytes }
+  /// The spelling's bytes, which are never freed.
+  package var utf8: UnsafeBufferPointer<UInt8> { bytes }
+
+  package func isSpelled(_ text: String) -> Bool { bytes.count == text.utf8.count && text.withCString { memcmp(record + 16, $0, bytes.count) == 0 } }
 
   /// Whether the name starts with two underscores, which GraphQL keeps for introspection.
   package var isReserved: Bool { bytes.count >= 2 && bytes[0] == "_" && bytes[1] == "_" }

@@ -103,20 +103,27 @@ struct LineTable: Sendable {
   private var checkpoints = [Position(line: 1, column: 1)]
 
   init(_ bytes: [UInt8]) {
-    for block in 0..<bytes.count / Self.stride {
-      let start = block * Self.stride
-      checkpoints.append(Self.advance(checkpoints[block], from: start, to: start + Self.stride, in: bytes))
+    ByteView.of(bytes) { bytes in
+      for block in 0..<bytes.count / Self.stride {
+        var (position, start) = (checkpoints[block], block * Self.stride)
+        let end = start + Self.stride
+        // Only the block's last line decides the column.
+        if let feeds = bytes.lineFeeds(from: start, to: end), feeds > 0 {
+          (position, start) = (Position(line: position.line + feeds, column: 1), end)
+          while bytes[start - 1] != 0x0A { start -= 1 }
+        }
+        checkpoints.append(Self.advance(position, from: start, to: end, in: bytes))
+      }
     }
   }
 
   func position(of offset: Int, in bytes: [UInt8]) -> Position {
     let offset = min(offset, bytes.count)
     let block = offset / Self.stride
-    return Self.advance(checkpoints[block], from: block * Self.stride, to: offset, in: bytes)
+    return ByteView.of(bytes) { Self.advance(checkpoints[block], from: block * Self.stride, to: offset, in: $0) }
   }
 
-  private static func advance(_ position: Position, from start: Int, to end: Int, in bytes: [UInt8]) -> Position {
-    ByteView.of(bytes) { bytes in
+  private static func advance(_ position: Position, from start: Int, to end: Int, in bytes: ByteView) -> Position {
       var (line, column, offset) = (position.line, position.column, start)
       while offset < end {
         let byte = bytes[offset]
@@ -128,6 +135,5 @@ struct LineTable: Sendable {
         }
       }
       return Position(line: line, column: column)
-    }
   }
 }

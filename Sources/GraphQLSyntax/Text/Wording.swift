@@ -14,6 +14,7 @@ package func listed(_ items: [some CustomStringConvertible], _ conjunction: Stri
 extension String {
   /// The text cut to `limit` Unicode scalars, with an ellipsis if anything was cut.
   package func shortened(to limit: Int = 60) -> String {
+    guard utf8.count > limit else { return self }
     let head = unicodeScalars.prefix(limit)
     return head.endIndex == endIndex ? self : String(head) + "…"
   }
@@ -28,7 +29,7 @@ extension String {
 
   /// The text with control characters and direction overrides spelled out, so that it can't drive a terminal.
   package var printable: String {
-    guard utf8.contains(where: { $0 < 0x20 || $0 >= 0x7F }) else { return self }
+    guard !ByteView.of(self, \.isPrintableASCII) else { return self }
     var result = ""
     for scalar in unicodeScalars {
       switch scalar.value {

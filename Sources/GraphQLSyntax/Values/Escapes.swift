@@ -44,23 +44,23 @@ extension ByteView {
 
   /// The text between two offsets, whose escapes are known to be valid.
   func unescaped(from start: Int, to end: Int, isGraphQL: Bool) -> String {
-    var output: [UInt8] = []
-    var offset = start
-    while offset < end {
-      let stop = Swift.min(endOfPlainText(from: offset), end)
-      if offset == start, stop == end { return string(from: start, to: end) }
-      if offset == start { output.reserveCapacity(end - start) }
-      append(from: offset, to: stop, onto: &output)
-      guard stop < end else { break }
-      if self[stop] == "\\", let (scalar, next) = escape(at: stop, isGraphQL: isGraphQL) {
-        UTF8.encode(scalar) { output.append($0) }
-        offset = next
-      } else {
-        output.append(self[stop])
-        offset = stop + 1
+    guard endOfPlainText(from: start) < end else { return string(from: start, to: end) }
+    // No escape is shorter than what it stands for.
+    return Self.string(capacity: end - start) { output in
+      var offset = start
+      while offset < end {
+        let stop = Swift.min(endOfPlainText(from: offset), end)
+        output.append(self, from: offset, to: stop)
+        guard stop < end else { break }
+        if self[stop] == "\\", let (scalar, next) = escape(at: stop, isGraphQL: isGraphQL) {
+          UTF8.encode(scalar) { output.append($0) }
+          offset = next
+        } else {
+          output.append(self[stop])
+          offset = stop + 1
+        }
       }
     }
-    return output.text
   }
 
   /// Scans a number, which JSON and GraphQL spell alike. When it isn't valid, `end` is where it goes wrong.

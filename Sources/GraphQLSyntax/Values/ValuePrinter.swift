@@ -5,7 +5,7 @@ extension Value {
   /// JSON, on one line or with `indent` for each level.
   package func jsonBytes(indent: String? = nil) -> [UInt8] {
     var output: [UInt8] = []
-    output.reserveCapacity(256)
+    output.reserveCapacity(members == nil ? 32 : 1000)
     writeJSON(to: &output, indent: indent, depth: 0)
     return output
   }
@@ -24,7 +24,7 @@ extension Value {
       output.append(0x7B)
       for index in members.indices {
         Self.separate(&output, comma: index > 0, indent: indent, depth: depth + 1)
-        output.appendQuoted(members[index].key.utf8)
+        output.appendQuoted(members[index].key)
         output.append(0x3A)
         if indent != nil { output.append(0x20) }
         members[index].value.writeJSON(to: &output, indent: indent, depth: depth + 1)
@@ -40,9 +40,9 @@ extension Value {
     switch kind {
     case .boolean(let value): output += (value ? "true" : "false").utf8
     case .number(let text): output += text.utf8
-    case .string(let text): output.appendQuoted(text.utf8)
-    case .enumValue(let name): output.appendQuoted(name.utf8)
-    case .variable(let name): output.appendQuoted("{{variables.\(name)}}".utf8)
+    case .string(let text): output.appendQuoted(text)
+    case .enumValue(let name): output.appendQuoted(name)
+    case .variable(let name): output.appendQuoted("{{variables.\(name)}}")
     default: output += "null".utf8
     }
   }
@@ -69,24 +69,25 @@ extension Value {
 
 extension [UInt8] {
   /// Appends `text` as a JSON string, which is also a GraphQL and a YAML string.
-  package mutating func appendQuoted(_ text: some Collection<UInt8>) {
-    append(0x22)
-    let isDone: Void? = text.withContiguousStorageIfAvailable { appendEscaped($0) }
-    if isDone == nil { Array(text).withUnsafeBufferPointer { appendEscaped($0) } }
-    append(0x22)
+  package mutating func appendQuoted(_ text: String) { ByteView.of(text) { appendQuoted($0) } }
+  package mutating func appendQuoted(_ text: [UInt8]) { ByteView.of(text) { appendQuoted($0) } }
+
+  fileprivate mutating func appendQuoted(_ name: Name) {
+    appendQuoted(ByteView(base: name.utf8.baseAddress.unsafelyUnwrapped, count: name.utf8.count))
   }
 
-  private mutating func appendEscaped(_ text: UnsafeBufferPointer<UInt8>) {
+  private mutating func appendQuoted(_ text: ByteView) {
+    append(0x22)
     var (start, offset) = (0, 0)
     while offset < text.count {
       let byte = text[offset]
       // DEL and the C1 controls are legal in JSON, but terminals obey them and YAML refuses them.
-      let isC1 = byte == 0xC2 && offset + 1 < text.count && text[offset + 1] < 0xA0
-      guard byte < 0x20 || byte == "\"" || byte == "\\" || byte == 0x7F || isC1 else {
+      let isC1 = byte == 0xC2 && text[offset &+ 1] &- 0x80 < 0x20
+      guard byte < 0x20 || byte == 0x22 || byte == 0x5C || byte == 0x7F || isC1 else {
         offset &+= 1
         continue
       }
-      append(contentsOf: UnsafeBufferPointer(rebasing: text[start..<offset]))
+      text.append(from: start, to: offset, onto: &self)
       append(0x5C)
       if isC1 { offset += 1 }
       switch text[offset] {
@@ -99,6 +100,7 @@ extension [UInt8] {
       offset += 1
       start = offset
     }
-    append(contentsOf: UnsafeBufferPointer(rebasing: text[start...]))
+    text.append(from: start, to: text.count, onto: &self)
+    append(0x22)
   }
 }

@@ -181,7 +181,7 @@ final class DataChecker {
   }
 
   private func checkTypename(_ value: Value, is type: NamedType, declared: NamedType) {
-    if value.variable != nil || (type.kind == .object && value.string?.utf8.elementsEqual(type.name.utf8) == true) {
+    if value.variable != nil || (type.kind == .object && value.string.map(type.name.isSpelled) == true) {
       return
     }
     report(.typename(value, declared: declared, resolved: type))

@@ -26,7 +26,8 @@ package enum FilePath {
   /// `path` as seen from `folder`, with no `.` and no `..` that can be dropped without changing what it names.
   package static func join(_ folder: String, _ path: String) -> String {
     let whole = folder.isEmpty || path.utf8.first == 0x2F ? path : folder + "/" + path
-    var (bytes, previous, isClean): ([UInt8], UInt8, Bool) = (Array(whole.utf8), 0, whole.utf8.first != 0x2E)
+    let bytes = Array(whole.utf8)
+    var (previous, isClean): (UInt8, Bool) = (0, bytes.first != 0x2E)
     for byte in bytes {
       if previous == "/", byte == "/" || byte == "." { isClean = false }
       previous = byte
@@ -41,8 +42,7 @@ package enum FilePath {
         parts.append(part)
       }
     }
-    bytes = Array((root + parts.joined(separator: "/")).utf8)
-    return bytes.isEmpty ? "." : bytes.text
+    return root.isEmpty && parts.isEmpty ? "." : root + parts.joined(separator: "/")
   }
 
   /// The path from the working directory, if it lies beneath it.
