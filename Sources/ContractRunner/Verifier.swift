@@ -104,7 +104,9 @@ package enum Verifier {
     }
   }
 
-  private static func finish(_ running: CaseRunner.Running, replayFailure: Finding?, with runner: CaseRunner) -> CaseResult {
+  private static func finish(_ running: CaseRunner.Running, replayFailure: Finding?, with runner: CaseRunner)
+    -> CaseResult
+  {
     var result = running.result
     var late = replayFailure.map { [$0] } ?? []
     if let (request, location) = running.live, let provider = runner.provider {

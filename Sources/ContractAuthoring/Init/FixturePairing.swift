@@ -50,7 +50,7 @@ struct FixturePairing: Sendable {
     }
     return .paired(
       best.operation,
-      rivals: ranked.dropFirst().filter { $0.cost <= best.cost + max(1, best.cost / 10) }.map(\.operation))
+      rivals: ranked.dropFirst().filter { $0.cost <= best.cost + best.cost / 4 }.map(\.operation))
   }
 
   /// Stale fixtures lack keys and have spare ones, so each counts; a wrong value says nothing about the operation.

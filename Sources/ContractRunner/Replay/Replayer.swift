@@ -61,7 +61,8 @@ final class Replayer: Responder {
     close()
     done.wait()
     return state.withLock { state in
-      state.failures.merging(state.unfinished.mapValues { $0.failure("no reply came within \(Int(Self.patience)) s") }) { known, _ in known }
+      state.failures.merging(state.unfinished.mapValues { $0.failure("no reply came within \(Int(Self.patience)) s") })
+      { known, _ in known }
     }
   }
 
@@ -92,14 +93,17 @@ final class Replayer: Responder {
       }
       for task in tasks { task.resume() }
       session.delegateQueue.isSuspended = false
+      _ = replies.wait(timeout: .now() + Self.patience)
       for _ in batch { room.signal() }
     }
-    _ = replies.wait(timeout: .now() + Self.patience)
   }
 
-  private func record(_ ticket: Ticket, _ replay: Replay, _ data: Data?, _ response: HTTPURLResponse?, _ error: (any Error)?) {
+  private func record(
+    _ ticket: Ticket, _ replay: Replay, _ data: Data?, _ response: HTTPURLResponse?, _ error: (any Error)?
+  ) {
     let finding = replay.finding(
-      status: response?.statusCode, header: { response?.value(forHTTPHeaderField: $0) }, body: data.map(Array.init) ?? [], error: error)
+      status: response?.statusCode, header: { response?.value(forHTTPHeaderField: $0) },
+      body: data.map(Array.init) ?? [], error: error)
     state.withLock { ($0.unfinished[ticket], $0.failures[ticket]) = (nil, finding) }
   }
 

@@ -71,7 +71,8 @@ package struct Header: Sendable {
   }
 
   package func isNamed(_ other: String) -> Bool {
-    name == other || (name.utf8.count == other.utf8.count && name.utf8.elementsEqual(other.utf8) { $0 | 0x20 == $1 | 0x20 })
+    name == other
+      || (name.utf8.count == other.utf8.count && name.utf8.elementsEqual(other.utf8) { $0 | 0x20 == $1 | 0x20 })
   }
 
   package var isValid: Bool {

@@ -66,7 +66,9 @@ package struct GraphQLCall: Sendable {
 
   /// The variables' values for an operation, with its defaults filled in.
   func values(for operation: ResolvedOperation?) -> [Value.Member] {
-    guard !isGeneral, let operation, operation.definition.variables.contains(where: { $0.defaultValue != nil }) else { return variables }
+    guard !isGeneral, let operation, operation.definition.variables.contains(where: { $0.defaultValue != nil }) else {
+      return variables
+    }
     return variables
       + operation.definition.variables.compactMap { definition in
         definition.defaultValue.flatMap { variables[definition.name] == nil ? Value.Member(definition.name, $0) : nil }

@@ -10,7 +10,8 @@ package struct DecodedRequest: Sendable {
   /// `parse` lets the caller reuse a document that it has seen before.
   package init(_ request: WireRequest, parse: (String) -> RequestDocument) {
     let contentType = request.headers["Content-Type"] ?? ""
-    let mediaType = contentType == "application/json" ? contentType : contentType.utf8.prefix { $0 != ";" }.text.trimmed.lowercased()
+    let mediaType =
+      contentType == "application/json" ? contentType : contentType.utf8.prefix { $0 != ";" }.text.trimmed.lowercased()
     var payload: Value?
     if request.body.isEmpty {
       payload = Self.object(request.url.queryItems)

@@ -26,7 +26,9 @@ struct ByteView {
 
   /// Lends a view of a string's UTF-8.
   static func of<Result>(_ text: String, _ body: (ByteView) -> Result) -> Result {
-    text.withCString { body(ByteView(base: UnsafeRawPointer($0).assumingMemoryBound(to: UInt8.self), count: text.utf8.count)) }
+    text.withCString {
+      body(ByteView(base: UnsafeRawPointer($0).assumingMemoryBound(to: UInt8.self), count: text.utf8.count))
+    }
   }
 
   subscript(offset: Int) -> UInt8 {

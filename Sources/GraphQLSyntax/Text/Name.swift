@@ -50,7 +50,9 @@ package struct Name: Hashable, Comparable, CustomStringConvertible, @unchecked S
   /// The spelling's bytes, which are never freed.
   package var utf8: UnsafeBufferPointer<UInt8> { bytes }
 
-  package func isSpelled(_ text: String) -> Bool { bytes.count == text.utf8.count && text.withCString { memcmp(record + 16, $0, bytes.count) == 0 } }
+  package func isSpelled(_ text: String) -> Bool {
+    bytes.count == text.utf8.count && text.withCString { memcmp(record + 16, $0, bytes.count) == 0 }
+  }
 
   /// Whether the name starts with two underscores, which GraphQL keeps for introspection.
   package var isReserved: Bool { bytes.count >= 2 && bytes[0] == "_" && bytes[1] == "_" }

@@ -124,16 +124,16 @@ struct LineTable: Sendable {
   }
 
   private static func advance(_ position: Position, from start: Int, to end: Int, in bytes: ByteView) -> Position {
-      var (line, column, offset) = (position.line, position.column, start)
-      while offset < end {
-        let byte = bytes[offset]
-        offset &+= 1
-        if byte == 0x0A || (byte == 0x0D && bytes[offset] != 0x0A) {
-          (line, column) = (line &+ 1, 1)
-        } else if !byte.isContinuation {
-          column &+= 1
-        }
+    var (line, column, offset) = (position.line, position.column, start)
+    while offset < end {
+      let byte = bytes[offset]
+      offset &+= 1
+      if byte == 0x0A || (byte == 0x0D && bytes[offset] != 0x0A) {
+        (line, column) = (line &+ 1, 1)
+      } else if !byte.isContinuation {
+        column &+= 1
       }
-      return Position(line: line, column: column)
+    }
+    return Position(line: line, column: column)
   }
 }

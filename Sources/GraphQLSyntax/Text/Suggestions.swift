@@ -49,6 +49,8 @@ package enum Suggestions {
         words[words.count - 1].append(letter)
         letters.append(letter)
       }
+      // A plural and its singular are one word.
+      words = words.map { $0.count > 3 && $0.last == 0x73 ? $0.dropLast() : $0 }
     }
 
     /// Lower is nearer; nil is unrelated.

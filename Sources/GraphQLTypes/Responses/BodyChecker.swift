@@ -49,8 +49,12 @@ package struct BodyChecker: Sendable {
     if let data, let members = data.value.members {
       let kinds = expectation.operation.map { [$0.definition.kind] } ?? OperationKind.allCases
       checker.path = data.path
-      checker.check(
-        root: data.value, members: members, among: kinds.compactMap { schema.composite(schema.rootName($0)) })
+      let check = {
+        checker.check(
+          root: data.value, members: members, among: kinds.compactMap { schema.composite(schema.rootName($0)) })
+      }
+      // In a debug build, each level takes 6 KB of stack.
+      if data.value.isDeeper(than: 40) { onLargeStack(check) } else { check() }
     }
     return envelope.findings + checker.findings
   }

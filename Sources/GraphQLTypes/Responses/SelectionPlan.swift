@@ -206,8 +206,9 @@ package final class SelectionPlan {
   private func conditions(_ directives: [Directive]) -> Shape.Conditions? {
     var conditions: Shape.Conditions = 0
     for directive in directives {
-      let argument = directive.arguments[.if]
-      let value = (argument?.variable.flatMap { variables[$0] } ?? argument)?.boolean
+      let argument = directive.arguments[.if] ?? Value(.null)
+      let variable = argument.variable
+      let value = variable.map { variables[$0]?.boolean } ?? argument.boolean
       if directive.name == .client { return nil }
       if directive.name == .defer, value != false { conditions |= bit(for: .deferred(directive.location)) }
       guard directive.name == .skip || directive.name == .include else { continue }
@@ -215,7 +216,7 @@ package final class SelectionPlan {
       if let value {
         if value != isIncluded { return nil }
       } else {
-        conditions |= bit(for: .variable(argument?.variable ?? .if, isIncluded: isIncluded))
+        conditions |= bit(for: .variable(variable ?? .if, isIncluded: isIncluded))
       }
     }
     return conditions

@@ -11,12 +11,20 @@ extension Value {
   /// The value as YAML on one line.
   package var flowYAML: String {
     switch kind {
-    case .string(let text): Self.isSafeUnquoted(text) ? text : json
+    case .string(let text): Self.isSafeUnquoted(text) ? text : quotedYAML
     case .list(let items): "[\(items.map(\.flowYAML).joined(separator: ", "))]"
     case .object(let members) where !members.isEmpty:
       "{ \(members.map { "\(Value($0.key.description).flowYAML): \($0.value.flowYAML)" }.joined(separator: ", ")) }"
     default: json
     }
+  }
+
+  /// A JSON string, with the characters escaped that libyaml refuses or takes for line breaks.
+  private var quotedYAML: String {
+    json.unicodeScalars.map { scalar in
+      [0x2028, 0x2029, 0xFEFF, 0xFFFE, 0xFFFF].contains(scalar.value)
+        ? "\\u" + String(scalar.value, radix: 16) : String(scalar)
+    }.joined()
   }
 
   private var isBlock: Bool { members?.isEmpty == false || items?.isEmpty == false }

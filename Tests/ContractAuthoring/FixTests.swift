@@ -1,0 +1,111 @@
+import ContractAuthoring
+import ContractRunner
+import GraphQLContracts
+import GraphQLSyntax
+import Testing
+
+struct FixTests {
+  private static let operations = "query A { count now } query B { count } query H { hero { __typename id appearsIn } }"
+
+  @Test(arguments: [
+    (
+      "A", "json:\n      data: # note\n        now: 1 # keep\n",
+      "json:\n      data: # note\n        count: 1\n        now: 1 # keep\n"
+    ),
+    (
+      "B", "json:\n      data:\n        junk: # why\n          - 1\n        count: '7' # keep\n",
+      "json:\n      data:\n        count: 7 # keep\n"
+    ),
+    ("B", "json:\n      data:\n        count:\n", "json:\n      data:\n        count: 1\n"),
+    ("A", "json: { data: { cuont: 2, now: 1, junk: [1] } }\n", "json: { data: { count: 2, now: 1 } }\n"),
+    ("A", "json: { data: {} }\n", "json: { data: {count: 1, now: null} }\n"),
+    (
+      "A", "json: |\n      {\"data\": {\n        \"now\": 1,\n      }}\n",
+      "json: |\n      {\"data\": {\n        \"count\": 1,\n        \"now\": 1\n      }}\n"
+    ),
+    ("A", #"json: "{\"data\": {\"now\": 1, \"junk\": \"a\"}}""#, #"json: "{\"data\": {\"count\": 1, \"now\": 1}}""#),
+    (
+      "H", "json: { data: { hero: { __typename: Robot, id: 5, appearsIn: jedi } } }\n",
+      "json: { data: { hero: { __typename: Droid, id: \"5\", appearsIn: [JEDI] } } }\n"
+    ),
+  ])
+  func onlyTheFaultySpansChange(operation: String, before: String, after: String) throws {
+    let head = "graphQL: { operations: \(operation) }\nresponse:\n  body:\n    "
+    let project = try Sandbox(contracts: head + before, operations: Self.operations)
+    #expect(try project.run("fix").status == 0)
+    #expect(try project.read("contracts/a.yaml") == head + after)
+  }
+
+  @Test func aFileKeepsItsEncodingLineEndsAndMarkers() throws {
+    let files = [".contracts.yml": "substitutions: { '#NOW#': '1' }"]
+    let project = try Sandbox(
+      contracts: "graphQL: { operations: A }\nresponse: { body: { file: b.json } }", operations: Self.operations, files)
+    let encoding = TextFile.Encoding.utf16(isBigEndian: false, hasMark: true)
+    try project.write(
+      encoding.encode(Array("{\"data\": {\r\n\t\"junk\": [#NOW#],\r\n\t\"now\": #NOW#,\r\n}}".utf8)),
+      to: "contracts/b.json")
+    let run = try project.run("fix")
+    #expect(
+      try Files.read(project.url("contracts/b.json").path)
+        == encoding.encode(Array("{\"data\": {\r\n\t\"count\": 1,\r\n\t\"now\": #NOW#\r\n}}".utf8)))
+    #expect(
+      run.output.contains("dropped data.junk, which was [1]")
+        && run.output.contains("added data.count, with the invented value 1"))
+  }
+
+  @Test(arguments: [
+    "- { graphQL: { operations: Alias }, response: { body: { file: b.json } } }",
+    "- { graphQL: { operations: A }, unchecked: on purpose, response: { body: { file: b.json } } }",
+  ])
+  func aBodyThatContractsDisagreeOnIsLeftAlone(other: String) throws {
+    let body = #"{"data":{"count":1,"extra":2}}"#
+    let project = try Sandbox(
+      contracts: "- { graphQL: { operations: B }, response: { body: { file: b.json } } }\n" + other,
+      operations: Self.operations + " query Alias { count extra: now }", ["contracts/b.json": body])
+    let run = try project.run("fix")
+    #expect(
+      try run.status == 1 && run.errors.contains("shared with a contract") && project.read("contracts/b.json") == body)
+  }
+
+  @Test func aDryRunPrintsADiffThatApplies() throws {
+    let text = (0..<300).map {
+      "- scenario: s\($0)\n  graphQL: { operations: B }\n  response: { body: { json: { data: { count: \($0 % 7 == 5 ? "'1'" : "1") } } } }"
+    }.joined(separator: "\n")
+    let project = try Sandbox(contracts: text, operations: Self.operations)
+    try project.write(project.run("fix", "--dry-run").output, to: "a.patch")
+    #expect(try project.read("contracts/a.yaml") == text && project.run(["git", "apply", "a.patch"]).status == 0)
+    #expect(try project.read("contracts/a.yaml") == text.replacingOccurrences(of: "'1'", with: "1"))
+  }
+
+  @Test(arguments: 0..<40)
+  func validBodiesStayAndPlantedFaultsGo(seed: Int) throws {
+    var random = Seeded(seed)
+    let operation = RandomOperation.text(named: "A", seed: seed)
+    func files(_ body: Value) -> [String: String] {
+      let pretty = body.jsonBytes(indent: "  ").text
+      let inline = [
+        Value(object: ["json": body]).yaml, "json: " + body.flowYAML, "json: " + Value(body.json).json,
+        "json: |\n  " + pretty.replacingOccurrences(of: "\n", with: "\n  "),
+      ]
+      var files = ["contracts/b.json": pretty, "contracts/c.json": body.json]
+      for (index, text) in (inline + ["file: b.json", "file: c.json"]).enumerated() {
+        files["contracts/\(index).yaml"] =
+          "graphQL: { operations: A }\nresponse:\n  body:\n    " + text.replacingOccurrences(of: "\n", with: "\n    ")
+      }
+      return files
+    }
+    var body = try RandomOperation.body(for: operation)
+    let project = try Sandbox(contracts: "", operations: operation, files(body))
+    try Repair(Workspace(project.inputs())).write()
+    for (path, text) in files(body) { #expect(try project.read(path) == text) }
+    for code in FaultPlanter.codes.shuffled(using: &random).prefix(4) where code != .unselectedField {
+      body = try FaultPlanter.plant(code, in: body, of: operation, random: &random)?.0 ?? body
+    }
+    for (path, text) in files(body) { try project.write(text, to: path) }
+    try Repair(Workspace(project.inputs())).write()
+    #expect(
+      try project.verification().cases.flatMap(\.findings).map { "\($0.location?.path.suffix(6) ?? "") \($0.message)" }
+        == [])
+    #expect(try Repair(Workspace(project.inputs())).diff(forTerminal: false).isEmpty)
+  }
+}
