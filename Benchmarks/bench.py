@@ -1,0 +1,97 @@
+#!/usr/bin/env python3
+"""Measures `contracts verify` against graphql-js. Only ratios within one run mean anything."""
+
+import argparse
+import json
+import re
+import statistics
+from collections.abc import Callable
+from pathlib import Path
+
+import limits
+import suites
+from measure import CONTRACTS, ROOT, WORK, Command, medians, run
+
+HERE = ROOT / "Benchmarks"
+
+
+def verify(schema: Path, suite: Path, *flags: str) -> Command:
+    return [CONTRACTS, "verify", suite, "--schema", schema, "--timings", *flags]
+
+
+def timings(output: str) -> dict[str, float]:
+    return {name: float(value) for name, value in re.findall(r"^([a-z ]+): ([\d.]+) ms$", output, re.MULTILINE)}
+
+
+def speed(schema: Path) -> None:
+    for count, rounds in ((10, 15), (1_000, 7), (10_000, 5)):
+        suite = suites.workload(schema, count)
+        ours, peer = medians([verify(schema, suite), ["node", HERE / "peer.js", schema, suite]], rounds)
+        print(
+            f"{count:,} contracts: {peer.seconds / ours.seconds:.1f}x as fast "
+            f"({ours.seconds:.3f} s and {ours.megabytes:.0f} MB, against {peer.seconds:.2f} s and "
+            f"{peer.megabytes:.0f} MB)"
+        )
+        print("  " + ", ".join(f"{name} {value:.0f} ms" for name, value in timings(ours.output).items()))
+
+
+def stages(schema: Path) -> None:
+    suite, operations = suites.workload(schema, 10_000), 5_000
+    loads, validations = [], []
+    for _ in range(5):
+        ours = timings(run(verify(schema, suite / "operations", "--jobs", "1")).output)
+        peer = json.loads(run(["node", HERE / "stages.js", schema, suite]).output)
+        loads.append((ours["load schema"] + ours["validate schema"], peer["load"]))
+        validations.append((ours["load operations"] + ours["validate operations"], peer["operations"]))
+    for name, pairs, scale, unit in (
+        ("Load and validate the schema", loads, 1, "ms"),
+        ("Parse and validate one operation", validations, 1000 / operations, "µs"),
+    ):
+        own, other = (statistics.median(column) * scale for column in zip(*pairs, strict=True))
+        print(f"{name}, on one thread: {other / own:.1f}x as fast ({own:.0f} {unit}, against {other:.0f} {unit})")
+
+
+def scaling(schema: Path) -> None:
+    base = suites.workload(schema, 10_000)
+    for shape in ("mixed", "anonymous", "one-file"):
+        small, large = medians([verify(schema, suites.repeated(base, shape, n)) for n in (10_000, 100_000)], 3)
+        print(
+            f"100,000 contracts, {shape}: {large.seconds / small.seconds:.1f}x the time of 10,000 "
+            f"({large.seconds:.1f} s and {large.megabytes:.0f} MB)"
+        )
+
+
+def large_inputs(_: Path) -> None:
+    folder = WORK / "limits"
+    (folder / "contracts").mkdir(parents=True, exist_ok=True)
+    for name, files in limits.projects():
+        for path, text in files.items():
+            (folder / path).write_text(text)
+        result = run([CONTRACTS, "verify"], cwd=folder, statuses=(0, 1))
+        print(f"{name}: {result.seconds:.2f} s and {result.megabytes:.0f} MB")
+
+
+def library(schema: Path) -> None:
+    run(["swift", "build", "--package-path", HERE / "Library", "--scratch-path", WORK / "library"])
+    print(run([WORK / "library/debug/LibraryBenchmark", schema]).output, end="")
+
+
+PARTS: dict[str, Callable[[Path], None]] = {
+    "speed": speed,
+    "stages": stages,
+    "scaling": scaling,
+    "limits": large_inputs,
+    "library": library,
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--schema", type=Path, help="SDL; the default is a generated one")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; default: the first two")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - set(PARTS):
+        parser.error(f"unknown part: {', '.join(unknown)}")
+    WORK.mkdir(parents=True, exist_ok=True)
+    chosen = arguments.schema.resolve() if arguments.schema else suites.generated_schema()
+    for part in arguments.parts or ["speed", "stages"]:
+        PARTS[part](chosen)

@@ -1,0 +1,70 @@
+import Foundation
+import GraphQLContracts
+import GraphQLSyntax
+import GraphQLTypes
+
+/// The example project, which gives the fuzzed input a schema and operations to meet.
+private let project: Project = {
+  guard let built = try? SchemaLoader.build(SchemaLoader.files(of: "schema").map(SchemaLoader.read)),
+    let files = try? FileScanner.scan(["contracts"], suffixes: FileScanner.graphQLSuffixes)
+  else { fatalError("run this from the repository's root") }
+  return Project(schema: built.schema, catalog: OperationCatalog(files), configuration: Configuration())
+}()
+
+private let target = ProcessInfo.processInfo.environment["FUZZ_TARGET"]
+
+@_cdecl("LLVMFuzzerTestOneInput")
+public func fuzz(_ start: UnsafePointer<UInt8>, _ count: Int) -> Int32 {
+  var findings: [Finding]
+  do {
+    let source = try TextFile.decode(
+      Array(UnsafeBufferPointer(start: start, count: count)), path: "contracts/fuzz.yaml")
+    findings =
+      try target == "graphql" ? fuzzGraphQL(source) : target == "json" ? fuzzJSON(source) : fuzzContracts(source)
+  } catch {
+    findings = FatalFindings(error).findings
+  }
+  for finding in findings { _ = (finding.location?.position, finding.location?.resolved.bytes) }
+  return 0
+}
+
+private func fuzzGraphQL(_ source: Source) throws -> [Finding] {
+  let document = try Parser.parse(source)
+  let printed = Printer.print(document)
+  precondition((try? Printer.print(Parser.parse(Source(path: "", text: printed)))) == printed, "printing isn't stable")
+  let built = SchemaBuilder.build([document])
+  precondition(SchemaDiff.changes(from: built.schema, to: built.schema).isEmpty, "a schema differs from itself")
+  _ = SchemaDiff.changes(from: project.schema, to: built.schema)
+  let collector = UsageCollector(schema: project.schema)
+  for operation in document.resolvedOperations() { collector.add(operation) }
+  return project.validator.validate(document) + built.fatalFaults + built.tolerableFaults()
+}
+
+private func fuzzJSON(_ source: Source) throws -> [Finding] {
+  _ = DecodedRequest(WireRequest(method: "POST", url: RequestURL("/"), body: source.bytes)) {
+    RequestDocument(text: Array($0.utf8))
+  }
+  let body = try JSONParser.parse(source)
+  precondition(
+    (try? JSONParser.parse(Source(path: "", text: body.root.json)))?.root.json == body.root.json,
+    "printing isn't stable")
+  let expectations = project.catalog.operations.map { Expectation.operation($0.operation, variables: []) } + [.schema]
+  _ = try? IntrospectionReader.read(body)
+  return body.duplicateKeys() + expectations.flatMap { project.bodyChecker.check(body, against: $0) }
+}
+
+private func fuzzContracts(_ source: Source) -> [Finding] {
+  // Paths that the fuzzer makes up must stay inside the example.
+  func leaves(_ value: Value) -> Bool {
+    value.string.map { $0.hasPrefix("/") || $0.contains("../") }
+      ?? (value.items ?? value.members?.map(\.value) ?? []).contains(where: leaves)
+  }
+  guard (try? YAMLParser.parse(source))?.contains(where: leaves) != true else { return [] }
+  let file = ContractFile(source, catalog: project.catalog)
+  let router = Router(file.entries.compactMap(\.contract))
+  return file.faults + file.entries.flatMap(\.faults)
+    + router.contracts.indices.flatMap { position in
+      let checked = CheckedContract(at: position, in: router, project: project)
+      return checked.findings + [router.unreachability(of: checked, at: position)].compactMap { $0 }
+    }
+}

@@ -1,0 +1,48 @@
+PREFIX ?= /usr/local
+PYTHON := .build/venv/bin/python
+TOOLS := .build/venv/installed
+
+.PHONY: verify test integration lint install release bench fuzz libraries
+
+verify: libraries
+	swift run contracts verify --schema schema.graphql
+
+test: libraries
+	@Scripts/require xmllint
+	swift test
+
+# The command against a real GraphQL server, and the library and plugins from another package.
+integration: libraries $(TOOLS)
+	swift build --product contracts
+	$(PYTHON) -m pytest -q -p no:cacheprovider Tests/Integration
+
+lint: $(TOOLS)
+	swift format lint --strict --recursive --parallel Package.swift Sources Tests Plugins Benchmarks Fuzz
+	$(PYTHON) -m ruff check --no-cache .
+	$(PYTHON) -m ruff format --no-cache --check .
+	$(PYTHON) -m mypy Benchmarks
+
+release: libraries
+	swift build -c release --product contracts
+
+install: release
+	install -d "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 .build/release/contracts "$(DESTDIR)$(PREFIX)/bin/contracts"
+
+# make bench [SCHEMA=path] [BENCH="speed stages scaling limits library"]
+bench: release $(TOOLS)
+	@Scripts/require graphql-js time
+	$(PYTHON) Benchmarks/bench.py $(if $(SCHEMA),--schema "$(SCHEMA)") $(BENCH)
+
+# make fuzz [DURATION=600]
+fuzz: libraries
+	Fuzz/run $(DURATION)
+
+libraries:
+	@Scripts/require libxml2 libyaml
+
+$(TOOLS): requirements-dev.txt
+	@Scripts/require venv
+	python3 -m venv .build/venv
+	$(PYTHON) -m pip install --quiet --disable-pip-version-check -r requirements-dev.txt
+	touch $@
