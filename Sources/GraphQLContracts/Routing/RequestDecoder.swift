@@ -52,7 +52,7 @@ package struct DecodedRequest: Sendable {
     let (variables, extensions) = (members(.variables), members(.extensions))
     (call.variables, call.extensions) = (variables, extensions)
     if let query = payload[.query]?.string, !query.isEmpty { call.document = parse(query) }
-    if let name = payload[.operationName]?.string, !name.isEmpty { call.operationName = Name(name) }
+    if let name = payload[.operationNameKey]?.string, !name.isEmpty { call.operationName = Name(name) }
     return call.document != nil || call.operationName != nil || call.persistedHash != nil ? call : nil
   }
 

@@ -31,5 +31,5 @@ extension Name {
   package static let extensions = Name("extensions")
   package static let message = Name("message")
   package static let variables = Name("variables")
-  package static let operationName = Name("operationName")
+  package static let operationNameKey = Name("operationName")
 }
