@@ -20,43 +20,42 @@ package enum JUnitReport {
       }
       suites[position].append(result)
     }
-    let (xml, isError) = (XMLWriter(), !verification.didRun)
-    func counts(_ cases: [CaseResult]) -> (failures: String, errors: String) {
-      let failed = String(cases.count { $0.status == .failed })
-      return isError ? ("0", failed) : (failed, "0")
+    // Files that differ only in their extension share a class name, so their cases are named as one group.
+    for shared in Dictionary(grouping: suites.indices, by: { FilePath.removingSuffix(suites[$0][0].file) }).values {
+      var names = DistinctNames()
+      for suite in shared {
+        for index in suites[suite].indices { suites[suite][index].name = names.name(suites[suite][index].name, in: "") }
+      }
     }
-    var names = DistinctNames()
-    let total = counts(verification.cases)
-    xml.element(
-      "testsuites",
-      [
-        "name": "contracts", "tests": String(verification.cases.count), "failures": total.failures,
-        "errors": total.errors, "time": time(verification.seconds),
-      ]
-    ) {
-      for cases in suites {
-        let (file, own) = (cases[0].file, counts(cases))
-        let className = FilePath.removingSuffix(file)
-        xml.element(
-          "testsuite",
-          [
-            "name": className, "tests": String(cases.count), "failures": own.failures, "errors": own.errors,
-            "skipped": String(cases.count { $0.status == .skipped }), "time": time(cases.reduce(0) { $0 + $1.seconds }),
-            "file": file,
-          ]
-        ) {
-          for result in cases {
-            xml.element(
-              "testcase",
-              ["name": names.name(result.name, in: className), "classname": className, "time": time(result.seconds)]
-            ) {
-              write(result, isError: isError, to: xml)
-            }
-          }
+    let isError = !verification.didRun
+    let chunks = stride(from: 0, to: suites.count, by: 64).map { Array(suites[$0..<min($0 + 64, suites.count)]) }
+    let fragments = try chunks.concurrentMap { chunk in
+      let xml = XMLWriter(isFragment: true)
+      for cases in chunk { write(suite: cases, isError: isError, to: xml) }
+      return Result { try xml.finish() }
+    }.map { try $0.get() }
+    let (xml, failed) = (XMLWriter(), String(verification.count(.failed)))
+    xml.element("testsuites", [
+      "name": "contracts", "tests": String(verification.cases.count), "failures": isError ? "0" : failed,
+      "errors": isError ? failed : "0", "time": time(verification.seconds),
+    ]) {
+      for fragment in [[0x0A]] + fragments { xml.insert(fragment) }
+    }
+    return try xml.finish()
+  }
+
+  private static func write(suite cases: [CaseResult], isError: Bool, to xml: XMLWriter) {
+    let (className, failed) = (FilePath.removingSuffix(cases[0].file), String(cases.count { $0.status == .failed }))
+    xml.element("testsuite", [
+      "name": className, "tests": String(cases.count), "failures": isError ? "0" : failed, "errors": isError ? failed : "0",
+      "skipped": String(cases.count { $0.status == .skipped }), "time": time(cases.reduce(0) { $0 + $1.seconds }), "file": cases[0].file,
+    ]) {
+      for result in cases {
+        xml.element("testcase", ["name": result.name, "classname": className, "time": time(result.seconds)]) {
+          write(result, isError: isError, to: xml)
         }
       }
     }
-    return try xml.finish()
   }
 
   private static func time(_ seconds: Double) -> String { seconds < 0.0005 ? "0.000" : decimal(seconds, places: 3) }

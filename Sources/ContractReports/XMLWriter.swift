@@ -6,16 +6,22 @@ import GraphQLSyntax
 /// That writer passes control characters and U+FFFE through, and one of them voids the whole file; so all text is
 /// made printable first, and there is no CDATA.
 final class XMLWriter {
-  private let buffer = xmlBufferCreateSize(1 << 16)
+  private let buffer: xmlBufferPtr?
   private let writer: xmlTextWriterPtr?
   private var hasFailed = false
 
-  init() {
+  /// libxml2 must be set up on one thread before several use it.
+  private static let isSetUp: Void = xmlInitParser()
+
+  /// Writes a document; or, with `isFragment`, elements to be put into one.
+  init(isFragment: Bool = false) {
+    Self.isSetUp
+    buffer = xmlBufferCreateSize(1 << 16)
     xmlBufferSetAllocationScheme(buffer, XML_BUFFER_ALLOC_DOUBLEIT)
     writer = xmlNewTextWriterMemory(buffer, 0)
     check(xmlTextWriterSetIndent(writer, 1))
     check(xmlTextWriterSetIndentString(writer, "  "))
-    check(xmlTextWriterStartDocument(writer, nil, "UTF-8", nil))
+    if !isFragment { check(xmlTextWriterStartDocument(writer, nil, "UTF-8", nil)) }
   }
 
   deinit {
@@ -32,6 +38,9 @@ final class XMLWriter {
     children()
     check(xmlTextWriterEndElement(writer))
   }
+
+  /// Adds what another writer has finished.
+  func insert(_ fragment: [UInt8]) { check(xmlTextWriterWriteRawLen(writer, fragment, Int32(clamping: fragment.count))) }
 
   func finish() throws -> [UInt8] {
     check(xmlTextWriterEndDocument(writer))

@@ -19,7 +19,10 @@ package enum Verifier {
     let baseline = try options.baseline.map(Baseline.init(path:))
     let workspace = try Workspace(options.inputs)
     let project = workspace.project
-    let tolerated = Background { workspace.builtSchema.tolerableFaults() }
+    let tolerated = Background {
+      let stopwatch = Stopwatch()
+      return (faults: workspace.builtSchema.tolerableFaults(), seconds: stopwatch.seconds)
+    }
     if Concurrency.width.withLock({ $0 }) == 1 { _ = try tolerated.value() }
     var (verification, stopwatch) = (Verification(), Stopwatch())
     let runner = CaseRunner(
@@ -48,7 +51,8 @@ package enum Verifier {
         running.flatMap(\.trials), of: running.compactMap(\.operation), schema: project.schema)
     }
     verification.notes = RunNotes(project: project, drift: runner.drift).notes(
-      tolerated: try tolerated.value(), verification)
+      tolerated: try tolerated.value().faults, verification)
+    verification.stages.insert(("validate schema", try tolerated.value().seconds), at: 1)
     try applyBaseline(baseline, to: &verification, options)
     for index in verification.cases.indices { verification.cases[index].decide(isStrict: options.isStrict) }
     return verification

@@ -2,7 +2,7 @@ import GraphQLSyntax
 import GraphQLTypes
 
 /// What contracts are checked against: a schema, the app's operations, and the configuration.
-package struct Project: Sendable {
+package final class Project: Sendable {
   package let schema: Schema
   package let catalog: OperationCatalog
   package let configuration: Configuration

@@ -69,7 +69,7 @@ package struct ReplyRenderer {
       result.wire.body = bytes
       read { try Source(bytes: TextFile.decode(bytes, path: "").bytes, blaming: $0.source.start) }
     case .file(let path, let span):
-      do { try send(file: Body.locate(path, near: source.path)) } catch {
+      do { try send(file: path) } catch {
         throw Finding(error).placed(at: source[span])
       }
     case .template(let name, let folder, let span):
@@ -118,8 +118,12 @@ package struct ReplyRenderer {
     read(mustBeJSON: isJSON) { _ in filled }
   }
 
-  private mutating func send(file path: String) throws {
-    let (bytes, suffix) = (try configuration.reader.bytes(path), FilePath.suffix(of: path))
+  private mutating func send(file name: String) throws {
+    // The file is nearly always beside the contract, and opening it there saves looking first.
+    var path = FilePath.join(FilePath.folder(of: source.path), name)
+    let nearby = try? configuration.reader.bytes(path)
+    if nearby == nil { path = Body.locate(name, near: source.path) }
+    let (bytes, suffix) = (try nearby ?? configuration.reader.bytes(path), FilePath.suffix(of: path))
     let decoded = Result { try TextFile.decode(bytes, path: path) }
     let text = try (try? decoded.get()).map(configuration.substituted)
     if isGraphQL, FileScanner.yamlSuffixes.contains(suffix) {

@@ -1,8 +1,9 @@
 /// Distinct names in the order added, with a constant-time look-up of each one's position.
+@usableFromInline
 package struct NameIndex: Sendable {
-  package private(set) var names: [Name] = []
+  @usableFromInline package private(set) var names: [Name] = []
   /// Positions plus one, open-addressed. Empty while a linear search is quicker.
-  private var slots: [Int32] = []
+  @usableFromInline private(set) var slots: [Int32] = []
   private static var linearLimit: Int { 12 }
 
   package init() {}
@@ -11,9 +12,9 @@ package struct NameIndex: Sendable {
 
   package var count: Int { names.count }
 
-  package func contains(_ name: Name) -> Bool { self[name] != nil }
+  @inlinable package func contains(_ name: Name) -> Bool { self[name] != nil }
 
-  package subscript(name: Name) -> Int? {
+  @inlinable package subscript(name: Name) -> Int? {
     if slots.isEmpty {
       var position = 0
       while position < names.count {

@@ -48,7 +48,8 @@ package struct Value: Sendable {
   package var boolean: Bool? { if case .boolean(let value) = kind { value } else { nil } }
   package var number: String? { if case .number(let text) = kind { text } else { nil } }
   package var string: String? { if case .string(let text) = kind { text } else { nil } }
-  package var variable: Name? { if case .variable(let name) = kind { name } else { nil } }
+  /// Swift 6.3's optimiser crashes when it inlines this into an optional chain.
+  @inline(never) package var variable: Name? { if case .variable(let name) = kind { name } else { nil } }
   package var items: [Value]? { if case .list(let items) = kind { items } else { nil } }
   package var members: [Member]? { if case .object(let members) = kind { members } else { nil } }
 

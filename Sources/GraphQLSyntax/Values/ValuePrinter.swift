@@ -87,7 +87,7 @@ extension [UInt8] {
         offset &+= 1
         continue
       }
-      text.append(from: start, to: offset, onto: &self)
+      if offset > start { text.append(from: start, to: offset, onto: &self) }
       append(0x5C)
       if isC1 { offset += 1 }
       switch text[offset] {

@@ -25,8 +25,9 @@ package struct SchemaLock: Sendable {
 
   /// Whether the text is a lock. It throws for one in a format that this version doesn't know.
   package static func isLock(_ source: Source) throws -> Bool {
-    guard source.bytes.starts(with: header.utf8) else { return false }
-    let format = source.bytes.dropFirst(header.utf8.count).prefix { !$0.isWhitespace }.text
+    // A licence may have been put above the header.
+    guard let start = Array(source.bytes.prefix(4096)).offset(of: Array(header.utf8)) else { return false }
+    let format = source.bytes.dropFirst(start + header.utf8.count).prefix { !$0.isWhitespace }.text
     guard Int(format) == version else {
       let message =
         "this lock has format \(format.shortened()), but this version of contracts reads format \(version); upgrade it"

@@ -1,6 +1,8 @@
 import GraphQLSyntax
 
 /// Checks the `data` of a reply against what was selected.
+///
+/// Here and in the plan, the hottest properties skip the run-time check for overlapping access: none is ever lent out.
 final class DataChecker {
   let plan: SelectionPlan
   let dialect: Dialect
@@ -8,13 +10,13 @@ final class DataChecker {
   /// Whether keys that aren't selected are checked as fields of the schema, since the selection is only partly known.
   let isOpen: Bool
   let observer: (any BodyObserver)?
-  var path: [PathStep] = []
+  @exclusivity(unchecked) var path: [PathStep] = []
   var findings: [Finding] = []
   /// While a type is being tried, faults only add to this.
-  private var trialCost: Int?
+  @exclusivity(unchecked) private var trialCost: Int?
   private var choices: [Choice: (type: NamedType, cost: Int)] = [:]
   private var trials = 0
-  private var key = Span.none
+  @exclusivity(unchecked) private var key = Span.none
 
   private struct Choice: Hashable {
     /// The address of the object's members, which stay put while the body is being checked.

@@ -13,7 +13,7 @@ package final class Shape {
   }
 
   let parts: [Part]
-  fileprivate var firstLayout: Layout?
+  @exclusivity(unchecked) fileprivate var firstLayout: Layout?
   fileprivate var otherLayouts: [Name: Layout] = [:]
 
   init(_ parts: [Part]) { self.parts = parts }
@@ -22,11 +22,11 @@ package final class Shape {
 /// The keys that a shape has on one object type (specification, section 6.3.2).
 package final class Layout {
   package let type: NamedType
-  package fileprivate(set) var slots: [Slot] = []
-  fileprivate(set) var keys = NameIndex()
+  @exclusivity(unchecked) package fileprivate(set) var slots: [Slot] = []
+  @exclusivity(unchecked) fileprivate(set) var keys = NameIndex()
   /// Keys of `@client` fields, which a stub may have though no server sends them.
   fileprivate(set) var clientKeys = NameIndex()
-  fileprivate(set) var requiredCount = 0
+  @exclusivity(unchecked) fileprivate(set) var requiredCount = 0
 
   fileprivate init(_ type: NamedType) { self.type = type }
 }
@@ -41,10 +41,10 @@ package final class Slot {
   /// The first selection of it; nil for a key that is checked only as a field of the schema.
   package let field: Field?
   /// Whether it may be absent, because of `@skip`, `@include` or `@defer`.
-  package fileprivate(set) var isOptional = true
-  fileprivate var parts: [Shape.Part] = []
-  fileprivate var sharedConditions = Shape.Conditions.max
-  fileprivate var shape: Shape?
+  @exclusivity(unchecked) package fileprivate(set) var isOptional = true
+  @exclusivity(unchecked) fileprivate var parts: [Shape.Part] = []
+  @exclusivity(unchecked) fileprivate var sharedConditions = Shape.Conditions.max
+  @exclusivity(unchecked) fileprivate var shape: Shape?
 
   init(key: Name, definition: MemberDefinition?, coordinate: Coordinate, field: Field?) {
     self.key = key
@@ -65,7 +65,7 @@ package final class SelectionPlan {
   private var sharedShapes: [[PartKey]: Shape] = [:]
   private let nothing = Shape([])
   /// How many selections have been visited, so that a search among types can bound its work.
-  private(set) var steps = 0
+  @exclusivity(unchecked) private(set) var steps = 0
 
   private enum Condition: Hashable {
     case variable(Name, isIncluded: Bool)
@@ -123,6 +123,7 @@ package final class SelectionPlan {
 
   private func collect(_ parts: [Shape.Part], on type: NamedType) -> Layout {
     let layout = Layout(type)
+    layout.slots.reserveCapacity(parts.first?.set.selections.count ?? 0)
     var entered: [Name: Shape.Conditions] = [:]
     var suspended: [(Shape.Part, Int)] = []
     for var part in parts {
@@ -180,8 +181,9 @@ package final class SelectionPlan {
       if Dialect.isClientOnly(field.directives) { layout.clientKeys.add(field.key) }
       return
     }
-    if layout.keys.add(field.key) == nil { layout.slots.append(slot(for: field, in: part.scope, on: layout.type)) }
-    guard let slot = layout.keys[field.key].map({ layout.slots[$0] }) else { return }
+    let known = layout.keys.add(field.key)
+    let slot = known.map { layout.slots[$0] } ?? slot(for: field, in: part.scope, on: layout.type)
+    if known == nil { layout.slots.append(slot) }
     let conditions = part.conditions | own
     slot.sharedConditions &= conditions
     if slot.isOptional, conditions == 0, slot.definition != nil {

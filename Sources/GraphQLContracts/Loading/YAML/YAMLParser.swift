@@ -100,9 +100,12 @@ package struct YAMLParser {
       return
     }
     let tag = events.tag
-    let kind =
-      try tag.map { try YAMLScalar.kind(of: text(), tagged: $0, at: here) }
-      ?? (events.isPlain ? YAMLScalar.kind(ofPlain: text(), at: here) : .string(text()))
+    let kind: Value.Kind =
+      if let tag {
+        try YAMLScalar.kind(of: text(), tagged: tag, at: here)
+      } else {
+        events.isPlain ? try YAMLScalar.kind(ofPlain: text(), at: here) : .string(text())
+      }
     let span = anchor == nil && tag == nil ? events.span : Span(contentStart(), events.span.end)
     try add(Value(kind, span), size: Size(bytes: events.length), anchor: anchor)
   }
