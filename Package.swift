@@ -3,7 +3,7 @@ import PackageDescription
 
 // iOS has no libyaml, so Apple hosts take the same C API from Yams.
 #if os(macOS)
-  let packages: [Package.Dependency] = [.package(url: "https://github.com/jpsim/Yams.git", "5.1.0"..<"7.0.0")]
+  let packages: [Package.Dependency] = [.package(url: "https://github.com/jpsim/Yams.git", from: "6.2.1")]
   let yaml: Target.Dependency = .product(name: "Yams", package: "Yams")
   let yamlTargets: [Target] = []
   let xmlPackage: String? = nil

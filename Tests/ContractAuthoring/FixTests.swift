@@ -67,6 +67,17 @@ struct FixTests {
       try run.status == 1 && run.errors.contains("shared with a contract") && project.read("contracts/b.json") == body)
   }
 
+  @Test(arguments: [
+    #"json: { data: { hero: { __typename: "[type]", id: "1", a: 1, b: 2, c: 3, d: 4 } } }"#,
+    #"json: { data: { hero: { __typename: Droid, id: "1", appearsIn: "in {{a}}" } } }, templateData: { a: 1 }"#,
+    #"json: '{"data":{"hero":"{{a}}"}}', templateData: { a: { junk: 1 } }"#,
+  ])
+  func whatCannotBeMendedWithoutLossIsLeft(body: String) throws {
+    let text = "graphQL: { operations: H }\nresponse: { body: { \(body) } }"
+    let project = try Sandbox(contracts: text, operations: Self.operations)
+    #expect(try project.run("fix").status == 1 && project.read("contracts/a.yaml") == text)
+  }
+
   @Test func aDryRunPrintsADiffThatApplies() throws {
     let text = (0..<300).map {
       "- scenario: s\($0)\n  graphQL: { operations: B }\n  response: { body: { json: { data: { count: \($0 % 7 == 5 ? "'1'" : "1") } } } }"

@@ -74,6 +74,8 @@ final class MendCollector: BodyObserver {
   }
 
   private var notes: Notes
+  /// The paths of objects of an interface or a union whose `__typename` is no possible type.
+  private var guessed: Set<[PathStep]> = []
   /// For each absent key that another is to be renamed to, by its path: that other key.
   private var renames: [[PathStep]: Name] = [:]
   private let project: Project
@@ -118,6 +120,20 @@ final class MendCollector: BodyObserver {
       renames = [:]
       _ = project.bodyChecker.check(body, against: expectation, observer: self)
     }
+    withdrawMendsOfForeignObjects()
+  }
+
+  /// An object whose type was a guess, and most of whose keys that type lacks, is something else altogether. Making it
+  /// fit would throw most of it away.
+  private func withdrawMendsOfForeignObjects() {
+    var drops: [[PathStep]: Int] = [:]
+    var foreign: Set<[PathStep]> = []
+    for mend in notes.mends {
+      guard case .drop(_, let object) = mend.action, let path = mend.finding.path.map({ Array($0.dropLast()) }), guessed.contains(path) else { continue }
+      drops[path, default: 0] += 1
+      if drops[path, default: 0] > max(2, (object.members?.count ?? 0) / 2) { foreign.insert(path) }
+    }
+    notes.mends.removeAll { mend in foreign.contains { mend.finding.path?.starts(with: $0) == true } }
   }
 
   private func protect(_ value: Value, in source: Source) {
@@ -143,7 +159,9 @@ final class MendCollector: BodyObserver {
 
   func find(_ fault: BodyFault, _ finding: Finding, plan: SelectionPlan) {
     guard !project.configuration.judge([finding]).isEmpty else { return }
-    var sample = SampleBody(plan: plan, project: project, isMinimal: true)
+    // Items of one list get distinct IDs, since a client's cache merges objects that share one.
+    let item = finding.path?.reduce(0) { last, step in if case .index(let index) = step { index } else { last } }
+    var sample = SampleBody(plan: plan, project: project, isMinimal: true, serial: (item ?? 0) + 1)
     switch fault {
     case .missing(let slot, let object, let type):
       if renames[finding.path ?? []] == nil {
@@ -155,7 +173,8 @@ final class MendCollector: BodyObserver {
       } else if finding.code == .unknownField {
         propose(.drop(member, from: object), finding)
       }
-    case .typename(let value, _, let resolved):
+    case .typename(let value, let declared, let resolved):
+      if declared.kind.isAbstract { guessed.insert(Array((finding.path ?? []).dropLast())) }
       if resolved.kind == .object { propose(.replace(value, with: Value(resolved.name.description)), finding) }
     case .misfit(let value, let type, let slot):
       var required = type

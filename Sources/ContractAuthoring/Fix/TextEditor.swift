@@ -32,9 +32,8 @@ struct TextEditor {
   /// Where a span is written in this file.
   private func range(of span: Span) -> Range<Int>? {
     let place = mend.source[span].resolved
-    guard place.source === file, !place.bytes.starts(with: "{{".utf8),
-      !place.bytes.dropFirst().starts(with: "{{".utf8) || place.bytes.first == 0x7B
-    else { return nil }
+    // What a placeholder stands for is blamed on the whole of it.
+    guard place.source === file, !Template.mayAppear(in: Array(bytes[place.span.start...].prefix(3))) else { return nil }
     // Text from a YAML string may be escaped; any other must be just what was checked.
     return mend.quoting != nil || place.bytes.first == mend.source[span].bytes.first ? place.span.range : nil
   }
@@ -119,7 +118,7 @@ struct TextEditor {
   }
 
   private func replace(_ old: Value, with new: Value) -> TextEdit? {
-    guard let range = range(of: old.span) else { return nil }
+    guard let range = range(of: old.span), !Template.mayAppear(in: Array(bytes[range])) else { return nil }
     let isCollection = old.members != nil || old.items != nil
     guard !isCollection || !isFlow(old) || closingOffset(of: old) == range.upperBound - 1 else { return nil }
     let text = text(

@@ -8,14 +8,16 @@ struct SampleBody {
   private let project: Project
   /// Whether nullable fields are null and lists empty, so that as little as possible is invented.
   private let isMinimal: Bool
-  private var serial = 0
+  /// Counts objects, so that each has its own ID.
+  private var serial: Int
   private var values = 0
 
   /// Past these, only what must be there is added: fragments can make a selection exponential, or endless.
   private static var valueLimit: Int { 20_000 }
   private static var depthLimit: Int { Limits.nesting - 8 }
 
-  init(plan: SelectionPlan, project: Project, isMinimal: Bool) {
+  init(plan: SelectionPlan, project: Project, isMinimal: Bool, serial: Int = 0) {
+    self.serial = serial
     self.plan = plan
     self.project = project
     self.isMinimal = isMinimal

@@ -3,6 +3,7 @@ import GraphQLSyntax
 /// Decides which definition a spread means: its own file's, else an imported one, else the nearest in the tree.
 struct SharedFragments: Sendable {
   private var byName: [Name: [FragmentDefinition]] = [:]
+  private var bySource: [ObjectIdentifier: FragmentSet] = [:]
   private var imports: [String: Set<String>] = [:]
 
   init(_ files: [OperationFile]) {
@@ -13,6 +14,7 @@ struct SharedFragments: Sendable {
       let file = files[next]
       next += 1
       for fragment in file.document?.fragments ?? [] { byName[fragment.name, default: []].append(fragment) }
+      if let document = file.document { bySource[ObjectIdentifier(document.source)] = FragmentSet(document.fragments) }
       if !file.imports.isEmpty { imports[file.path] = Set(file.imports) }
       for path in file.imports where known.insert(path).inserted {
         identities = identities ?? Set(files.compactMap { Files.status($0.path)?.identity })
@@ -30,7 +32,7 @@ struct SharedFragments: Sendable {
   func candidates(for spread: FragmentSpread) -> [FragmentDefinition] {
     guard let all = byName[spread.name], all.count > 1 else { return byName[spread.name] ?? [] }
     let source = spread.location.source
-    if let own = all.first(where: { $0.location.source === source }) { return [own] }
+    if let own = bySource[ObjectIdentifier(source)]?[spread.name] { return [own] }
     let folders = source.path.split(separator: "/")
     let nearness = all.map { fragment in
       let path = fragment.location.source.path

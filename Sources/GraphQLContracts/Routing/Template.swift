@@ -1,7 +1,7 @@
 import GraphQLSyntax
 
 /// Fills in `{{key}}` and `{{variables.key}}`. A name that isn't known stays as it was typed.
-struct Template {
+package struct Template {
   let data: [Value.Member]
   /// The value of one of the request's variables.
   let variable: (Name) -> Value?
@@ -15,7 +15,7 @@ struct Template {
     self.variable = variable
   }
 
-  static func mayAppear(in bytes: [UInt8]) -> Bool { bytes.offset(of: opening) != nil }
+  package static func mayAppear(in bytes: [UInt8]) -> Bool { bytes.offset(of: opening) != nil }
 
   /// Fills in text. In JSON, a value is escaped inside a string, and a string that is only a placeholder takes its type.
   mutating func fill(_ source: Source, isJSON: Bool) throws -> Source {
