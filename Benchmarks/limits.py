@@ -21,13 +21,13 @@ def chain(count: int, body: Callable[[str], str]) -> str:
     return "\n".join(["query Q { ...F0 }", *fragments, f"fragment F{count} on Query {{ n }}"])
 
 
-def wide_union(depth: int) -> dict[str, str]:
+def wide_union(depth: int, beside: str = "") -> dict[str, str]:
     members = [f"T{n}" for n in range(200)]
     types = [f"type {name} {{ next: U, n: Int }}" for name in members]
     schema = "\n".join(["type Query { next: U }", "union U = " + " | ".join(members), *types])
     operations = ["query Q { next { ...L0 } }"]
     for level in range(depth):
-        inner = "n" if level == depth - 1 else f"next {{ ...L{level + 1} }}"
+        inner = "n" if level == depth - 1 else f"next {{ {beside} ...L{level + 1} }}"
         operations.append(f"fragment L{level} on U {{ {' '.join(f'... on {m} {{ {inner} }}' for m in members)} }}")
     return project("\n".join(operations), '{"next":' * depth + '{"n":"bad"}' + "}" * depth, schema)
 
@@ -39,6 +39,7 @@ def projects() -> Iterator[tuple[str, dict[str, str]]]:
     yield "a chain of 50,000 unused fragments", project(chain(50_000, lambda s: s).replace("...F0", "n"), '{"n":1}')
     yield "20,000 repeats of one field", project("query Q { " + "a { n } " * 20_000 + "}", '{"a":{"n":1}}')
     yield "a 200-member union, 100 levels, no __typename", wide_union(100)
+    yield "the same, 30 levels, each with a field of its own", wide_union(30, "__typename @skip(if: true)")
     yield "a list of 100,000 items", project("query Q { list }", json.dumps({"list": [1] * 100_000}))
     yield "100,000 nulls in one body", project("query Q { list }", json.dumps({"list": [None] * 100_000}))
     yield "100,000 unknown keys in one body", project(plain, json.dumps({f"k{n}": n for n in range(100_000)}))

@@ -36,7 +36,7 @@ struct MessyInputTests {
       "contracts/empty.yaml": "", "contracts/notes.yaml": "# later\n---\n", "contracts/notes.graphql": "# later",
       "other.yaml": "not: a contract",
     ])
-    for (link, target) in [("contracts/é à/up", ".."), ("contracts/root", ".."), ("contracts/self", "self")] {
+    for (link, target) in [("contracts/é à/up", ".."), ("contracts/root", ".."), ("contracts/self.yaml", "self.yaml")] {
       try FileManager.default.createSymbolicLink(atPath: project.url(link).path, withDestinationPath: target)
     }
     for locale in ["C", "tr_TR.UTF-8", "de_DE.ISO-8859-1"] {
@@ -60,6 +60,13 @@ struct MessyInputTests {
   func aFileThatIsSomethingElseSaysWhat(path: String, text: String, cause: String) throws {
     let run = try Sandbox(Self.files.merging([path: text]) { $1 }).run("verify")
     #expect(run.status == (path == "schema.graphql" ? 2 : 1) && run.text.contains(cause))
+  }
+
+  @Test func aLinkThatLeadsNowhereFailsAlone() throws {
+    let project = try Sandbox(contracts: Fixture.contract("A", "{ data: { count: 1 } }"))
+    try FileManager.default.createSymbolicLink(atPath: project.url("contracts/b.yaml").path, withDestinationPath: "gone")
+    let run = try project.verify()
+    #expect(run.failed == ["contracts/b.yaml"] && run.names(withStatus: "passed") == ["A"])
   }
 
   @Test func aLegacyEncodingIsNamedAtItsByte() throws {

@@ -11,6 +11,7 @@ struct SchemaDiffTests {
       "type Query { a(b: Int! = 1): Int }", "type Query { a(b: Int!): Int }",
       ["breaking arg-default-value-change Query.a(b:)"]
     ),
+    ("type Query { a(b: ID, b: Int): Int }", "type Query { a(b: ID, b: Int): Int }", []),
     ("input I { a: Int! }", "input I { a: Int }", ["safe field-changed-kind-safe I.a"]),
     ("input I { a: Int = 1 }", "input I { a: Int = 2 }", ["dangerous input-field-default-value-change I.a"]),
     ("input I { a: Int }", "input I @oneOf { a: Int }", ["breaking one-of-added I"]),

@@ -76,9 +76,12 @@ final class Sandbox: Sendable {
     try write(text.replacingOccurrences(of: old, with: new), to: path)
   }
 
-  private static let executable =
-    ProcessInfo.processInfo.environment["CONTRACTS_EXECUTABLE"]
-    ?? repositoryRoot.appending(path: ".build/debug/contracts").path
+  /// The command is built beside the tests, which on macOS are a bundle.
+  private static let executable = {
+    let bundle = Bundle(for: Sandbox.self).bundleURL
+    let products = bundle.pathExtension == "xctest" ? bundle.deletingLastPathComponent() : bundle
+    return ProcessInfo.processInfo.environment["CONTRACTS_EXECUTABLE"] ?? products.appending(path: "contracts").path
+  }()
 
   @discardableResult
   func run(_ arguments: String..., environment: [String: String] = [:]) throws -> Run {

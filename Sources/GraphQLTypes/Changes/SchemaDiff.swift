@@ -171,7 +171,8 @@ package struct SchemaDiff {
     _ before: [MemberDefinition], _ after: [MemberDefinition], of owner: Coordinate
   ) {
     let isDirective = owner.type == nil
-    for argument in before {
+    // Of arguments that repeat a name, the first counts.
+    for argument in before where before[argument.name] === argument {
       let coordinate = owner[argument: argument.name]
       guard let counterpart = after[argument.name] else {
         add(

@@ -64,7 +64,9 @@ package struct FileScanner {
       let suffix = FilePath.suffix(of: name)
       if suffix == "json", !suffixes.contains(suffix) { continue }
       guard let status = Files.status(child) else {
-        if suffixes.contains(suffix) { throw Finding(.missingFile, "\(child) is a link that leads nowhere", at: nil) }
+        if suffixes.contains(suffix), let link = Files.status(ofBrokenLink: child) {
+          entries.append(Entry(path: child, status: link, isNamed: false))
+        }
         continue
       }
       if status.isFolder, Files.isLink(child) {

@@ -25,14 +25,15 @@ struct FieldSelectionMerging {
     var mayRepeat = true
   }
 
+  /// Selection sets, or a group of fields, and the checks that they have had.
   private struct TaskKey: Hashable {
-    let sets: [ObjectIdentifier]
+    let nodes: [ObjectIdentifier]
     let checksShapes: Bool
     let checksNames: Bool
   }
 
   /// Only documents built to explode the number of distinct sets come near this.
-  private static var stepLimit: Int { 10_000_000 }
+  private static var stepLimit: Int { 20_000_000 }
 
   private let schema: Schema
   private let fragments: FragmentSet
@@ -57,7 +58,7 @@ struct FieldSelectionMerging {
     while steps < Self.stepLimit, var task = pending.popLast() {
       if task.mayRepeat {
         let sets = task.scopes.map { ObjectIdentifier($0.set) }.sorted()
-        let key = TaskKey(sets: sets, checksShapes: task.checksShapes, checksNames: task.checksNames)
+        let key = TaskKey(nodes: sets, checksShapes: task.checksShapes, checksNames: task.checksNames)
         guard done.insert(key).inserted else { continue }
       }
       if collect(task.scopes) { task.mayRepeat = true }
@@ -112,6 +113,11 @@ struct FieldSelectionMerging {
   }
 
   private mutating func check(_ group: [Occurrence], _ task: Task, in context: inout RuleContext) {
+    // A fragment that is spread in many places brings the same group to each.
+    if task.mayRepeat, group.count > 8 {
+      let key = TaskKey(nodes: group.map { ObjectIdentifier($0.field) }, checksShapes: task.checksShapes, checksNames: task.checksNames)
+      guard done.insert(key).inserted else { return }
+    }
     let rivals = task.checksNames && group.count > 1 ? setsOfRivals(in: group) : [group]
     if task.checksNames, rivals.contains(where: { hasNameConflict($0, in: &context) }) { return }
     if task.checksShapes, hasShapeConflict(group, in: &context) { return }
@@ -136,9 +142,17 @@ struct FieldSelectionMerging {
 
   private mutating func descend(into group: [Occurrence], _ task: Task) {
     var task = task
-    task.scopes = group.compactMap { occurrence in
-      occurrence.field.selectionSet.map { Scope(set: $0, parent: schema.composite(occurrence.definition?.type.name)) }
+    let scopes: [Scope] = group.compactMap { occurrence in
+      guard let set = occurrence.field.selectionSet else { return nil }
+      // A set that only spreads a fragment is that fragment's set, which may then be known already.
+      guard set.selections.count == 1, case .spread(let spread) = set.selections[0], let position = fragments.position(of: spread.name)
+      else { return Scope(set: set, parent: schema.composite(occurrence.definition?.type.name)) }
+      let fragment = fragments.definitions[position]
+      (task.mayRepeat, entries[position]) = (true, collections)
+      return Scope(set: fragment.selectionSet, parent: schema.composite(fragment.typeCondition.name))
     }
+    var seen: Set<ObjectIdentifier> = []
+    task.scopes = scopes.count < 2 ? scopes : scopes.filter { seen.insert(ObjectIdentifier($0.set)).inserted }
     if !task.scopes.isEmpty { pending.append(task) }
   }
 
