@@ -35,10 +35,13 @@ package enum JUnitReport {
       return Result { try xml.finish() }
     }.map { try $0.get() }
     let (xml, failed) = (XMLWriter(), String(verification.count(.failed)))
-    xml.element("testsuites", [
-      "name": "contracts", "tests": String(verification.cases.count), "failures": isError ? "0" : failed,
-      "errors": isError ? failed : "0", "time": time(verification.seconds),
-    ]) {
+    xml.element(
+      "testsuites",
+      [
+        "name": "contracts", "tests": String(verification.cases.count), "failures": isError ? "0" : failed,
+        "errors": isError ? failed : "0", "time": time(verification.seconds),
+      ]
+    ) {
       for fragment in [[0x0A]] + fragments { xml.insert(fragment) }
     }
     return try xml.finish()
@@ -46,10 +49,15 @@ package enum JUnitReport {
 
   private static func write(suite cases: [CaseResult], isError: Bool, to xml: XMLWriter) {
     let (className, failed) = (FilePath.removingSuffix(cases[0].file), String(cases.count { $0.status == .failed }))
-    xml.element("testsuite", [
-      "name": className, "tests": String(cases.count), "failures": isError ? "0" : failed, "errors": isError ? failed : "0",
-      "skipped": String(cases.count { $0.status == .skipped }), "time": time(cases.reduce(0) { $0 + $1.seconds }), "file": cases[0].file,
-    ]) {
+    xml.element(
+      "testsuite",
+      [
+        "name": className, "tests": String(cases.count), "failures": isError ? "0" : failed,
+        "errors": isError ? failed : "0",
+        "skipped": String(cases.count { $0.status == .skipped }), "time": time(cases.reduce(0) { $0 + $1.seconds }),
+        "file": cases[0].file,
+      ]
+    ) {
       for result in cases {
         xml.element("testcase", ["name": result.name, "classname": className, "time": time(result.seconds)]) {
           write(result, isError: isError, to: xml)

@@ -40,7 +40,9 @@ final class XMLWriter {
   }
 
   /// Adds what another writer has finished.
-  func insert(_ fragment: [UInt8]) { check(xmlTextWriterWriteRawLen(writer, fragment, Int32(clamping: fragment.count))) }
+  func insert(_ fragment: [UInt8]) {
+    check(xmlTextWriterWriteRawLen(writer, fragment, Int32(clamping: fragment.count)))
+  }
 
   func finish() throws -> [UInt8] {
     check(xmlTextWriterEndDocument(writer))

@@ -64,7 +64,8 @@ struct MessyInputTests {
 
   @Test func aLinkThatLeadsNowhereFailsAlone() throws {
     let project = try Sandbox(contracts: Fixture.contract("A", "{ data: { count: 1 } }"))
-    try FileManager.default.createSymbolicLink(atPath: project.url("contracts/b.yaml").path, withDestinationPath: "gone")
+    try FileManager.default.createSymbolicLink(
+      atPath: project.url("contracts/b.yaml").path, withDestinationPath: "gone")
     let run = try project.verify()
     #expect(run.failed == ["contracts/b.yaml"] && run.names(withStatus: "passed") == ["A"])
   }

@@ -129,7 +129,9 @@ final class MendCollector: BodyObserver {
     var drops: [[PathStep]: Int] = [:]
     var foreign: Set<[PathStep]> = []
     for mend in notes.mends {
-      guard case .drop(_, let object) = mend.action, let path = mend.finding.path.map({ Array($0.dropLast()) }), guessed.contains(path) else { continue }
+      guard case .drop(_, let object) = mend.action, let path = mend.finding.path.map({ Array($0.dropLast()) }),
+        guessed.contains(path)
+      else { continue }
       drops[path, default: 0] += 1
       if drops[path, default: 0] > max(2, (object.members?.count ?? 0) / 2) { foreign.insert(path) }
     }

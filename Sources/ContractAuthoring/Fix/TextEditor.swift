@@ -33,7 +33,9 @@ struct TextEditor {
   private func range(of span: Span) -> Range<Int>? {
     let place = mend.source[span].resolved
     // What a placeholder stands for is blamed on the whole of it.
-    guard place.source === file, !Template.mayAppear(in: Array(bytes[place.span.start...].prefix(3))) else { return nil }
+    guard place.source === file, !Template.mayAppear(in: Array(bytes[place.span.start...].prefix(3))) else {
+      return nil
+    }
     // Text from a YAML string may be escaped; any other must be just what was checked.
     return mend.quoting != nil || place.bytes.first == mend.source[span].bytes.first ? place.span.range : nil
   }

@@ -64,7 +64,7 @@ package struct FileScanner {
       let suffix = FilePath.suffix(of: name)
       if suffix == "json", !suffixes.contains(suffix) { continue }
       guard let status = Files.status(child) else {
-        if suffixes.contains(suffix), let link = Files.status(ofBrokenLink: child) {
+        if suffixes.contains(suffix), let link = Files.brokenLink(at: child) {
           entries.append(Entry(path: child, status: link, isNamed: false))
         }
         continue

@@ -40,7 +40,7 @@ package enum Files {
   package static func isFolder(_ path: String) -> Bool { status(path)?.isFolder == true }
 
   /// The status of a link that leads nowhere, so that reading it can fail in its turn; nil for a loop of links.
-  static func status(ofBrokenLink path: String) -> Status? {
+  static func brokenLink(at path: String) -> Status? {
     var status = stat()
     return stat(path, &status) != 0 && errno != ELOOP && lstat(path, &status) == 0 ? Status(status) : nil
   }

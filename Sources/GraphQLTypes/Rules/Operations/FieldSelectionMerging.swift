@@ -115,7 +115,8 @@ struct FieldSelectionMerging {
   private mutating func check(_ group: [Occurrence], _ task: Task, in context: inout RuleContext) {
     // A fragment that is spread in many places brings the same group to each.
     if task.mayRepeat, group.count > 8 {
-      let key = TaskKey(nodes: group.map { ObjectIdentifier($0.field) }, checksShapes: task.checksShapes, checksNames: task.checksNames)
+      let key = TaskKey(
+        nodes: group.map { ObjectIdentifier($0.field) }, checksShapes: task.checksShapes, checksNames: task.checksNames)
       guard done.insert(key).inserted else { return }
     }
     let rivals = task.checksNames && group.count > 1 ? setsOfRivals(in: group) : [group]
@@ -145,7 +146,8 @@ struct FieldSelectionMerging {
     let scopes: [Scope] = group.compactMap { occurrence in
       guard let set = occurrence.field.selectionSet else { return nil }
       // A set that only spreads a fragment is that fragment's set, which may then be known already.
-      guard set.selections.count == 1, case .spread(let spread) = set.selections[0], let position = fragments.position(of: spread.name)
+      guard set.selections.count == 1, case .spread(let spread) = set.selections[0],
+        let position = fragments.position(of: spread.name)
       else { return Scope(set: set, parent: schema.composite(occurrence.definition?.type.name)) }
       let fragment = fragments.definitions[position]
       (task.mayRepeat, entries[position]) = (true, collections)
