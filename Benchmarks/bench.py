@@ -54,7 +54,7 @@ def stages(schema: Path) -> None:
 def scaling(schema: Path) -> None:
     base = suites.workload(schema, 10_000)
     for shape in ("mixed", "anonymous", "one-file"):
-        small, large = medians([verify(schema, suites.repeated(base, shape, n)) for n in (10_000, 100_000)], 1)
+        small, large = medians([verify(schema, suites.repeated(base, shape, n)) for n in (10_000, 100_000)], 3)
         print(
             f"100,000 contracts, {shape}: {large.seconds / small.seconds:.1f}x the time of 10,000 "
             f"({large.seconds:.1f} s and {large.megabytes:.0f} MB)"
