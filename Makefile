@@ -1,8 +1,9 @@
 PREFIX ?= /usr/local
 PYTHON := .build/venv/bin/python
 TOOLS := .build/venv/installed
+RELEASES := 65fe61c
 
-.PHONY: verify test integration lint install release bench fuzz libraries
+.PHONY: verify test integration api lint install release bench fuzz libraries
 
 verify: libraries
 	swift run contracts verify --schema schema.graphql
@@ -15,6 +16,14 @@ test: libraries
 integration: libraries $(TOOLS)
 	swift build --product contracts
 	$(PYTHON) -m pytest -q -p no:cacheprovider Tests/Integration
+
+# Fails if a program written against a release would no longer compile. It needs those commits in the clone.
+# The checker also counts `package` declarations, which no such program can see; each release has a list of those.
+api: libraries
+	for release in $(RELEASES); do \
+	  swift package diagnose-api-breaking-changes $$release --products GraphQLContracts GraphQLContractsTesting \
+	    --breakage-allowlist-path Tests/Released/$$release-package-api.txt || exit 1; \
+	done
 
 lint: $(TOOLS)
 	swift format lint --strict --recursive --parallel Package.swift Sources Tests Plugins Benchmarks Fuzz

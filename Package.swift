@@ -29,9 +29,12 @@ let package = Package(
     .systemLibrary(name: "CLibXML2", pkgConfig: xmlPackage, providers: [.apt(["libxml2-dev"])]),
     .target(name: "GraphQLSyntax"),
     .target(name: "GraphQLTypes", dependencies: ["GraphQLSyntax"]),
-    .target(name: "GraphQLContracts", dependencies: ["GraphQLTypes", yaml]),
+    .target(name: "ContractFiles", dependencies: ["GraphQLSyntax", yaml]),
+    .target(name: "ContractCore", dependencies: ["GraphQLTypes", "ContractFiles"]),
+    .target(name: "ContractTransport", dependencies: ["ContractCore"]),
+    .target(name: "GraphQLContracts", dependencies: ["ContractTransport"]),
     .target(name: "GraphQLContractsTesting", dependencies: ["GraphQLContracts"]),
-    .target(name: "ContractRunner", dependencies: ["GraphQLContracts"]),
+    .target(name: "ContractRunner", dependencies: ["ContractTransport"]),
     .target(name: "ContractReports", dependencies: ["ContractRunner", "CLibXML2"]),
     .target(name: "ContractAuthoring", dependencies: ["ContractRunner"]),
     .executableTarget(name: "contracts", dependencies: ["ContractReports", "ContractAuthoring"]),
@@ -41,9 +44,21 @@ let package = Package(
         intent: .custom(verb: "contracts", description: "Check stubbed GraphQL replies against a schema")),
       dependencies: ["contracts"]),
     .plugin(name: "VerifyContracts", capability: .buildTool(), dependencies: ["contracts"]),
-    .testTarget(
-      name: "ContractsTests",
-      dependencies: ["contracts", "ContractReports", "ContractAuthoring", "GraphQLContractsTesting"], path: "Tests",
-      exclude: ["Integration"]),
+
+    // The tests of what an app links use only `TestSupport`, which has no `Process`, so they can run on iOS.
+    .target(name: "TestSupport", dependencies: ["GraphQLContracts"], path: "Tests/TestSupport"),
+    .testTarget(name: "GraphQLSyntaxTests", dependencies: ["TestSupport"]),
+    .testTarget(name: "GraphQLTypesTests", dependencies: ["TestSupport"]),
+    .testTarget(name: "ContractFilesTests", dependencies: ["TestSupport"]),
+    .testTarget(name: "ContractCoreTests", dependencies: ["TestSupport"]),
+    .testTarget(name: "ContractTransportTests", dependencies: ["TestSupport"]),
+    .testTarget(name: "GraphQLContractsTests", dependencies: ["TestSupport"]),
+    .testTarget(name: "GraphQLContractsTestingTests", dependencies: ["TestSupport", "GraphQLContractsTesting"]),
+
+    .target(name: "CommandSupport", dependencies: ["TestSupport", "ContractRunner"], path: "Tests/CommandSupport"),
+    .testTarget(name: "ContractRunnerTests", dependencies: ["CommandSupport", "contracts"]),
+    .testTarget(name: "ContractReportsTests", dependencies: ["CommandSupport", "contracts"]),
+    .testTarget(name: "ContractAuthoringTests", dependencies: ["CommandSupport", "contracts"]),
+    .testTarget(name: "CommandTests", dependencies: ["CommandSupport", "contracts"]),
   ]
 )

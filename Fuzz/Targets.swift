@@ -1,14 +1,15 @@
+import ContractCore
+import ContractFiles
 import Foundation
-import GraphQLContracts
 import GraphQLSyntax
 import GraphQLTypes
 
 /// The example project, which gives the fuzzed input a schema and operations to meet.
 private let project: Project = {
-  guard let built = try? SchemaLoader.build(SchemaLoader.files(of: "schema").map(SchemaLoader.read)),
-    let files = try? FileScanner.scan(["contracts"], suffixes: FileScanner.graphQLSuffixes)
-  else { fatalError("run this from the repository's root") }
-  return Project(schema: built.schema, catalog: OperationCatalog(files), configuration: Configuration())
+  guard let workspace = try? ProjectLoader(Configuration()).workspace() else {
+    fatalError("run this from the repository's root")
+  }
+  return workspace.project
 }()
 
 private let target = ProcessInfo.processInfo.environment["FUZZ_TARGET"]
@@ -61,10 +62,10 @@ private func fuzzContracts(_ source: Source) -> [Finding] {
   }
   guard (try? YAMLParser.parse(source))?.contains(where: leaves) != true else { return [] }
   let file = ContractFile(source, catalog: project.catalog)
-  let router = Router(file.entries.compactMap(\.contract))
-  return file.faults + file.entries.flatMap(\.faults)
+  let router = Router(file.contracts)
+  return file.allFaults
     + router.contracts.indices.flatMap { position in
       let checked = CheckedContract(at: position, in: router, project: project)
-      return checked.findings + [router.unreachability(of: checked, at: position)].compactMap { $0 }
+      return Array(checked.findings) + [router.unreachability(of: checked, at: position)].compactMap { $0 }
     }
 }

@@ -10,16 +10,25 @@ struct VerifyContracts: BuildToolPlugin {
       workFolder: context.pluginWorkDirectoryURL)
   }
 
-  /// It runs in the first of `folders` that has a `.contracts.yml`, or else in the last.
+  /// It runs in the first of `folders` that has a configuration, or else in the last.
   fileprivate func commands(tool: URL, folders: [URL], workFolder: URL) throws -> [Command] {
-    let configured = folders.first { FileManager.default.fileExists(atPath: $0.appending(path: ".contracts.yml").path) }
+    let files = FileManager.default
+    let report = workFolder.appending(path: "junit.xml")
+    // The build system skips a command whose inputs haven't changed, and no list of inputs can hold a file that is
+    // yet to be added, or a schema at a URL. So the one input is the report, which each run writes anew.
+    if !files.fileExists(atPath: report.path) {
+      try files.createDirectory(at: workFolder, withIntermediateDirectories: true)
+      try Data().write(to: report)
+    }
+    let configured = folders.first { folder in
+      [".contracts.yml", ".contracts.yaml"].contains { files.fileExists(atPath: folder.appending(path: $0).path) }
+    }
     guard let root = configured ?? folders.last else { return [] }
-    // The command declares no output, so the build system runs it every time: the schema may lie anywhere, and a
-    // list of inputs that missed it would let drift through.
-    let arguments = [
-      "verify", "--directory", root.path, "--absolute-paths", "--junit", workFolder.appending(path: "junit.xml").path,
+    let arguments = ["verify", "--directory", root.path, "--absolute-paths", "--junit", report.path]
+    return [
+      .buildCommand(
+        displayName: "Verifying GraphQL contracts", executable: tool, arguments: arguments, inputFiles: [report])
     ]
-    return [.buildCommand(displayName: "Verifying GraphQL contracts", executable: tool, arguments: arguments)]
   }
 }
 

@@ -1,4 +1,5 @@
-import GraphQLContracts
+import ContractCore
+import ContractFiles
 import GraphQLSyntax
 
 /// What an authoring command did, and what it couldn't do.

@@ -1,3 +1,4 @@
+import ContractCore
 import ContractRunner
 import GraphQLSyntax
 import GraphQLTypes
@@ -24,12 +25,13 @@ package enum ChangeReport {
   /// The changes as test cases, for JUnit: a breaking one fails.
   package static func verification(for changes: [ChangeImpact], in path: String) -> Verification {
     var verification = Verification()
+    verification.changes = changes
     verification.cases = changes.map(\.change).map { change in
       let finding = Finding(
         change.severity == .breaking ? .breakingChange : .dangerousChange, change.message, at: change.location)
       var result = CaseResult(
         .file, name: "\(change.coordinate) (\(change.kind.rawValue))", at: .line(1, of: path),
-        findings: change.severity == .safe ? [] : [finding])
+        findings: Rules.standard.judge(change.severity == .safe ? [] : [finding]))
       result.decide(isStrict: false)
       return result
     }

@@ -18,7 +18,9 @@ struct Excerpt {
     guard last > first else { return nil }
     var end = min(max(place.span.end, start), last)
     while end < last, bytes[end].isContinuation { end += 1 }
-    func shown(_ range: Range<Int>) -> String { bytes[range].map { $0 == "\t" ? 0x20 : $0 }.text.printable }
+    func shown(_ range: Range<Int>) -> String {
+      bytes[range].map { $0 == "\t" ? UInt8(ascii: " ") : $0 }.text.printable
+    }
     line = place.position.line
     before = (first > 0 && !bytes[first - 1].isLineBreak ? "…" : "") + shown(first..<start)
     marked = shown(start..<end)

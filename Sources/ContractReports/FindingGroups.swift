@@ -12,6 +12,7 @@ struct FindingGroup {
   static func groups(in cases: [CaseResult], folding: Bool) -> [FindingGroup] {
     struct Key: Hashable {
       let code: FindingCode
+      let topic: Topic
       let isError: Bool
       let text: String
       var place: String?
@@ -23,15 +24,21 @@ struct FindingGroup {
         hasher.combine(offset)
       }
     }
-    var (groups, positions, seen) = ([FindingGroup](), [Key: Int](), Set<Key>())
+    var groups: [FindingGroup] = []
+    var positions: [Key: Int] = [:]
+    var seen: Set<Key> = []
     for (index, result) in cases.enumerated() {
       for finding in result.findings {
         let location = finding.location?.resolved
         let exact = Key(
-          code: finding.code, isError: finding.isError, text: finding.message, place: location?.source.path,
+          code: finding.code, topic: finding.topic, isError: finding.isError, text: finding.message,
+          place: location?.source.path,
           offset: location?.span.start ?? 0)
         let key =
-          folding ? Key(code: finding.code, isError: finding.isError, text: finding.cause ?? finding.message) : exact
+          folding
+          ? Key(
+            code: finding.code, topic: finding.topic, isError: finding.isError, text: finding.cause ?? finding.message)
+          : exact
         let position = positions[key] ?? groups.count
         if position == groups.count {
           positions[key] = position

@@ -1,5 +1,5 @@
+import ContractFiles
 import ContractRunner
-import GraphQLContracts
 import GraphQLSyntax
 
 /// Workflow commands, which GitHub Actions shows as annotations on a pull request.
@@ -9,13 +9,21 @@ package struct GitHubReport {
 
   package init(workspace: String?) { self.workspace = workspace }
 
+  /// How many of a cause's other places its annotation lists.
+  private static var placeLimit: Int { 20 }
+
+  /// GitHub shows only 10 errors for a step, so findings that share a cause share an annotation.
   package func text(for verification: Verification) -> String {
-    let annotations = FindingGroup.groups(in: verification.cases, folding: false).map { group in
+    let annotations = FindingGroup.groups(in: verification.cases, folding: true).map { group in
       let finding = group.findings[0].finding
       let title =
         finding.code.rawValue + (group.caseNames.isEmpty ? "" : " in \(listed(group.caseNames, "and", limit: 3))")
       let notes = finding.notes.map { ($0.location.map { "\($0): " } ?? "") + $0.message }
-      return annotation(finding.severity.rawValue, title: title, at: finding.location, lines: [finding.message] + notes)
+      let places = group.findings.dropFirst().prefix(Self.placeLimit).compactMap(\.finding.location?.description)
+      let others =
+        group.remainder.map { [$0 + ":"] + places + (group.findings.count > Self.placeLimit + 1 ? ["…"] : []) } ?? []
+      return annotation(
+        finding.severity.rawValue, title: title, at: finding.location, lines: [finding.message] + notes + others)
     }
     let summary =
       verification.notes.map { annotation("notice", title: "contracts", at: nil, lines: [$0]) } + [

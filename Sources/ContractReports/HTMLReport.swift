@@ -60,7 +60,7 @@ package enum HTMLReport {
       + (warnings > 0 ? " <span class=\"warnings\">\(counted(warnings, "warning"))</span>" : "")
       + (result.skipReason.map { " <i>\(escaped($0))</i>" } ?? "")
     let errors = result.findings.filter(\.isError)
-    return disclosure(head, isOpen: isOpen, errors.isEmpty ? result.findings : errors, limit: detailLimit) {
+    return disclosure(head, isOpen: isOpen, errors.isEmpty ? Array(result.findings) : errors, limit: detailLimit) {
       html(for: $0, inFull: result.status == .failed)
     }
   }

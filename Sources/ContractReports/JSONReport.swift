@@ -61,12 +61,7 @@ package enum JSONReport {
 
   private static func value(for finding: Finding, in result: CaseResult) -> Value {
     let position = finding.location?.position ?? result.position
-    let path = finding.path?.map { step -> Value in
-      switch step {
-      case .key(let key): Value(key.description)
-      case .index(let index): Value(index)
-      }
-    }
+    let path = finding.path?.map(\.value)
     return Value(object: [
       "code": Value(finding.code.rawValue), "severity": Value(finding.severity.rawValue),
       "message": Value(finding.message),
@@ -86,10 +81,10 @@ package enum JSONReport {
   }
 
   private static func value(for operation: Coverage.Operation) -> Value {
-    let untried = operation.untried.map { variant in
+    let untried = operation.untried.map { variation in
       Value(object: [
-        "kind": Value(variant.kind.rawValue), "path": variant.path.isEmpty ? nil : Value(variant.path),
-        "value": variant.value.isEmpty ? nil : Value(variant.value),
+        "kind": Value(variation.kind.rawValue), "path": variation.path.isEmpty ? nil : Value(variation.path),
+        "value": variation.value.isEmpty ? nil : Value(variation.value),
       ])
     }
     return Value(object: [

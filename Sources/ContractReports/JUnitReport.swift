@@ -1,6 +1,6 @@
+import ContractCore
+import ContractFiles
 import ContractRunner
-import GraphQLContracts
-import GraphQLSyntax
 
 /// JUnit XML that Jenkins's schema accepts: a flat list of suites, one for each file.
 ///
@@ -28,8 +28,7 @@ package enum JUnitReport {
       }
     }
     let isError = !verification.didRun
-    let chunks = stride(from: 0, to: suites.count, by: 64).map { Array(suites[$0..<min($0 + 64, suites.count)]) }
-    let fragments = try chunks.concurrentMap { chunk in
+    let fragments = try suites.chunks(of: 64).concurrentMap { chunk in
       let xml = XMLWriter(isFragment: true)
       for cases in chunk { write(suite: cases, isError: isError, to: xml) }
       return Result { try xml.finish() }
@@ -42,7 +41,7 @@ package enum JUnitReport {
         "errors": isError ? failed : "0", "time": time(verification.seconds),
       ]
     ) {
-      for fragment in [[0x0A]] + fragments { xml.insert(fragment) }
+      for fragment in [Array("\n".utf8)] + fragments { xml.insert(fragment) }
     }
     return try xml.finish()
   }

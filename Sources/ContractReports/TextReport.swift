@@ -100,9 +100,7 @@ extension Verification {
   }
 
   var advice: [String] {
-    let mendable = cases.reduce(0) {
-      $0 + $1.findings.count { $0.code.isMendable && $0.cause?.hasPrefix("live ") != true }
-    }
+    let mendable = cases.reduce(0) { $0 + $1.findings.count(where: \.isMendable) }
     let hasDrift = cases.contains { $0.findings.contains { $0.code == .breakingChange || $0.code == .dangerousChange } }
     return
       (mendable > 0

@@ -1,4 +1,4 @@
-import GraphQLContracts
+import ContractFiles
 import GraphQLSyntax
 
 /// How text is shown, and how one finding reads: as a compiler's does, so that Xcode and editors link it.

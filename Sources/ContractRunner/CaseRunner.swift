@@ -1,105 +1,202 @@
-import GraphQLContracts
+import ContractCore
 import GraphQLSyntax
-import GraphQLTypes
+
+/// A case, with what is still to come for it.
+struct RunningCase: Sendable {
+  var result: CaseResult
+  var replay: Replayer.Ticket?
+  var hasValidSelector = true
+  var live: (request: Provider.Request, location: Location)?
+  var trials: [Coverage.Trial] = []
+  var operation: ResolvedOperation?
+}
 
 /// Turns contracts and operations into cases: each is checked, sent on its replay, and compared with the drift.
 struct CaseRunner: Sendable {
-  /// A case, with what is still to come for it.
-  struct Running: Sendable {
-    var result: CaseResult
-    var replay: Replayer.Ticket?
-    var live: (request: Provider.Request, location: Location)?
-    var trials: [Coverage.Trial] = []
-    var operation: ResolvedOperation?
+  /// The cases of this run, and how many there are in all shards.
+  struct Share: Sendable {
+    let cases: [RunningCase]
+    let total: Int
+  }
+
+  /// A case that is yet to be checked.
+  private enum Work: Sendable {
+    case file(path: String, faults: [Finding])
+    case contract(ContractFile.Entry, position: Int, Router)
+    case operation(AppOperation, name: String)
   }
 
   let options: VerifyOptions
-  let project: Project
+  let workspace: Workspace
   let replayer: Replayer
   let drift: Drift?
   let provider: Provider?
+  /// Whether the filter has let any case through, in this shard or another.
+  let hasMatch = Locked(false)
 
-  static func caseCount(of file: ContractFile) -> Int { file.entries.count + (file.faults.isEmpty ? 0 : 1) }
+  private var project: Project { workspace.project }
 
-  /// The file's cases, the first of which is number `first` of the run.
-  func run(_ file: ContractFile, first: Int) -> [Running] {
-    let router = Router(file.entries.compactMap(\.contract))
-    var (names, position, work) = (DistinctNames(), 0, [(entry: ContractFile.Entry, position: Int)]())
-    for (index, var entry) in file.entries.enumerated() {
-      entry.name = names.name(entry.name, in: entry.location.source.path)
-      if options.selects(name: entry.name, file: entry.location.source.path, ordinal: first + index) {
-        work.append((entry, position))
+  private func selects(name: String, file: String, ordinal: Int) -> Bool {
+    guard options.passesFilter(name: name, file: file) else { return false }
+    if options.filter != nil { hasMatch.withLock { $0 = true } }
+    return options.takesTurn(at: ordinal)
+  }
+
+  // MARK: Listing
+
+  func runContracts() -> Share {
+    let firsts = options.shard == nil ? [:] : firstOrdinals()
+    let done = Locked(0)
+    // A few files bring too few replays to keep the session's queue busy.
+    let width = workspace.contracts.fileCount > 16 ? Concurrency.widthBesideQueue : nil
+    let files = workspace.contracts.map(in: .project(project), width: width) { file in
+      let work = work(in: file, first: firsts[file.path] ?? 0)
+      let share = Share(
+        cases: work.concurrentMap(width: work.count > 256 ? Concurrency.widthBesideQueue : 1, run),
+        total: file.caseCount)
+      done.withLock { done in
+        done += 1
+        options.progress?(done, workspace.contracts.fileCount)
       }
+      return share
+    }
+    return Share(cases: files.flatMap(\.cases), total: files.reduce(0) { $0 + $1.total })
+  }
+
+  /// Shards take turns case by case, so each must first count the cases of every file.
+  private func firstOrdinals() -> [String: Int] {
+    var firsts: [String: Int] = [:]
+    var total = 0
+    for file in workspace.contracts.map(in: .project(project), { (path: $0.path, count: $0.caseCount) }) {
+      firsts[file.path] = total
+      total += file.count
+    }
+    return firsts
+  }
+
+  /// The file's cases that belong to this run. Its first is number `first` of the whole.
+  private func work(in file: ContractFile, first: Int) -> [Work] {
+    let router = Router(file.contracts)
+    var names = DistinctNames()
+    var work: [Work] = []
+    var position = 0
+    var ordinal = first
+    for var entry in file.entries {
+      let path = entry.location.source.path
+      entry.name = names.name(entry.name, in: path)
+      if entry.isChosen, selects(name: entry.name, file: path, ordinal: ordinal) {
+        work.append(.contract(entry, position: position, router))
+      }
+      if entry.isChosen { ordinal += 1 }
       if entry.contract != nil { position += 1 }
     }
-    let cases = work.concurrentMap(width: work.count > 256 ? nil : 1) { run($0.entry, at: $0.position, in: router) }
-    return fileCase(file.path, faults: file.faults, ordinal: first + file.entries.count) + cases
+    return self.work(forFile: file.path, faults: file.faults, ordinal: ordinal) + work
   }
 
-  private func fileCase(_ path: String, faults: [Finding], ordinal: Int) -> [Running] {
-    guard !faults.isEmpty, options.selects(name: path, file: path, ordinal: ordinal) else { return [] }
-    return [
-      Running(
-        result: CaseResult(.file, name: path, at: .line(1, of: path), findings: project.configuration.judge(faults)))
-    ]
+  private func work(forFile path: String, faults: [Finding], ordinal: Int) -> [Work] {
+    !faults.isEmpty && selects(name: path, file: path, ordinal: ordinal)
+      ? [.file(path: path, faults: faults)] : []
   }
 
-  private func run(_ entry: ContractFile.Entry, at position: Int, in router: Router) -> Running {
-    var running = Running(result: CaseResult(.contract, name: entry.name, at: entry.location, findings: entry.faults))
-    guard entry.contract != nil else { return running }
-    let stopwatch = Stopwatch()
-    let checked = CheckedContract(at: position, in: router, project: project)
-    running.result.findings = checked.findings
-    (running.result.checkedAgainst, running.result.skipReason) = (checked.level, checked.skipReason)
-    if let warning = router.unreachability(of: checked, at: position) { running.result.findings.append(warning) }
-    // A selector that no server would accept may not even match itself, and has been reported.
-    let isSendable = !checked.findings.contains { $0.isError && $0.path == nil && $0.code != .invalidJSON }
-    if isSendable, let replay = Replay(checked, at: position, in: router) { running.replay = replayer.start(replay) }
-    drift?.apply(to: &running.result, contract: checked)
-    // Tracing each place back now, on all cores, also frees the texts that were derived from the file.
-    running.result.findings = project.configuration.judge(running.result.findings).map(\.resolved)
-    if let provider, checked.skipReason == nil, isSendable {
-      let (request, objection) = provider.request(for: checked)
-      running.live = request.map { ($0, entry.location) }
-      running.result.skipReason = objection.map { "checked, but not sent to the provider: \($0)" }
-    }
-    if options.measuresCoverage { running.trials = Coverage.trials(of: checked, in: project) }
-    running.result.seconds = stopwatch.seconds
-    return running
-  }
-
-  /// The cases of the app's operations and of their files, the first of which is number `first` of the run.
-  func runOperations(first: Int) -> [Running] {
+  /// The cases of the app's operations, of their files, and of `doubts`. The first is number `first` of the whole.
+  func runOperations(first: Int, doubts: [Finding]) -> [RunningCase] {
     let catalog = project.catalog
     let unused = Dictionary(
       grouping: project.validator.validate(unused: catalog.unusedFragments, resolve: catalog.fragment)
     ) { $0.location?.path }
-    var (ordinal, work) = (first, [(done: [Running], pending: [(name: String, entry: AppOperation)])]())
-    for (index, file) in catalog.files.enumerated() {
-      let faults = catalog.faultsByFile[index] + (unused[file.path] ?? [])
-      work.append((fileCase(file.path, faults: faults, ordinal: ordinal), []))
+    var work: [Work] = []
+    var ordinal = first
+    for file in workspace.chosenOperationFiles {
+      let faults = file.faults + (unused[file.path] ?? [])
+      work += self.work(forFile: file.path, faults: faults, ordinal: ordinal)
       if !faults.isEmpty { ordinal += 1 }
       var names = DistinctNames()
-      for entry in catalog.operationsByFile[index] {
-        let name = names.name(entry.operation.title, in: "")
-        if work[work.count - 1].pending.count == 32 { work.append(([], [])) }
-        if options.selects(name: name, file: file.path, ordinal: ordinal) {
-          work[work.count - 1].pending.append((name, entry))
-        }
+      for app in file.operations {
+        let name = names.name(app.operation.title, in: "")
+        if selects(name: name, file: file.path, ordinal: ordinal) { work.append(.operation(app, name: name)) }
         ordinal += 1
       }
     }
-    return work.concurrentMap { $0.done + $0.pending.map(run) }.flatMap { $0 }
+    // No filter hides these, since any case may rest on what they are about.
+    for (path, faults) in Dictionary(grouping: doubts, by: { $0.location?.path ?? "" }).sorted(by: { $0.key < $1.key })
+    {
+      if options.takesTurn(at: ordinal) { work.append(.file(path: path, faults: faults)) }
+      ordinal += 1
+    }
+    return work.chunks(of: 32).concurrentMap { $0.map(run) }.flatMap { $0 }
   }
 
-  private func run(name: String, entry: AppOperation) -> Running {
+  // MARK: Checking
+
+  @Sendable private func run(_ work: Work) -> RunningCase {
     let stopwatch = Stopwatch()
-    var result = CaseResult(
-      .operation, name: name, at: entry.operation.definition.location, findings: project.findings(of: entry))
-    result.checkedAgainst = .operation
-    drift?.apply(to: &result, operation: entry.operation)
-    result.findings = project.configuration.judge(result.findings)
-    result.seconds = stopwatch.seconds
-    return Running(result: result, operation: entry.operation)
+    var running =
+      switch work {
+      case .file(let path, let faults):
+        RunningCase(
+          result: CaseResult(.file, name: path, at: .line(1, of: path), findings: project.rules.judge(faults)))
+      case .contract(let entry, let position, let router): run(entry, at: position, in: router)
+      case .operation(let app, let name): run(app, name: name)
+      }
+    running.result.seconds = stopwatch.seconds
+    return running
   }
+
+  private func run(_ entry: ContractFile.Entry, at position: Int, in router: Router) -> RunningCase {
+    var running = RunningCase(
+      result: CaseResult(.contract, name: entry.name, at: entry.location, findings: project.rules.judge(entry.faults)))
+    guard entry.contract != nil else { return running }
+    let checked = CheckedContract(at: position, in: router, project: project)
+    running.result.findings = checked.findings
+    running.result.checkedAgainst = checked.level
+    running.result.skipReason = checked.skipReason
+    if let warning = router.unreachability(of: checked, at: position) {
+      running.result.findings += project.rules.judge([warning])
+    }
+    running.hasValidSelector = checked.findings.errors(about: .selector).isEmpty
+    if checked.findings.errors(about: .file).isEmpty,
+      let replay = Replay(checked, at: position, in: router, project: project)
+    {
+      running.replay = replayer.start(replay)
+    }
+    drift?.apply(to: &running.result, contract: checked)
+    // Tracing each place back now, on all cores, also frees the texts that were derived from the file.
+    running.result.findings = running.result.findings.reworded { $0 = $0.resolved }
+    if let provider, checked.skipReason == nil {
+      switch provider.request(for: checked) {
+      case .success(let request): running.live = (request, entry.location)
+      case .failure(let objection): running.result.skipReason = "checked, but not sent to the provider: \(objection)"
+      }
+    }
+    if options.measuresCoverage { running.trials = Coverage.trials(of: checked, in: project) }
+    return running
+  }
+
+  private func run(_ app: AppOperation, name: String) -> RunningCase {
+    var result = CaseResult(
+      .operation, name: name, at: app.operation.definition.location, findings: project.findings(of: app))
+    result.checkedAgainst = .operation
+    drift?.apply(to: &result, operation: app.operation)
+    return RunningCase(result: result, operation: app.operation)
+  }
+
+  /// Adds what the case's replay found, and what the live server answers.
+  func finish(_ running: RunningCase, replayFailures: [Replayer.Ticket: Finding]) -> RunningCase {
+    var running = running
+    if let failure = running.replay.flatMap({ replayFailures[$0] }) {
+      // A selector that no server would accept may not even match itself, and fails the case already.
+      let judged = project.rules.judge([failure])
+      if running.hasValidSelector { running.result.findings += judged } else { running.result.hidden += judged }
+    }
+    if let (request, location) = running.live, let provider {
+      let stopwatch = Stopwatch()
+      running.result.findings += provider.send(request, blaming: location).findings
+      running.result.seconds += stopwatch.seconds
+    }
+    return running
+  }
+}
+
+extension ContractFile {
+  fileprivate var caseCount: Int { entries.count(where: \.isChosen) + (faults.isEmpty ? 0 : 1) }
 }

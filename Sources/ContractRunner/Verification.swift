@@ -1,4 +1,4 @@
-import GraphQLContracts
+import ContractCore
 import GraphQLSyntax
 import GraphQLTypes
 
@@ -17,18 +17,21 @@ package struct CaseResult: Sendable {
   package let file: String
   package let position: Position
   package var checkedAgainst = CheckLevel.nothing
-  package var findings: [Finding] = []
+  package var findings: JudgedFindings
+  /// Findings that the case's errors make moot, and that count again once a baseline has excused those.
+  var hidden = JudgedFindings()
   package var skipReason: String?
   package var seconds = 0.0
   package var status = Status.passed
   /// The positions, among the run's changes, of those that touch this case.
   var changes: [Int] = []
 
-  package init(_ kind: Kind, name: String, at location: Location, findings: [Finding] = []) {
+  package init(_ kind: Kind, name: String, at location: Location, findings: JudgedFindings = JudgedFindings()) {
     self.kind = kind
     self.name = name
     self.findings = findings
-    (file, position) = (location.path, location.position)
+    file = location.path
+    position = location.position
   }
 
   package mutating func decide(isStrict: Bool) {
@@ -38,7 +41,7 @@ package struct CaseResult: Sendable {
 
 /// A change to the schema, and the names of the cases that it touches.
 package struct ChangeImpact: Sendable {
-  package let change: SchemaChange
+  package var change: SchemaChange
   package var affects: [String] = []
 
   package init(_ change: SchemaChange) { self.change = change }
@@ -53,7 +56,6 @@ package struct Verification: Sendable {
   /// Whether the run got as far as checking. If not, its one case holds the reason.
   package private(set) var didRun = true
   package var coverage: Coverage?
-  package var stages: [(name: String, seconds: Double)] = []
   package var seconds = 0.0
 
   package init() {}
@@ -62,7 +64,7 @@ package struct Verification: Sendable {
   package init(failure error: any Error) {
     let findings = FatalFindings(error).findings
     let location = findings.first?.location ?? .line(1, of: "contracts")
-    cases = [CaseResult(.file, name: "contracts could not run", at: location, findings: findings)]
+    cases = [CaseResult(.file, name: "contracts could not run", at: location, findings: Rules.standard.judge(findings))]
     cases[0].status = .failed
     didRun = false
   }
@@ -71,39 +73,16 @@ package struct Verification: Sendable {
   package var warningCount: Int { cases.reduce(0) { $0 + $1.findings.count { !$0.isError } } }
 }
 
-extension FindingCode {
+extension Finding {
   /// Whether `contracts fix` mends findings of this kind.
   package var isMendable: Bool {
-    switch self {
-    case .missingField, .unknownField, .wrongType, .nullValue, .unknownEnumValue, .wrongTypename, .placeholderTypename,
+    switch code {
+    case .wrongTypename: topic == .body && isError
+    case .missingField, .unknownField, .wrongType, .nullValue, .unknownEnumValue, .placeholderTypename,
       .trailingComma:
-      true
+      topic == .body
     default:
       false
     }
-  }
-}
-
-/// Gives a repeated name the suffix " #2", then " #3".
-package struct DistinctNames {
-  private struct Key: Hashable {
-    let group: String
-    let name: String
-  }
-
-  private var counts: [Key: Int] = [:]
-
-  package init() {}
-
-  package mutating func name(_ name: String, in group: String) -> String {
-    guard var count = counts.updateValue(1, forKey: Key(group: group, name: name)) else { return name }
-    var candidate: String
-    repeat {
-      count += 1
-      candidate = "\(name) #\(count)"
-    } while counts[Key(group: group, name: candidate)] != nil
-    counts[Key(group: group, name: name)] = count
-    counts[Key(group: group, name: candidate)] = 1
-    return candidate
   }
 }

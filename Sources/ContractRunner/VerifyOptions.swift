@@ -1,3 +1,5 @@
+import ContractCore
+
 /// How `verify` runs.
 package struct VerifyOptions: Sendable {
   /// The `index`th of `count` parts, from 1.
@@ -10,27 +12,32 @@ package struct VerifyOptions: Sendable {
       guard numbers.count == 2, let index = numbers[0], let count = numbers[1], index >= 1, index <= count else {
         return nil
       }
-      (self.index, self.count) = (index, count)
+      self.index = index
+      self.count = count
     }
   }
 
   package var inputs = Inputs()
   package var against: String?
+  /// Whether the contracts outside the run must be read too, to tell whether an output would replace a file of theirs.
+  package var readsWholeProject = false
   package var isStrict = false
   package var filter: String?
   package var shard: Shard?
   package var provider: Provider.Options?
   package var baseline: String?
-  package var baselineToWrite: String?
+  package var baselineToWrite: OutputFile?
   package var measuresCoverage = false
+  package var timings = Timings()
   /// Called from any thread, with the contract files done and their number.
   package var progress: (@Sendable (Int, Int) -> Void)?
 
   package init() {}
 
-  /// Whether the case at `ordinal` in the whole run belongs to this one.
-  func selects(name: String, file: String, ordinal: Int) -> Bool {
-    if let shard, ordinal % shard.count != shard.index - 1 { return false }
+  /// Whether the case at `ordinal` in the whole run belongs to this shard.
+  func takesTurn(at ordinal: Int) -> Bool { shard.map { ordinal % $0.count == $0.index - 1 } ?? true }
+
+  func passesFilter(name: String, file: String) -> Bool {
     guard let filter = filter.map({ Array($0.lowercased().utf8) }), !filter.isEmpty else { return true }
     return [name, file].contains { Array($0.lowercased().utf8).offset(of: filter) != nil }
   }

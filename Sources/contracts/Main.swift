@@ -1,11 +1,10 @@
 import Foundation
-import GraphQLContracts
 import GraphQLSyntax
 
 @main
 enum Main {
   static func main() {
-    signal(SIGPIPE, SIG_IGN)
+    Signals.install()
     // Output is unbuffered and files are closed, so there is nothing to gain from tearing the process down.
     _exit(run(CommandLine.arguments.dropFirst()).rawValue)
   }

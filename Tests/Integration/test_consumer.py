@@ -6,6 +6,7 @@ Its manifest and its tests are the Swift snippets of the README and of the libra
 import re
 import shutil
 import subprocess
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,26 @@ ROOT = Path(__file__).resolve().parents[2]
 
 def run(*command, cwd):
     return subprocess.run(command, cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=1800)
+
+
+def looser_title(schema):
+    return schema.replace("title: String!", "title: String")
+
+
+@contextmanager
+def edited(path, change):
+    """Gives a file the text that `change` makes of it, for a while. None stands for no file."""
+
+    def put(text):
+        path.parent.mkdir(exist_ok=True)
+        path.unlink() if text is None else path.write_text(text)
+
+    original = path.read_text() if path.exists() else None
+    put(change(original))
+    try:
+        yield
+    finally:
+        put(original)
 
 
 def snippets(page):
@@ -65,16 +86,51 @@ def test_the_xctest_helper_fails_a_test_that_misses(app):
     assert result.returncode != 0 and re.search(r"Miss.swift:5: error: .*\[unmatched-request\]", result.stdout)
 
 
-def test_drift_fails_both_plugins(app):
-    commands = [("swift", "build"), ("swift", "package", "contracts", "verify")]
-    for command in commands:
-        result = run(*command, cwd=app)
+def test_drift_fails_the_command_plugin(app):
+    verify = ("swift", "package", "contracts", "verify")
+    result = run(*verify, cwd=app)
+    assert result.returncode == 0, result.stdout
+    with edited(app / "schema/schema.graphql", looser_title):
+        result = run(*verify, cwd=app)
+    assert result.returncode != 0 and "[breaking-change]" in result.stdout, result.stdout
+
+
+@pytest.fixture(scope="module")
+def plain_app(app):
+    """The app, with an operation and a body that each have a file of their own."""
+    (app / ".contracts.yml").write_text("schema: schema")
+    (app / "contracts/flag.graphql").write_text("query Flag { featureFlag }")
+    (app / "contracts/flag.json").write_text('{"data": {"featureFlag": true}}')
+    (app / "contracts/flag.yaml").write_text(
+        "{ graphQL: { operations: Flag }, response: { body: { file: flag.json } } }"
+    )
+    return app
+
+
+@pytest.mark.parametrize(
+    ("path", "change", "code"),
+    [
+        ("schema/schema.graphql", looser_title, "breaking-change"),
+        ("schema/more.graphql", lambda _: "extend input BorrowInput { card: ID! }", "breaking-change"),
+        ("schema/schema.graphql", lambda _: None, "[a-z-]+"),
+        ("contracts/flag.graphql", lambda text: text.replace("featureFlag", "gone"), "undefined-field"),
+        ("contracts/new/more.graphql", lambda _: "query More { gone }", "undefined-field"),
+        ("contracts/flag.graphql", lambda _: None, "unknown-operation"),
+        ("contracts/flag.yaml", lambda text: text.replace("Flag", "Gone"), "unknown-operation"),
+        ("contracts/more.yaml", lambda _: "graphQL: 1", "invalid-contract"),
+        ("contracts/flag.json", lambda text: text.replace("true", "7"), "wrong-type"),
+        ("contracts/flag.json", lambda _: None, "[a-z-]+"),
+        (".contracts.yml", lambda text: text + "\nnonsense: 1", "unknown-key"),
+        ("Sources/App/.contracts.yml", lambda _: "nonsense: 1", "unknown-key"),
+    ],
+)
+def test_any_change_fails_the_next_build(plain_app, path, change, code):
+    # The build system stops running a command that it takes for settled only after the second build.
+    for _ in range(3):
+        result = run("swift", "build", cwd=plain_app)
         assert result.returncode == 0, result.stdout
-    schema = app / "schema/schema.graphql"
-    original = schema.read_text()
-    schema.write_text(original.replace("title: String!", "title: String"))
-    results = [run(*command, cwd=app) for command in commands]
-    schema.write_text(original)
-    for result in results:
-        assert result.returncode != 0 and "[breaking-change]" in result.stdout, result.stdout
-    assert re.search(r"^/.*library.graphql:\d+:\d+: error: ", results[0].stdout, re.MULTILINE)
+    with edited(plain_app / path, change):
+        result = run("swift", "build", cwd=plain_app)
+    assert result.returncode != 0 and re.search(rf"error: .*\[({code})\]", result.stdout), result.stdout
+    if change is looser_title:
+        assert re.search(r"^/.*library.graphql:\d+:\d+: error: ", result.stdout, re.MULTILINE)

@@ -1,10 +1,15 @@
-import GraphQLContracts
+import ContractFiles
 import GraphQLSyntax
 import GraphQLTypes
 
 /// Decides which mends are safe. A file, an anchor or a substitution can be shared by several contracts, and a mend
 /// for one mustn't break another.
 struct MendArbiter {
+  private struct Proposal: Hashable {
+    let place: Place
+    let signature: String
+  }
+
   private var identities: [String: Files.Identity?] = [:]
   private var valueVisits: [Range<Int>: [Files.Identity: Int]] = [:]
   private var selectedKeys: Set<Place> = []
@@ -12,18 +17,26 @@ struct MendArbiter {
   private var protected: Set<Place> = []
 
   /// The mends to make, each once and by file, and those that contracts disagree on.
-  static func decide(_ notes: [MendCollector.Notes]) -> (accepted: [Files.Identity: [Mend]], disputed: [Mend]) {
+  static func decide(_ notes: [BodyNotes], guessing: Bool) -> (accepted: [Files.Identity: [Mend]], disputed: [Mend]) {
     var arbiter = MendArbiter()
-    var (groups, order) = ([[Place: String]: [Mend]](), [[Place: String]]())
-    for mend in notes.flatMap(\.mends) {
-      guard let place = arbiter.place(mend.location) else { continue }
-      if groups[[place: mend.signature]] == nil { order.append([place: mend.signature]) }
-      groups[[place: mend.signature], default: []].append(mend)
+    var groups: [Proposal: [Mend]] = [:]
+    var order: [Proposal] = []
+    // A contract outside the run can second a mend, and can't propose one.
+    for note in notes.filter(\.isChosen) + notes.filter({ !$0.isChosen }) {
+      for mend in note.mends where guessing || !mend.isGuess {
+        guard let place = arbiter.place(mend.location) else { continue }
+        let proposal = Proposal(place: place, signature: mend.signature)
+        if groups[proposal] == nil, note.isChosen { order.append(proposal) }
+        groups[proposal, default: []].append(mend)
+      }
     }
-    arbiter.read(notes, in: Set(order.flatMap(\.keys).map(\.file)))
-    var (accepted, disputed, renamed) = ([Files.Identity: [Mend]](), [Mend](), Set<Place>())
-    for key in order {
-      guard let place = key.first?.key, let mends = groups[key] else { continue }
+    arbiter.read(notes, in: Set(order.map(\.place.file)))
+    var accepted: [Files.Identity: [Mend]] = [:]
+    var disputed: [Mend] = []
+    var renamed: Set<Place> = []
+    for proposal in order {
+      let place = proposal.place
+      let mends = groups[proposal, default: []]
       var isSafe = arbiter.allows(mends, at: place)
       if case .rename = mends[0].action { isSafe = isSafe && renamed.insert(place).inserted }
       if isSafe { accepted[place.file, default: []].append(mends[0]) } else { disputed += mends }
@@ -38,7 +51,7 @@ struct MendArbiter {
     return identities[path]?.map { Place(file: $0, offset: resolved.span.start) }
   }
 
-  private mutating func read(_ notes: [MendCollector.Notes], in files: Set<Files.Identity>) {
+  private mutating func read(_ notes: [BodyNotes], in files: Set<Files.Identity>) {
     guard !files.isEmpty else { return }
     for note in notes {
       for location in note.protected { if let place = place(location) { protected.insert(place) } }

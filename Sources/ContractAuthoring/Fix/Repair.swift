@@ -1,5 +1,5 @@
-import ContractRunner
-import GraphQLContracts
+import ContractCore
+import ContractFiles
 import GraphQLSyntax
 
 /// `contracts fix`: mends bodies in memory, pass after pass, since one mend can uncover the next.
@@ -8,72 +8,70 @@ package struct Repair {
     let path: String
     let original: [UInt8]
     var bytes: [UInt8]
-    var log: [(line: Int, code: FindingCode, text: String)] = []
+    var log: [RepairLog.Entry] = []
   }
 
   private static var passLimit: Int { 12 }
 
-  private var workspace: Workspace
   private var drafts: [Files.Identity: Draft] = [:]
-  /// Files whose edits didn't read back, which are left as they were.
-  private var abandoned: Set<Files.Identity> = []
+  /// Files that are left as they were, and why.
+  private var abandoned: [Files.Identity: String] = [:]
   private var remaining: [Finding] = []
 
-  package init(_ workspace: Workspace) throws {
-    self.workspace = workspace
-    var survey = try survey()
-    guard !survey.notes.isEmpty || !survey.faults.isEmpty else { throw workspace.nothingToCheck() }
-    let unreadable = survey.unreadable
+  /// Without `guessing`, it makes only the edits that keep a body's meaning.
+  package init(_ workspace: Workspace, bystander: Workspace?, guessing: Bool) throws {
+    let first = RepairSurvey(workspace, bystander: bystander, drafts: [:])
+    guard first.notes.contains(where: \.isChosen) || !first.faults.isEmpty else { throw workspace.nothingToCheck() }
+    var survey = first
     var disputed: [Mend] = []
     for _ in 0..<Self.passLimit {
-      let decision = MendArbiter.decide(survey.notes)
+      let decision = MendArbiter.decide(survey.notes, guessing: guessing)
       disputed = decision.disputed
       var didChange = false
-      for (file, mends) in decision.accepted where !abandoned.contains(file) {
+      for (file, mends) in decision.accepted where mayEdit(file, at: mends[0].location.path, first) {
         didChange = try apply(mends, to: file) || didChange
       }
       guard didChange else { break }
-      survey = try self.survey()
-      let broken = survey.unreadable.filter { $0.value > unreadable[$0.key] ?? 0 }.keys
-      guard !broken.isEmpty else { continue }
-      abandoned.formUnion(broken.allSatisfy { drafts[$0] != nil } ? Array(broken) : Array(drafts.keys))
-      drafts = drafts.filter { !abandoned.contains($0.key) }
-      survey = try self.survey()
+      survey = RepairSurvey(workspace, bystander: bystander, drafts: drafts.mapValues(\.bytes))
+      let harmed = survey.files(harmedSince: first)
+      guard !harmed.isEmpty else { continue }
+      for file in harmed.isSubset(of: drafts.keys) ? harmed : Set(drafts.keys) {
+        drafts[file] = nil
+        abandoned[file] = "editing this file would break it, or a contract that passes"
+      }
+      survey = RepairSurvey(workspace, bystander: bystander, drafts: drafts.mapValues(\.bytes))
     }
     let places = Set(disputed.compactMap(\.finding.location))
     remaining =
       survey.faults
-      + survey.notes.flatMap { notes in
-        notes.findings.filter(\.isError).map { finding in
-          let isDisputed = finding.location.map(places.contains) == true
-          return finding.noting(
-            isDisputed
-              ? "not mended: this text is shared with a contract that needs it as it is"
-              : "not mended, in this contract", at: notes.owner)
-        }
-      }
+      + survey.notes.filter(\.isChosen).flatMap { errors(leftIn: $0, disputedAt: places, guessing: guessing) }
   }
 
-  private mutating func survey() throws -> (
-    notes: [MendCollector.Notes], faults: [Finding], unreadable: [Files.Identity: Int]
-  ) {
-    var configuration = workspace.project.configuration
-    configuration.reader.drafts = drafts.mapValues(\.bytes)
-    let project = Project(
-      schema: workspace.project.schema, catalog: workspace.project.catalog, configuration: configuration)
-    workspace.project = project
-    let (notes, faults) = workspace.mapContracts { MendCollector.notes(for: $0, in: project) }
-    var unreadable: [Files.Identity: Int] = [:]
-    for finding in faults + notes.flatMap(\.findings)
-    where finding.isError && (!finding.code.isConfigurable || [.invalidJSON, .duplicateKey].contains(finding.code)) {
-      if let file = finding.location.flatMap({ Files.status($0.path) }) { unreadable[file.identity, default: 0] += 1 }
+  private mutating func mayEdit(_ file: Files.Identity, at path: String, _ survey: RepairSurvey) -> Bool {
+    if (try? Files.requireWritable(path)) == nil { abandoned[file] = "\(path) is read-only" }
+    if survey.hasUnheardUser(path) {
+      abandoned[file] = "a contract that doesn't load may share this file; mend that first"
     }
-    return (notes, faults, unreadable)
+    return abandoned[file] == nil
+  }
+
+  private func errors(leftIn notes: BodyNotes, disputedAt places: Set<Location>, guessing: Bool) -> [Finding] {
+    let guessed = Set(guessing ? [] : notes.mends.filter(\.isGuess).compactMap(\.finding.location))
+    return notes.findings.filter(\.isError).map { finding in
+      var reason = notes.refusal
+      if finding.location.map(guessed.contains) == true { reason = "it takes a guess, and --safe makes none" }
+      if finding.location.map(places.contains) == true {
+        reason = "this text is shared with a contract that needs it as it is"
+      }
+      if !abandoned.isEmpty { reason = RepairSurvey.file(of: finding).flatMap { abandoned[$0] } ?? reason }
+      return finding.noting(reason.map { "not mended: \($0)" } ?? "not mended, in this contract", at: notes.owner)
+    }
   }
 
   /// Makes the edits that don't overlap; the others come up again in the next pass. Returns whether there were any.
   private mutating func apply(_ mends: [Mend], to file: Files.Identity) throws -> Bool {
     let edits = mends.compactMap { mend in TextEditor.edit(for: mend).map { (mend: mend, edit: $0) } }
+      .filter { !$0.mend.location.resolved.source.bytes[$0.edit.range].elementsEqual($0.edit.text.utf8) }
       .sorted { ($0.edit.range.lowerBound, $0.edit.range.count) < ($1.edit.range.lowerBound, $1.edit.range.count) }
     guard let source = edits.first?.mend.location.resolved.source else { return false }
     var draft = try drafts[file] ?? { Draft(path: source.path, original: $0, bytes: $0) }(Files.read(source.path))
@@ -88,7 +86,7 @@ package struct Repair {
       lastInsertion = edit.range.lowerBound
       text += source.bytes[copied..<edit.range.lowerBound] + edit.text.utf8
       copied = edit.range.upperBound
-      draft.log.append((mend.location.position.line, mend.finding.code, mend.summary))
+      draft.log.append(RepairLog.Entry(mend, in: draft.path))
     }
     draft.bytes = TextFile.Encoding(of: draft.original).encode(text + source.bytes[copied...])
     drafts[file] = draft
@@ -113,27 +111,13 @@ package struct Repair {
       let diff = UnifiedDiff.text(from: texts[0], to: texts[1], path: draft.path)
       guard forTerminal else { return diff }
       return diff.split(whereSeparator: \.isLineBreak).flatMap {
-        ($0.map { $0 == "\t" ? 0x20 : $0 }.text.printable + "\n").utf8
+        ($0.map { $0 == "\t" ? UInt8(ascii: " ") : $0 }.text.printable + "\n").utf8
       }
     }
   }
 
   package func outcome(isDryRun: Bool, isVerbose: Bool) -> AuthoringOutcome {
-    var lines: [String] = []
-    for draft in changed {
-      // These two invent nothing and lose nothing, and come by the hundred.
-      let routine: KeyValuePairs<FindingCode, String> = [
-        .placeholderTypename: "placeholder __typename", .trailingComma: "trailing comma",
-      ]
-      let isFolded = { (code: FindingCode) in !isVerbose && routine.contains { $0.key == code } }
-      lines += draft.log.filter { !isFolded($0.code) }.sorted { $0.line < $1.line }.map {
-        "\(draft.path):\($0.line): \($0.text)"
-      }
-      let counts = routine.map { code, noun in (draft.log.count { $0.code == code && isFolded(code) }, noun) }.filter {
-        $0.0 > 0
-      }
-      if !counts.isEmpty { lines.append("\(draft.path): mended \(listed(counts.map(counted), "and"))") }
-    }
+    var lines = RepairLog(entries: changed.flatMap(\.log), isVerbose: isVerbose).lines
     let count = changed.reduce(0) { $0 + $1.log.count }
     let done =
       count == 0

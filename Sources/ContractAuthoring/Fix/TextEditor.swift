@@ -1,4 +1,5 @@
-import GraphQLContracts
+import ContractCore
+import ContractFiles
 import GraphQLSyntax
 
 /// Replaces a range of a file's text.
@@ -37,7 +38,7 @@ struct TextEditor {
       return nil
     }
     // Text from a YAML string may be escaped; any other must be just what was checked.
-    return mend.quoting != nil || place.bytes.first == mend.source[span].bytes.first ? place.span.range : nil
+    return quoting != nil || place.bytes.first == mend.source[span].bytes.first ? place.span.range : nil
   }
 
   /// The offset of an object's last byte, which for JSON may lie after a substitution.
@@ -59,7 +60,8 @@ struct TextEditor {
   private func contentEnd(before offset: Int) -> Int {
     bytes[..<offset].lastIndex { !$0.isWhitespace }.map { $0 + 1 } ?? 0
   }
-  private var isQuoted: Bool { mend.quoting != nil && mend.quoting != 0x7C && mend.quoting != 0x3E }
+  private var quoting: Mend.Notation.Quoting? { mend.notation.quoting }
+  private var isQuoted: Bool { quoting != nil && quoting != .block }
 
   /// The white space before `offset`, if nothing else is on its line.
   private func indentation(at offset: Int) -> String? {
@@ -79,12 +81,12 @@ struct TextEditor {
 
   /// Text as it must be written inside the YAML string that holds the body.
   private func escaped(_ text: String) -> String {
-    if mend.quoting == 0x22 { return String(Value(text).json.dropFirst().dropLast()) }
-    return mend.quoting == 0x27 ? text.utf8.flatMap { $0 == "'" ? [$0, $0] : [$0] }.text : text
+    if quoting == .double { return String(Value(text).json.dropFirst().dropLast()) }
+    return quoting == .single ? text.utf8.flatMap { $0 == "'" ? [$0, $0] : [$0] }.text : text
   }
 
   private func isDoubleQuoted(_ span: Span?) -> Bool {
-    mend.isJSON || span.map { mend.source[$0].bytes.first == 0x22 } == true
+    mend.notation.isJSON || span.map { mend.source[$0].bytes.first == UInt8(ascii: "\"") } == true
   }
 
   private func key(_ key: Name, like sibling: Value.Member?) -> String {
@@ -93,11 +95,13 @@ struct TextEditor {
 
   private func text(_ value: Value, asJSON: Bool, indentation: String?, near offset: Int) -> String {
     guard asJSON else { return escaped(value.flowYAML) }
-    guard let indentation, mend.isJSON, value.members != nil || value.items != nil else { return escaped(value.json) }
+    guard let indentation, mend.notation.isJSON, value.members != nil || value.items != nil else {
+      return escaped(value.json)
+    }
     let unit = bytes.split(maxSplits: 8, whereSeparator: \.isLineBreak).lazy.map { $0.prefix(while: \.isBlank) }.first {
       !$0.isEmpty
     }
-    return value.jsonBytes(indent: unit?.text ?? "  ").split(separator: 0x0A).map(\.text).joined(
+    return value.jsonBytes(indent: unit?.text ?? "  ").split(separator: UInt8(ascii: "\n")).map(\.text).joined(
       separator: newline(near: offset) + indentation)
   }
 
@@ -121,6 +125,11 @@ struct TextEditor {
 
   private func replace(_ old: Value, with new: Value) -> TextEdit? {
     guard let range = range(of: old.span), !Template.mayAppear(in: Array(bytes[range])) else { return nil }
+    // A YAML tag would go on deciding the value's type.
+    let previousWord = bytes[lineStart(of: range.lowerBound)..<range.lowerBound].suffix(40).split(
+      whereSeparator: \.isBlank
+    ).last
+    guard previousWord?.starts(with: "!!".utf8) != true else { return nil }
     let isCollection = old.members != nil || old.items != nil
     guard !isCollection || !isFlow(old) || closingOffset(of: old) == range.upperBound - 1 else { return nil }
     let text = text(
@@ -130,7 +139,7 @@ struct TextEditor {
     let end = max(range.lowerBound, contentEnd(before: range.upperBound))
     // A block collection starts on a line of its own, and an empty value straight after its colon.
     let colon = contentEnd(before: range.lowerBound)
-    if range.isEmpty || (isCollection && !isFlow(old) && bytes.has([0x3A], at: colon - 1)) {
+    if range.isEmpty || (isCollection && !isFlow(old) && bytes.has([UInt8(ascii: ":")], at: colon - 1)) {
       return TextEdit(range: colon..<end, text: " " + text)
     }
     return TextEdit(range: range.lowerBound..<end, text: text)
@@ -147,6 +156,20 @@ struct TextEditor {
     guard isFlow(object) else {
       return dropLines(of: member, at: start, next: nextStart, isAlone: object.members?.count == 1)
     }
+    if !mend.notation.isJSON, let end = range(of: member.value.span)?.upperBound, end > start,
+      let limit = nextStart ?? closingOffset(of: object), limit >= end,
+      bytes[end..<limit].contains(UInt8(ascii: "#"))
+        || bytes[lineStart(of: max(contentEnd(before: start) - 1, 0))..<start].contains(UInt8(ascii: "#"))
+    {
+      // The comments around it stay, and YAML doesn't mind a comma after the last key.
+      let comma = bytes[end..<limit].firstIndex { !$0.isBlank }.flatMap { bytes[$0] == "," ? $0 + 1 : nil }
+      let stop = comma ?? end
+      let last = lineEnd(of: stop)
+      guard indentation(at: start) != nil, bytes[stop..<last].allSatisfy(\.isBlank) else {
+        return TextEdit(range: start..<stop, text: "")
+      }
+      return TextEdit(range: lineStart(of: start)..<last + newline(near: start).utf8.count, text: "")
+    }
     if next != nil { return nextStart.map { TextEdit(range: start..<$0, text: "") } }
     guard let close = closingOffset(of: object), close > start else { return nil }
     let previous = contentEnd(before: start)
@@ -159,9 +182,9 @@ struct TextEditor {
     // An alias's span is its anchor's, so then the value ends with the key's line.
     let valueEnd = member.value.span.start >= member.keySpan.end ? range(of: member.value.span)?.upperBound : nil
     let end = contentEnd(
-      before: valueEnd ?? bytes[start..<lineEnd(of: start)].firstIndex(of: 0x23) ?? lineEnd(of: start))
+      before: valueEnd ?? bytes[start..<lineEnd(of: start)].firstIndex(of: UInt8(ascii: "#")) ?? lineEnd(of: start))
     if isAlone { return TextEdit(range: start..<end, text: "{}") }
-    if let comment = bytes[end..<lineEnd(of: end)].firstIndex(of: 0x23) {
+    if let comment = bytes[end..<lineEnd(of: end)].firstIndex(of: UInt8(ascii: "#")) {
       return TextEdit(range: start..<comment, text: "")
     }
     if let next, bytes[end..<next].allSatisfy(\.isWhitespace), indentation(at: start) == nil {

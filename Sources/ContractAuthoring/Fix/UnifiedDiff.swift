@@ -17,7 +17,7 @@ enum UnifiedDiff {
       let (oldCount, newCount) = (hunk.count { $0.mark != "+" }, hunk.count { $0.mark != "-" })
       output += "@@ -\(oldLine),\(oldCount) +\(newLine),\(newCount) @@\n".utf8
       for (mark, line) in hunk {
-        output += [mark] + line + (line.last == 0x0A ? "" : "\n\\ No newline at end of file\n").utf8
+        output += [mark] + line + (line.last == UInt8(ascii: "\n") ? "" : "\n\\ No newline at end of file\n").utf8
       }
       (index, oldLine, newLine) = (hunk.endIndex, oldLine + oldCount, newLine + newCount)
     }
@@ -27,7 +27,7 @@ enum UnifiedDiff {
   private static func lines(of text: [UInt8]) -> [Line] {
     var (lines, start) = ([Line](), 0)
     while start < text.count {
-      let end = text[start...].firstIndex(of: 0x0A).map { $0 + 1 } ?? text.count
+      let end = text[start...].firstIndex(of: UInt8(ascii: "\n")).map { $0 + 1 } ?? text.count
       lines.append(text[start..<end])
       start = end
     }
@@ -50,7 +50,8 @@ enum UnifiedDiff {
       // The end of a window is no true end, so only its first half is trusted.
       let stop = rows.count + (isLast ? 800 : 200)
       while rows.count < stop, left < old.count || right < new.count {
-        let mark: UInt8 = removed.contains(left) ? 0x2D : inserted.contains(right) ? 0x2B : 0x20
+        let mark: UInt8 =
+          removed.contains(left) ? UInt8(ascii: "-") : inserted.contains(right) ? UInt8(ascii: "+") : UInt8(ascii: " ")
         rows.append((mark, mark == "+" ? new[right] : old[left]))
         (left, right) = (left + (mark == "+" ? 0 : 1), right + (mark == "-" ? 0 : 1))
       }

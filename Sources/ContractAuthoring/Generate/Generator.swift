@@ -1,5 +1,6 @@
+import ContractCore
+import ContractFiles
 import ContractRunner
-import GraphQLContracts
 import GraphQLSyntax
 import GraphQLTypes
 
@@ -26,10 +27,10 @@ package struct Generator: Sendable {
   /// Covers the named operations, or else all.
   package func run(names: [String]) throws -> AuthoringOutcome {
     let catalog = project.catalog
-    let (targets, faults) = workspace.mapContracts { $0.targets.compactMap(\.app).map(ObjectIdentifier.init) }
+    let targets = workspace.mapContracts { $0.targets.compactMap(\.app).map(ObjectIdentifier.init) }
     // What a broken file holds is unknown, so it could be written a second time.
-    guard faults.isEmpty else { throw FatalFindings(faults) }
-    var outcome = AuthoringOutcome(problems: catalog.faultsByFile.flatMap { $0 }.filter(\.isError))
+    guard targets.faults.isEmpty else { throw FatalFindings(targets.faults) }
+    var outcome = AuthoringOutcome(problems: project.operationFileFindings.errors)
     guard !catalog.operations.isEmpty else {
       throw FatalFindings(
         outcome.problems + [Finding(.nothingToCheck, "no operations were found; pass --operations", at: nil)])
@@ -39,18 +40,19 @@ package struct Generator: Sendable {
         .unknownOperation, "the app has no operation named \(name)\(Suggestions.hint(for: name, among: catalog.names))",
         at: nil)
     }
-    let covered = Set(targets.flatMap { $0 })
+    let covered = Set(targets.outputs.flatMap { $0 })
     var seen = NameIndex()
     let wanted = catalog.operations.filter { entry in
-      (names.isEmpty || names.contains(entry.operation.title))
+      (names.isEmpty ? !entry.operation.isLocal : names.contains(entry.operation.title))
         && (entry.operation.name.map { seen.add($0) == nil } ?? true)
     }
     let bare = wanted.filter { !covered.contains(ObjectIdentifier($0)) }
-    var (files, written) = (NewFiles(), 0)
+    var files = NewFiles()
+    var written = 0
     for (entry, draft) in zip(bare, bare.concurrentMap(width: provider == nil ? nil : Provider.concurrency, draft)) {
       switch draft {
       case .text(let text):
-        let stem = entry.operation.title.utf8.prefix(120).map { $0.continuesName ? $0 : 0x2D }.text
+        let stem = entry.operation.title.utf8.prefix(120).map { $0.continuesName ? $0 : UInt8(ascii: "-") }.text
         outcome.lines.append("Wrote \(try files.write(text, stem: stem, in: project.configuration.contractFolder))")
         written += 1
       case .skipped(let reason): outcome.lines.append("Skipped \(entry.operation.title): \(reason)")
@@ -64,41 +66,49 @@ package struct Generator: Sendable {
   }
 
   private func draft(for entry: AppOperation) -> Draft {
-    let (operation, location) = (entry.operation, entry.operation.definition.location)
+    let operation = entry.operation
+    let location = operation.definition.location
     func failed(_ findings: [Finding]) -> Draft {
       .failed(findings.map { $0.noting("so \(operation.title) got no contract", at: location) })
     }
-    let errors = project.configuration.judge(project.findings(of: entry)).filter(\.isError)
+    let errors = project.findings(of: entry).errors
     guard errors.isEmpty else { return failed(errors) }
     let pinned = variables.filter { given in operation.definition.variables.contains { $0.name == given.key } }
-    var body = Value(object: ["data": provider == nil ? SampleBody.data(for: operation, in: project) : nil])
-    if let provider {
-      var request = Provider.Request(operation, variables: pinned)
-      request.addsTypenames = project.configuration.dialect.client == .apolloIOS
-      if let objection = provider.objection(to: request) {
-        return .skipped(objection + (objection.contains("$") ? "; pass --variables" : ""))
-      }
-      let (reply, findings) = provider.send(request, blaming: location)
-      guard let reply, !project.configuration.judge(findings).hasErrors else {
-        return failed(findings.filter(\.isError))
-      }
-      // A reply's extensions hold tracing and costs, which differ on every run.
-      body = provider.redactor.redact(Value(object: ["data": reply[.data], "errors": reply[.errors]]))
+    func draft(_ body: Value) -> Draft {
+      let contract = Value(object: [
+        "graphQL": operation.selector(variables: pinned),
+        "response": Value(object: ["body": Value(object: ["json": body])]),
+      ])
+      let faults = check(contract.yaml, blaming: location)
+      return faults.isEmpty ? .text(contract.yaml) : failed(faults)
     }
-    let contract = Value(object: [
-      "graphQL": operation.selector(variables: pinned),
-      "response": Value(object: ["body": Value(object: ["json": body])]),
-    ])
-    let faults = check(contract.yaml, blaming: location)
-    return faults.isEmpty ? .text(contract.yaml) : failed(faults)
+    guard let provider else {
+      func sample(_ choice: Bool?) -> Draft {
+        draft(Value(object: ["data": SampleBody.data(for: operation, samples: project.samples, choice: choice)]))
+      }
+      // The fullest body is the most useful, but some conditional keys rule each other out.
+      let fullest = sample(nil)
+      guard case .failed = fullest else { return fullest }
+      return [true, false].lazy.map(sample).first { if case .text = $0 { true } else { false } } ?? fullest
+    }
+    let request = Provider.Request(operation, variables: pinned)
+    if let objection = provider.objection(to: request) {
+      if case .noValues = objection { return .skipped("\(objection); pass --variables") }
+      return .skipped(objection.description)
+    }
+    let (reply, findings) = provider.send(request, blaming: location)
+    guard let reply, !findings.hasErrors else { return failed(findings.errors) }
+    // A reply's extensions hold tracing and costs, which differ on every run.
+    return draft(provider.redactor.redact(Value(object: ["data": reply[.data], "errors": reply[.errors]])))
   }
 
   /// The errors that `verify` would report for the text.
   private func check(_ text: String, blaming location: Location) -> [Finding] {
     let file = ContractFile(Source(bytes: Array(text.utf8), blaming: location), catalog: project.catalog)
-    let router = Router(file.entries.compactMap(\.contract))
-    let findings = router.contracts.indices.flatMap { CheckedContract(at: $0, in: router, project: project).findings }
-    return Array(
-      project.configuration.judge(file.faults + file.entries.flatMap(\.faults) + findings).filter(\.isError).prefix(3))
+    let router = Router(file.contracts)
+    let findings = router.contracts.indices.flatMap {
+      CheckedContract(at: $0, in: router, project: project).findings.errors
+    }
+    return Array((file.allFaults + findings).prefix(3))
   }
 }

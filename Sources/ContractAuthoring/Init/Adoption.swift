@@ -1,5 +1,6 @@
+import ContractCore
+import ContractFiles
 import ContractRunner
-import GraphQLContracts
 import GraphQLSyntax
 
 /// `contracts init`: a configuration and contracts for a project's existing fixtures.
@@ -28,9 +29,9 @@ package enum Adoption {
       configuration.contracts.isEmpty ? FilePath.join(folder, "contracts") : configuration.contractFolder
     var existing = configuration
     existing.contracts = (configuration.contracts.isEmpty ? [contractFolder] : configuration.contracts).filter {
-      Files.exists($0) || FileScanner.isGlob($0)
+      Files.exists($0) || Glob.isPattern($0)
     }
-    let workspace = try Workspace(existing, network: inputs.network)
+    let workspace = try inputs.workspace(of: existing, scope: .whole)
 
     if configuration.path == nil {
       try Files.write(Array(text(of: configuration, in: folder).utf8), to: path)
@@ -70,12 +71,13 @@ package enum Adoption {
   private static func pairFixtures(
     _ paths: [String], in workspace: Workspace, writingTo folder: String, outcome: inout AuthoringOutcome
   ) throws -> Bool {
-    let (bodies, faults) = workspace.mapContracts { checked -> Files.Identity? in
+    let bodies = workspace.mapContracts { checked -> Files.Identity? in
       guard case .file(let path, _) = checked.contract.reply?.body.content else { return nil }
       return Files.status(Body.locate(path, near: checked.contract.location.source.path))?.identity
     }
-    outcome.problems = faults
-    let (used, pairing) = (Set(bodies), FixturePairing(project: workspace.project))
+    outcome.problems = bodies.faults
+    let used = Set(bodies.outputs)
+    let pairing = FixturePairing(project: workspace.project)
     let fixtures = paths.filter { !used.contains(Files.status($0)?.identity) }
     var pairs: [(path: String, operation: ResolvedOperation, rivals: [ResolvedOperation])] = []
     var strays: [String] = []
@@ -109,6 +111,6 @@ package enum Adoption {
           + (close > 0 ? "; check the \(counted(close, "close call")) marked there." : "."))
     }
     if !strays.isEmpty { outcome.lines += ["\(counted(strays.count, "fixture")) fit no operation:"] + strays }
-    return !pairs.isEmpty || !bodies.isEmpty
+    return !pairs.isEmpty || !bodies.outputs.isEmpty
   }
 }

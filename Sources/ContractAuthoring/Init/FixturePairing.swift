@@ -1,6 +1,6 @@
-import GraphQLContracts
+import ContractCore
+import ContractFiles
 import GraphQLSyntax
-import GraphQLTypes
 
 /// Finds the operation that a JSON fixture is a reply to.
 struct FixturePairing: Sendable {
@@ -17,7 +17,7 @@ struct FixturePairing: Sendable {
 
   init(project: Project) {
     self.project = project
-    for operation in project.catalog.operations.map(\.operation) {
+    for operation in project.catalog.operations.map(\.operation) where !operation.isLocal {
       for key in Set(operation.fragments.fields(in: [operation.definition.selectionSet]).map(\.key))
       where key != .typename {
         byRootKey[key, default: []].append(operation)
@@ -59,7 +59,7 @@ struct FixturePairing: Sendable {
     var causes: Set<String> = []
     return findings.reduce(0) { cost, finding in
       guard [.missingField, .unknownField, .unselectedField].contains(finding.code), let path = finding.path,
-        causes.insert(path.filter { if case .key = $0 { true } else { false } }.dotted).inserted
+        causes.insert(path.withoutIndices.dotted).inserted
       else { return cost }
       // A whole root field that is absent or unasked for outweighs any detail.
       return cost + (path.count <= 2 ? 50 : 1) * (finding.code == .unselectedField ? 1 : 2)

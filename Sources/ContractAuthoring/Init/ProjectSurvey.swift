@@ -1,4 +1,5 @@
-import GraphQLContracts
+import ContractCore
+import ContractFiles
 import GraphQLSyntax
 
 /// What lies in a project's folder: its schema, its operations, and JSON files that may be fixtures.
@@ -18,13 +19,13 @@ struct ProjectSurvey {
   ]
 
   init(folder: String) throws {
-    let found = try FileScanner.scan(
-      [folder.isEmpty ? "." : folder], suffixes: FileScanner.graphQLSuffixes.union(["json"])
+    let found = try FileScanner.survey(
+      [folder.isEmpty ? "." : folder], suffixes: FileScanner.schemaSuffixes
     ) {
       Self.foreignFolders.contains(FilePath.name(of: $0).lowercased()) || Self.bundles.contains(FilePath.suffix(of: $0))
     }
     var schemas: [FileScanner.Entry] = []
-    for file in found {
+    for file in found.entries {
       if FilePath.name(of: file.path) == "apollo-codegen-config.json" {
         apolloConfiguration = apolloConfiguration ?? file.path
       } else if FilePath.suffix(of: file.path) != "json" {
@@ -61,8 +62,9 @@ struct ProjectSurvey {
       let isExclusion = pattern.hasPrefix("!")
       let glob = FilePath.join(
         FilePath.folder(of: apolloConfiguration ?? ""), String(pattern.dropFirst(isExclusion ? 1 : 0)))
-      let found = ((try? FileScanner.scan([glob], suffixes: FileScanner.graphQLSuffixes.union(["json"]))) ?? []).map(
-        \.path)
+      let found =
+        ((try? FileScanner.survey([glob], suffixes: FileScanner.schemaSuffixes).entries) ?? []).map(
+          \.path)
       if isExclusion { paths.subtract(found) } else { paths.formUnion(found) }
     }
     return paths
@@ -71,7 +73,9 @@ struct ProjectSurvey {
   /// Takes all the SDL if it fits together as one schema, and otherwise the largest file that stands alone.
   private mutating func choose(among files: [FileScanner.Entry]) {
     func isWhole(_ files: [FileScanner.Entry]) -> Bool {
-      guard let built = try? SchemaLoader.build(files.map(SchemaLoader.read)), built.fatalFaults.isEmpty else {
+      guard let built = try? SchemaLoader.build(SchemaLoader.read(files.map(SchemaLoader.Part.file))),
+        built.fatalFaults.isEmpty
+      else {
         return false
       }
       return files.count == 1 || !built.tolerableFaults().contains { $0.code == .duplicateField }
@@ -91,7 +95,8 @@ struct ProjectSurvey {
     let known = Set(operationFiles)
     for (folder, files) in Dictionary(grouping: operationFiles, by: FilePath.folder).sorted(by: { $0.key < $1.key }) {
       if paths.contains(where: { folder.hasPrefix($0 + "/") }) { continue }
-      let inside = folder == root ? nil : try? FileScanner.scan([folder], suffixes: FileScanner.graphQLSuffixes)
+      let inside =
+        folder == root ? nil : try? FileScanner.survey([folder], suffixes: FileScanner.graphQLSuffixes).entries
       let isWhole = inside?.allSatisfy { known.contains($0.path) || schemaFiles.contains($0.path) } == true
       paths += isWhole ? [folder] : files
     }

@@ -1,4 +1,5 @@
-import GraphQLContracts
+import ContractCore
+import ContractFiles
 import GraphQLSyntax
 
 /// The small example that `contracts init` writes where there is nothing to adopt.

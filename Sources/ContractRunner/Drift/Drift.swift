@@ -1,4 +1,5 @@
-import GraphQLContracts
+import ContractCore
+import ContractFiles
 import GraphQLSyntax
 import GraphQLTypes
 
@@ -6,12 +7,19 @@ import GraphQLTypes
 struct Drift: Sendable {
   let older: SchemaSource.Older
   let changes: [SchemaChange]
+  let lockLacksMarks = Locked(false)
   private let project: Project
   private var changesByUse: [Use: [Int]] = [:]
   private var changesBySubject: [Coordinate: Int] = [:]
   private var renameHints: [Int: Once<String>] = [:]
 
-  init(from older: SchemaSource.Older, project: Project) {
+  /// Compares the schema with `source`, or else with the project's lock. Nil if there is neither.
+  init?(against source: String?, in project: Project, network: NetworkOptions) throws {
+    let configuration = project.configuration
+    let lockPath = configuration.lockPath
+    guard let source = source ?? (Files.exists(lockPath) || Files.isLink(lockPath) ? lockPath : nil) else { return nil }
+    let older = try SchemaSource.comparable(
+      source, current: configuration.schemaSources(), lockPath: lockPath, network: network)
     self.older = older
     self.project = project
     changes =
@@ -30,6 +38,15 @@ struct Drift: Sendable {
     guard isNeeded else { return }
     let collector = UsageCollector(schema: older.schema, fallback: project.schema)
     collector.add(operation)
+    if let lock = older.lock {
+      // Fields of two types meet only under a type condition.
+      if collector.usage.keys.contains(where: { if case .narrowed = $0 { true } else { false } }) {
+        collector.addMergedFields(of: operation)
+      }
+      if collector.usage.keys.contains(where: { lock.lacksMark(for: $0, in: project.schema) }) {
+        lockLacksMarks.withLock { $0 = true }
+      }
+    }
     apply(collector.usage, current: collector.usage, to: &result)
   }
 
@@ -51,27 +68,33 @@ struct Drift: Sendable {
         hits[index] = location
       }
     }
-    var findings: [Finding] = []
+    var findings = JudgedFindings()
     for (index, location) in hits.sorted(by: { $0.key < $1.key }) {
       result.changes.append(index)
-      guard var finding = project.configuration.judge([finding(for: index, at: location)]).first else { continue }
-      if finding.isError {
-        // A type error that the change caused is said once, as a note on the change.
-        let isEffect = { (other: Finding) in other.isError && other.subject == changes[index].subject }
-        finding.notes += result.findings.filter(isEffect).filter { $0.location != location }.prefix(3).map {
-          Finding.Note($0.message, at: $0.location)
-        }
-        result.findings.removeAll(where: isEffect)
+      let change = project.rules.judge([finding(for: index, at: location)])
+      guard change.hasErrors else {
+        findings += change
+        continue
       }
-      findings.append(finding)
+      // A type error that the change caused is said once, as a note on the change.
+      let isEffect = { (other: Finding) in other.isError && other.coordinate == changes[index].subject }
+      findings += change.reworded { finding in
+        finding.effects = result.findings.filter(isEffect).map(\.resolved)
+        let elsewhere = result.findings.filter { isEffect($0) && $0.location != location }
+        finding.notes += elsewhere.prefix(3).map { Finding.Note($0.message, at: $0.location) }
+      }
+      result.findings = result.findings.keeping { !isEffect($0) }
     }
-    for position in result.findings.indices where result.findings[position].isError {
-      guard let index = result.findings[position].subject.flatMap({ changesBySubject[$0] }) else { continue }
-      result.findings[position].message += " (since \(older.name), \(changes[index].message))"
-      if !result.changes.contains(index) { result.changes.append(index) }
+    var explained: [Int] = []
+    findings += result.findings.reworded { finding in
+      guard finding.isError, let index = finding.coordinate.flatMap({ changesBySubject[$0] }) else { return }
+      finding.message += " (since \(older.name), \(changes[index].message))"
+      explained.append(index)
     }
-    result.findings = findings + result.findings
-    if !result.findings.hasErrors, let stale = staleness(of: current) { result.findings.append(stale) }
+    for index in explained where !result.changes.contains(index) { result.changes.append(index) }
+    result.findings = findings
+    guard let stale = staleness(of: current).map({ project.rules.judge([$0]) }) else { return }
+    if findings.hasErrors { result.hidden += stale } else { result.findings += stale }
   }
 
   private static func precedes(_ left: Location, _ right: Location) -> Bool {
@@ -84,12 +107,13 @@ struct Drift: Sendable {
     var finding = Finding(
       change.severity == .breaking ? .breakingChange : .dangerousChange, change.message + hint, at: location,
       about: change.subject)
+    finding.detail = "\(change.kind.rawValue) \(change.outcome)".trimmed
     // The newcomers to one interface, union or enum are one cause.
     finding.cause =
       change.touches.first.flatMap { if case .received(let type) = $0 { type.description } else { nil } }
       ?? change.message
     return finding.noting(
-      change.message.hasSuffix("was removed") ? "it was declared here" : "the change is here", at: change.location)
+      change.kind.isRemoval ? "it was declared here" : "the change is here", at: change.location)
   }
 
   /// What a removed member was probably renamed to: one that is new, preferring those of the same type.
@@ -123,7 +147,10 @@ struct Drift: Sendable {
     switch use {
     case .root(let kind): "the \(kind.rawValue) root"
     case .named(let name), .received(let name), .sent(let name), .sentFreely(let name): name.description
-    case .member(let coordinate), .omitted(let coordinate): coordinate.description
+    case .member(let coordinate), .unknownArguments(let coordinate), .merged(let coordinate, _): coordinate.description
+    case .omitted(let coordinate): "that \(coordinate) may be left out"
+    case .null(let coordinate, _): "that \(coordinate) may be given null"
+    case .sentAsSeveral(let name): "that \(name) may have several fields"
     case .narrowed(_, let object): object.description
     case .directiveLocation(let name, _), .directiveRepeated(let name): "@\(name)"
     }
@@ -135,7 +162,7 @@ extension CheckedContract {
   func usage(of schema: Schema, fallback: Schema? = nil, dialect: Dialect) -> Usage {
     guard contract.uncheckedReason == nil else { return [:] }
     let collector = UsageCollector(schema: schema, fallback: fallback)
-    for target in targets { collector.add(target.operation, pinned: target.pinned, in: contract.location.source) }
+    for target in targets { collector.add(target.operation, pinned: target.values, in: contract.location.source) }
     if level != .operation, let body = rendered?.checkableBody {
       for expectation in expectations {
         _ = BodyChecker(schema: schema, dialect: dialect).check(body, against: expectation, observer: collector)

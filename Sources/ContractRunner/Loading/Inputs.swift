@@ -1,5 +1,5 @@
-import GraphQLContracts
-import GraphQLSyntax
+import ContractCore
+import ContractFiles
 
 /// Where the command line says that things are. What is empty comes from the configuration, or else has a default.
 package struct Inputs: Sendable {
@@ -11,33 +11,37 @@ package struct Inputs: Sendable {
 
   package init() {}
 
-  /// The configuration, with these inputs in place of its own.
+  /// The configuration, with these flags in place of its own.
   package func configuration() throws -> Configuration {
-    let path = configurationPath ?? [Configuration.defaultPath, ".contracts.yaml"].first(where: Files.exists)
+    let path = configurationPath ?? Configuration.defaultNames.first(where: Files.exists)
     var configuration = try path.map(Configuration.init) ?? Configuration()
-    if !paths.isEmpty { configuration.contracts = paths }
-    if !schema.isEmpty { configuration.schema = schema }
+    if !schema.isEmpty {
+      let own = (try? configuration.schemaSources().map(Files.realPath)) ?? []
+      configuration.hasForeignSchema = !schema.map { Files.realPath(SchemaLoader.locate($0)) }.allSatisfy { path in
+        own.contains { FilePath.folder($0, holds: path) }
+      }
+      configuration.schema = schema
+    }
     if !operations.isEmpty { configuration.operations = operations }
     return configuration
   }
-}
 
-extension Configuration {
-  package var defaultContractFolder: String { FilePath.join(folder, "contracts") }
-  package var lockPath: String { FilePath.join(defaultContractFolder, "schema.lock") }
-
-  /// Where new contracts go.
-  package var contractFolder: String {
-    contracts.first { Files.isFolder($0) || (!Files.exists($0) && !FileScanner.isGlob($0)) } ?? defaultContractFolder
+  /// The project, with the cases that the paths choose.
+  package func workspace(timings: Timings = Timings()) throws -> Workspace {
+    try workspace(of: configuration(), scope: paths.isEmpty ? .whole : .cases(in: paths), timings: timings)
   }
 
-  package func schemaSources() throws -> [String] {
-    if !schema.isEmpty { return schema }
-    guard let path = SchemaLoader.defaultPath(in: folder) else {
-      let message =
-        "no schema was found in schema/ or schema.*; pass --schema, or run `contracts init` to set this project up"
-      throw Finding(.unusableSchema, message, at: nil)
-    }
-    return [path]
+  /// The project itself, if the paths lie outside it and so left it unread. It may share files with them.
+  package func project(beside workspace: Workspace) -> Workspace? {
+    paths.isEmpty || !workspace.contracts.choice.isAll ? nil : try? self.workspace(of: configuration(), scope: .whole)
+  }
+
+  package func workspace(of configuration: Configuration, scope: Scope, timings: Timings = Timings()) throws
+    -> Workspace
+  {
+    var loader = ProjectLoader(configuration, scope: scope)
+    loader.download = network.downloadSchema
+    loader.timings = timings
+    return try loader.workspace()
   }
 }

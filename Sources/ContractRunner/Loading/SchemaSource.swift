@@ -1,4 +1,5 @@
-import GraphQLContracts
+import ContractCore
+import ContractFiles
 import GraphQLSyntax
 import GraphQLTypes
 
@@ -9,17 +10,12 @@ package enum SchemaSource {
     package let name: String
     package let schema: Schema
     package let lock: SchemaLock?
+    var doubts: [Finding] = []
   }
 
-  /// The schema as far as it can be built, whether or not it is usable.
-  package static func build(_ sources: [String], network: NetworkOptions) throws -> BuiltSchema {
-    try SchemaLoader.build(inputs(sources, network: network))
-  }
-
-  package static func usable(_ sources: [String], network: NetworkOptions) throws -> BuiltSchema {
-    let built = try build(sources, network: network)
-    try SchemaLoader.requireUsable(built)
-    return built
+  /// The schema as its sources have it, with what no client sees.
+  package static func asWritten(_ sources: [String], network: NetworkOptions) throws -> BuiltSchema {
+    try SchemaLoader.usable(inputs(sources, network: network), asWritten: true)
   }
 
   /// Judges a schema by the specification alone. It throws only if there is no text to judge.
@@ -27,7 +23,7 @@ package enum SchemaSource {
     let inputs = try inputs(sources, network: network)
     var findings: [Finding]
     do {
-      let built = try SchemaLoader.build(inputs)
+      let built = try SchemaLoader.build(inputs, asWritten: true)
       findings = built.fatalFaults + built.tolerableFaults()
     } catch let finding as Finding where finding.code == .syntaxError {
       findings = [finding]
@@ -37,7 +33,8 @@ package enum SchemaSource {
     }
     var verification = Verification()
     verification.cases = [
-      CaseResult(.file, name: inputs[0].source.path, at: inputs[0].source.start, findings: findings)
+      CaseResult(
+        .file, name: inputs[0].source.path, at: inputs[0].source.start, findings: Rules.standard.judge(findings))
     ]
     verification.cases[0].decide(isStrict: true)
     return verification
@@ -47,34 +44,33 @@ package enum SchemaSource {
   package static func comparable(_ source: String, current: [String], lockPath: String?, network: NetworkOptions) throws
     -> Older
   {
+    let isCommit = source.hasPrefix("git:")
+    let layout = try SchemaLoader.layout(of: isCommit ? [] : [source])
     let inputs =
-      try source.hasPrefix("git:")
+      try isCommit
       ? GitHistory(reference: String(source.dropFirst(4))).schema(current, lockPath: lockPath)
-      : inputs([source], network: network)
+      : SchemaLoader.read(layout.parts, download: network.downloadSchema)
     let name = Configuration.isURL(source) ? RequestURL(source).redacted : source
     if inputs.count == 1, try SchemaLock.isLock(inputs[0].source) {
-      let lock = try SchemaLock(TextFile.parsing(inputs[0].source) { try Parser.parse($0) })
+      let lock = try SchemaLock(TextFile.parsing(inputs[0].source) { try Parser.parse($0, allowingOlderSDL: true) })
       return Older(name: name, schema: lock.schema, lock: lock)
     }
     let built = try SchemaLoader.build(inputs)
     if built.fatalFaults.contains(where: { $0.code != .missingQueryRoot }) { try SchemaLoader.requireUsable(built) }
-    return Older(name: name, schema: built.schema, lock: nil)
+    return Older(name: name, schema: built.schema, lock: nil, doubts: layout.doubts(about: built))
   }
 
-  /// The changes that `contracts diff` reports.
-  package static func changes(from old: String, to new: String, network: NetworkOptions) throws -> [SchemaChange] {
+  /// The changes that `contracts diff` reports, and the warnings that either side may not be the schema that is meant.
+  package static func changes(from old: String, to new: String, network: NetworkOptions) throws
+    -> (changes: [SchemaChange], doubts: [Finding])
+  {
     let newer = try comparable(new, current: [old], lockPath: nil, network: network)
     let older = try comparable(old, current: [new], lockPath: nil, network: network)
-    if let lock = older.lock, newer.lock == nil { return lock.changes(to: newer.schema) }
-    return SchemaDiff.changes(from: older.schema, to: newer.schema)
+    let ofLock = newer.lock == nil ? older.lock?.changes(to: newer.schema) : nil
+    return (ofLock ?? SchemaDiff.changes(from: older.schema, to: newer.schema), older.doubts + newer.doubts)
   }
 
   private static func inputs(_ sources: [String], network: NetworkOptions) throws -> [SchemaLoader.Input] {
-    var seen: Set<Files.Identity> = []
-    return try sources.flatMap { source -> [SchemaLoader.Input] in
-      if Configuration.isURL(source) { return [SchemaLoader.Input(try SchemaDownload.fetch(source, network: network))] }
-      return try SchemaLoader.files(of: source).filter { seen.insert($0.status.identity).inserted }.map(
-        SchemaLoader.read)
-    }
+    try SchemaLoader.read(SchemaLoader.layout(of: sources).parts, download: network.downloadSchema)
   }
 }

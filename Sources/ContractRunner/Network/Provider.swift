@@ -1,4 +1,4 @@
-import GraphQLContracts
+import ContractCore
 import GraphQLSyntax
 import GraphQLTypes
 
@@ -19,13 +19,36 @@ package final class Provider: Sendable {
     package let variables: [Value.Member]
     package var method = "POST"
     package var headers: [Header] = []
-    /// Whether `__typename` is selected on every object below the root, as Apollo iOS does.
-    package var addsTypenames = false
 
     package init(_ operation: ResolvedOperation, variables: [Value.Member]) {
       self.operation = operation
       self.variables = variables
     }
+  }
+
+  /// Why a request isn't sent.
+  package enum Objection: Error, CustomStringConvertible {
+    case notGraphQL, stubsFailure, noOperation, subscription, mutation, local, fragmentArguments
+    case noValues([Name])
+
+    package var description: String {
+      switch self {
+      case .notGraphQL: "it isn't GraphQL"
+      case .stubsFailure: "it stubs a failure"
+      case .noOperation: "it has no complete operation"
+      case .local: "it never leaves the app"
+      case .fragmentArguments: "its fragments have arguments, which only Relay's compiler can fill in"
+      case .subscription: "it is a subscription"
+      case .mutation: "it is a mutation; pass --allow-mutations to send it"
+      case .noValues(let names): "it has no real value for \(listed(names.map { "$\($0)" }, "and"))"
+      }
+    }
+  }
+
+  /// The requests in a row that got no reply, or only "try later", and what became of the last.
+  private struct Outage {
+    var count = 0
+    var reason = ""
   }
 
   /// How many requests are under way at once.
@@ -35,8 +58,7 @@ package final class Provider: Sendable {
   private let options: Options
   private let client: HTTPClient
   private let project: Project
-  /// The requests in a row that got no reply at all, and why the last didn't.
-  private let outage = Locked((count: 0, reason: ""))
+  private let outage = Locked(Outage())
 
   package init(_ options: Options, network: NetworkOptions, project: Project) {
     self.options = options
@@ -45,84 +67,103 @@ package final class Provider: Sendable {
     redactor = Redactor(network.headers)
   }
 
+  var name: String { RequestURL(options.url).redacted }
+
   /// Why this request mustn't be sent, if it mustn't.
-  package func objection(to request: Request) -> String? {
+  package func objection(to request: Request) -> Objection? {
     let kind = request.operation.definition.kind
-    if kind == .subscription { return "it is a subscription" }
-    if kind == .mutation, !options.allowsMutations { return "it is a mutation; pass --allow-mutations to send it" }
-    let absent = request.operation.definition.variables.filter { $0.isRequired && request.variables[$0.name] == nil }
-    return absent.isEmpty ? nil : "it has no real value for \(listed(absent.map { "$\($0.name)" }, "and"))"
+    if request.operation.isLocal { return .local }
+    if request.operation.hasFragmentArguments { return .fragmentArguments }
+    if kind == .subscription { return .subscription }
+    if kind == .mutation, !options.allowsMutations { return .mutation }
+    let used = ServerPart(of: request.operation, stripping: strippedDirectives).variables
+    let absent = request.operation.definition.variables.filter {
+      $0.isRequired && used.contains($0.name) && request.variables[$0.name] == nil
+    }
+    return absent.isEmpty ? nil : .noValues(absent.map(\.name))
   }
 
   /// A contract's real request, or why it has none to send.
-  func request(for checked: CheckedContract) -> (request: Request?, objection: String?) {
-    guard checked.contract.selector != nil else { return (nil, "it isn't GraphQL") }
-    let reply = checked.rendered
-    if reply?.wire.error != nil || !(200..<300).contains(reply?.wire.status ?? 200)
-      || reply?.document?.root[.errors]?.items?.isEmpty == false
-    {
-      return (nil, "it stubs a failure")
+  func request(for checked: CheckedContract) -> Result<Request, Objection> {
+    guard checked.contract.selector != nil else { return .failure(.notGraphQL) }
+    if let reply = checked.rendered, reply.error != nil || !reply.head.isSuccess || reply.hasGraphQLErrors {
+      return .failure(.stubsFailure)
     }
-    guard checked.isWhole, let target = checked.targets.first else { return (nil, "it has no complete operation") }
-    var request = Request(target.operation, variables: target.pinned)
+    guard checked.isWhole, let target = checked.targets.first else { return .failure(.noOperation) }
+    var request = Request(target.operation, variables: target.values)
     request.headers = checked.contract.conditions.headers
-    request.addsTypenames = project.configuration.dialect.client == .apolloIOS
     if checked.contract.conditions.method == "GET", target.operation.definition.kind == .query {
       request.method = "GET"
     }
-    return objection(to: request).map { (nil, $0) } ?? (request, nil)
+    return objection(to: request).map(Result.failure) ?? .success(request)
   }
 
   /// Sends a request, and returns the reply's JSON, if it has data, with findings that all point at `location`.
-  package func send(_ request: Request, blaming location: Location) -> (body: Value?, findings: [Finding]) {
-    let server = RequestURL(options.url).redacted
-    func failure(_ reason: String) -> (Value?, [Finding]) {
-      (nil, [Finding(.providerFailed, "\(server) gave no data: \(redactor.redact(reason))", at: location)])
+  package func send(_ request: Request, blaming location: Location) -> (body: Value?, findings: JudgedFindings) {
+    func failure(_ reason: String, subject: String) -> (Value?, JudgedFindings) {
+      let message = "\(name) gave no data: \(reason)"
+      let finding = Finding(.providerFailed, message, at: location).naming(subject).quotingServer
+      return (nil, project.rules.judge([finding]))
     }
     // A server that is down would otherwise cost a whole timeout for each contract.
     let earlier = outage.withLock { $0 }
-    guard earlier.count < Self.concurrency else { return failure(earlier.reason) }
-    let reply: WireReply
-    do { reply = try client.send(wire(request)) } catch {
-      outage.withLock { $0 = ($0.count + 1, error.reason) }
-      return failure(error.reason)
+    guard earlier.count < Self.concurrency else { return failure(earlier.reason, subject: "") }
+    let reply: ServerReply
+    do {
+      reply = ServerReply(try client.send(wire(request), isRepeatable: request.operation.definition.kind == .query))
+    } catch {
+      let reason = client.explain(error)
+      outage.withLock { $0 = Outage(count: $0.count + 1, reason: reason) }
+      return failure(reason, subject: "")
     }
-    outage.withLock { $0.count = 0 }
-    guard let body = reply.json, body.root[.data]?.members != nil else { return failure(reply.complaint) }
-    var dialect = project.configuration.dialect
-    dialect.client = request.addsTypenames ? .apolloIOS : .plain
-    var findings = BodyChecker(schema: project.schema, dialect: dialect).check(
-      body, against: .operation(request.operation, variables: request.variables))
-    if let message = body.root[.errors]?.items?.first?[.message]?.string {
-      findings.append(Finding(.providerErrors, "it has errors beside its data: \(message.shortened(to: 300))", at: nil))
+    outage.withLock { $0 = reply.isBusy ? Outage(count: $0.count + 1, reason: reply.explanation) : Outage() }
+    let received = reply.rendered
+    guard received.head.isSuccess, reply.hasData, let body = reply.root else {
+      return failure(reply.explanation, subject: reply.subject)
     }
-    return (
-      body.root,
-      findings.map { finding in
-        var finding = finding
-        finding.message = "in the live reply, \(redactor.redact(finding.message))"
-        finding.location = location
-        finding.cause = finding.cause.map { "live \($0)" }
-        return finding
-      }
-    )
+    guard body[.hasNext]?.boolean != true else {
+      return failure("it sent only a first part, though nothing was deferred", subject: "hasNext")
+    }
+    let execution = Execution(request.operation, from: .request, values: request.variables)
+    var findings = project.check(Exchange(.executions([execution]), reply: received)).reply
+    if let said = body[.errors]?.items?.first?[.message]?.string?.shortened(to: 300) {
+      let finding = Finding(.providerErrors, "it has errors beside its data: \(said)", at: nil)
+      findings += project.rules.judge([finding.naming(said)])
+    }
+    let blamed = findings.reworded { finding in
+      finding.topic = .liveReply
+      finding.message = "in the live reply, \(finding.message)"
+      finding.quotesServer = true
+      finding.notes.removeAll { $0.location?.source === received.document?.source }
+      finding.location = location
+    }
+    return (body, blamed)
+  }
+
+  /// The directives that the server doesn't get. Without @defer and @stream, the whole result comes in one reply.
+  private var strippedDirectives: Set<Name> {
+    project.configuration.dialect.undeclaredDirectives.filter {
+      $0 == .defer || $0 == .stream
+        || project.schema.directive($0)?.locations.contains(where: \.isExecutable) != true
+    }
   }
 
   private func wire(_ request: Request) -> WireRequest {
-    var document = Document(source: request.operation.definition.location.source)
-    (document.operations, document.fragments) = (
-      [request.operation.definition], request.operation.fragments.definitions
-    )
-    // With @defer and @stream left out, the whole result comes in one reply.
-    let omitted = project.configuration.dialect.undeclaredDirectives.filter {
-      $0 == .defer || $0 == Name("stream")
-        || project.schema.directive($0)?.locations.contains(where: \.isExecutable) != true
-    }
-    let printed = RequestDocument(
-      text: Array(Printer.print(document, omitting: omitted, addingTypenames: request.addsTypenames).utf8))
+    let operation = request.operation
+    let stripped = strippedDirectives
+    let part = ServerPart(of: operation, stripping: stripped)
+    var document = Document(source: operation.definition.location.source)
+    document.operations = [operation.definition]
+    document.fragments = operation.fragments.definitions.filter { part.fragments.contains($0.name) }
+    // A server rejects a variable that nothing uses.
+    let unused = Set(operation.definition.variables.map(\.name)).subtracting(part.variables)
+    let text = Printer.print(
+      document, omitting: stripped, addingTypenames: project.configuration.dialect.client == .apolloIOS,
+      omittingVariables: unused)
     var wire = WireRequest(
-      method: request.method, url: options.url, query: RequestDocument(printed.operations).text,
-      operationName: request.operation.name?.description, variables: request.variables)
+      method: request.method, url: options.url,
+      query: RequestDocument(RequestDocument(text: Array(text.utf8)).operations).text,
+      operationName: operation.name?.description, variables: request.variables.filter { !unused.contains($0.key) })
     wire.headers += request.headers
     return wire
   }

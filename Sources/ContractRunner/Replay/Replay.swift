@@ -1,81 +1,100 @@
+import ContractCore
+import ContractTransport
 import Foundation
-import GraphQLContracts
 import GraphQLSyntax
 
-/// One contract's round trip: the request to send, the router that must pick the contract, and the reply to expect.
-final class Replay: Sendable {
-  /// Loopback, so that a request that escaped the stub would go nowhere.
-  static let origin = "http://127.0.0.1:9"
-  static let graphQLURL = origin + "/graphql"
+#if canImport(FoundationNetworking)
+  import FoundationNetworking
+#endif
 
-  let request: WireRequest
-  private let document: RequestDocument?
-  private let query: [UInt8]?
-  private let router: Router
+/// One contract's round trip: the request to send, the engine that must answer it, and the reply to expect.
+final class Replay: Sendable {
+  /// What came back.
+  struct Arrival {
+    let status: Int?
+    let header: (String) -> String?
+    let body: [UInt8]
+    let error: (any Error)?
+  }
+
+  /// The raw values are stored in baselines.
+  enum Fault: String {
+    case failure, success, status, header, body, silence
+  }
+
+  /// Loopback, so that a request that escaped the stub would go nowhere.
+  private static let origin = "http://127.0.0.1:9"
+  private static let graphQLURL = origin + "/graphql"
+  private static let base = URL(string: graphQLURL) ?? URL(fileURLWithPath: "/")
+
+  let request: URLRequest
+  let engine: Engine
+  private let contract: Contract
+  /// The contract's position in the engine.
   private let position: Int
-  private let reply: WireReply
+  private let expected: ExpectedReply
 
   /// Nil for a contract that has no reply to send.
-  init?(_ checked: CheckedContract, at position: Int, in router: Router) {
-    guard var reply = checked.rendered?.wire else { return nil }
-    let contract = checked.contract
-    var request: WireRequest
+  init?(_ checked: CheckedContract, at position: Int, in router: Router, project: Project) {
+    guard let expected = ExpectedReply(checked, in: project) else { return nil }
+    self.expected = expected
+    contract = checked.contract
     let call = contract.selector == nil ? nil : GraphQLCall(checked)
-    query = call?.document?.text
-    if case .http(let selector) = contract.target {
-      request = WireRequest(
-        method: contract.conditions.method ?? "GET",
-        url: RequestURL(selector.sampleURL(origin: Self.origin, value: "1")))
+    let query = call?.document?.text
+    let request = Self.request(for: checked, query: query, operationName: call?.operationName)
+    self.request = request.urlRequest(base: Self.base)
+
+    // A contract that an earlier one hides has been reported, and is replayed alone.
+    let isHidden = router.earlierContract(than: position, answering: Call(request, graphQL: call)) != nil
+    self.position = isHidden ? 0 : position
+    var routes = Engine.Routes(isHidden ? Router([contract]) : router, scenario: contract.conditions.scenario)
+    routes.sequenceStart = self.position
+    // The session's one queue bounds a run's speed, so what the check has parsed and read isn't done again there.
+    var memory = EngineMemory()
+    if let query { memory[documentOf: query] = call?.document }
+    if let reply = checked.rendered { memory.keep(reply.unparsed, at: self.position) }
+    engine = Engine(routes, in: .project(project), at: contract.location, honoursDelays: false, memory: memory)
+  }
+
+  private static func request(for checked: CheckedContract, query: [UInt8]?, operationName: Name?) -> WireRequest {
+    let conditions = checked.contract.conditions
+    var request: WireRequest
+    if case .http(let selector) = checked.contract.target {
+      let url = RequestURL(selector.sampleURL(origin: origin, value: "1"))
+      request = WireRequest(method: conditions.method ?? "GET", url: url)
     } else {
       request = WireRequest(
-        method: contract.conditions.method ?? "POST", url: Self.graphQLURL, query: query,
-        operationName: call?.operationName?.description, variables: checked.variables)
+        method: conditions.method ?? "POST", url: graphQLURL, query: query, operationName: operationName?.description,
+        variables: checked.variables)
     }
-    request.headers += contract.conditions.headers
-    request.headers.removeAll { header in contract.conditions.headers[header.name].map { $0 != header.value } ?? false }
-    reply.delay = 0
-    let isAlone = router.earlierContract(than: position, answering: Call(request, graphQL: call)) != nil
-    (self.router, self.position) = isAlone ? (Router([contract]), 0) : (router, position)
-    (self.request, self.reply, document) = (request, reply, call?.document)
+    request.headers.removeAll { conditions.headers[$0.name] != nil }
+    request.headers += conditions.headers
+    return request
   }
 
-  private var contract: Contract { router.contracts[position] }
-
-  /// The stub's side: decodes and routes what arrived. Earlier contracts that have `times` count as used up.
-  func answer(_ arrived: WireRequest) -> WireReply {
-    let decoded = DecodedRequest(arrived) { text in
-      let bytes = Array(text.utf8)
-      return (bytes == query ? document : nil) ?? RequestDocument(text: bytes)
+  /// What is wrong with what came back.
+  func finding(for arrival: Arrival) -> Finding? {
+    if !engine.hasAnswered(at: position), let received = engine.calls.first {
+      let miss = Router([contract]).explainMiss(of: received.call, scenario: contract.conditions.scenario)
+      return failure(.failure, "it failed: \(miss.message)")
     }
-    let call = Call(arrived, graphQL: decoded.calls.first)
-    let scenario = contract.conditions.scenario
-    let chosen = router.route(call, scenario: scenario, before: position + 1) {
-      $0 == position || router.contracts[$0].conditions.times == nil
+    if let error = arrival.error {
+      let isAsWritten = expected.error != nil && (error as? URLError)?.code == expected.error
+      return isAsWritten ? nil : failure(.failure, "it failed: \(error.localizedDescription)")
     }
-    return chosen == position
-      ? reply : .failure(.unsupportedURL, Router([contract]).explainMiss(of: call, scenario: scenario).message)
+    guard expected.error == nil else { return failure(.success, "it didn't fail") }
+    guard arrival.status == expected.head.status else {
+      return failure(.status, "its status was \(arrival.status ?? 0), not \(expected.head.status)")
+    }
+    if let wrong = Platform.deliverableHeaders(of: expected.head).first(where: { arrival.header($0.name) != $0.value })
+    {
+      return failure(.header, "its header \(wrong.name) didn't arrive as it is written")
+    }
+    return expected.isMet(by: arrival.body) ? nil : failure(.body, "its body didn't arrive byte for byte")
   }
 
-  /// The client's side: what is wrong with what came back.
-  func finding(status: Int?, header: (String) -> String?, body: [UInt8], error: (any Error)?)
-    -> Finding?
-  {
-    let complaint: String? =
-      if reply.error != nil || error != nil {
-        reply.error != nil && (error as? URLError)?.code == (reply.error as? URLError)?.code
-          ? nil : error.map { "it failed: \($0.localizedDescription)" } ?? "it didn't fail"
-      } else if status != reply.status {
-        "its status was \(status ?? 0), not \(reply.status)"
-      } else if let wrong = Platform.deliverableHeaders(of: reply).first(where: { header($0.name) != $0.value }) {
-        "its header \(wrong.name) didn't arrive as it is written"
-      } else {
-        body == reply.body ? nil : "its body didn't arrive byte for byte"
-      }
-    return complaint.map(failure)
-  }
-
-  func failure(_ complaint: String) -> Finding {
-    Finding(
-      .replayFailed, "this contract's own request wasn't answered as it says: \(complaint)", at: contract.location)
+  func failure(_ fault: Fault, _ complaint: String) -> Finding {
+    let message = "this contract's own request wasn't answered as it says: \(complaint)"
+    return Finding(.replayFailed, message, at: contract.location).naming(fault.rawValue)
   }
 }

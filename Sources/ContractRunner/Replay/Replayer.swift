@@ -1,22 +1,29 @@
+import ContractCore
+import ContractTransport
 import Foundation
-import GraphQLContracts
 import GraphQLSyntax
 
 #if canImport(FoundationNetworking)
   import FoundationNetworking
 #endif
 
-/// Sends replays through a real `URLSession` to the same `URLProtocol` that app tests use, while checking goes on.
+/// Sends replays through a real `URLSession` to the `URLProtocol` and the engine that app tests use, while checking goes on.
 ///
-/// Starting a task waits for the session's queue, so one thread does all the starting, and the checkers never wait.
-final class Replayer: Responder {
+/// Starting a task waits for the session's queue, so one thread does all the starting. The checkers wait only when
+/// they are several batches ahead of it.
+final class Replayer: EngineSource {
   typealias Ticket = Int
+
+  private struct Entry {
+    let ticket: Ticket
+    let replay: Replay
+  }
 
   private struct State {
     var issued = 0
-    var queued: [(ticket: Ticket, replay: Replay)] = []
+    var queued: [Entry] = []
     var unfinished: [Ticket: Replay] = [:]
-    var byTask: [Int: Replay] = [:]
+    var byTask: [Int: Engine] = [:]
     var failures: [Ticket: Finding] = [:]
     var isClosed = false
   }
@@ -44,7 +51,7 @@ final class Replayer: Responder {
     room.wait()
     return state.withLock { state in
       state.issued += 1
-      state.queued.append((state.issued, replay))
+      state.queued.append(Entry(ticket: state.issued, replay: replay))
       if state.queued.count == Self.batchSize { hasBatch.signal() }
       return state.issued
     }
@@ -61,56 +68,66 @@ final class Replayer: Responder {
     close()
     done.wait()
     return state.withLock { state in
-      state.failures.merging(state.unfinished.mapValues { $0.failure("no reply came within \(Int(Self.patience)) s") })
-      { known, _ in known }
+      state.failures.merging(
+        state.unfinished.mapValues { $0.failure(.silence, "no reply came within \(Int(Self.patience)) s") }
+      ) { known, _ in known }
     }
   }
 
   private func send() {
     let configuration = ProtocolSlots.Lease(for: self).configuration
-    (configuration.httpShouldSetCookies, configuration.httpCookieStorage) = (false, nil)
-    let (session, replies) = (URLSession(configuration: configuration), DispatchGroup())
-    let url = URL(string: Replay.graphQLURL) ?? URL(fileURLWithPath: "/")
+    configuration.httpShouldSetCookies = false
+    configuration.httpCookieStorage = nil
+    let session = URLSession(configuration: configuration)
     var isLast = false
     while !isLast {
       hasBatch.wait()
-      let batch = state.withLock { state in
-        defer { (state.queued, isLast) = ([], state.isClosed) }
-        for (ticket, replay) in state.queued { state.unfinished[ticket] = replay }
+      let queued = state.withLock { state in
+        isLast = state.isClosed
+        defer { state.queued = [] }
+        for entry in state.queued { state.unfinished[entry.ticket] = entry.replay }
         return state.queued
       }
-      // Replies are read in one go after the batch, which saves a thread's wake-up for each.
-      session.delegateQueue.isSuspended = true
-      let tasks = batch.map { ticket, replay in
-        replies.enter()
-        return session.dataTask(with: replay.request.urlRequest(base: url)) { [self] data, response, error in
-          record(ticket, replay, data, response as? HTTPURLResponse, error)
-          replies.leave()
-        }
-      }
-      state.withLock { state in
-        for (task, entry) in zip(tasks, batch) { state.byTask[task.taskIdentifier] = entry.replay }
-      }
-      for task in tasks { task.resume() }
-      session.delegateQueue.isSuspended = false
-      _ = replies.wait(timeout: .now() + Self.patience)
-      for _ in batch { room.signal() }
+      for batch in queued.chunks(of: Self.batchSize) { send(batch, in: session) }
     }
   }
 
-  private func record(
-    _ ticket: Ticket, _ replay: Replay, _ data: Data?, _ response: HTTPURLResponse?, _ error: (any Error)?
-  ) {
-    let finding = replay.finding(
-      status: response?.statusCode, header: { response?.value(forHTTPHeaderField: $0) },
-      body: data.map(Array.init) ?? [], error: error)
-    state.withLock { ($0.unfinished[ticket], $0.failures[ticket]) = (nil, finding) }
+  private func send(_ batch: ArraySlice<Entry>, in session: URLSession) {
+    let replies = DispatchGroup()
+    // Replies are read in one go after the batch, which saves a thread's wake-up for each.
+    session.delegateQueue.isSuspended = true
+    let tasks = batch.map { entry in
+      replies.enter()
+      return session.dataTask(with: entry.replay.request) { [self] data, response, error in
+        let response = response as? HTTPURLResponse
+        let arrival = Replay.Arrival(
+          status: response?.statusCode, header: { response?.value(forHTTPHeaderField: $0) },
+          body: data.map(Array.init) ?? [], error: error)
+        record(arrival, for: entry)
+        replies.leave()
+      }
+    }
+    state.withLock { state in
+      for (task, entry) in zip(tasks, batch) { state.byTask[task.taskIdentifier] = entry.replay.engine }
+    }
+    for task in tasks { task.resume() }
+    session.delegateQueue.isSuspended = false
+    _ = replies.wait(timeout: .now() + Self.patience)
+    for _ in batch { room.signal() }
   }
 
-  func respond(to request: URLRequest, task: URLSessionTask?) -> Response {
-    var request = request
-    _ = try? request.readBody()
-    let replay = state.withLock { $0.byTask.removeValue(forKey: task?.taskIdentifier ?? -1) }
-    return .now(replay?.answer(WireRequest(request)) ?? .failure(.unsupportedURL, "no contract sent this request"))
+  private func record(_ arrival: Replay.Arrival, for entry: Entry) {
+    let finding = entry.replay.finding(for: arrival)
+    state.withLock { state in
+      state.unfinished[entry.ticket] = nil
+      state.failures[entry.ticket] = finding
+    }
+  }
+
+  /// The session is its own, and adds nothing to a request.
+  var hasUnknownSession: Bool { false }
+
+  func engine(for task: URLSessionTask?) -> Engine? {
+    state.withLock { $0.byTask.removeValue(forKey: task?.taskIdentifier ?? -1) }
   }
 }

@@ -8,6 +8,16 @@ package enum PathStep: Hashable, Sendable {
   case index(Int)
 }
 
+extension PathStep {
+  /// As a reply's errors and the JSON report write it.
+  package var value: Value {
+    switch self {
+    case .key(let key): Value(key.description)
+    case .index(let index): Value(index)
+    }
+  }
+}
+
 extension [PathStep] {
   /// `data.hero.friends[0].name`
   package var dotted: String {
@@ -20,6 +30,9 @@ extension [PathStep] {
     }
     return text.isEmpty ? "the body" : text
   }
+
+  /// The path without its list indices, which stands for that place in every item.
+  package var withoutIndices: [PathStep] { filter { if case .key = $0 { true } else { false } } }
 }
 
 /// A part of a schema: `Type`, `Type.member`, `Type.field(argument:)`, `@directive` or `@directive(argument:)`.
@@ -59,6 +72,7 @@ package struct Finding: Error, Sendable {
   }
 
   package var code: FindingCode
+  package var topic: Topic
   package var severity: Severity
   package var message: String
   package var location: Location?
@@ -66,16 +80,25 @@ package struct Finding: Error, Sendable {
   package var path: [PathStep]?
   package var notes: [Note] = []
   /// The part of the schema that this is about. It ties a type error to the change that caused it.
-  package var subject: Coordinate?
+  package var coordinate: Coordinate?
+  /// What is at fault, where neither a path nor a coordinate says: an operation, a fragment, a variable or a key.
+  package var culprit: String?
+  /// Just what is wrong with the subject, where one code stands for several faults. Baselines store it too.
+  package var detail: String?
+  /// The errors that this one caused, and stands for.
+  package var effects: [Finding] = []
   /// What findings with one cause share, when their messages differ.
   package var cause: String?
+  /// Whether its words or its path came from a server, which may have echoed a secret.
+  package var quotesServer = false
 
-  package init(_ code: FindingCode, _ message: String, at location: Location?, about subject: Coordinate? = nil) {
+  package init(_ code: FindingCode, _ message: String, at location: Location?, about coordinate: Coordinate? = nil) {
     self.code = code
+    self.topic = code.topic
     self.severity = code.defaultSeverity
     self.message = message
     self.location = location
-    self.subject = subject
+    self.coordinate = coordinate
   }
 
   /// The finding that was thrown, or one that describes any other error.
@@ -85,9 +108,39 @@ package struct Finding: Error, Sendable {
 
   package var isError: Bool { severity == .error }
 
+  /// What tells this from other findings of its code in one case. Baselines store it, so it never follows a message.
+  package var subject: String { path?.dotted ?? coordinate?.description ?? culprit ?? "" }
+
+  package func naming(_ culprit: some CustomStringConvertible) -> Finding {
+    var finding = self
+    finding.culprit = culprit.description
+    return finding
+  }
+
+  package func about(_ topic: Topic) -> Finding {
+    var finding = self
+    finding.topic = topic
+    return finding
+  }
+
   package func noting(_ message: String, at location: Location?) -> Finding {
     var finding = self
     finding.notes.append(Note(message, at: location))
+    return finding
+  }
+
+  /// For a fault that keeps `text` from being checked: a baseline's excuse for it then ends when the text changes.
+  package mutating func tie(toUnchecked text: [UInt8]) {
+    // FNV-1a, of all but white space, which a checkout may change.
+    let hash = text.reduce(0xCBF2_9CE4_8422_2325 as UInt64) {
+      $1.isWhitespace ? $0 : ($0 ^ UInt64($1)) &* 0x100_0000_01B3
+    }
+    detail = String(hash, radix: 16)
+  }
+
+  package var quotingServer: Finding {
+    var finding = self
+    finding.quotesServer = true
     return finding
   }
 

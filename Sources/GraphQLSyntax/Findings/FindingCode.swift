@@ -14,6 +14,8 @@ package enum FindingCode: String, CaseIterable, Sendable {
   case invalidJSON = "invalid-json"
   case trailingComma = "trailing-comma"
   case duplicateKey = "duplicate-key"
+  case uncheckedBody = "unchecked-body"
+  case unknownPlaceholder = "unknown-placeholder"
 
   // Contracts and requests
   case unknownOperation = "unknown-operation"
@@ -33,6 +35,12 @@ package enum FindingCode: String, CaseIterable, Sendable {
   case staleLock = "stale-lock"
   case providerFailed = "provider-failed"
   case providerErrors = "provider-errors"
+  case providerUnused = "provider-unused"
+
+  // What a run couldn't see
+  case conflictingSchemas = "conflicting-schemas"
+  case unreadEntry = "unread-entry"
+  case emptyPath = "empty-path"
 
   // Loading
   case syntaxError = "syntax-error"
@@ -107,16 +115,11 @@ package enum FindingCode: String, CaseIterable, Sendable {
   case directiveCycle = "directive-cycle"
   case deprecatedRequiredInput = "deprecated-required-input"
 
-  /// Whether `rules` may change it. With a loading fault turned off, what was never read would pass.
-  package var isConfigurable: Bool {
-    !Self.allCases.drop { $0 != .syntaxError }.prefix { $0 != .nonExecutableDefinition }.contains(self)
-  }
-
   package var defaultSeverity: Severity {
     switch self {
     case .unselectedField, .placeholderTypename, .noEnvelope, .trailingComma, .duplicateKey, .unmatchedSelector,
       .unreachableContract, .unsupportedFeature, .dangerousChange, .staleLock, .providerErrors, .unusedFragment,
-      .deprecated:
+      .deprecated, .uncheckedBody, .unknownPlaceholder, .conflictingSchemas, .unreadEntry, .emptyPath:
       .warning
     default:
       .error

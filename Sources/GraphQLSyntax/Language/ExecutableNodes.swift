@@ -6,6 +6,8 @@ package struct Document: Sendable {
   package var schemas: [SchemaDefinition] = []
   package var types: [TypeDefinition] = []
   package var directives: [DirectiveDefinition] = []
+  /// What breaks the grammar, and was read all the same.
+  package var toleratedFaults: [Finding] = []
 
   package init(source: Source) { self.source = source }
 
@@ -58,6 +60,12 @@ package struct VariableDefinition: Sendable {
   package let directives: [Directive]
 
   package var isRequired: Bool { type.isNonNull && defaultValue == nil }
+}
+
+extension VariableDefinition {
+  package init(name: Name, location: Location, type: TypeReference, defaultValue: Value?) {
+    self.init(description: nil, name: name, location: location, type: type, defaultValue: defaultValue, directives: [])
+  }
 }
 
 package struct OperationDefinition: Sendable {

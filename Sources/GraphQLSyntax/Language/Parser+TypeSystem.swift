@@ -1,4 +1,8 @@
 extension Parser {
+  private static let definitionKeywords =
+    "type interface union enum input scalar schema directive extend query mutation subscription fragment"
+    .split(separator: " ").map { Name(String($0)) }
+
   mutating func typeSystemDefinition(into document: inout Document, description: Description?) throws {
     let isExtension = try skip(Name("extend"))
     let keyword = at(.name) ? lexer.name.description : ""
@@ -44,6 +48,10 @@ extension Parser {
     let nameEnd = lexer.previousEnd
     if kind == .object || kind == .interface, try skip(.implements) {
       definition.interfaces = try names(separatedBy: .ampersand, "an interface")
+      while at(.name), !Self.definitionKeywords.contains(lexer.name), toleratesOlderSDL("interfaces are joined by '&'")
+      {
+        definition.interfaces += try names(separatedBy: .ampersand, "an interface")
+      }
     }
     definition.directives = try directives(isConstant: true)
     if kind == .union {
@@ -52,6 +60,10 @@ extension Parser {
       let isEnum = kind == .enumeration
       let isInput = kind == .input
       definition.members.reserveCapacity(8)
+      if at(.closeBrace), toleratesOlderSDL("a type with no members has no braces") {
+        try lexer.advance()
+        return definition
+      }
       repeat {
         definition.members.append(try isEnum ? enumValue(of: definition.name) : memberDefinition(isInput: isInput))
       } while try !skip(.closeBrace)
@@ -81,6 +93,10 @@ extension Parser {
   private mutating func argumentDefinitions() throws -> [MemberDefinition] {
     guard try skip(.openParen) else { return [] }
     var arguments: [MemberDefinition] = []
+    if at(.closeParen), toleratesOlderSDL("a field with no arguments has no parentheses") {
+      try lexer.advance()
+      return []
+    }
     arguments.reserveCapacity(5)
     repeat { arguments.append(try memberDefinition(isInput: true)) } while try !skip(.closeParen)
     return arguments

@@ -3,13 +3,19 @@ package struct Parser {
   var lexer: Lexer
   /// The spreads of the definition being read.
   var spreads: [FragmentSpread] = []
+  private var allowsOlderSDL = false
+  private var toleratedFaults: [Finding] = []
 
   /// Parses a document, which the grammar requires to hold a definition unless `allowingEmpty`.
-  package static func parse(_ source: Source, allowingEmpty: Bool = false) throws -> Document {
+  package static func parse(_ source: Source, allowingEmpty: Bool = false, allowingOlderSDL: Bool = false) throws
+    -> Document
+  {
     try run(on: source) { parser in
       var document = Document(source: source)
       if allowingEmpty, parser.at(.end) { return document }
+      parser.allowsOlderSDL = allowingOlderSDL
       repeat { try parser.definition(into: &document) } while !parser.at(.end)
+      document.toleratedFaults = parser.toleratedFaults
       return document
     }
   }
@@ -20,6 +26,14 @@ package struct Parser {
       let value = try parser.value(isConstant: true, depth: 0)
       try parser.expect(.end, "nothing more")
       return value
+    }
+  }
+
+  package static func parseType(_ source: Source) throws -> TypeReference {
+    try run(on: source) { parser in
+      let type = try parser.type()
+      try parser.expect(.end, "nothing more")
+      return type
     }
   }
 
@@ -79,6 +93,12 @@ package struct Parser {
   func unexpected(_ expected: StaticString) -> Finding {
     let found = at(.end) ? "the end of the text" : "'\(here.bytes.prefix(200).text.shortened(to: 30))'"
     return Finding(.syntaxError, "expected \(expected), but found \(found)", at: here)
+  }
+
+  /// Whether a form from before June 2018 may stand here. If so, it is noted.
+  mutating func toleratesOlderSDL(_ message: String) -> Bool {
+    if allowsOlderSDL { toleratedFaults.append(Finding(.syntaxError, message, at: here).about(.schema)) }
+    return allowsOlderSDL
   }
 
   func checkDepth(_ depth: Int) throws {

@@ -4,12 +4,19 @@ package struct Printer {
   private let clientDirectives: Set<Name>
   /// Whether each field's selection set gets `__typename`.
   private let addsTypenames: Bool
+  /// The variables whose definitions are left out.
+  private let omittedVariables: Set<Name>
+  /// What becomes of descriptions and of the reasons for deprecations.
+  private let prose: (String) -> String
   private var output = ""
 
   package static func print(
-    _ document: Document, omitting clientDirectives: Set<Name> = [], addingTypenames: Bool = false
+    _ document: Document, omitting clientDirectives: Set<Name> = [], addingTypenames: Bool = false,
+    omittingVariables: Set<Name> = [], prose: @escaping (String) -> String = { $0 }
   ) -> String {
-    var printer = Printer(clientDirectives: clientDirectives, addsTypenames: addingTypenames)
+    var printer = Printer(
+      clientDirectives: clientDirectives, addsTypenames: addingTypenames, omittedVariables: omittingVariables,
+      prose: prose)
     for definition in document.schemas { printer.define(definition.description) { $0.write(definition) } }
     for definition in document.directives { printer.define(definition.description) { $0.write(definition) } }
     for definition in document.types { printer.define(definition.description) { $0.write(definition) } }
@@ -26,7 +33,7 @@ package struct Printer {
   }
 
   private mutating func write(_ description: Description?, indent: String) {
-    guard let text = description?.text else { return }
+    guard let text = (description?.text).map(prose) else { return }
     let lines = text.utf8.split(separator: 0x0A, omittingEmptySubsequences: false).map(\.text)
     let block = "\"\"\"\n" + lines.map { $0.isEmpty ? "\n" : "\(indent)\($0)\n" }.joined() + indent + "\"\"\""
     // A block string reads better, but can't hold every text.
@@ -41,7 +48,13 @@ package struct Printer {
   }
 
   private func text(_ directives: [Directive]) -> String {
-    directives.filter { !clientDirectives.contains($0.name) }.map { " @\($0.name)\(text($0.arguments))" }.joined()
+    directives.filter { !clientDirectives.contains($0.name) }.map { directive in
+      let arguments = directive.arguments.map { argument in
+        guard directive.name == .deprecated, let reason = argument.value.string else { return argument }
+        return Value.Member(argument.key, Value(prose(reason)))
+      }
+      return " @\(directive.name)\(text(arguments))"
+    }.joined()
   }
 
   // MARK: Type systems
@@ -68,9 +81,10 @@ package struct Printer {
     if !type.unionMembers.isEmpty {
       output += " = " + type.unionMembers.map(\.name.description).joined(separator: " | ")
     }
-    guard !type.members.isEmpty else { return }
+    let members = type.kind == .enumeration ? type.members.filter(\.isSpellable) : type.members
+    guard !members.isEmpty else { return }
     output += " {\n"
-    for member in type.members { write(line: member, indent: "  ", isTyped: type.kind != .enumeration) }
+    for member in members { write(line: member, indent: "  ", isTyped: type.kind != .enumeration) }
     output += "}"
   }
 
@@ -99,7 +113,7 @@ package struct Printer {
 
   private mutating func write(_ operation: OperationDefinition) {
     output += operation.kind.rawValue + (operation.name.map { " \($0)" } ?? "")
-    let variables = operation.variables.map { variable in
+    let variables = operation.variables.filter { !omittedVariables.contains($0.name) }.map { variable in
       (variable.description.map { Value($0.text).json + " " } ?? "") + "$\(variable.name): \(variable.type)"
         + (variable.defaultValue.map { " = \($0.literal)" } ?? "") + text(variable.directives)
     }

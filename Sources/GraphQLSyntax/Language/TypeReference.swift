@@ -2,7 +2,7 @@
 package struct TypeReference: Equatable, Sendable, CustomStringConvertible {
   package let name: Name
   /// The span of the name alone.
-  package let span: Span
+  package var span: Span
   /// Whether each inner level is non-null, outermost in the lowest bit: room for `Limits.nesting` lists.
   private var inner: (low: UInt64, high: UInt64) = (0, 0)
   private var listDepth: UInt8 = 0
@@ -15,6 +15,9 @@ package struct TypeReference: Equatable, Sendable, CustomStringConvertible {
   }
 
   package var isList: Bool { listDepth > 0 }
+
+  /// Whether each level is non-null: the type itself first, then its items, then theirs.
+  package var strictness: [Bool] { sequence(first: self, next: \.item).map(\.isNonNull) }
 
   /// A nullable list of this type.
   package var list: TypeReference {

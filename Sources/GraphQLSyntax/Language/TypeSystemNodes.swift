@@ -76,8 +76,16 @@ package final class MemberDefinition: Sendable {
     self.directives = directives
   }
 
+  package func with(arguments: [MemberDefinition]) -> MemberDefinition {
+    MemberDefinition(
+      description: description, name: NameUse(name, at: location), arguments: arguments, type: type,
+      defaultValue: defaultValue, directives: directives)
+  }
+
   /// For an argument or an input field: whether it must be given.
   package var isRequired: Bool { type.isNonNull && defaultValue == nil }
+  /// Whether SDL can spell it as an enum value. Introspection has others, such as `2XL`, which replies may hold.
+  package var isSpellable: Bool { name.isGraphQLName && name != .true && name != .false && name != .null }
   package var isDeprecated: Bool { directives[.deprecated] != nil }
   package var deprecationReason: String? { directives[.deprecated]?.arguments[.reason]?.string }
 }
@@ -127,5 +135,14 @@ package enum DirectiveLocation: String, CaseIterable, Sendable {
     self = kind == .query ? .query : kind == .mutation ? .mutation : .subscription
   }
 
-  package var isExecutable: Bool { Self.allCases.prefix { $0 != .schema }.contains(self) }
+  package var isExecutable: Bool {
+    switch self {
+    case .query, .mutation, .subscription, .field, .fragmentDefinition, .fragmentSpread, .inlineFragment,
+      .variableDefinition, .fragmentVariableDefinition:
+      true
+    case .schema, .scalar, .object, .fieldDefinition, .argumentDefinition, .interface, .union, .enumeration, .enumValue,
+      .inputObject, .inputFieldDefinition:
+      false
+    }
+  }
 }

@@ -159,6 +159,9 @@ extension UInt8 {
   /// Whether this byte follows the first one of a multi-byte UTF-8 sequence.
   @_transparent @usableFromInline package var isContinuation: Bool { self & 0xC0 == 0x80 }
 
+  /// An ASCII letter in lower case; any other byte as it is.
+  package var lowercased: UInt8 { isLetter ? self | 0x20 : self }
+
   package var hexValue: UInt32? {
     isDigit ? UInt32(self - 0x30) : (self | 0x20) &- 0x61 < 6 ? UInt32((self | 0x20) - 0x57) : nil
   }
@@ -222,5 +225,12 @@ extension [UInt8] {
       }
       return nil
     }
+  }
+}
+
+extension String {
+  /// Whether the text holds this ASCII character.
+  package func hasByte(_ character: Unicode.Scalar) -> Bool {
+    ByteView.of(self) { $0.next(UInt8(ascii: character), from: 0) < $0.count }
   }
 }

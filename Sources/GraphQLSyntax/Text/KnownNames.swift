@@ -10,6 +10,7 @@ extension Name {
   package static let skip = Name("skip")
   package static let include = Name("include")
   package static let `defer` = Name("defer")
+  package static let stream = Name("stream")
   package static let client = Name("client")
   package static let deprecated = Name("deprecated")
   package static let oneOf = Name("oneOf")
@@ -30,6 +31,9 @@ extension Name {
   package static let errors = Name("errors")
   package static let extensions = Name("extensions")
   package static let message = Name("message")
+  package static let path = Name("path")
+  package static let hasNext = Name("hasNext")
+  package static let incremental = Name("incremental")
   package static let variables = Name("variables")
   package static let operationNameKey = Name("operationName")
 }

@@ -146,3 +146,16 @@ extension [Value.Member] {
     }
   }
 }
+
+extension Value {
+  /// The value as a reply would hold it, with every part blamed on `span`.
+  package func placed(at span: Span) -> Value {
+    switch kind {
+    case .list(let items): Value(.list(items.map { $0.placed(at: span) }), span)
+    case .object(let members):
+      Value(.object(members.map { Member($0.key, $0.value.placed(at: span), keySpan: span) }), span)
+    case .enumValue(let name): Value(.string(name.description), span)
+    default: Value(kind, span)
+    }
+  }
+}

@@ -7,6 +7,7 @@ struct LockBuilder {
   /// The types that the app names, sends, receives or selects from.
   private var usedTypes: Set<Name> = []
   private var narrowings: [Name: [Name]] = [:]
+  private var merges: [Coordinate: [Coordinate]] = [:]
 
   init(schema: Schema, uses: Set<Use>) {
     self.schema = schema
@@ -17,6 +18,7 @@ struct LockBuilder {
       case .named(let name), .received(let name), .sent(let name): usedTypes.insert(name)
       case .member(let coordinate): if let name = coordinate.type { usedTypes.insert(name) }
       case .narrowed(let abstract, let object): narrowings[abstract, default: []].append(object)
+      case .merged(let first, let second): merges[first, default: []].append(second)
       default: break
       }
     }
@@ -37,12 +39,8 @@ struct LockBuilder {
     let mentioned = Set((members + inputs).map(\.type.name) + used.flatMap(\.possibleTypes.names))
     document.types += mentioned.subtracting(usedTypes).compactMap { schema[$0] }.filter { !$0.isBuiltIn }.map(outline)
     document.types.sort { $0.name < $1.name }
-    let markers = """
-      directive @\(SchemaLock.narrowed)(\(SchemaLock.narrowedArgument): [String!]!) on INTERFACE | UNION
-      directive @\(SchemaLock.unused)
-        on SCALAR | OBJECT | ARGUMENT_DEFINITION | ENUM | ENUM_VALUE | INPUT_OBJECT | INPUT_FIELD_DEFINITION
-      """
-    document.directives += (try? Parser.parse(Source(path: "", text: markers)))?.directives ?? []
+    let applied = document.types.flatMap(\.directives) + (members + inputs).flatMap(\.directives)
+    document.directives += LockMarker.definitions(used: Set(applied.map(\.name)))
     return document
   }
 
@@ -51,7 +49,7 @@ struct LockBuilder {
     var definition = TypeDefinition(kind: type.kind, name: NameUse(type.name, at: type.location))
     definition.interfaces = type.definition.interfaces.filter { usedTypes.contains($0.name) }.sortedAndDistinct
     if !usedTypes.contains(type.name) {
-      definition.directives = [Directive(name: SchemaLock.unused, location: type.location)]
+      definition.directives = [Directive(name: LockMarker.unused, location: type.location)]
     }
     return definition
   }
@@ -61,24 +59,60 @@ struct LockBuilder {
     definition.unionMembers = type.definition.unionMembers.filter { type.includes($0.name) }.sortedAndDistinct
     if type.isOneOf { definition.directives.append(Directive(name: .oneOf, location: type.location)) }
     if let objects = narrowings[type.name]?.sorted() {
-      let argument = Value.Member(SchemaLock.narrowedArgument, Value(objects.map { Value($0.description) }))
-      definition.directives.append(Directive(name: SchemaLock.narrowed, location: type.location, arguments: [argument]))
+      let argument = Value.Member(LockMarker.to, Value(objects.map { Value($0.description) }))
+      definition.directives.append(Directive(name: LockMarker.narrowed, location: type.location, arguments: [argument]))
     }
     let isFree = uses.contains(.sentFreely(type.name))
+    if type.kind == .input, !type.isOneOf, !isFree, !uses.contains(.sentAsSeveral(type.name)) {
+      let argument = Value.Member(LockMarker.oneField, Value(.boolean(true)))
+      definition.directives.append(Directive(name: LockMarker.sent, location: type.location, arguments: [argument]))
+    }
+    if type.kind == .input, schema.omissions.oneOf, isFree, !uses.contains(.sentAsSeveral(type.name)) {
+      definition.directives.append(Directive(name: LockMarker.maybeOneOf, location: type.location))
+    }
     definition.members = type.members.sorted { $0.name < $1.name }.compactMap { member in
       let coordinate = Coordinate(type.name, member.name)
       let isUsed = isFree || uses.contains(.member(coordinate))
-      return isUsed || type.kind.isInput ? trimmed(member, coordinate, isUsed: isUsed) : nil
+      guard type.kind.isInput else {
+        return isUsed ? trimmed(member, coordinate, marks: marks(ofField: member, in: type)) : nil
+      }
+      let marks =
+        !isUsed ? [unusedMark(on: member)] : type.kind == .input && !isFree ? marks(ofInput: member, coordinate) : []
+      return trimmed(member, coordinate, marks: marks)
     }
     return definition
   }
 
-  private func trimmed(_ member: MemberDefinition, _ coordinate: Coordinate, isUsed: Bool) -> MemberDefinition {
-    let marks = (member.isDeprecated ? [Name.deprecated] : []) + (isUsed ? [] : [SchemaLock.unused])
-    return MemberDefinition(
+  private func trimmed(_ member: MemberDefinition, _ coordinate: Coordinate, marks: [Directive]) -> MemberDefinition {
+    MemberDefinition(
       name: NameUse(member.name, at: member.location), arguments: trimmed(member.arguments, of: coordinate),
       type: member.type, defaultValue: member.defaultValue,
-      directives: marks.map { Directive(name: $0, location: member.location) })
+      directives: (member.isDeprecated ? [Directive(name: .deprecated, location: member.location)] : []) + marks)
+  }
+
+  private func unusedMark(on member: MemberDefinition) -> Directive {
+    Directive(name: LockMarker.unused, location: member.location)
+  }
+
+  private func marks(ofField field: MemberDefinition, in type: NamedType) -> [Directive] {
+    func mark(_ name: Name, _ key: Name, _ items: [Value]) -> [Directive] {
+      items.isEmpty
+        ? [] : [Directive(name: name, location: field.location, arguments: [Value.Member(key, Value(items))])]
+    }
+    let partners = merges[Coordinate(type.name, field.name)] ?? []
+    return mark(.semanticNonNull, .levels, type.semanticLevels(of: field).sorted().map(Value.init))
+      + mark(LockMarker.merged, LockMarker.with, partners.map(\.description).sorted().map(Value.init))
+  }
+
+  /// How the app's values are stricter than the input's type asks.
+  private func marks(ofInput input: MemberDefinition, _ coordinate: Coordinate) -> [Directive] {
+    let levels = input.nullableLevels.filter { !uses.contains(.null(coordinate, level: $0)) }
+    var arguments: [Value.Member] = []
+    if !input.isRequired, !uses.contains(.omitted(coordinate)) {
+      arguments.append(Value.Member(LockMarker.always, Value(.boolean(true))))
+    }
+    if !levels.isEmpty { arguments.append(Value.Member(LockMarker.nonNull, Value(levels.map(Value.init)))) }
+    return arguments.isEmpty ? [] : [Directive(name: LockMarker.sent, location: input.location, arguments: arguments)]
   }
 
   private func trimmed(_ arguments: [MemberDefinition], of owner: Coordinate) -> [MemberDefinition] {
@@ -86,7 +120,9 @@ struct LockBuilder {
       // A selector may leave out a required argument, which must then not look new.
       let isUsed = uses.contains(.member(owner[argument: argument.name]))
       guard isUsed || argument.isRequired || argument.defaultValue != nil else { return nil }
-      return trimmed(argument, owner[argument: argument.name], isUsed: isUsed)
+      let coordinate = owner[argument: argument.name]
+      return trimmed(
+        argument, coordinate, marks: isUsed ? marks(ofInput: argument, coordinate) : [unusedMark(on: argument)])
     }
   }
 
@@ -105,5 +141,12 @@ extension [NameUse] {
   fileprivate var sortedAndDistinct: [NameUse] {
     var seen = NameIndex()
     return filter { seen.add($0.name) == nil }.sorted { $0.name < $1.name }
+  }
+}
+
+extension MemberDefinition {
+  /// The levels at which an input can meet null. A default lets a nullable variable stand where null may not.
+  var nullableLevels: [Int] {
+    type.strictness.enumerated().filter { !$1 || ($0 == 0 && defaultValue != nil) }.map(\.offset)
   }
 }

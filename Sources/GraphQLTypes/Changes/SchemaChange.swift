@@ -4,6 +4,14 @@ import GraphQLSyntax
 package struct SchemaChange: Sendable {
   package enum Severity: String, CaseIterable, Sendable {
     case breaking, dangerous, safe
+
+    var weight: Int {
+      switch self {
+      case .breaking: 2
+      case .dangerous: 1
+      case .safe: 0
+      }
+    }
   }
 
   /// The raw values are promises to users.
@@ -48,18 +56,37 @@ package struct SchemaChange: Sendable {
     case directiveLocationRemoved = "directive-location-removed"
     case deprecationAdded = "deprecation-added"
     case deprecationRemoved = "deprecation-removed"
+
+    /// Whether what changed is gone, so that only the older schema can show it.
+    package var isRemoval: Bool {
+      switch self {
+      case .typeRemoved, .fieldRemoved, .argumentRemoved, .valueRemovedFromEnum, .directiveRemoved,
+        .directiveArgumentRemoved:
+        true
+      default:
+        false
+      }
+    }
   }
 
-  package let kind: Kind
+  package var kind: Kind
   package var severity: Severity
   package let coordinate: Coordinate
   package var message: String
   /// In the newer schema, or in the older for what was removed.
   package let location: Location
   /// The uses that this change touches.
-  package let touches: [Use]
-  /// The subject that type errors caused by this change have.
+  package var touches: [Use]
+  /// The coordinate that type errors caused by this change have.
   package let subject: Coordinate
+  /// What the element became, where its kind of change has several outcomes: its type, or its default.
+  package var outcome = ""
+
+  /// Worst first, and then by coordinate.
+  static func ordered(_ changes: [SchemaChange]) -> [SchemaChange] {
+    changes.map { (key: (-$0.severity.weight, $0.coordinate.description, $0.message), change: $0) }
+      .sorted { $0.key < $1.key }.map(\.change)
+  }
 }
 
 /// One way in which an app depends on a schema.
@@ -77,6 +104,14 @@ package enum Use: Hashable, Sendable {
   case member(Coordinate)
   /// An argument or an input field is, or may be, left to its default.
   case omitted(Coordinate)
+  /// An argument or an input field is, or may be, given null at this level: 0 for itself, 1 for its items.
+  case null(Coordinate, level: Int)
+  /// A value of the input object is sent that may not have exactly one non-null field.
+  case sentAsSeveral(Name)
+  /// A field is selected, and nothing is known of its arguments.
+  case unknownArguments(Coordinate)
+  /// Two fields share a response key, so their types must keep one shape. Only a lock records these.
+  case merged(Coordinate, Coordinate)
   /// A fragment relies on `object` being one of `abstract`.
   case narrowed(abstract: Name, object: Name)
   case directiveLocation(Name, DirectiveLocation)

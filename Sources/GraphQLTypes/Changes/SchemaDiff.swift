@@ -23,19 +23,17 @@ package struct SchemaDiff {
       }
     }
     diff.compareDirectives()
-    let order = SchemaChange.Severity.allCases
-    return diff.changes.map { (order.firstIndex(of: $0.severity) ?? 0, $0.coordinate.description, $0) }
-      .sorted { ($0.0, $0.1, $0.2.message) < ($1.0, $1.1, $1.2.message) }.map(\.2)
+    return SchemaChange.ordered(diff.changes)
   }
 
   private mutating func add(
     _ kind: SchemaChange.Kind, _ severity: SchemaChange.Severity, _ coordinate: Coordinate, _ predicate: String,
-    at location: Location, touching touches: [Use] = [], subject: Coordinate? = nil
+    at location: Location, touching touches: [Use] = [], subject: Coordinate? = nil, outcome: String = ""
   ) {
     changes.append(
       SchemaChange(
         kind: kind, severity: severity, coordinate: coordinate, message: "\(coordinate) \(predicate)",
-        location: location, touches: touches, subject: subject ?? coordinate))
+        location: location, touches: touches, subject: subject ?? coordinate, outcome: outcome))
   }
 
   private mutating func compareRoots() {
@@ -68,20 +66,22 @@ package struct SchemaDiff {
     guard before.kind == after.kind else {
       return add(
         .typeChangedKind, .breaking, coordinate, "changed from \(before.kind.phrase) to \(after.kind.phrase)",
-        at: after.location, touching: [.named(name), .received(name), .sent(name)])
+        at: after.location, touching: [.named(name), .received(name), .sent(name)], outcome: after.kind.rawValue)
     }
     compareMemberships(before, after)
     if before.isOneOf != after.isOneOf, !old.omissions.oneOf, !new.omissions.oneOf {
       if after.isOneOf {
         add(
           .oneOfAdded, .breaking, coordinate, "became @oneOf, so it takes exactly one field", at: after.location,
-          touching: [.sent(name)])
+          touching: [.sentAsSeveral(name), .sentFreely(name)])
       } else {
         add(.oneOfRemoved, .safe, coordinate, "stopped being @oneOf", at: after.location)
       }
     }
-    for member in before.members { compare(member, in: after) }
-    for member in after.members where before[member.name] == nil { addMember(member, to: after) }
+    // A lock can't hold a value that SDL can't spell.
+    let isCompared = { (member: MemberDefinition) in before.kind != .enumeration || member.isSpellable }
+    for member in before.members where isCompared(member) { compare(member, of: before, in: after) }
+    for member in after.members where before[member.name] == nil && isCompared(member) { addMember(member, to: after) }
   }
 
   private mutating func compareMemberships(_ before: NamedType, _ after: NamedType) {
@@ -125,13 +125,13 @@ package struct SchemaDiff {
     } else if member.isRequired {
       add(
         .requiredInputFieldAdded, .breaking, coordinate, "was added, and is required", at: member.location,
-        touching: [.sent(type.name)])
+        touching: [.omitted(coordinate), .sentFreely(type.name)])
     } else {
       add(.optionalInputFieldAdded, .dangerous, coordinate, "was added, and is optional", at: member.location)
     }
   }
 
-  private mutating func compare(_ before: MemberDefinition, in type: NamedType) {
+  private mutating func compare(_ before: MemberDefinition, of owner: NamedType, in type: NamedType) {
     let coordinate = Coordinate(type.name, before.name)
     let uses: [Use] = type.kind.isInput ? [.member(coordinate), .sentFreely(type.name)] : [.member(coordinate)]
     guard let after = type[before.name] else {
@@ -140,8 +140,7 @@ package struct SchemaDiff {
     }
     compareDeprecation(before, after, coordinate)
     if type.kind == .input {
-      return compareInput(
-        before, after, coordinate, given: uses, omitted: [.omitted(coordinate), .sentFreely(type.name)])
+      return compareInput(before, after, coordinate, unknown: [.sentFreely(type.name)])
     }
     if before.type != after.type {
       let change = "changed from \(before.type) to \(after.type)"
@@ -151,10 +150,25 @@ package struct SchemaDiff {
         let isRelaxed = before.type.name == after.type.name && before.type.isAtLeastAsStrict(as: after.type)
         add(
           .fieldChangedKind, .breaking, coordinate, change + (isRelaxed ? ", so a client can now meet null" : ""),
-          at: after.location, touching: uses)
+          at: after.location, touching: uses, outcome: after.type.description)
       }
     }
+    if before.type.name == after.type.name, after.type.isAtLeastAsStrict(as: before.type) {
+      compareSemanticLevels(owner.semanticLevels(of: before), with: after, in: type)
+    }
     compareArguments(before.arguments, after.arguments, of: coordinate)
+  }
+
+  private mutating func compareSemanticLevels(_ before: Set<Int>, with field: MemberDefinition, in type: NamedType) {
+    guard !before.isEmpty, !new.omissions.appliedDirectives else { return }
+    let nullable = field.type.strictness.enumerated().filter { !$0.element }.map(\.offset)
+    let lost = before.intersection(nullable).subtracting(type.semanticLevels(of: field)).sorted()
+    guard !lost.isEmpty else { return }
+    let coordinate = Coordinate(type.name, field.name)
+    add(
+      .fieldChangedKind, .breaking, coordinate,
+      "lost @semanticNonNull\(lost == [0] ? "" : " at levels \(lost)"), so a client can now meet null with no error",
+      at: field.location, touching: [.member(coordinate)], outcome: "\(field.type) \(lost)")
   }
 
   private mutating func compareDeprecation(
@@ -181,14 +195,15 @@ package struct SchemaDiff {
         continue
       }
       compareDeprecation(argument, counterpart, coordinate)
-      compareInput(argument, counterpart, coordinate, given: [.member(coordinate)], omitted: [.omitted(coordinate)])
+      compareInput(argument, counterpart, coordinate, unknown: [])
     }
     for argument in after where before[argument.name] == nil {
       let coordinate = owner[argument: argument.name]
       if argument.isRequired {
         add(
           isDirective ? .requiredDirectiveArgumentAdded : .requiredArgumentAdded, .breaking, coordinate,
-          "was added, and is required", at: argument.location, touching: [.member(owner)])
+          "was added, and is required", at: argument.location,
+          touching: [.omitted(coordinate), .unknownArguments(owner)])
       } else {
         add(
           isDirective ? .optionalDirectiveArgumentAdded : .optionalArgumentAdded, isDirective ? .safe : .dangerous,
@@ -197,9 +212,11 @@ package struct SchemaDiff {
     }
   }
 
+  /// `unknown` are the uses that may give the input any value, or none.
   private mutating func compareInput(
-    _ before: MemberDefinition, _ after: MemberDefinition, _ coordinate: Coordinate, given: [Use], omitted: [Use]
+    _ before: MemberDefinition, _ after: MemberDefinition, _ coordinate: Coordinate, unknown: [Use]
   ) {
+    let omitted = [.omitted(coordinate)] + unknown
     let isArgument = coordinate.argument != nil
     let becameRequired = after.isRequired && !before.isRequired
     if before.type != after.type {
@@ -207,7 +224,9 @@ package struct SchemaDiff {
       guard before.type.name == after.type.name, before.type.isAtLeastAsStrict(as: after.type) else {
         return add(
           isArgument ? .argumentChangedKind : .fieldChangedKind, .breaking, coordinate, change, at: after.location,
-          touching: given + (becameRequired ? omitted : []))
+          touching: Self.usesRefused(by: after.type, after: before.type, at: coordinate)
+            + (becameRequired ? omitted : unknown),
+          outcome: after.type.description)
       }
       add(isArgument ? .argumentChangedKindSafe : .fieldChangedKindSafe, .safe, coordinate, change, at: after.location)
     }
@@ -221,13 +240,25 @@ package struct SchemaDiff {
       add(
         changed, becameRequired ? .breaking : .dangerous, coordinate,
         "lost its default of \(value.literal)" + (becameRequired ? ", and is now required" : ""), at: after.location,
-        touching: omitted)
+        touching: omitted + (becameRequired ? [.null(coordinate, level: 0)] : []))
     case (let first?, let second?) where !coerced(first, after.type).isEquivalent(to: coerced(second, after.type)):
       add(
         changed, .dangerous, coordinate, "changed its default from \(first.literal) to \(second.literal)",
-        at: after.location, touching: omitted)
+        at: after.location, touching: omitted, outcome: second.literal)
     default:
       break
+    }
+  }
+
+  /// A type that only got stricter refuses just the nulls that it no longer takes.
+  private static func usesRefused(by after: TypeReference, after before: TypeReference, at coordinate: Coordinate)
+    -> [Use]
+  {
+    guard before.name == after.name, before.strictness.count == after.strictness.count else {
+      return [.member(coordinate)]
+    }
+    return zip(before.strictness, after.strictness).enumerated().filter { !$1.0 && $1.1 }.map {
+      .null(coordinate, level: $0.offset)
     }
   }
 
@@ -250,7 +281,7 @@ package struct SchemaDiff {
   // MARK: Directives
 
   private mutating func compareDirectives() {
-    for before in old.directives where !BuiltIns.isDirective(before.name) && !SchemaLock.isMarker(before.name) {
+    for before in old.directives where !BuiltIns.isDirective(before.name) && !LockMarker.includes(before.name) {
       let (name, coordinate) = (before.name, Coordinate(directive: before.name))
       guard let after = new.directive(name) else {
         add(
@@ -268,13 +299,13 @@ package struct SchemaDiff {
       for place in before.locations where !after.locations.contains(place) {
         add(
           .directiveLocationRemoved, .breaking, coordinate, "lost the location \(place.rawValue)", at: after.location,
-          touching: [.directiveLocation(name, place)])
+          touching: [.directiveLocation(name, place)], outcome: place.rawValue)
       }
       for place in after.locations where !before.locations.contains(place) {
         add(.directiveLocationAdded, .safe, coordinate, "gained the location \(place.rawValue)", at: after.location)
       }
     }
-    for after in new.directives where old.directive(after.name) == nil && !SchemaLock.isMarker(after.name) {
+    for after in new.directives where old.directive(after.name) == nil && !LockMarker.includes(after.name) {
       add(.directiveAdded, .safe, Coordinate(directive: after.name), "was added", at: after.location)
     }
   }

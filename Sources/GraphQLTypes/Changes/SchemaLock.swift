@@ -2,25 +2,32 @@ import GraphQLSyntax
 
 /// The part of a schema that an app uses, which stands in for the whole as the older side of a comparison.
 ///
-/// It also holds what is needed only to notice additions and changed defaults. `@lock_unused` marks those parts, and
-/// `@lock_narrowed` lists the possible types that fragments rely on, so the app's uses can be read back from the lock alone.
+/// It also holds what is needed only to notice additions and changed defaults. Each `LockMarker` lets more of the
+/// app's uses be read back from the lock alone.
 package struct SchemaLock: Sendable {
   package static let version = 1
-  private static let header = "# contracts schema.lock, format "
-  static let unused = Name("lock_unused")
-  static let narrowed = Name("lock_narrowed")
-  static let narrowedArgument = Name("to")
+  package static let header = "# contracts schema.lock, format "
+  private static let ownerLine = "# For the configuration "
 
   package let schema: Schema
   /// The uses that the lock was made from, as far as they decide whether a change breaks the app.
-  package let uses: Set<Use>
+  private(set) var uses: Set<Use>
+  /// The uses that the lock says the app doesn't make.
+  private var ruledOut: Set<Use> = []
 
   /// A lock may declare no query root: an app can use only mutations.
   package init(_ document: Document) throws {
     let built = SchemaBuilder.build([document])
     if let fault = built.fatalFaults.first(where: { $0.code != .missingQueryRoot }) { throw fault }
     schema = built.schema
-    uses = Self.uses(in: built.schema)
+    uses = Set(schema.definition.roots.map { Use.root($0.kind) })
+    for type in schema.types where !type.isBuiltIn { read(type) }
+    for directive in schema.directives
+    where !BuiltIns.isDirective(directive.name) && !LockMarker.includes(directive.name)
+      && directive.name != .semanticNonNull
+    {
+      read(directive)
+    }
   }
 
   /// Whether the text is a lock. It throws for one in a format that this version doesn't know.
@@ -37,9 +44,9 @@ package struct SchemaLock: Sendable {
   }
 
   /// The text of the lock for these uses of `schema`.
-  package static func text(for uses: Set<Use>, of schema: Schema) -> String {
+  package static func text(for uses: Set<Use>, of schema: Schema, owner: String? = nil) -> String {
     """
-    \(header)\(version)
+    \(header)\(version)\(owner.map { "\n" + ownerLine + $0.printable } ?? "")
     # The part of the schema that this app uses. Commit it; `contracts lock` rewrites it.
     # @lock_unused marks what is here only so that additions and changed defaults are noticed.
 
@@ -47,59 +54,89 @@ package struct SchemaLock: Sendable {
     """
   }
 
-  static func isMarker(_ directive: Name) -> Bool { directive == unused || directive == narrowed }
+  /// The configuration that the lock was written for, if that isn't the default one.
+  package static func owner(of head: [UInt8]) -> String? {
+    head.offset(of: Array(ownerLine.utf8)).map {
+      head.dropFirst($0 + ownerLine.utf8.count).prefix { !$0.isLineBreak }.text.trimmed
+    }
+  }
 
   /// Whether a change to this part of the schema would be noticed, both here and by the server's team.
   package func protects(_ use: Use) -> Bool {
     switch use {
     case .root, .directiveLocation, .directiveRepeated, .narrowed: uses.contains(use)
     case .member(let coordinate): uses.contains(use) || coordinate.type.map(BuiltIns.isType) == true
-    case .named(let name): uses.contains(use) || BuiltIns.isType(name)
-    case .sentFreely(let name): uses.contains(use) || BuiltIns.isType(name)
-    case .received, .sent, .omitted: true
+    case .named(let name), .sentFreely(let name): uses.contains(use) || BuiltIns.isType(name)
+    case .omitted, .null, .sentAsSeveral: !ruledOut.contains(use)
+    case .received, .sent, .unknownArguments, .merged: true
     }
   }
 
-  private static func uses(in schema: Schema) -> Set<Use> {
-    var uses = Set(schema.definition.roots.map { Use.root($0.kind) })
-    func addInputs(_ inputs: [MemberDefinition], _ coordinate: (Name) -> Coordinate) {
-      for input in inputs {
-        if input.directives[unused] == nil { uses.insert(.member(coordinate(input.name))) }
-        if !input.isRequired { uses.insert(.omitted(coordinate(input.name))) }
-      }
+  /// Whether it lacks a mark that `lock` would write for this use now. That makes no lock stale: `verify` sees a
+  /// conflict without the mark, and a schema may gain `@semanticNonNull` at any time.
+  package func lacksMark(for use: Use, in current: Schema) -> Bool {
+    switch use {
+    case .merged(let first, let second): return !uses.contains(use) && !uses.contains(.merged(second, first))
+    case .member(let coordinate):
+      guard coordinate.argument == nil, let name = coordinate.member,
+        let owner = coordinate.type.flatMap({ current[$0] }),
+        let field = owner[name], case let levels = owner.semanticLevels(of: field), !levels.isEmpty,
+        let locked = schema[owner.name], let lockedField = locked[name]
+      else { return false }
+      return !levels.isSubset(of: locked.semanticLevels(of: lockedField))
+    default: return false
     }
-    for type in schema.types where !type.isBuiltIn {
-      let (name, directives) = (type.name, type.definition.directives)
-      if directives[unused] == nil {
-        uses.insert(.named(name))
-        if type.kind.isInput { uses.insert(.sent(name)) }
-        if type.members.allSatisfy({ $0.directives[unused] == nil }) { uses.insert(.sentFreely(name)) }
-      }
-      for object in directives[narrowed]?.arguments[narrowedArgument]?.items?.compactMap(\.string) ?? [] {
-        uses.insert(.narrowed(abstract: name, object: Name(object)))
-      }
-      if type.kind.isInput { addInputs(type.members) { Coordinate(name, $0) } }
-      for field in type.members where type.kind.isComposite {
-        uses.formUnion([.member(Coordinate(name, field.name)), .received(field.type.name)])
-        addInputs(field.arguments) { Coordinate(name, field.name, argument: $0) }
-      }
-    }
-    for directive in schema.directives where !BuiltIns.isDirective(directive.name) && !isMarker(directive.name) {
-      uses.insert(.member(Coordinate(directive: directive.name)))
-      uses.formUnion(directive.locations.map { .directiveLocation(directive.name, $0) })
-      if directive.isRepeatable { uses.insert(.directiveRepeated(directive.name)) }
-      addInputs(directive.arguments) { Coordinate(directive: directive.name)[argument: $0] }
-    }
-    return uses
   }
-}
 
-extension SchemaLock {
-  /// The changes that touch the app that the lock was made for. What the lock lacks is no change.
-  package func changes(to new: Schema) -> [SchemaChange] {
-    SchemaDiff.changes(from: schema, to: new, countingNewImplementers: true).filter { change in
-      change.touches.contains(where: uses.contains) || change.kind == .deprecationAdded
-        || change.kind == .fieldChangedKindSafe
+  // MARK: Reading
+
+  private mutating func read(_ type: NamedType) {
+    let name = type.name
+    let directives = type.definition.directives
+    if directives[LockMarker.unused] == nil {
+      uses.insert(.named(name))
+      if type.kind.isInput { uses.insert(.sent(name)) }
+      if type.kind == .input { assume(.sentAsSeveral(name), unless: directives[LockMarker.sent] != nil) }
+      let applied = directives + type.members.flatMap(\.directives)
+      if applied[LockMarker.unused] == nil, applied[LockMarker.sent] == nil { uses.insert(.sentFreely(name)) }
     }
+    for object in directives[LockMarker.narrowed]?.arguments[LockMarker.to]?.items?.compactMap(\.string) ?? [] {
+      uses.insert(.narrowed(abstract: name, object: Name(object)))
+    }
+    if type.kind.isInput { read(inputs: type.members) { Coordinate(name, $0) } }
+    for field in type.members where type.kind.isComposite {
+      let coordinate = Coordinate(name, field.name)
+      uses.formUnion([.member(coordinate), .unknownArguments(coordinate), .received(field.type.name)])
+      read(inputs: field.arguments) { coordinate[argument: $0] }
+      for partner in field.directives[LockMarker.merged]?.arguments[LockMarker.with]?.items?.compactMap(\.string) ?? []
+      {
+        let names = partner.split(separator: ".").map { Name(String($0)) }
+        if names.count == 2 { uses.insert(.merged(coordinate, Coordinate(names[0], names[1]))) }
+      }
+    }
+  }
+
+  private mutating func read(_ directive: DirectiveDefinition) {
+    let coordinate = Coordinate(directive: directive.name)
+    uses.formUnion([.member(coordinate), .unknownArguments(coordinate)])
+    uses.formUnion(directive.locations.map { .directiveLocation(directive.name, $0) })
+    if directive.isRepeatable { uses.insert(.directiveRepeated(directive.name)) }
+    read(inputs: directive.arguments) { coordinate[argument: $0] }
+  }
+
+  private mutating func read(inputs: [MemberDefinition], _ coordinateOf: (Name) -> Coordinate) {
+    for input in inputs {
+      let coordinate = coordinateOf(input.name)
+      let sent = input.directives[LockMarker.sent]?.arguments ?? []
+      if !input.isRequired { assume(.omitted(coordinate), unless: sent[LockMarker.always]?.boolean == true) }
+      guard input.directives[LockMarker.unused] == nil else { continue }
+      uses.insert(.member(coordinate))
+      let nonNull = sent[LockMarker.nonNull]?.items?.compactMap(\.integer) ?? []
+      for level in input.nullableLevels { assume(.null(coordinate, level: level), unless: nonNull.contains(level)) }
+    }
+  }
+
+  private mutating func assume(_ use: Use, unless isRuledOut: Bool) {
+    if isRuledOut { ruledOut.insert(use) } else { uses.insert(use) }
   }
 }

@@ -9,46 +9,60 @@ package typealias Usage = [Use: Location]
 /// both what was removed and what a lock doesn't hold yet have types.
 package final class UsageCollector: BodyObserver {
   package private(set) var usage: Usage = [:]
-  private let schema: Schema
-  private let fallback: Schema?
-  private var variables: [Name: Bool] = [:]
+  let schema: Schema
+  let fallback: Schema?
+  private(set) var variables: [Name: Variable] = [:]
 
   package init(schema: Schema, fallback: Schema? = nil) {
     self.schema = schema
     self.fallback = fallback
   }
 
-  /// Adds an operation or a selector. Variables that aren't pinned, in `pinSource`, may hold anything.
+  /// Adds what a server sees of an operation or a selector. Variables that aren't pinned, in `pinSource`, may hold
+  /// anything.
   package func add(_ operation: ResolvedOperation, pinned: [Value.Member] = [], in pinSource: Source? = nil) {
+    guard operation.isCacheMutation || !operation.isLocal else { return }
     let definition = operation.definition
+    let sent = ServerPart(of: operation)
     record(.root(definition.kind), at: definition.location)
+    func pin(_ name: Name) -> (value: Value, source: Source)? {
+      pinned[name].flatMap { value in pinSource.map { (value, $0) } }
+    }
     variables = [:]
+    for member in pinned { variables[member.key] = Variable(definition: nil, pin: pin(member.key)) }
     for variable in definition.variables {
-      let (source, value) = (variable.location.source, pinned[variable.name])
-      variables[variable.name] = value != nil || variable.type.isNonNull || variable.defaultValue != nil
-      record(.named(variable.type.name), at: source[variable.type.span])
-      if let literal = variable.defaultValue { send(literal, as: variable.type.name, in: source) }
-      if let value, let pinSource {
-        send(value, as: variable.type.name, in: pinSource)
-      } else {
-        sendFreely(variable.type.name, at: variable.location)
-      }
+      variables[variable.name] = Variable(definition: variable, pin: pin(variable.name))
+    }
+    for variable in definition.variables where sent.variables.contains(variable.name) || type(variable.type.name) != nil
+    {
+      add(variable, pin: pin(variable.name))
       add(variable.directives, at: .variableDefinition)
     }
-    undeclaredPins = pinSource.map { (pinned.filter { variables[$0.key] == nil }, $0) }
     add(definition.directives, at: DirectiveLocation(definition.kind))
     if let root = schema.rootName(definition.kind) ?? fallback?.rootName(definition.kind) {
       add(definition.selectionSet, on: root, fragments: operation.fragments)
     }
-    for fragment in operation.fragments.definitions {
+    for fragment in operation.fragments.definitions where sent.fragments.contains(fragment.name) {
       record(.named(fragment.typeCondition.name), at: fragment.typeCondition.location)
       add(fragment.directives, at: .fragmentDefinition)
+      let outer = variables
+      defer { variables = outer }
+      for parameter in fragment.parameterDefinitions {
+        variables[parameter.name] = Variable(definition: parameter, pin: nil)
+        add(parameter, pin: nil)
+      }
       add(fragment.selectionSet, on: fragment.typeCondition.name, fragments: operation.fragments)
     }
   }
 
-  /// Pinned values of a selector's variables that have no definition, and so take the type of their place.
-  private var undeclaredPins: (values: [Value.Member], source: Source)?
+  /// Adds the fields that share a response key.
+  package func addMergedFields(of operation: ResolvedOperation) {
+    guard operation.isCacheMutation || !operation.isLocal else { return }
+    var merging = FieldSelectionMerging(schema: schema, fragments: operation.fragments)
+    merging.observer = { [self] in record(.merged($0, $1), at: operation.definition.location) }
+    var context = RuleContext(schema: schema)
+    merging.check(operation.definition.selectionSet, on: schema.root(operation.definition.kind), in: &context)
+  }
 
   /// Where no operation is known, the keys of a body are the best evidence of what is selected.
   package func visit(_ value: Value, as type: TypeReference, in slot: Slot, key: Location, path: [PathStep]) {
@@ -57,14 +71,15 @@ package final class UsageCollector: BodyObserver {
     }
     for kind in OperationKind.allCases where schema.rootName(kind) == owner { record(.root(kind), at: key) }
     record(.member(slot.coordinate), at: key)
+    record(.unknownArguments(slot.coordinate), at: key)
     record(.received(definition.type.name), at: key)
   }
 
-  private func record(_ use: Use, at location: Location) {
+  func record(_ use: Use, at location: Location) {
     if usage[use] == nil { usage[use] = location }
   }
 
-  private func type(_ name: Name) -> NamedType? { schema[name] ?? fallback?[name] }
+  func type(_ name: Name) -> NamedType? { schema[name] ?? fallback?[name] }
 
   private func member(_ name: Name, of type: Name) -> MemberDefinition? {
     schema[type]?[name] ?? fallback?[type]?[name]
@@ -87,10 +102,9 @@ package final class UsageCollector: BodyObserver {
         }
         add(inline.selectionSet, on: inline.typeCondition?.name ?? parent, fragments: fragments)
       case .spread(let spread):
+        guard let fragment = fragments.serverFragment(for: spread) else { continue }
         add(spread.directives, at: .fragmentSpread)
-        if let fragment = fragments[spread.name] {
-          narrow(parent, to: fragment.typeCondition.name, at: spread.location)
-        }
+        narrow(parent, to: fragment.typeCondition.name, at: spread.location)
       }
     }
   }
@@ -127,60 +141,8 @@ package final class UsageCollector: BodyObserver {
       record(.member(coordinate), at: directive.location)
       record(.directiveLocation(directive.name, place), at: directive.location)
       if seen.add(directive.name) != nil { record(.directiveRepeated(directive.name), at: directive.location) }
-      send(directive.arguments, as: definition.arguments, at: directive.location) { coordinate[argument: $0] }
-    }
-  }
-
-  // MARK: Inputs
-
-  /// Adds arguments or input fields. Where `definitions` repeats a name, the first one counts.
-  private func send(
-    _ members: [Value.Member], as definitions: [MemberDefinition], at location: Location,
-    _ coordinate: (Name) -> Coordinate
-  ) {
-    for member in members {
-      guard let definition = definitions[member.key] else { continue }
-      record(.member(coordinate(member.key)), at: location.source[member.keySpan])
-      send(member.value, as: definition.type.name, in: location.source)
-    }
-    for definition in definitions {
-      let value = members[definition.name]
-      let mayBeAbsent = value?.variable.map { !(variables[$0] ?? (undeclaredPins?.values[$0] != nil)) }
-      if mayBeAbsent ?? (value == nil) { record(.omitted(coordinate(definition.name)), at: location) }
-    }
-  }
-
-  private func send(_ value: Value, as name: Name, in source: Source) {
-    let location = source[value.span]
-    record(.sent(name), at: location)
-    switch value.kind {
-    case .variable(let variable) where variables[variable] == nil:
-      if let (values, source) = undeclaredPins, let pinned = values[variable], pinned.variable == nil {
-        send(pinned, as: name, in: source)
-      } else {
-        sendFreely(name, at: location)
-      }
-    case .list(let items):
-      for item in items { send(item, as: name, in: source) }
-    case .object(let members):
-      let fields = (schema[name]?.members ?? []) + (fallback?[name]?.members ?? [])
-      send(members, as: fields, at: location) { Coordinate(name, $0) }
-    case .enumValue(let member):
-      if type(name)?.kind == .enumeration { record(.member(Coordinate(name, member)), at: location) }
-    case .string(let text):
-      if type(name)?.kind == .enumeration { record(.member(Coordinate(name, Name(text))), at: location) }
-    default:
-      break
-    }
-  }
-
-  private func sendFreely(_ name: Name, at location: Location) {
-    var pending = [name]
-    while let name = pending.popLast() {
-      guard usage[.sentFreely(name)] == nil else { continue }
-      record(.sentFreely(name), at: location)
-      record(.sent(name), at: location)
-      if let type = type(name), type.kind == .input { pending += type.members.map(\.type.name) }
+      let arguments = definition.arguments + (fallback?.directive(directive.name)?.arguments ?? [])
+      send(directive.arguments, as: arguments, at: directive.location) { coordinate[argument: $0] }
     }
   }
 }

@@ -42,19 +42,29 @@ package struct BodyChecker: Sendable {
     -> [Finding]
   {
     let plan = SelectionPlan(schema: schema, operation: expectation.operation, variables: expectation.variables)
-    let checker = DataChecker(
-      plan: plan, dialect: dialect, source: body.source, isOpen: expectation.level != .operation, observer: observer)
     var envelope = Envelope(body: body, needsEnvelope: dialect.client != nil)
-    let data = envelope.data(selectedBy: expectation.level == .operation ? expectation.operation : nil)
-    if let data, let members = data.value.members {
-      let kinds = expectation.operation.map { [$0.definition.kind] } ?? OperationKind.allCases
+    guard let data = envelope.data(selectedBy: expectation.level == .operation ? expectation.operation : nil),
+      let members = data.value.members
+    else { return envelope.findings }
+    let kinds = expectation.operation.map { [$0.definition.kind] } ?? OperationKind.allCases
+    func walk(observer: (any BodyObserver)?, gathersObjects: Bool) -> DataChecker {
+      let checker = DataChecker(
+        plan: plan, dialect: dialect, source: body.source, isOpen: expectation.level != .operation, observer: observer)
       checker.path = data.path
+      checker.errorPaths = envelope.errorPaths
+      if gathersObjects { checker.objects = [] }
       let check = {
         checker.check(
           root: data.value, members: members, among: kinds.compactMap { schema.composite(schema.rootName($0)) })
       }
       // In a debug build, each level takes 6 KB of stack.
       if data.value.isDeeper(than: 40) { onLargeStack(check) } else { check() }
+      return checker
+    }
+    let checker = walk(observer: observer, gathersObjects: false)
+    // Most bodies meet no open condition, and so pay for no second walk.
+    if plan.hasOpenConditions, let objects = walk(observer: nil, gathersObjects: true).objects {
+      checker.checkConditions(of: objects, hasNext: body.root[.hasNext]?.boolean)
     }
     return envelope.findings + checker.findings
   }

@@ -13,15 +13,30 @@ extension DataChecker {
     }
   }
 
+  /// Only a warning, since a schema that was cut down by hand may have lost the types that a server does have.
+  func unimplemented(_ declared: NamedType, _ object: Value) -> Finding {
+    let message =
+      "\(path.dotted) is an object, but nothing implements \(declared.name) in this schema, so no object can stand here"
+    var finding = Finding(.wrongTypename, message, at: start(of: object), about: Coordinate(declared.name))
+    finding.path = path
+    finding.cause = declared.name.description
+    return finding.with(.warning).declared(declared.name, at: declared.location)
+  }
+
+  func start(of object: Value) -> Location {
+    source[Span(object.span.start, min(object.span.start + 1, object.span.end))]
+  }
+
   private func missing(_ slot: Slot, in object: Value) -> Finding {
     let selector = isOpen ? "the selector" : plan.operation?.name?.description ?? "the operation"
     let reason =
       slot.field == nil
       ? "Apollo iOS selects it on every object"
-      : "\(selector) selects it" + (slot.definition?.type.isNonNull == false ? "; if it has no value, give null" : "")
-    let start = Span(object.span.start, min(object.span.start + 1, object.span.end))
+      : "\(selector) selects it"
+        + (slot.definition.map { !$0.type.isNonNull && !schema.isSemanticallyNonNull($0.type, in: slot) } == true
+          ? "; if it has no value, give null" : "")
     var finding = Finding(
-      .missingField, "\(path.dotted) is missing, but \(reason)", at: source[start], about: slot.coordinate)
+      .missingField, "\(path.dotted) is missing, but \(reason)", at: start(of: object), about: slot.coordinate)
     finding.cause = slot.coordinate.description
     return slot.field.map { finding.noting("\(slot.key) is selected here", at: $0.location) } ?? finding
   }
@@ -54,12 +69,14 @@ extension DataChecker {
     if value.isNull {
       finding.code = .nullValue
       finding.message = "\(path.dotted) is null, but \(declaration)"
+      if !type.isNonNull { finding.message += " and @semanticNonNull, so only an error at that path can make it null" }
     } else if let named, named.kind == .enumeration, let text = value.string {
       let hint = suggests ? Suggestions.hintOrChoices(for: text, among: named.memberNames) : ""
       finding.code = .unknownEnumValue
-      finding.subject = Coordinate(named.name, Name(text))
+      finding.coordinate = Coordinate(named.name, Name(text))
       finding.message = "\(path.dotted) is \(Value(text.shortened()).json), which isn't a value of \(named.name)\(hint)"
-      finding.cause = finding.subject?.description
+      finding.cause = finding.coordinate?.description
+      finding.detail = finding.cause
       return finding.declared(named.name, at: named.location)
     } else {
       let expected =
@@ -70,6 +87,7 @@ extension DataChecker {
         default: "an object"
         }
       finding.message = "\(path.dotted) is \(value.summary), but \(declaration), so expected \(expected)"
+      finding.detail = "\(value.kindName) for \(type.nullable)"
     }
     finding.cause = slot.coordinate.description
     return slot.definition.map { finding.declared(slot.coordinate, at: $0.location) } ?? finding
@@ -85,11 +103,14 @@ extension DataChecker {
       return finding
     }
     let message =
-      possible.count == 1
-      ? "\(found), but here it can only be \"\(resolved.name)\""
-      : "\(found), but \(declared.name) can only be \(listed(possible, limit: 6)); its keys fit \(resolved.name) best"
+      switch possible.count {
+      case 0: "\(found), but nothing implements \(declared.name) in this schema, so no object can stand here"
+      case 1: "\(found), but here it can only be \"\(resolved.name)\""
+      default:
+        "\(found), but \(declared.name) can only be \(listed(possible, limit: 6)); its keys fit \(resolved.name) best"
+      }
     var finding = Finding(.wrongTypename, message, at: source[value.span], about: Coordinate(declared.name, name))
-    finding.cause = finding.subject?.description
+    finding.cause = finding.coordinate?.description
     return finding.declared(declared.name, at: declared.location)
   }
 }
@@ -97,5 +118,19 @@ extension DataChecker {
 extension Finding {
   fileprivate func declared(_ subject: some CustomStringConvertible, at location: Location) -> Finding {
     BuiltIns.contains(location) ? self : noting("\(subject) is declared here", at: location)
+  }
+}
+
+extension Value {
+  /// The kind of JSON value. Baselines store it.
+  fileprivate var kindName: String {
+    switch kind {
+    case .null: "null"
+    case .boolean: "boolean"
+    case .number: "number"
+    case .string, .enumValue, .variable: "string"
+    case .list: "list"
+    case .object: "object"
+    }
   }
 }

@@ -12,6 +12,10 @@ final class DataChecker {
   let observer: (any BodyObserver)?
   @exclusivity(unchecked) var path: [PathStep] = []
   var findings: [Finding] = []
+  /// The paths of the reply's errors, which excuse a null under `@semanticNonNull`.
+  var errorPaths = ErrorPaths()
+  /// Set to empty, it gathers each object that is met.
+  var objects: [ConditionChecker.Object]?
   /// While a type is being tried, faults only add to this.
   @exclusivity(unchecked) private var trialCost: Int?
   private var choices: [Choice: (type: NamedType, cost: Int)] = [:]
@@ -43,6 +47,7 @@ final class DataChecker {
     guard let first = roots.first else { return }
     let shape = plan.rootShape(on: first)
     let type = roots.count == 1 ? first : bestFit(root, members, among: roots, shape, in: nil).type
+    objects?.append(ConditionChecker.Object(value: root, path: path, types: [type]))
     check(root, members, as: type, declared: type, shape, in: nil)
   }
 
@@ -52,7 +57,9 @@ final class DataChecker {
     if let observer, trialCost == nil { observer.visit(value, as: type, in: slot, key: source[key], path: path) }
     switch value.kind {
     case .null:
-      if type.isNonNull { report(.misfit(value, type, slot)) }
+      if type.isNonNull || (schema.isSemanticallyNonNull(type, in: slot) && !errorPaths.explain(nullAt: path)) {
+        report(.misfit(value, type, slot))
+      }
     case .variable:
       break
     case .list(let items) where type.isList:
@@ -69,18 +76,9 @@ final class DataChecker {
       guard let named = schema[type.name] else { return }
       if named.kind.isComposite, let members = value.members {
         checkObject(value, members, declared: named, in: slot)
-      } else if !fits(value, named) {
+      } else if !dialect.accepts(value, asLeaf: named) {
         report(.misfit(value, type, slot))
       }
-    }
-  }
-
-  private func fits(_ value: Value, _ type: NamedType) -> Bool {
-    switch type.kind {
-    case .scalar: dialect.expectation(unmetBy: value, scalar: type.name) == nil
-    case .enumeration: value.string.flatMap { type[Name($0)] } != nil
-    case .input: true
-    case .object, .interface, .union: false
     }
   }
 
@@ -89,7 +87,11 @@ final class DataChecker {
   private func checkObject(_ object: Value, _ members: [Value.Member], declared: NamedType, in slot: Slot) {
     let shape = plan.shape(inside: slot, sharing: trialCost != nil)
     if let type = declared.kind == .object ? declared : namedType(of: members, declared: declared, shape) {
+      if trialCost == nil { objects?.append(ConditionChecker.Object(value: object, path: path, types: [type])) }
       return check(object, members, as: type, declared: declared, shape, in: slot)
+    }
+    if trialCost == nil, declared.possibleTypes.count == 0, members[.typename] == nil {
+      findings.append(unimplemented(declared, object))
     }
     let choice = Choice(
       object: members.withUnsafeBufferPointer { Int(bitPattern: $0.baseAddress) }, shape: ObjectIdentifier(shape),
@@ -97,6 +99,10 @@ final class DataChecker {
     let best =
       choices[choice] ?? bestFit(object, members, among: candidates(for: declared), shape, in: slot, declared: declared)
     guard let cost = trialCost else {
+      if objects != nil {
+        let types = [best.type] + rivals(of: best.type, for: members, declared: declared, shape)
+        objects?.append(ConditionChecker.Object(value: object, path: path, types: types))
+      }
       return check(object, members, as: best.type, declared: declared, shape, in: slot)
     }
     choices[choice] = best
@@ -110,6 +116,16 @@ final class DataChecker {
       ?? plan.layout(of: shape, on: declared).slots.first(where: \.isTypename).flatMap { members[$0.key] }
     guard let name = typename?.string.map(Name.init), declared.possibleTypes.contains(name) else { return nil }
     return schema[name]
+  }
+
+  /// The other possible types that the keys fit as well.
+  private func rivals(of best: NamedType, for members: [Value.Member], declared: NamedType, _ shape: Shape)
+    -> [NamedType]
+  {
+    let mismatch = keyMismatch(members, plan.layout(of: shape, on: best))
+    return candidates(for: declared).filter {
+      $0 !== best && keyMismatch(members, plan.layout(of: shape, on: $0)) <= mismatch
+    }
   }
 
   private func candidates(for declared: NamedType) -> [NamedType] {
@@ -193,7 +209,8 @@ final class DataChecker {
     let definition = schema.field(member.key, of: layout.type)
     if definition != nil, isOpen || member.key == .typename {
       return Slot(
-        key: member.key, definition: definition, coordinate: Coordinate(layout.type.name, member.key), field: nil)
+        key: member.key, of: layout.type, definition: definition, coordinate: Coordinate(layout.type.name, member.key),
+        field: nil)
     }
     guard !layout.clientKeys.contains(member.key) else { return nil }
     let meant = trialCost == nil && findings.count < 1000 ? meantKey(by: member, in: object, layout) : nil
@@ -236,7 +253,7 @@ final class DataChecker {
       return
     }
     let slot = Slot(
-      key: .typename, definition: schema.field(.typename, of: layout.type),
+      key: .typename, of: layout.type, definition: schema.field(.typename, of: layout.type),
       coordinate: Coordinate(layout.type.name, .typename), field: nil)
     reportAbsent(slot, of: object, as: layout.type)
   }

@@ -38,6 +38,8 @@ package final class Slot {
   package let definition: MemberDefinition?
   /// The field, on the type that it was selected on unless the object's own type narrows it.
   package let coordinate: Coordinate
+  /// The type of the object that has the key.
+  let owner: NamedType
   /// The first selection of it; nil for a key that is checked only as a field of the schema.
   package let field: Field?
   /// Whether it may be absent, because of `@skip`, `@include` or `@defer`.
@@ -46,8 +48,9 @@ package final class Slot {
   @exclusivity(unchecked) fileprivate var sharedConditions = Shape.Conditions.max
   @exclusivity(unchecked) fileprivate var shape: Shape?
 
-  init(key: Name, definition: MemberDefinition?, coordinate: Coordinate, field: Field?) {
+  init(key: Name, of owner: NamedType, definition: MemberDefinition?, coordinate: Coordinate, field: Field?) {
     self.key = key
+    self.owner = owner
     self.definition = definition
     self.coordinate = coordinate
     self.field = field
@@ -60,12 +63,15 @@ package final class Slot {
 package final class SelectionPlan {
   package let schema: Schema
   package let operation: ResolvedOperation?
-  private let variables: [Value.Member]
+  let variables: [Value.Member]
   private var conditionBits: [Condition: Shape.Conditions] = [:]
   private var sharedShapes: [[PartKey]: Shape] = [:]
   private let nothing = Shape([])
   /// How many selections have been visited, so that a search among types can bound its work.
   @exclusivity(unchecked) private(set) var steps = 0
+
+  /// The bit of all the conditions that have none of their own. It is never taken to hold.
+  private static var overflow: Shape.Conditions { 1 << 63 }
 
   private enum Condition: Hashable {
     case variable(Name, isIncluded: Bool)
@@ -84,6 +90,9 @@ package final class SelectionPlan {
     self.variables = variables
   }
 
+  /// Whether a selection that was met so far depends on a variable of unknown value, or is deferred.
+  var hasOpenConditions: Bool { !conditionBits.isEmpty }
+
   package func rootShape(on root: NamedType) -> Shape {
     operation.map { Shape([.init(set: $0.definition.selectionSet, scope: root.name, conditions: 0)]) } ?? nothing
   }
@@ -94,7 +103,7 @@ package final class SelectionPlan {
     guard !slot.parts.isEmpty else { return nothing }
     // The key is there, so the conditions that all its selections share must hold.
     for index in slot.parts.indices where slot.parts[index].conditions != 0 {
-      let remaining = slot.parts[index].conditions & ~slot.sharedConditions
+      let remaining = slot.parts[index].conditions & (~slot.sharedConditions | Self.overflow)
       slot.parts[index].conditions = remaining == 0 ? 0 : remaining | 1
     }
     var shape = Shape(slot.parts)
@@ -121,6 +130,14 @@ package final class SelectionPlan {
     return layout
   }
 
+  /// The slot of one selection of a field, apart from any others of its key.
+  func slot(selecting field: Field, on type: NamedType) -> Slot? {
+    let layout = Layout(type)
+    guard let set = operation?.definition.selectionSet else { return nil }
+    add(field, from: Shape.Part(set: set, scope: type.name, conditions: 0), to: layout)
+    return layout.slots.first
+  }
+
   private func collect(_ parts: [Shape.Part], on type: NamedType) -> Layout {
     let layout = Layout(type)
     layout.slots.reserveCapacity(parts.first?.set.selections.count ?? 0)
@@ -138,6 +155,8 @@ package final class SelectionPlan {
         (next, steps) = (next + 1, steps + 1)
         if case .field(let field) = selection {
           add(field, from: part, to: layout)
+        } else if let local = clientSelections(of: selection) {
+          for field in operation?.fragments.fields(in: [local]) ?? [] { layout.clientKeys.add(field.key) }
         } else if let inner = enter(selection, from: part, on: type, entered: &entered) {
           suspended.append((part, next))
           (part, next) = (inner, 0)
@@ -145,6 +164,17 @@ package final class SelectionPlan {
       }
     }
     return layout
+  }
+
+  private func clientSelections(of selection: Selection) -> SelectionSet? {
+    switch selection {
+    case .inline(let inline):
+      Dialect.isClientOnly(inline.directives) ? inline.selectionSet : nil
+    case .spread(let spread):
+      operation?.fragments.serverFragment(for: spread) == nil ? operation?.fragments[spread.name]?.selectionSet : nil
+    case .field:
+      nil
+    }
   }
 
   private func enter(
@@ -172,7 +202,7 @@ package final class SelectionPlan {
     }
   }
 
-  private func applies(_ condition: Name, to type: NamedType) -> Bool {
+  func applies(_ condition: Name, to type: NamedType) -> Bool {
     condition == type.name || schema[condition]?.includes(type.name) == true
   }
 
@@ -199,9 +229,10 @@ package final class SelectionPlan {
   private func slot(for field: Field, in scope: Name, on type: NamedType) -> Slot {
     let own = schema.field(field.name, of: type)
     if scope != type.name, let declared = schema[scope]?[field.name], own == nil || own?.type == declared.type {
-      return Slot(key: field.key, definition: declared, coordinate: Coordinate(scope, field.name), field: field)
+      return Slot(
+        key: field.key, of: type, definition: declared, coordinate: Coordinate(scope, field.name), field: field)
     }
-    return Slot(key: field.key, definition: own, coordinate: Coordinate(type.name, field.name), field: field)
+    return Slot(key: field.key, of: type, definition: own, coordinate: Coordinate(type.name, field.name), field: field)
   }
 
   /// The open conditions that these directives put on a selection, or nil if they rule it out.
@@ -225,7 +256,7 @@ package final class SelectionPlan {
   }
 
   private func bit(for condition: Condition) -> Shape.Conditions {
-    let bit = conditionBits[condition] ?? 2 << (conditionBits.count % 63) | 1
+    let bit = conditionBits[condition] ?? (conditionBits.count < 62 ? 2 << conditionBits.count : Self.overflow) | 1
     conditionBits[condition] = bit
     return bit
   }

@@ -33,9 +33,14 @@ package struct OperationValidator: Sendable {
     for reached in FragmentSet(reachedFrom: unused.flatMap(\.spreads), resolve: resolve).definitions {
       fragments.add(reached)
     }
+    let ofCacheMutations = FragmentSet(
+      reachedFrom: unused.filter(\.isCacheMutation).flatMap(\.spreads), resolve: resolve)
     for fragment in unused {
-      context.report(.unusedFragment, at: fragment.location, "no operation uses the fragment \(fragment.name)")
-      context.findings[context.findings.count - 1].cause = "unused"
+      if !fragment.isCacheMutation, ofCacheMutations[fragment.name] == nil {
+        let message = "no operation uses the fragment \(fragment.name)"
+        context.report(.unusedFragment, at: fragment.location, naming: fragment.name, message)
+        context.findings[context.findings.count - 1].cause = "unused"
+      }
       SelectionWalker(fragments: fragments).walk(fragment, in: &context)
     }
     FragmentCycles.check(fragments, in: &context)
@@ -67,14 +72,23 @@ package struct OperationValidator: Sendable {
     return (context.findings, !context.isPartial, signatures)
   }
 
+  /// Few operations have `@client` parts, so they are told apart only once the first walk has met one.
   private func walk(_ operation: ResolvedOperation, isSelector: Bool) -> RuleContext {
+    let context = walk(operation, isSelector: isSelector, sent: nil)
+    return context.hasClientParts ? walk(operation, isSelector: isSelector, sent: ServerPart(of: operation)) : context
+  }
+
+  private func walk(_ operation: ResolvedOperation, isSelector: Bool, sent: ServerPart?) -> RuleContext {
     var context = RuleContext(schema: schema, dialect: dialect, isSelector: isSelector)
-    let (definition, walker) = (operation.definition, SelectionWalker(fragments: operation.fragments))
-    let root = OperationTypeExistence.root(of: definition, in: &context)
-    VariableDefinitions.check(definition.variables, in: &context)
+    let definition = operation.definition
+    let walker = SelectionWalker(fragments: operation.fragments)
+    let root = sent?.hasRootField == false ? nil : OperationTypeExistence.root(of: definition, in: &context)
+    VariableDefinitions.check(definition.variables, sent: sent?.variables, in: &context)
     DirectiveUses.check(definition.directives, at: DirectiveLocation(definition.kind), in: &context)
     walker.walk(definition.selectionSet, on: root, in: &context)
-    for fragment in operation.fragments.definitions { walker.walk(fragment, in: &context) }
+    for fragment in operation.fragments.definitions {
+      walker.walk(fragment, isClientOnly: sent?.fragments.contains(fragment.name) == false, in: &context)
+    }
     FragmentCycles.check(operation.fragments, in: &context)
     VariableUsage.check(definition, in: &context)
     if definition.kind == .subscription, let root { SingleRootField.check(operation, root: root, in: &context) }

@@ -17,12 +17,21 @@ struct RuleContext {
   private(set) var isPartial = false
   /// Whether uses of deprecated things are reported. A schema's own uses of them are not.
   var reportsDeprecations = true
+  /// Whether anything was `@client`.
+  var hasClientParts = false
   var findings: [Finding] = []
   var variableUses: [VariableUse] = []
 
   mutating func report(_ code: FindingCode, at location: Location, about subject: Coordinate? = nil, _ message: String)
   {
     findings.append(Finding(code, message, at: location, about: subject))
+  }
+
+  /// Reports a fault of something that the document itself names, such as a variable or a fragment.
+  mutating func report(
+    _ code: FindingCode, at location: Location, naming culprit: some CustomStringConvertible, _ message: String
+  ) {
+    findings.append(Finding(code, message, at: location).naming(culprit))
   }
 
   /// Whether something may be left out here, as it may in a selector.

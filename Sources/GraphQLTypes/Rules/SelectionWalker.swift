@@ -3,10 +3,25 @@ import GraphQLSyntax
 /// Takes each selection of one definition to the rules that judge it. An unknown type is nil, and is reported once.
 struct SelectionWalker {
   let fragments: FragmentSet
+  private var isInsideClientPart = false
 
-  func walk(_ fragment: FragmentDefinition, in context: inout RuleContext) {
+  init(fragments: FragmentSet) { self.fragments = fragments }
+
+  private func entering(clientPart: Bool) -> SelectionWalker {
+    var walker = self
+    walker.isInsideClientPart = isInsideClientPart || clientPart
+    return walker
+  }
+
+  /// The types and fields of a fragment that only the client reads needn't be the schema's.
+  func walk(_ fragment: FragmentDefinition, isClientOnly: Bool = false, in context: inout RuleContext) {
+    let firstUse = context.variableUses.count
     DirectiveUses.check(fragment.directives, at: .fragmentDefinition, in: &context)
-    walk(fragment.selectionSet, on: FragmentTypes.condition(fragment.typeCondition, in: &context), in: &context)
+    let isLocal = isClientOnly || Dialect.isClientOnly(fragment.directives)
+    entering(clientPart: isLocal).walk(
+      fragment.selectionSet, on: isLocal ? nil : FragmentTypes.condition(fragment.typeCondition, in: &context),
+      in: &context)
+    FragmentArguments.checkParameters(of: fragment, usesFrom: firstUse, in: &context)
   }
 
   func walk(_ set: SelectionSet, on parent: NamedType?, in context: inout RuleContext) {
@@ -14,12 +29,17 @@ struct SelectionWalker {
       switch selection {
       case .field(let field):
         let type = visit(field, on: parent, in: &context)
-        if let children = field.selectionSet { walk(children, on: type, in: &context) }
+        if let children = field.selectionSet {
+          entering(clientPart: Dialect.isClientOnly(field.directives)).walk(children, on: type, in: &context)
+        }
       case .inline(let inline):
-        walk(inline.selectionSet, on: visit(inline, on: parent, in: &context), in: &context)
+        let type = visit(inline, on: parent, in: &context)
+        entering(clientPart: Dialect.isClientOnly(inline.directives)).walk(inline.selectionSet, on: type, in: &context)
       case .spread(let spread):
         DirectiveUses.check(spread.directives, at: .fragmentSpread, in: &context)
-        FragmentSpreads.check(spread, among: fragments, on: parent, in: &context)
+        let isSent = fragments.serverFragment(for: spread) != nil
+        if let fragment = fragments[spread.name] { FragmentArguments.check(spread, of: fragment, in: &context) }
+        FragmentSpreads.check(spread, among: fragments, on: isSent ? parent : nil, in: &context)
       }
     }
   }
@@ -42,7 +62,7 @@ struct SelectionWalker {
 
   private func visit(_ inline: InlineFragment, on parent: NamedType?, in context: inout RuleContext) -> NamedType? {
     DirectiveUses.check(inline.directives, at: .inlineFragment, in: &context)
-    guard !Dialect.isClientOnly(inline.directives) else { return nil }
+    guard !Dialect.isClientOnly(inline.directives), !isInsideClientPart else { return nil }
     guard let condition = inline.typeCondition else { return parent }
     let type = FragmentTypes.condition(condition, in: &context)
     FragmentSpreads.checkPossible(type, on: parent, at: condition.location, in: &context)

@@ -6,7 +6,7 @@ package struct Dialect: Sendable {
   package var client: Client?
   package var scalars: [Name: ScalarFormat] = [:]
   /// Directives that operations may use though the schema doesn't declare them.
-  package var undeclaredDirectives = Dialect.clientDirectives.union([.defer, Name("stream")])
+  package var undeclaredDirectives = Dialect.clientDirectives.union([.defer, .stream])
 
   package enum Client: String, CaseIterable, Sendable {
     /// Adds `__typename` to every object below the root, and throws if a reply lacks it.
@@ -19,11 +19,25 @@ package struct Dialect: Sendable {
   package static let clientDirectives = Set(
     [
       "apollo_client_ios_localCacheMutation", "import", "typePolicy", "fieldPolicy", "connection", "nonnull", "catch",
-      "nonreactive", "unmask", "client",
+      "nonreactive", "unmask", "client", "export",
+      // Relay's
+      "arguments", "argumentDefinitions", "relay", "refetchable", "inline", "required",
     ].map(Name.init))
 
   package init() {}
 
   /// Whether a field or fragment with these directives is resolved by the client, and never reaches the server.
   package static func isClientOnly(_ directives: [Directive]) -> Bool { directives[.client] != nil }
+}
+
+extension Dialect {
+  /// Whether a value of a reply fits a type that has no selections.
+  package func accepts(_ value: Value, asLeaf type: NamedType) -> Bool {
+    switch type.kind {
+    case .scalar: expectation(unmetBy: value, scalar: type.name) == nil
+    case .enumeration: value.string.flatMap { type[Name($0)] } != nil
+    case .input: true
+    case .object, .interface, .union: false
+    }
+  }
 }

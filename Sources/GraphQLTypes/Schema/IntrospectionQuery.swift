@@ -1,26 +1,37 @@
-/// The queries that ask a server for its schema, from the fullest to the one that every server accepts.
-package enum IntrospectionQuery: CaseIterable {
-  /// September 2025: adds `isOneOf`.
-  case current
-  /// Adds deprecated arguments and input fields.
-  case withDeprecatedInputs
-  /// October 2021: adds the schema's description, `specifiedByURL` and `isRepeatable`.
-  case october2021
-  case june2018
+/// A query that asks a server for its schema.
+package struct IntrospectionQuery: Sendable {
+  private var asksForOneOf = false
+  private var asksForDeprecatedInputs = true
+  /// How the server spells this field of October 2021. Without it, no field of that edition is asked for.
+  private var specifiedBy: String? = "specifiedByURL"
+
+  /// From the fullest to the one that every server accepts. Deprecated inputs come before all else, since an app that
+  /// uses one would otherwise be told that it is gone.
+  package static let all = [
+    IntrospectionQuery(asksForOneOf: true),
+    IntrospectionQuery(),
+    // graphql-js 15
+    IntrospectionQuery(specifiedBy: "specifiedByUrl"),
+    IntrospectionQuery(specifiedBy: nil),
+    IntrospectionQuery(asksForDeprecatedInputs: false),
+    IntrospectionQuery(asksForDeprecatedInputs: false, specifiedBy: nil),
+  ]
+
+  /// As many wrappers as graphql-js asks for: `[[[[T!]!]!]!]!`.
+  private static let wrapperDepth = 9
 
   package var text: String {
-    let has2021 = self != .june2018
-    let hasInputs = self == .current || self == .withDeprecatedInputs
-    let all = hasInputs ? "(includeDeprecated: true)" : ""
+    let has2021 = specifiedBy != nil
+    let all = asksForDeprecatedInputs ? "(includeDeprecated: true)" : ""
     let deprecation = "isDeprecated deprecationReason"
-    let reference = (0..<8).reduce("kind name") { inner, _ in "kind name ofType { \(inner) }" }
+    let reference = (0..<Self.wrapperDepth).reduce("kind name") { inner, _ in "kind name ofType { \(inner) }" }
     return """
       query IntrospectionQuery {
         __schema {
           \(has2021 ? "description" : "") queryType { name } mutationType { name } subscriptionType { name }
           directives { name description locations \(has2021 ? "isRepeatable" : "") args\(all) { ...Input } }
           types {
-            kind name description \(has2021 ? "specifiedByURL" : "") \(self == .current ? "isOneOf" : "")
+            kind name description \(specifiedBy ?? "") \(asksForOneOf ? "isOneOf" : "")
             fields(includeDeprecated: true) {
               name description args\(all) { ...Input } type { ...Reference } \(deprecation)
             }
@@ -31,7 +42,9 @@ package enum IntrospectionQuery: CaseIterable {
           }
         }
       }
-      fragment Input on __InputValue { name description type { ...Reference } defaultValue \(hasInputs ? deprecation : "") }
+      fragment Input on __InputValue {
+        name description type { ...Reference } defaultValue \(asksForDeprecatedInputs ? deprecation : "")
+      }
       fragment Reference on __Type { \(reference) }
       """
   }

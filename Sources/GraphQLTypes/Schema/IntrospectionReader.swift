@@ -1,8 +1,12 @@
 import GraphQLSyntax
 
 /// Turns an introspection reply, of any age and with or without `data`, into the definitions that SDL would give.
-package struct IntrospectionReader {
+package final class IntrospectionReader {
   private let source: Source
+  private var badNames = NameIndex()
+  private var toleratedFaults: [Finding] = []
+
+  private init(source: Source) { self.source = source }
 
   package static func read(_ reply: ValueDocument) throws -> (document: Document, omissions: Schema.Omissions) {
     let reader = IntrospectionReader(source: reply.source)
@@ -12,7 +16,9 @@ package struct IntrospectionReader {
     let (types, directives) = (try reader.list("types", in: root), try reader.list("directives", in: root))
     document.types = try types.map(reader.type).filter { !BuiltIns.isType($0.name) && !$0.name.isReserved }
     document.directives = try directives.map(reader.directive).filter { !BuiltIns.isDirective($0.name) }
+    document.toleratedFaults = reader.toleratedFaults
     var omissions = Schema.Omissions()
+    omissions.appliedDirectives = true
     omissions.oneOf = !types.contains { $0["isOneOf"] != nil }
     omissions.repeatable = !directives.contains { $0["isRepeatable"] != nil }
     return (document, omissions)
@@ -70,7 +76,7 @@ package struct IntrospectionReader {
   }
 
   private func member(_ value: Value, ofEnum: Name? = nil) throws -> MemberDefinition {
-    let name = try name(value)
+    let name = try ofEnum == nil ? name(value) : writtenName(value)
     var directives: [Directive] = []
     if value["isDeprecated"]?.boolean == true {
       let reason = value["deprecationReason"].flatMap { $0.string == nil ? nil : [Value.Member(.reason, $0)] }
@@ -129,9 +135,21 @@ package struct IntrospectionReader {
     return directive
   }
 
+  /// A name that GraphQL can't spell is one that no operation uses, so it is read as the nearest that it can.
   private func name(_ value: Value) throws -> NameUse {
-    guard let text = value["name"], let name = text.string.map(Name.init), name.isGraphQLName else {
-      throw fault("this entry's \"name\" is missing, or isn't a GraphQL name", at: value["name"] ?? value)
+    let written = try writtenName(value)
+    guard !written.name.isGraphQLName else { return written }
+    let letters = written.name.utf8.map { $0.continuesName ? $0 : UInt8(ascii: "_") }
+    return NameUse(Name((letters.first?.startsName == true ? "" : "_") + letters.text), at: written.location)
+  }
+
+  private func writtenName(_ value: Value) throws -> NameUse {
+    guard let text = value["name"], let name = text.string.map(Name.init) else {
+      throw fault("this entry needs a \"name\", as a string", at: value["name"] ?? value)
+    }
+    if !name.isGraphQLName, badNames.add(name) == nil {
+      let message = "\(Value(name.description.shortened()).json) isn't a GraphQL name"
+      toleratedFaults.append(Finding(.syntaxError, message, at: source[text.span]).about(.schema))
     }
     return NameUse(name, at: source[text.span])
   }

@@ -24,6 +24,7 @@ package final class NamedType: Sendable {
     self.possibleTypes = index
   }
 
+  package var isCustomScalar: Bool { kind == .scalar && !isBuiltIn }
   package var location: Location { definition.location }
 
   /// Fields, input fields or enum values.

@@ -11,10 +11,12 @@ package final class Schema: Sendable {
   private let typeIndex: NameIndex
   private let directiveIndex: NameIndex
 
-  /// Facts that an older introspection reply leaves out, so that their absence means nothing.
+  /// Facts that an introspection reply leaves out, so that their absence means nothing.
   package struct Omissions: Sendable {
     package var oneOf = false
     package var repeatable = false
+    /// No introspection says which directives stand on a field.
+    package var appliedDirectives = false
 
     package init() {}
   }

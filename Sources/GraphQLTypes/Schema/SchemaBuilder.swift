@@ -7,9 +7,13 @@ package struct BuiltSchema: Sendable {
   package let fatalFaults: [Finding]
   /// Faults found while merging the definitions, such as repeats.
   let mergeFaults: [Finding]
+  /// Warnings for types that have two versions.
+  package let conflicts: [Finding]
 
   /// Every breach of the specification that still leaves a usable schema.
-  package func tolerableFaults() -> [Finding] { mergeFaults + TypeSystemValidator.validate(schema) }
+  package func tolerableFaults() -> [Finding] {
+    (mergeFaults + TypeSystemValidator.validate(schema)).map { $0.about(.schema) }
+  }
 }
 
 /// Merges definitions and extensions into a schema. Where they repeat or contradict each other, the first one wins.
@@ -20,9 +24,15 @@ package struct SchemaBuilder {
   private var directiveIndex = NameIndex()
   private var faults: [Finding] = []
   private var fatalFaults: [Finding] = []
+  private var conflicts: [Finding] = []
+  /// The latest extensions of each type, as they were written.
+  private var extensions: [Name: [TypeDefinition]] = [:]
+  /// The definitions of each type that has several, as they were written.
+  private var versions: [Name: [TypeDefinition]] = [:]
 
   package static func build(_ documents: [Document], omissions: Schema.Omissions = .init()) -> BuiltSchema {
     var builder = SchemaBuilder()
+    builder.faults = documents.flatMap(\.toleratedFaults)
     for location in documents.flatMap(\.executableLocations) {
       builder.report(.executableDefinitionInSchema, "a schema can't hold operations or fragments", at: location)
     }
@@ -39,7 +49,8 @@ package struct SchemaBuilder {
     let schema = Schema(
       definition: definition, types: builder.namedTypes(), typeIndex: builder.typeIndex,
       directives: builder.directives, directiveIndex: builder.directiveIndex, omissions: omissions)
-    return BuiltSchema(schema: schema, fatalFaults: builder.fatalFaults, mergeFaults: builder.faults)
+    return BuiltSchema(
+      schema: schema, fatalFaults: builder.fatalFaults, mergeFaults: builder.faults, conflicts: builder.conflicts)
   }
 
   private mutating func report(_ code: FindingCode, _ message: String, at location: Location, first: Location? = nil) {
@@ -59,6 +70,11 @@ package struct SchemaBuilder {
     }
     guard let position = typeIndex[type.name] else { return insert(type) }
     report(.duplicateType, "\(type.name) is defined twice", at: type.location, first: types[position].location)
+    let earlier = versions[type.name] ?? [types[position]]
+    if let conflict = earlier.suffix(64).lazy.compactMap({ $0.conflict(with: type) }).first {
+      conflicts.append(conflict)
+    }
+    versions[type.name] = earlier.suffix(64) + [type]
     if types[position].kind == type.kind { merge(type, into: position) }
   }
 
@@ -74,6 +90,13 @@ package struct SchemaBuilder {
       let message = "\(type.name) is \(types[position].kind.phrase), but is extended as \(type.kind.phrase)"
       return report(.invalidExtension, message, at: type.location)
     }
+    let earlier = extensions[type.name]?.suffix(16) ?? []
+    if let conflict = earlier.lazy.compactMap({ $0.conflict(with: type) }).first
+      ?? types[position].conflict(withExtension: type)
+    {
+      conflicts.append(conflict)
+    }
+    extensions[type.name] = earlier + [type]
     if let oneOf = type.directives[.oneOf], type.kind == .input {
       report(.invalidOneOf, "@oneOf belongs on the definition of \(type.name), not on an extension", at: oneOf.location)
     }
@@ -156,7 +179,7 @@ package struct SchemaBuilder {
       insert(TypeDefinition(kind: .scalar, name: NameUse(name, at: location)))
     } else {
       let message = "the schema has no type \(name)\(hint(for: name))"
-      fatalFaults.append(Finding(.unknownType, message, at: location, about: Coordinate(name)))
+      fatalFaults.append(Finding(.unknownType, message, at: location, about: Coordinate(name)).about(.schema))
     }
   }
 

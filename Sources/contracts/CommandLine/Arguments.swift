@@ -1,5 +1,5 @@
+import ContractCore
 import ContractRunner
-import GraphQLContracts
 import GraphQLSyntax
 
 /// A mistake on the command line.

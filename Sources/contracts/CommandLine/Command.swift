@@ -1,3 +1,5 @@
+import GraphQLTypes
+
 /// Exit statuses, which are promises to users.
 enum ExitStatus: Int32 {
   case passed = 0

@@ -34,10 +34,12 @@ struct Option: Hashable {
   static let absolutePaths = Option(
     name: "absolute-paths", help: "print absolute paths, as Xcode needs (the default inside Xcode)")
   static let directory = Option(name: "directory", value: "FOLDER", help: "run as if started in FOLDER")
-  static let jobs = Option(name: "jobs", value: "N", help: "how many threads to check on (default: one for each core)")
+  static let jobs = Option(
+    name: "jobs", value: "N", help: "how many threads to check on (default: by the number of cores)")
   static let timings = Option(name: "timings", help: "print the time of each stage to standard error")
   static let check = Option(name: "check", help: "judge the schema by the specification, instead of printing it")
   static let dryRun = Option(name: "dry-run", help: "print a unified diff, and change nothing")
+  static let safe = Option(name: "safe", help: "make only the edits that keep a body's meaning, and no guess")
   static let minimum = Option(name: "min", value: "PERCENT", help: "exit 1 if coverage is below PERCENT")
   static let variables = Option(name: "variables", value: "JSON", help: "real values for --provider, as a JSON object")
 

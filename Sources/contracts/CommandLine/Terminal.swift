@@ -1,12 +1,15 @@
+import ContractCore
+import ContractFiles
 import ContractReports
 import ContractRunner
 import Foundation
-import GraphQLContracts
 import GraphQLSyntax
 
 /// Standard output and standard error, and how text looks on them.
 struct Terminal {
   var style = TextStyle()
+  /// For whatever may hold a server's words. `write` takes only what has been through it, or needn't be.
+  let redactor: Redactor
   let isInteractive = isatty(1) == 1
 
   static func variable(_ name: String) -> String? {
@@ -14,6 +17,7 @@ struct Terminal {
   }
 
   init(_ arguments: Arguments? = nil) {
+    redactor = Redactor((try? arguments?.network())?.headers ?? [])
     style.usesColor = isInteractive && Self.variable("NO_COLOR") == nil && Self.variable("TERM") != "dumb"
     style.isVerbose = arguments?.has(.verbose) == true
     if arguments?.has(.absolutePaths) == true || Self.variable("XCODE_VERSION_ACTUAL") != nil {
@@ -32,7 +36,9 @@ struct Terminal {
   func write(_ text: String) throws { try write(Array(text.utf8)) }
 
   /// Lines that may hold a user's text.
-  func print(_ lines: [String]) throws { try write(lines.map { $0.printable + "\n" }.joined()) }
+  func print(_ lines: [String]) throws {
+    try write(lines.map { redactor.ignoringShortValues.redact($0).printable + "\n" }.joined())
+  }
 
   func complain(_ text: String) { Files.write(Array((text + "\n").utf8), toDescriptor: 2) }
 
@@ -41,7 +47,16 @@ struct Terminal {
     guard !findings.isEmpty else { return }
     var style = style
     style.usesColor = style.usesColor && isatty(2) == 1
-    complain(TextReport(style: style).text(for: Verification(failure: FatalFindings(findings))).trimmed)
+    var verification = Verification(failure: FatalFindings(findings))
+    verification.redact(with: redactor)
+    complain(TextReport(style: style).text(for: verification).trimmed)
+  }
+
+  /// Warns that a command which has no cases may not see all of the project. It throws the doubts that are errors.
+  func complain(ofDoubtsIn workspace: Workspace) throws {
+    let doubts = Array(workspace.project.rules.judge(workspace.doubts()))
+    guard !doubts.hasErrors else { throw FatalFindings(doubts) }
+    complain(doubts)
   }
 
   /// Shows how far a long run has come. It stays silent for the first second, and where nobody is watching.

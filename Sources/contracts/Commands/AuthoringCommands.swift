@@ -23,7 +23,8 @@ extension Command {
       try? JSONParser.parse(Source(path: "--variables", text: $0)).root.members
     }
     if variables != nil, provider == nil { throw UsageError("--variables goes with --provider") }
-    let workspace = try Workspace(inputs)
+    let workspace = try inputs.workspace()
+    try terminal.complain(ofDoubtsIn: workspace)
     let live = provider.map { Provider($0, network: inputs.network, project: workspace.project) }
     return try terminal.report(
       Generator(workspace: workspace, provider: live, variables: variables ?? []).run(names: arguments.positionals))
@@ -32,9 +33,13 @@ extension Command {
   static let fix = Command(
     name: "fix", operands: "[PATH...]", summary: "Mend stubbed bodies in place",
     details: "It edits only the faulty spans, and never a selector or an operation. It exits 1 if errors remain.",
-    options: Option.inputs + [.dryRun, .verbose]
+    options: Option.inputs + [.safe, .dryRun, .verbose]
   ) { arguments, terminal in
-    let repair = try Repair(Workspace(arguments.inputs()))
+    let inputs = try arguments.inputs()
+    let workspace = try inputs.workspace()
+    try terminal.complain(ofDoubtsIn: workspace)
+    let repair = try Repair(
+      workspace, bystander: inputs.project(beside: workspace), guessing: !arguments.has(.safe))
     guard arguments.has(.dryRun) else {
       try repair.write()
       return try terminal.report(repair.outcome(isDryRun: false, isVerbose: arguments.has(.verbose)))
@@ -55,7 +60,9 @@ extension Command {
     let minimum = try arguments.value(.minimum, "a percentage from 0 to 100") { text in
       Double(text.hasSuffix("%") ? text.dropLast() : text[...]).flatMap { (0...100).contains($0) ? $0 : nil }
     }
-    let coverage = try Coverage(of: Workspace(arguments.inputs()))
+    let workspace = try arguments.inputs().workspace()
+    try terminal.complain(ofDoubtsIn: workspace)
+    let coverage = try Coverage(of: workspace)
     try terminal.write(
       format == .json
         ? JSONReport.bytes(for: coverage) : Array(CoverageReport.text(for: coverage, style: terminal.style).utf8))

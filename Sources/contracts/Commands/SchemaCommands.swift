@@ -1,6 +1,7 @@
+import ContractCore
+import ContractFiles
 import ContractReports
 import ContractRunner
-import GraphQLContracts
 import GraphQLSyntax
 
 extension Command {
@@ -14,10 +15,14 @@ extension Command {
     let sources = try inputs.schema.isEmpty ? inputs.configuration().schemaSources() : inputs.schema
     guard arguments.has(.check) else {
       if arguments.has(.format) { throw UsageError("--format goes with --check") }
-      try terminal.write(Printer.print(SchemaSource.usable(sources, network: inputs.network).schema.document))
+      let document = try SchemaSource.asWritten(sources, network: inputs.network).schema.document
+      let text = Printer.print(document, prose: terminal.redactor.ignoringShortValues.redact)
+      try terminal.write(terminal.redactor.ignoringAllButTokens.redact(text))
       return .passed
     }
-    let (format, verification) = (try arguments.format(), try SchemaSource.check(sources, network: inputs.network))
+    let format = try arguments.format()
+    var verification = try SchemaSource.check(sources, network: inputs.network)
+    verification.redact(with: terminal.redactor)
     let count = verification.cases.reduce(0) { $0 + $1.findings.count }
     if format == .text {
       let verdict =
@@ -37,16 +42,22 @@ extension Command {
   ) { arguments, terminal in
     let (sources, format, network) = (arguments.positionals, try arguments.format(), try arguments.network())
     guard sources.count == 2 else { throw UsageError("diff takes two schemas: contracts diff OLD NEW") }
+    let junit = arguments[.junit].map { OutputFile($0, as: .report) }
     let outcome = Result {
-      try SchemaSource.changes(from: sources[0], to: sources[1], network: network).map(ChangeImpact.init)
+      let comparison = try SchemaSource.changes(from: sources[0], to: sources[1], network: network)
+      terminal.complain(comparison.doubts)
+      return comparison.changes
     }
-    if let path = arguments[.junit] {
-      let verification: Verification
-      do { verification = ChangeReport.verification(for: try outcome.get(), in: RequestURL(sources[1]).redacted) } catch
-      { verification = Verification(failure: error) }
-      try Files.write(JUnitReport.bytes(for: verification), to: path)
-    }
-    let changes = try outcome.get()
+    var verification: Verification
+    do {
+      verification = ChangeReport.verification(
+        for: try outcome.get().map(ChangeImpact.init), in: RequestURL(sources[1]).redacted)
+    } catch { verification = Verification(failure: error) }
+    verification.redact(with: terminal.redactor)
+    let changes = verification.changes
+    verification.changes = []
+    try junit?.write(JUnitReport.bytes(for: verification), isProjectRead: false)
+    _ = try outcome.get()
     switch format {
     case .text: try terminal.write(ChangeReport.text(for: changes, style: terminal.style))
     case .json: try terminal.write(JSONReport.bytes(for: changes))
@@ -57,14 +68,18 @@ extension Command {
 
   static let lock = Command(
     name: "lock", operands: "[PATH...]", summary: "Record the part of the schema that the app uses",
-    details: "It writes contracts/schema.lock, which `verify` then compares the schema with.", options: Option.inputs
+    details:
+      "It writes contracts/schema.lock, or the configuration's own lock, which `verify` then compares the schema with.",
+    options: Option.inputs
   ) { arguments, terminal in
-    let workspace = try Workspace(arguments.inputs())
-    let path = workspace.project.configuration.lockPath
+    let inputs = try arguments.inputs()
+    let workspace = try inputs.workspace(of: inputs.configuration(), scope: .whole(adding: inputs.paths))
+    let path = workspace.project.configuration.lockPathToWrite
     do {
-      let text = Array(try workspace.lockText().utf8)
+      try terminal.complain(ofDoubtsIn: workspace)
+      let text = Array(terminal.redactor.ignoringAllButTokens.redact(try workspace.lockText()).utf8)
       let isCurrent = (try? Files.read(path)) == text
-      if !isCurrent { try Files.write(text, to: path) }
+      if !isCurrent { try OutputFile(path, as: .lock).write(text) }
       try terminal.print([isCurrent ? "\(path) is up to date." : "Wrote \(path). Commit it."])
       return .passed
     } catch let errors as FatalFindings {

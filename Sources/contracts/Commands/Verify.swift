@@ -1,6 +1,7 @@
+import ContractCore
+import ContractFiles
 import ContractReports
 import ContractRunner
-import GraphQLContracts
 import GraphQLSyntax
 
 extension Command {
@@ -14,34 +15,59 @@ extension Command {
     ]
   ) { arguments, terminal in
     var options = try VerifyOptions(arguments)
-    let (format, progress) = (try arguments.format(), terminal.progress())
+    let format = try arguments.format()
+    let progress = terminal.progress()
     if let jobs = try arguments.value(
       .jobs, "a number from 1 to 256", { Int($0).flatMap { (1...256).contains($0) ? $0 : nil } })
     {
-      Concurrency.width.withLock { $0 = jobs }
+      Concurrency.jobs.withLock { $0 = jobs }
     }
     options.progress = progress.update
+    let outputs = try ReportFiles(arguments)
+    options.readsWholeProject = [outputs.junit, outputs.html, options.baselineToWrite].contains {
+      $0?.isOccupied == true
+    }
     let verification = Verifier.run(options)
     progress.clear()
 
-    let stopwatch = Stopwatch()
-    let junitPath = arguments[.junit] ?? "reports/junit.xml"
-    let junit = Background { try Files.write(JUnitReport.bytes(for: verification), to: junitPath) }
-    let printed = Result { try terminal.report(verification, as: format) }
-    let page = Result {
-      try arguments[.html].map { try Files.write(Array(HTMLReport.text(for: verification).utf8), to: $0) }
-    }
-    try junit.value()
-    try printed.get()
-    try page.get()
-    for (name, seconds) in verification.stages + [("report", stopwatch.seconds)] where arguments.has(.timings) {
-      terminal.complain("\(name): \(decimal(seconds * 1000, places: 1)) ms")
+    try options.timings.measure(.report) { try terminal.publish(verification, as: format, to: outputs) }
+    for stage in Timings.Stage.allCases where arguments.has(.timings) {
+      guard let seconds = options.timings[stage] else { continue }
+      terminal.complain("\(stage.rawValue): \(decimal(seconds * 1000, places: 1)) ms")
     }
     return !verification.didRun ? .couldNotRun : verification.count(.failed) > 0 ? .failed : .passed
   }
 }
 
+private struct ReportFiles {
+  let junit: OutputFile
+  let html: OutputFile?
+
+  init(_ arguments: Arguments) throws {
+    junit = OutputFile(arguments[.junit] ?? "reports/junit.xml", as: .report)
+    html = arguments[.html].map { OutputFile($0, as: .report) }
+    let files = [junit.path, html?.path, arguments[.writeBaseline]].compactMap { $0 }
+      .filter { Files.status($0)?.isRegular != false && Files.descriptor(behind: $0) == nil }
+    guard Set(files.map { FilePath.relative(Files.realPath($0), from: ".") }).count == files.count else {
+      throw UsageError("--junit, --html and --write-baseline must each have a file of their own")
+    }
+  }
+}
+
 extension Terminal {
+  /// Writes every report, even if one of them can't be written.
+  fileprivate func publish(_ verification: Verification, as format: Arguments.Format, to files: ReportFiles) throws {
+    let junit = Background { try JUnitReport.bytes(for: verification) }
+    let outcomes = [
+      Result { try report(verification, as: format) },
+      Result { try files.junit.write(junit.value(), isProjectRead: verification.didRun) },
+      Result {
+        try files.html?.write(Array(HTMLReport.text(for: verification).utf8), isProjectRead: verification.didRun) ?? ()
+      },
+    ]
+    for outcome in outcomes { try outcome.get() }
+  }
+
   func report(_ verification: Verification, as format: Arguments.Format) throws {
     switch format {
     case .text where !verification.didRun: complain(verification.cases.flatMap(\.findings))
@@ -58,10 +84,12 @@ extension VerifyOptions {
     inputs = try arguments.inputs()
     provider = try arguments.provider()
     shard = try arguments.value(.shard, "I/N, with I from 1 to N", Shard.init)
-    (against, filter, baseline, baselineToWrite) = (
-      arguments[.against], arguments[.filter], arguments[.baseline], arguments[.writeBaseline]
-    )
-    (isStrict, measuresCoverage) = (arguments.has(.strict), arguments.has(.html))
+    against = arguments[.against]
+    filter = arguments[.filter]
+    baseline = arguments[.baseline]
+    baselineToWrite = arguments[.writeBaseline].map { OutputFile($0, as: .baseline) }
+    isStrict = arguments.has(.strict)
+    measuresCoverage = arguments.has(.html)
     if baselineToWrite != nil, shard != nil || filter != nil {
       throw UsageError("--write-baseline records the whole suite, so it can't go with --shard or --filter")
     }

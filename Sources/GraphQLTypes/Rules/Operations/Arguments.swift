@@ -40,7 +40,9 @@ enum Arguments {
 
   private static func checkUniqueness(_ arguments: [Value.Member], in source: Source, in context: inout RuleContext) {
     arguments.forEachRepeat { argument, _ in
-      context.report(.duplicateArgument, at: source[argument.keySpan], "the argument \(argument.key) is given twice")
+      context.report(
+        .duplicateArgument, at: source[argument.keySpan], naming: argument.key,
+        "the argument \(argument.key) is given twice")
     }
   }
 }

@@ -7,6 +7,7 @@ enum DirectiveUses {
     var seen = NameIndex()
     for directive in directives {
       let (name, coordinate) = (directive.name, Coordinate(directive: directive.name))
+      if name == .client { context.hasClientParts = true }
       var definition = context.schema.directive(name)
       let mayBeUndeclared = place.isExecutable && context.dialect.undeclaredDirectives.contains(name)
       // A server's directive can share a client directive's name, as Amplify's @connection does.

@@ -28,7 +28,7 @@ package enum DocumentRules {
     var findings: [Finding] = []
     uses.forEachRepeat { use, first in
       findings.append(
-        Finding(code, "two \(kind) are named \(use.name)", at: use.location).noting(
+        Finding(code, "two \(kind) are named \(use.name)", at: use.location).naming(use.name).noting(
           "the first is here", at: first.location))
     }
     return findings

@@ -44,6 +44,8 @@ struct FieldSelectionMerging {
   private var collections = 0
   private var steps = 0
   private var occurrences: [Occurrence] = []
+  /// Told of each two fields of the schema that share a response key, and so must keep one shape.
+  var observer: ((Coordinate, Coordinate) -> Void)?
 
   init(schema: Schema, fragments: FragmentSet) {
     self.schema = schema
@@ -84,15 +86,17 @@ struct FieldSelectionMerging {
         case .field(let field) where !Dialect.isClientOnly(field.directives):
           let definition = scope.parent.flatMap { schema.field(field.name, of: $0) }
           occurrences.append(Occurrence(field: field, parent: scope.parent, definition: definition))
-        case .inline(let inline):
+        case .inline(let inline) where !Dialect.isClientOnly(inline.directives):
           let parent = inline.typeCondition == nil ? scope.parent : schema.composite(inline.typeCondition?.name)
           scopes.append(Scope(set: inline.selectionSet, parent: parent))
         case .spread(let spread):
           guard let position = fragments.position(of: spread.name), entries[position] != collections else { continue }
           let fragment = fragments.definitions[position]
-          (entries[position], didSpread) = (collections, true)
+          guard !Dialect.isClientOnly(spread.directives), !Dialect.isClientOnly(fragment.directives) else { continue }
+          entries[position] = collections
+          didSpread = true
           scopes.append(Scope(set: fragment.selectionSet, parent: schema.composite(fragment.typeCondition.name)))
-        case .field:
+        case .field, .inline:
           break
         }
       }
@@ -147,6 +151,7 @@ struct FieldSelectionMerging {
       guard let set = occurrence.field.selectionSet else { return nil }
       // A set that only spreads a fragment is that fragment's set, which may then be known already.
       guard set.selections.count == 1, case .spread(let spread) = set.selections[0],
+        fragments.serverFragment(for: spread) != nil,
         let position = fragments.position(of: spread.name)
       else { return Scope(set: set, parent: schema.composite(occurrence.definition?.type.name)) }
       let fragment = fragments.definitions[position]
@@ -178,6 +183,9 @@ struct FieldSelectionMerging {
       return false
     }
     for other in group {
+      if let observer, other.definition != nil, other.definition !== first.definition {
+        observer(Coordinate(first.parent?.name, first.field.name), Coordinate(other.parent?.name, other.field.name))
+      }
       guard let otherType = other.definition?.type, otherType != type else { continue }
       if type.hasSameWrappers(as: otherType), schema.composite(type.name) != nil,
         schema.composite(otherType.name) != nil
@@ -192,7 +200,8 @@ struct FieldSelectionMerging {
 
   private func report(_ field: Field, _ other: Field, _ conflict: String, in context: inout RuleContext) {
     context.report(
-      .conflictingFields, at: field.location, "the key \(field.key) \(conflict); give one of them an alias")
+      .conflictingFields, at: field.location, naming: field.key,
+      "the key \(field.key) \(conflict); give one of them an alias")
     context.note("the other is here", at: other.location)
   }
 }

@@ -11,9 +11,8 @@ enum FragmentCycles {
     forEachCycle(in: edges) { cycle, location in
       let through = cycle.dropFirst().prefix(5).map { definitions[$0].name }
       let route = through.isEmpty ? "" : ", through \(listed(through, "and", limit: 4))"
-      context.report(
-        .fragmentCycle, at: location, "the fragment \(definitions[cycle[cycle.startIndex]].name) spreads itself\(route)"
-      )
+      let name = definitions[cycle[cycle.startIndex]].name
+      context.report(.fragmentCycle, at: location, naming: name, "the fragment \(name) spreads itself\(route)")
     }
   }
 }

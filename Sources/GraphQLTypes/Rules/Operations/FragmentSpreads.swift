@@ -21,7 +21,9 @@ enum FragmentSpreads {
       !parent.objectTypes.contains(where: type.includes)
     else { return }
     let subject = parent.kind.isAbstract ? Coordinate(parent.name, type.name) : Coordinate(type.name, parent.name)
-    let message = "a fragment on \(type.name) can never apply here, since no object is both that and \(parent.name)"
+    let unimplemented = [type, parent].first { $0.kind == .interface && $0.objectTypes.isEmpty }
+    let reason = unimplemented.map { "nothing implements \($0.name)" } ?? "no object is both that and \(parent.name)"
+    let message = "a fragment on \(type.name) can never apply here, since \(reason)"
     context.report(.impossibleSpread, at: location, about: subject, message)
   }
 }

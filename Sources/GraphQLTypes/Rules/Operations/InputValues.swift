@@ -126,21 +126,28 @@ struct InputValues {
   private func checkUniqueness(_ members: [Value.Member], in context: inout RuleContext) {
     members.forEachRepeat { member, _ in
       report(
-        .duplicateInputField, at: member.keySpan, about: nil, "the field \(member.key) is given twice", in: &context)
+        .duplicateInputField, at: member.keySpan, about: nil, naming: member.key.description,
+        "the field \(member.key) is given twice", in: &context)
     }
   }
 
   private func reject(_ value: Value, at position: InputPosition, _ complaint: String, in context: inout RuleContext) {
     let subject = position.coordinate.map { "\(position.type) in \($0)" } ?? "\(position.type)"
-    report(.invalidValue, at: value.span, about: position.coordinate, "\(subject) \(complaint)", in: &context)
+    report(
+      .invalidValue, at: value.span, about: position.coordinate, naming: position.type.description,
+      "\(subject) \(complaint)", in: &context)
   }
 
   private func report(
-    _ code: FindingCode, at span: Span, about subject: Coordinate?, _ message: String, in context: inout RuleContext
+    _ code: FindingCode, at span: Span, about coordinate: Coordinate?, naming culprit: String = "", _ message: String,
+    in context: inout RuleContext
   ) {
-    guard case .variable(let name) = origin else {
-      return context.report(code, at: source[span], about: subject, message)
+    switch origin {
+    case .literal:
+      context.findings.append(Finding(code, message, at: source[span], about: coordinate).naming(culprit))
+    case .variable(let name):
+      let finding = Finding(.invalidVariable, "$\(name) doesn't fit: \(message)", at: source[span], about: coordinate)
+      context.findings.append(finding.naming("$\(name)"))
     }
-    context.report(.invalidVariable, at: source[span], about: subject, "$\(name) doesn't fit: \(message)")
   }
 }

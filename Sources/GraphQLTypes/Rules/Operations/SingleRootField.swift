@@ -16,17 +16,20 @@ enum SingleRootField {
           guard !Dialect.isClientOnly(field.directives), keys.add(field.key) == nil else { continue }
           if field.name.isReserved {
             context.report(
-              .subscriptionRootField, at: field.location, "\(field.name) can't be a subscription's root field")
+              .subscriptionRootField, at: field.location, naming: field.name,
+              "\(field.name) can't be a subscription's root field")
           } else if keys.count > 1 {
             let message = "a subscription takes one root field, but this selects \(keys.names[0]) and \(field.key)"
-            context.report(.subscriptionRootField, at: field.location, message)
+            context.report(.subscriptionRootField, at: field.location, naming: field.key, message)
           }
         case .inline(let inline):
           forbidConditions(inline.directives, in: &context)
-          if applies(inline.typeCondition) { pending.append(inline.selectionSet) }
+          if !Dialect.isClientOnly(inline.directives), applies(inline.typeCondition) {
+            pending.append(inline.selectionSet)
+          }
         case .spread(let spread):
           forbidConditions(spread.directives, in: &context)
-          if visited.add(spread.name) == nil, let fragment = operation.fragments[spread.name],
+          if let fragment = operation.fragments.serverFragment(for: spread), visited.add(spread.name) == nil,
             applies(fragment.typeCondition)
           {
             pending.append(fragment.selectionSet)
@@ -43,7 +46,8 @@ enum SingleRootField {
   private static func forbidConditions(_ directives: [Directive], in context: inout RuleContext) {
     for directive in directives where directive.name == .skip || directive.name == .include {
       context.report(
-        .subscriptionRootField, at: directive.location, "@\(directive.name) can't stand at a subscription's root")
+        .subscriptionRootField, at: directive.location, naming: "@\(directive.name)",
+        "@\(directive.name) can't stand at a subscription's root")
     }
   }
 }

@@ -14,15 +14,17 @@ enum VariableUsage {
         check(use, of: variables[index], in: &context)
       } else if !context.excusesOmission() {
         let hint = context.hint(for: use.name, among: names.names)
-        context.report(.undefinedVariable, at: use.location, "\(owner) doesn't define $\(use.name)\(hint)")
+        context.report(
+          .undefinedVariable, at: use.location, naming: "$\(use.name)", "\(owner) doesn't define $\(use.name)\(hint)")
       }
     }
     for (variable, isUsed) in zip(variables, isUsed) where !isUsed && !context.excusesOmission() {
-      context.report(.unusedVariable, at: variable.location, "\(owner) never uses $\(variable.name)")
+      context.report(
+        .unusedVariable, at: variable.location, naming: "$\(variable.name)", "\(owner) never uses $\(variable.name)")
     }
   }
 
-  private static func check(
+  static func check(
     _ use: RuleContext.VariableUse, of variable: VariableDefinition, in context: inout RuleContext
   ) {
     guard let position = use.position, context.schema[variable.type.name] != nil else { return }

@@ -1,0 +1,79 @@
+import ContractCore
+import ContractFiles
+import GraphQLSyntax
+import GraphQLTypes
+
+/// What one contract would have changed in its body, and what it relies on there.
+struct BodyNotes: Sendable {
+  private(set) var owner: Location
+  /// Whether the contract is one of this run's. Another only has a say in the text that it shares.
+  private(set) var isChosen: Bool
+  var findings: [Finding]
+  var mends: [Mend] = []
+  /// Why some errors get no mend.
+  var refusal: String?
+  /// Each value that was checked, each key that is selected, and each object with the type that it was taken for.
+  var values: [Location] = []
+  var keys: [Location] = []
+  var objects: [(Location, NamedType)] = []
+  /// Text that must stay as it is.
+  var protected: [Location] = []
+
+  init(for checked: CheckedContract, isChosen: Bool, in project: Project) {
+    let contract = checked.contract
+    owner = contract.location
+    findings = Array(checked.findings)
+    self.isChosen = isChosen
+    // An anchor can be shared by a body and a selector's variables.
+    for variable in contract.variables { protect(variable.value, in: contract.location.source) }
+    guard let body = checked.rendered?.document else { return }
+    guard checked.skipReason == nil else {
+      leaveAlone(body, because: nil)
+      return
+    }
+    let notation = Self.notation(of: body, in: contract)
+    for comma in project.rules.judge(body.findings) {
+      guard let span = comma.location?.span else { continue }
+      mends.append(
+        Mend(action: .removeComma(span), source: body.source, finding: comma, notation: notation, isGuess: false))
+    }
+    // While the operation is invalid, what the body should hold isn't known.
+    guard !findings.contains(where: { $0.isError && $0.topic != .body }), !checked.expectations.isEmpty else {
+      protect(body.root, in: body.source)
+      return
+    }
+    for expectation in checked.expectations {
+      self = MendCollector(adding: self, body: body, notation: notation, project: project).collect(against: expectation)
+    }
+  }
+
+  mutating func protect(_ value: Value, in source: Source) {
+    protected.append(source[value.span])
+    for item in value.items ?? [] { protect(item, in: source) }
+    for member in value.members ?? [] { protect(member, in: source) }
+  }
+
+  mutating func protect(_ member: Value.Member, in source: Source) {
+    protected.append(source[member.keySpan])
+    protect(member.value, in: source)
+  }
+
+  /// No edit is made in the body, for this contract or for any other.
+  mutating func leaveAlone(_ body: ValueDocument, because reason: String?) {
+    mends = []
+    refusal = reason
+    protect(body.root, in: body.source)
+    protected += body.findings.compactMap(\.location)
+  }
+
+  private static func notation(of body: ValueDocument, in contract: Contract) -> Mend.Notation {
+    func quoting(of value: Value) -> Mend.Notation.Quoting? {
+      value.string == nil ? nil : .init(firstByte: contract.location.source.bytes[value.span.start])
+    }
+    return switch contract.reply?.body.content {
+    case .json(let value), .text(let value): Mend.Notation(isJSON: value.string != nil, quoting: quoting(of: value))
+    case .yaml(let value): Mend.Notation(isJSON: false, quoting: quoting(of: value))
+    default: Mend.Notation(isJSON: !FileScanner.yamlSuffixes.contains(FilePath.suffix(of: body.source.path)))
+    }
+  }
+}

@@ -1,0 +1,54 @@
+import GraphQLSyntax
+import GraphQLTypes
+
+/// The reply's half of the check of an exchange.
+struct ReplyFindings {
+  private(set) var all: [Finding] = []
+
+  /// With no expectations, only the text is judged.
+  init(of reply: RenderedReply, against expectations: [Expectation], by checker: BodyChecker) {
+    guard let document = reply.document else {
+      guard reply.unsupported == nil else { return }
+      all = [reply.syntaxFault ?? (expectations.isEmpty ? nil : Self.absenceOfJSON(in: reply))].compactMap { $0 }
+      if case .bytes(let raw) = reply.content, !all.isEmpty { all[0].tie(toUnchecked: raw.bytes) }
+      if !expectations.isEmpty { all += reply.misspellings }
+      return
+    }
+    all = document.findings + document.duplicateKeys()
+    guard let body = reply.checkableBody, !expectations.isEmpty else { return }
+    all += reply.misspellings
+    for expectation in expectations {
+      all += checker.check(body, against: expectation).filter { !Self.isOfOpenTag($0, in: reply) }
+    }
+  }
+
+  /// A success must have a body to check. A failure's need not be GraphQL.
+  private static func absenceOfJSON(in reply: RenderedReply) -> Finding? {
+    guard reply.error == nil, reply.head.isSuccess, reply.laterParts == nil else { return nil }
+    var found = "no body"
+    if case .bytes(let raw) = reply.content, let first = raw.bytes.first(where: { !$0.isWhitespace }) {
+      if case .failure(let fault) = raw.parsed, first == "{" || first == "[" || fault.code == .mergeConflict {
+        return fault
+      }
+      found = "a body that isn't JSON"
+    }
+    let type = reply.head.headers["Content-Type"].map(MediaType.essence) ?? ""
+    let message =
+      type == "multipart/mixed" || type == "text/event-stream"
+      ? "the parts of a \(type) body aren't checked; to accept that, say so with `unchecked`"
+      : "this reply is a \(reply.head.status) with \(found), which no GraphQL client can read, so nothing was checked; "
+        + "if that is what it tests, say so with `unchecked`"
+    return Finding(.uncheckedBody, message, at: reply.origin)
+  }
+
+  /// Whether the finding is about text that stands for a value that isn't known.
+  private static func isOfOpenTag(_ finding: Finding, in reply: RenderedReply) -> Bool {
+    guard reply.unsupported != nil || reply.hasStandIns, finding.code != .missingField,
+      let text = finding.location?.bytes
+    else { return false }
+    guard reply.unsupported == nil else {
+      return Template.mayAppear(in: Array(text.prefix(400))) && !text.starts(with: "{".utf8)
+    }
+    return finding.code != .unknownField && text.starts(with: "\"{{variables.".utf8)
+  }
+}

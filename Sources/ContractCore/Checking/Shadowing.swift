@@ -1,0 +1,62 @@
+import GraphQLSyntax
+
+/// Whether an earlier contract takes every request that a later one could answer.
+///
+/// The router is asked about general calls: ones that have only what the later contract requires.
+extension Router {
+  /// The contract that answers all requests for `target` that the one at `position` would.
+  func contract(taking target: Execution, from position: Int) -> Int? {
+    guard position > 0 else { return nil }
+    let call = GraphQLCall(
+      document: RequestDocument([target.operation]), operationName: target.operation.name, variables: target.values,
+      isGeneral: true)
+    return contract(takingAll: [call], from: position)
+  }
+
+  /// The warning for a contract that can never answer, if this is one.
+  package func unreachability(of checked: CheckedContract, at position: Int) -> Finding? {
+    let contract = checked.contract
+    var earlier: Int?
+    switch contract.target {
+    case .graphQL(.query(let selector, _), let variables):
+      let call = GraphQLCall(
+        document: RequestDocument([selector]), operationName: selector.name, variables: variables, isGeneral: true)
+      earlier = self.contract(takingAll: [call], from: position)
+    case .graphQL(.operations(let uses), let variables):
+      let names = uses.map(\.name)
+      let known = checked.targets.prefix(1).map(\.operation) + checked.companions
+      let document = known.count == names.count ? RequestDocument(known) : nil
+      let calls = names.map {
+        GraphQLCall(document: document, operationName: $0, variables: variables, assumedNames: names, isGeneral: true)
+      }
+      earlier = self.contract(takingAll: calls, from: position)
+    case .http(let selector):
+      let url = RequestURL(selector.sampleURL(origin: "any://any", value: "%00"))
+      let request = WireRequest(
+        method: contract.conditions.method ?? "", url: url, headers: contract.conditions.headers)
+      if case .path(let segments, _) = selector, segments.last == "**" { break }
+      earlier = earlierContract(than: position, answering: Call(request, graphQL: nil))
+    case .anything:
+      break
+    }
+    guard let other = earlier.map({ contracts[$0] }) else { return nil }
+    let message =
+      "\(Value(other.name).json) always answers first, so this contract never does; tell them apart with `variables`, "
+      + "give the first one `times`, or give one a `scenario`"
+    return Finding(.unreachableContract, message, at: contract.location).naming(Value(other.name).json).noting(
+      "the earlier contract is here", at: other.location)
+  }
+
+  private func contract(takingAll calls: [GraphQLCall], from position: Int) -> Int? {
+    let conditions = contracts[position].conditions
+    var first: Int?
+    for method in conditions.method.map({ [$0] }) ?? ["POST", "GET"] {
+      let request = WireRequest(method: method, url: RequestURL("/%00"), headers: conditions.headers)
+      for call in calls {
+        guard let earlier = earlierContract(than: position, answering: Call(request, graphQL: call)) else { return nil }
+        first = first ?? earlier
+      }
+    }
+    return first
+  }
+}

@@ -1,0 +1,40 @@
+import GraphQLSyntax
+
+/// What an engine keeps so as not to work it out again: parsed documents, and replies that never vary.
+package struct EngineMemory: Sendable {
+  private var byText: [[UInt8]: RequestDocument] = [:]
+  private var byHash: [String: RequestDocument] = [:]
+  /// Comparing with the newest text is much quicker than hashing.
+  private var newest: (text: [UInt8], document: RequestDocument)?
+  private var replies: [Int: RenderedReply] = [:]
+
+  package init() {}
+
+  package subscript(documentOf text: [UInt8]) -> RequestDocument? {
+    get { newest?.text == text ? newest?.document : byText[text] }
+    set {
+      if let newest { byText[newest.text] = newest.document }
+      newest = newValue.map { (text, $0) }
+    }
+  }
+
+  subscript(replyAt position: Int) -> RenderedReply? { replies[position] }
+
+  /// Keeps the reply of the contract at `position`, if every request would bring the same.
+  package mutating func keep(_ reply: RenderedReply, at position: Int) {
+    if !reply.dependsOnRequest, reply.laterParts == nil { replies[position] = reply }
+  }
+
+  /// Keeps the text that a persisted query was sent with.
+  mutating func persist(_ call: GraphQLCall) {
+    if let hash = call.persistedHash, let document = call.document { byHash[hash] = document }
+  }
+
+  /// A persisted query is checked against the text that was once sent with its hash.
+  func completed(_ call: GraphQLCall) -> GraphQLCall {
+    guard call.document == nil, let hash = call.persistedHash else { return call }
+    var call = call
+    call.document = byHash[hash]
+    return call
+  }
+}

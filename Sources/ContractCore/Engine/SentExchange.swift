@@ -1,0 +1,53 @@
+import GraphQLSyntax
+
+/// A request that a client really sent and the reply that it got, checked, with findings that point at the stub.
+struct SentExchange {
+  let findings: JudgedFindings
+  /// Whether the body was checked against the request's own operation, which settles any doubt about its keys.
+  let showsWhatIsSelected: Bool
+
+  init(_ call: GraphQLCall, answeredBy contract: Contract, with sent: RenderedReply?, in project: Project) {
+    let reply = contract.uncheckedReason == nil ? sent : nil
+    let candidates = Self.executions(of: call, answeredBy: contract, in: project)
+    let best = reply?.checkableBody.map { project.bestFit(of: $0, among: candidates) } ?? 0
+    var exchange = Exchange(candidates.isEmpty ? .anyOperation : .executions([candidates[best]]), reply: reply)
+    exchange.document = call.document
+    if call.document != nil, candidates.count == 1 { exchange.variables = .sent(call.variables) }
+    let checked = project.check(exchange)
+    showsWhatIsSelected = !candidates.isEmpty && reply?.checkableBody != nil
+
+    var faults = call.fault.map { [$0] } ?? []
+    if call.document?.syntaxError == nil, call.document != nil, candidates.isEmpty, let name = call.operationName {
+      faults.append("its document has no operation named \(name)")
+    }
+    let title = candidates.first?.operation.title ?? contract.name
+    let request = project.rules.judge(faults.map { Finding(.invalidRequest, $0, at: nil) }) + checked.request
+    let blamed = request.reworded { finding in
+      let position = finding.location.flatMap { $0.source.bytes.isEmpty ? nil : $0.position }
+      let place = position.map { ", at \($0.line):\($0.column) of its query" } ?? ""
+      finding.message = "in the request for \(title)\(place): \(finding.message)"
+      finding.location = contract.location
+    }
+    let body = candidates.isEmpty ? Self.doubtingStrayKeys(checked.reply, rules: project.rules) : checked.reply
+    findings = (blamed + body).reworded { finding in
+      // Nobody can open the request's text.
+      finding.notes.removeAll { $0.location != nil && $0.location?.source === call.document?.source }
+    }
+  }
+
+  /// The operations that the call may run. Those of a persisted query are the app's, which have cases of their own.
+  private static func executions(of call: GraphQLCall, answeredBy contract: Contract, in project: Project)
+    -> [Execution]
+  {
+    let operations =
+      call.document == nil
+      ? call.operationName.map(project.catalog.named)?.map(\.operation) ?? []
+      : (try? contract.match(call).get()) ?? call.runnable
+    return operations.map { Execution($0, from: .request, values: call.values(for: $0)) }
+  }
+
+  /// With no operation to tell by, a key that is no field may be an alias.
+  private static func doubtingStrayKeys(_ findings: JudgedFindings, rules: Rules) -> JudgedFindings {
+    rules.judge(findings.map { $0.code == .unknownField ? $0.with(.warning) : $0 })
+  }
+}

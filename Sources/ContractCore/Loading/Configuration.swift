@@ -1,0 +1,152 @@
+import ContractFiles
+import Foundation
+import GraphQLSyntax
+import GraphQLTypes
+
+/// The contents of `.contracts.yml`, with its paths made relative to the working directory.
+package struct Configuration: Sendable {
+  struct Substitution: Sendable {
+    enum Replacement: Sendable {
+      /// Relative to each body file.
+      case file(String)
+      case text(String)
+    }
+
+    let marker: [UInt8]
+    let replacement: Replacement
+  }
+
+  package static let defaultPath = ".contracts.yml"
+  package static let defaultNames = [defaultPath, ".contracts.yaml"]
+
+  /// The file that this was read from, if any.
+  package private(set) var path: String?
+  package private(set) var folder = ""
+  package var schema: [String] = []
+  package var operations: [String] = []
+  package var contracts: [String] = []
+  package private(set) var templates: String?
+  private(set) var lock: String?
+  /// Whether `schema` is another than the project's own.
+  package var hasForeignSchema = false
+  package var dialect = Dialect()
+  /// Where contracts and bodies are read from.
+  package var reader = FileReader()
+  package private(set) var scalarNames: [NameUse] = []
+  private(set) var substitutions: [Substitution] = []
+  package private(set) var rules = Rules.standard
+  /// Whether `schema/` and `contracts/` stand in for what isn't set.
+  private(set) var hasDefaults = true
+
+  private static let keys = MappingKeys(
+    "the configuration", "schema operations contracts lock templates client scalars rules substitutions directives",
+    allowsExtensions: true)
+
+  /// What a project in the working directory has, if it has no file.
+  package init() {}
+
+  /// No project at all, so that nothing depends on the working directory.
+  package static var detached: Configuration {
+    var configuration = Configuration()
+    configuration.hasDefaults = false
+    return configuration
+  }
+
+  package init(path: String) throws {
+    let source = try TextFile.read(FilePath.shortened(path))
+    self.path = source.path
+    folder = FilePath.folder(of: source.path)
+    let root = try YAMLParser.parseOne(source)
+    guard !root.isNull else { return }
+    try TextFile.parsing(source) { try read(Mapping(root, keys: Self.keys, in: $0, code: .invalidConfiguration)) }
+  }
+
+  package static func isURL(_ source: String) -> Bool {
+    ["http://", "https://"].contains(where: source.lowercased().hasPrefix)
+  }
+
+  private mutating func read(_ mapping: Mapping) throws {
+    let folder = folder
+    func paths(_ key: String) throws -> [String] {
+      try mapping.texts(key).map { Self.isURL($0.text) ? $0.text : FilePath.join(folder, $0.text) }
+    }
+    schema = try paths("schema")
+    operations = try paths("operations")
+    contracts = try paths("contracts")
+    lock = try mapping.text("lock").map { FilePath.join(folder, $0) }
+    templates = try mapping.text("templates").map { FilePath.join(folder, $0) }
+    if let value = mapping["client"] {
+      dialect.client = try choice(value, "client", Dialect.Client.allCases.map { ($0.rawValue, $0) }, in: mapping)
+    }
+    for (text, _) in try mapping.texts("directives") {
+      dialect.undeclaredDirectives.insert(Name(text.hasPrefix("@") ? String(text.dropFirst()) : text))
+    }
+    for entry in try mapping.entries("scalars") {
+      dialect.scalars[entry.key] = try format(entry.value, in: mapping)
+      scalarNames.append(NameUse(entry.key, at: mapping.source[entry.keySpan]))
+    }
+    for entry in try mapping.entries("rules") { try readRule(entry, in: mapping) }
+    for entry in try mapping.entries("substitutions") { try readSubstitution(entry, in: mapping) }
+  }
+
+  private func choice<Choice>(_ value: Value, _ subject: String, _ choices: [(String, Choice)], in mapping: Mapping)
+    throws -> Choice
+  {
+    let text = try mapping.text(value, for: subject)
+    guard let choice = choices.first(where: { $0.0 == text }) else {
+      throw mapping.fault(
+        "\(subject) can't be \(text.shortened())\(Suggestions.hintOrChoices(for: text, among: choices.map(\.0)))",
+        at: value)
+    }
+    return choice.1
+  }
+
+  private func format(_ value: Value, in mapping: Mapping) throws -> ScalarFormat {
+    guard value.members != nil else {
+      return try choice(value, "a scalar's format", ScalarFormat.named.map { ($0, $1) }, in: mapping)
+    }
+    let details = try Mapping(
+      value, keys: MappingKeys("a scalar's format", "pattern"), in: mapping.source, code: .invalidConfiguration)
+    guard let pattern = try details.text("pattern"), let expression = try? NSRegularExpression(pattern: pattern) else {
+      throw mapping.fault("pattern must be a valid regular expression", at: details["pattern"] ?? value)
+    }
+    return .pattern(pattern) { text in
+      // A pattern can backtrack for years, so give up on a value after a second.
+      let deadline = DispatchTime.now() + 1
+      var isMatch = false
+      let range = NSRange(location: 0, length: text.utf16.count)
+      expression.enumerateMatches(in: text, options: .reportProgress, range: range) { match, _, stop in
+        isMatch = isMatch || match != nil
+        if isMatch || DispatchTime.now() > deadline { stop.pointee = true }
+      }
+      return isMatch
+    }
+  }
+
+  private mutating func readRule(_ entry: Value.Member, in mapping: Mapping) throws {
+    let key = Value(.null, entry.keySpan)
+    guard let code = FindingCode(rawValue: entry.key.description) else {
+      let hint = Suggestions.hint(for: entry.key, among: FindingCode.allCases.map(\.rawValue))
+      throw mapping.fault("no finding has the code \(entry.key)\(hint)", at: key)
+    }
+    guard code.topic != .file else {
+      throw mapping.fault("\(entry.key) means that something couldn't be read, so it is always an error", at: key)
+    }
+    let levels = Rules.Level.allCases.map { ($0.rawValue, $0) }
+    rules.levels[code] = try choice(entry.value, "a rule's level", levels, in: mapping)
+  }
+
+  private mutating func readSubstitution(_ entry: Value.Member, in mapping: Mapping) throws {
+    let value = entry.value.members == nil ? Value(object: ["text": entry.value]) : entry.value
+    let details = try Mapping(
+      value, keys: MappingKeys("a substitution", "file text"), in: mapping.source, code: .invalidConfiguration)
+    let choices = try [
+      details.text("file").map(Substitution.Replacement.file), details.text("text").map(Substitution.Replacement.text),
+    ]
+    .compactMap { $0 }
+    guard choices.count == 1, !entry.key.utf8.isEmpty else {
+      throw mapping.fault("a substitution needs a marker, and either file or text", at: entry.value)
+    }
+    substitutions.append(Substitution(marker: Array(entry.key.utf8), replacement: choices[0]))
+  }
+}

@@ -1,0 +1,95 @@
+import ContractFiles
+import Foundation
+import GraphQLSyntax
+
+/// Reads a contract's `response`.
+enum ReplyParser {
+  private static let responseKeys = MappingKeys("response", "status headers body delay error url")
+  private static let bodyKeys = MappingKeys("body", "json text yaml file template contentType templateData")
+
+  private static let errors: KeyValuePairs<String, URLError.Code> = [
+    "notConnectedToInternet": .notConnectedToInternet, "timedOut": .timedOut, "cancelled": .cancelled,
+    "networkConnectionLost": .networkConnectionLost, "cannotFindHost": .cannotFindHost,
+    "cannotConnectToHost": .cannotConnectToHost, "dnsLookupFailed": .dnsLookupFailed, "unknown": .unknown,
+    "badURL": .badURL, "unsupportedURL": .unsupportedURL, "badServerResponse": .badServerResponse,
+    "httpTooManyRedirects": .httpTooManyRedirects, "redirectToNonExistentLocation": .redirectToNonExistentLocation,
+    "resourceUnavailable": .resourceUnavailable, "zeroByteResource": .zeroByteResource,
+    "userCancelledAuthentication": .userCancelledAuthentication,
+    "userAuthenticationRequired": .userAuthenticationRequired,
+    "cannotDecodeRawData": .cannotDecodeRawData, "cannotDecodeContentData": .cannotDecodeContentData,
+    "cannotParseResponse": .cannotParseResponse, "dataLengthExceedsMaximum": .dataLengthExceedsMaximum,
+    "appTransportSecurityRequiresSecureConnection": .appTransportSecurityRequiresSecureConnection,
+    "secureConnectionFailed": .secureConnectionFailed, "serverCertificateHasBadDate": .serverCertificateHasBadDate,
+    "serverCertificateUntrusted": .serverCertificateUntrusted,
+    "serverCertificateHasUnknownRoot": .serverCertificateHasUnknownRoot,
+    "serverCertificateNotYetValid": .serverCertificateNotYetValid,
+    "clientCertificateRejected": .clientCertificateRejected,
+    "clientCertificateRequired": .clientCertificateRequired, "cannotLoadFromNetwork": .cannotLoadFromNetwork,
+    "internationalRoamingOff": .internationalRoamingOff, "callIsActive": .callIsActive,
+    "dataNotAllowed": .dataNotAllowed,
+    "requestBodyStreamExhausted": .requestBodyStreamExhausted,
+  ]
+
+  static func reply(_ value: Value, in source: Source) throws -> Reply {
+    let mapping = try Mapping(value, keys: responseKeys, in: source, code: .invalidContract)
+    var reply = Reply(status: try mapping.integer("status", in: 100...599, "a number from 100 to 599") ?? 200)
+    reply.headers = try headers(in: mapping)
+    if let url = mapping["url"] {
+      guard (300..<400).contains(reply.status) else {
+        throw mapping.fault("url sets Location, so it needs a 3xx status", at: url)
+      }
+      reply.headers.append(Header("Location", try mapping.text(url, for: "url")))
+    }
+    if let delay = mapping["delay"] {
+      guard let seconds = delay.number.flatMap(Double.init), seconds >= 0, seconds.isFinite else {
+        throw mapping.fault("delay must be a number of seconds, but is \(delay.summary)", at: delay)
+      }
+      reply.delay = seconds
+    }
+    if let error = mapping["error"] {
+      let name = try mapping.text(error, for: "error")
+      guard let code = errors.first(where: { $0.key == name })?.value else {
+        throw mapping.fault(
+          "no URLError is named \(name.shortened())\(Suggestions.hintOrChoices(for: name, among: errors.map(\.key)))",
+          at: error)
+      }
+      guard mapping["body"] == nil else {
+        throw mapping.fault("a response with an error sends no body; keep one of them", at: error)
+      }
+      reply.error = URLError(code)
+    }
+    if let body = try mapping.mapping("body", keys: bodyKeys) { reply.body = try self.body(body) }
+    return reply
+  }
+
+  static func headers(in mapping: Mapping) throws -> [Header] {
+    var seen: Set<String> = []
+    return try mapping.entries("headers").map { entry in
+      let header = Header(entry.key.description, try mapping.text(entry.value, for: "a header's value"))
+      guard header.isValid else { throw mapping.fault("HTTP can't carry this header's name or value", at: entry.value) }
+      guard seen.insert(header.name.lowercased()).inserted else {
+        throw mapping.fault("the header \(header.name) is given twice", at: entry.value)
+      }
+      return header
+    }
+  }
+
+  private static func body(_ mapping: Mapping) throws -> Body {
+    var contents: [Body.Content] = []
+    if let value = mapping["json"] { contents.append(.json(value)) }
+    if let value = mapping["yaml"] { contents.append(.yaml(value)) }
+    if let value = mapping["text"] {
+      contents.append(.text(Value(.string(try mapping.text(value, for: "text")), value.span)))
+    }
+    if let value = mapping["file"] { contents.append(.file(try mapping.text(value, for: "file"), value.span)) }
+    if let value = mapping["template"] {
+      contents.append(.template(try mapping.text(value, for: "template"), folder: nil, value.span))
+    }
+    guard contents.count == 1 else {
+      throw mapping.fault("body needs exactly one of json, text, yaml, file and template", at: mapping.value)
+    }
+    var body = Body(contents[0], contentType: try mapping.text("contentType"))
+    body.templateData = try mapping.entries("templateData")
+    return body
+  }
+}

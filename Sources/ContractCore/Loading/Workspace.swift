@@ -1,0 +1,80 @@
+import ContractFiles
+import GraphQLSyntax
+import GraphQLTypes
+
+/// A project on disk: its schema and operations, loaded, and its contract files, found.
+package struct Workspace: Sendable {
+  /// What was made of each contract that loads, in order, and the faults of those that don't.
+  package struct Outputs<Output: Sendable>: Sendable {
+    package var outputs: [Output] = []
+    package var faults: [Finding] = []
+    /// The text of the contracts and files that don't load, chosen or not.
+    package var unloadedTexts: [[UInt8]] = []
+  }
+
+  package var project: Project
+  package let contracts: ContractSet
+  package let builtSchema: BuiltSchema
+  let scope: Scope
+  let schemaLayout: SchemaLoader.Layout
+  let fileDoubts: [Finding]
+
+  /// Warnings that the run may not see all of the project, or the right schema. Finding them can take a schema's load.
+  package func doubts() -> [Finding] {
+    var seen: Set<String> = []
+    return (schemaLayout.doubts(about: builtSchema) + strayOperations() + fileDoubts).filter {
+      seen.insert($0.message).inserted
+    }
+  }
+
+  /// Operations that lie among the schema's files, and aren't among the app's. With none at all, a note says so.
+  private func strayOperations() -> [Finding] {
+    let files = schemaLayout.parts.compactMap(\.file).filter { !$0.isNamed }
+    guard files.count > 1, !project.catalog.operations.isEmpty else { return [] }
+    let known = Set(project.catalog.files.map(\.identity))
+    return files.filter { !known.contains($0.status.identity) }.compactMap { file in
+      // Most are parts of the schema, which mustn't be parsed twice.
+      let text = [UInt8(ascii: "\n")] + ((try? Files.read(file.path)) ?? [])
+      guard OperationKind.allCases.contains(where: { text.offset(of: Array("\n\($0.rawValue) ".utf8)) != nil }),
+        let operation = OperationFile(path: file.path).document?.operations.first
+      else { return nil }
+      let message = "\(file.path) holds operations, which weren't checked; name it with --operations or `operations`"
+      return Finding(.unreadEntry, message, at: operation.location)
+    }
+  }
+
+  /// The files of operations that give this run cases. One that can't be read does, since any contract may need it.
+  package var chosenOperationFiles: [OperationCatalog.File] {
+    project.catalog.files.filter { $0.isUnreadable || contracts.choice.includes($0.identity) }
+  }
+
+  /// Checks each contract of this run.
+  package func mapContracts<Output: Sendable>(_ transform: @escaping @Sendable (CheckedContract) -> Output)
+    -> Outputs<Output>
+  {
+    mapContracts(includingUnchosen: false) { checked, _ in transform(checked) }
+  }
+
+  package func mapContracts<Output: Sendable>(
+    includingUnchosen: Bool, _ transform: @escaping @Sendable (CheckedContract, _ isChosen: Bool) -> Output
+  ) -> Outputs<Output> {
+    let files = contracts.map(in: .project(project), includingUnchosen: includingUnchosen) { [project] file in
+      let router = Router(file.contracts)
+      let outputs = file.entries.filter { $0.contract != nil }.enumerated()
+        .filter { includingUnchosen || $1.isChosen }
+        .map { transform(CheckedContract(at: $0, in: router, project: project), $1.isChosen) }
+      return Outputs(outputs: outputs, faults: file.allFaults, unloadedTexts: file.unloadedTexts)
+    }
+    return Outputs(
+      outputs: files.flatMap(\.outputs), faults: files.flatMap(\.faults), unloadedTexts: files.flatMap(\.unloadedTexts))
+  }
+
+  package func nothingToCheck() -> Finding {
+    let configuration = project.configuration
+    let own = configuration.contracts.isEmpty ? [configuration.defaultContractFolder] : configuration.contracts
+    let places = (scope.paths.isEmpty ? own : scope.paths) + configuration.operations
+    let message =
+      "no contracts or operations were found in \(listed(places)); name their folders, or run `contracts init`"
+    return Finding(.nothingToCheck, message, at: nil)
+  }
+}

@@ -1,0 +1,64 @@
+import GraphQLSyntax
+
+/// One stub: which requests it answers, and with what. Contract files and Swift endpoints both become these.
+package final class Contract: Sendable {
+  package enum Target: Sendable {
+    case graphQL(GraphQLSelector, variables: [Value.Member])
+    case http(HTTPSelector)
+    /// Whatever nothing else answers.
+    case anything
+  }
+
+  package struct Conditions: Sendable {
+    /// In upper case; nil for any.
+    package var method: String?
+    package var headers: [Header]
+    package var scenario: String?
+    package var times: Int?
+
+    package init(method: String? = nil, headers: [Header] = [], scenario: String? = nil, times: Int? = nil) {
+      self.method = method
+      self.headers = headers
+      self.scenario = scenario
+      self.times = times
+    }
+  }
+
+  package let name: String
+  /// Where it is declared. The spans of its values refer to this location's source.
+  package let location: Location
+  package let target: Target
+  package let conditions: Conditions
+  package let uncheckedReason: String?
+  package let producer: any ReplyProducer
+  /// The one operation that it can answer, if its selector says.
+  let soleName: Name?
+
+  package init(
+    name: String?, location: Location, target: Target, conditions: Conditions = Conditions(),
+    uncheckedReason: String? = nil, producer: any ReplyProducer
+  ) {
+    self.location = location
+    self.target = target
+    self.conditions = conditions
+    self.uncheckedReason = uncheckedReason
+    self.producer = producer
+    switch target {
+    case .graphQL(.operations(let uses), _): soleName = uses.count == 1 ? uses[0].name : nil
+    case .graphQL(.query(let selector, _), _): soleName = selector.name
+    case .http, .anything: soleName = nil
+    }
+    switch target {
+    case .graphQL(let selector, _): self.name = name ?? selector.title
+    case .http(let selector):
+      self.name = name ?? [conditions.method, selector.description].compactMap { $0 }.joined(separator: " ")
+    case .anything: self.name = name ?? "any request"
+    }
+  }
+
+  package var selector: GraphQLSelector? { if case .graphQL(let selector, _) = target { selector } else { nil } }
+  package var variables: [Value.Member] { if case .graphQL(_, let variables) = target { variables } else { [] } }
+  package var reply: Reply? { producer.declaration }
+
+  package func isActive(in scenario: String?) -> Bool { conditions.scenario == nil || conditions.scenario == scenario }
+}

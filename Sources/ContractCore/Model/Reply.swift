@@ -1,0 +1,51 @@
+import ContractFiles
+import GraphQLSyntax
+
+/// A response as it was declared, before its body is read and filled in.
+package struct Reply: Sendable {
+  package var status: Int
+  package var headers: [Header]
+  package var body: Body
+  package var delay = 0.0
+  /// The transport failure that stands in place of a response.
+  package var error: (any Error)?
+
+  package init(status: Int = 200, headers: [Header] = [], body: Body = Body(.empty), error: (any Error)? = nil) {
+    self.status = status
+    self.headers = headers
+    self.body = body
+    self.error = error
+  }
+}
+
+package struct Body: Sendable {
+  package enum Content: Sendable {
+    case empty
+    /// A tree, or a string that holds the text.
+    case json(Value)
+    case yaml(Value)
+    /// A JSON value that is sent as it is, even if it is a string.
+    case value(Value)
+    case text(Value)
+    case data([UInt8])
+    case file(String, Span)
+    case template(String, folder: String?, Span)
+    /// A body that couldn't be made, and why.
+    case failure(String)
+  }
+
+  package var content: Content
+  package var contentType: String?
+  package var templateData: [Value.Member] = []
+
+  package init(_ content: Content, contentType: String? = nil) {
+    self.content = content
+    self.contentType = contentType
+  }
+
+  /// A file that a contract names: relative to the contract's file, or else to the working directory.
+  package static func locate(_ path: String, near contract: String) -> String {
+    let nearby = FilePath.join(FilePath.folder(of: contract), path)
+    return !Files.exists(nearby) && Files.exists(path) ? FilePath.shortened(path) : nearby
+  }
+}

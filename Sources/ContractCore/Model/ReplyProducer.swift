@@ -1,0 +1,69 @@
+import GraphQLSyntax
+
+/// How a contract makes its replies. Every kind of reply is one of these, to the engine and to the checker alike.
+package protocol ReplyProducer: Sendable {
+  /// The reply as it is written down, if it is.
+  var declaration: Reply? { get }
+
+  /// Nil if only a real request can bring a reply, and the prompt has none. It throws a finding if none ever can.
+  func reply(to prompt: Prompt) throws -> Production?
+}
+
+package enum Production: Sendable {
+  case ready(RenderedReply)
+  /// A reply that takes time. It throws a finding if it can't be rendered, and otherwise what the user's code threw.
+  case pending(@Sendable () async throws -> RenderedReply)
+}
+
+/// What a producer is asked to answer.
+package struct Prompt: Sendable {
+  package enum Occasion: Sendable {
+    case request(ReceivedCall)
+    /// A check ahead of any request, with stand-ins for the values of variables. Each is asked for with the path that
+    /// is wanted inside it.
+    case rehearsal(ResolvedOperation?, variable: @Sendable (Name, ArraySlice<String>) -> Value?)
+  }
+
+  package let contract: Contract
+  package let occasion: Occasion
+  package let setting: Setting
+
+  package init(_ contract: Contract, on occasion: Occasion, in setting: Setting) {
+    self.contract = contract
+    self.occasion = occasion
+    self.setting = setting
+  }
+
+  package var call: ReceivedCall? { if case .request(let call) = occasion { call } else { nil } }
+
+  /// The operation that is being answered, if its text is known.
+  package var operation: ResolvedOperation? {
+    switch occasion {
+    case .request(let received): received.call.graphQL.flatMap { try? contract.match($0).get().first }
+    case .rehearsal(let operation, _): operation
+    }
+  }
+
+  func value(ofVariable name: Name, reaching path: ArraySlice<String>) -> Value? {
+    switch occasion {
+    case .request(let received): received.call.graphQL?.values(for: operation)[name]
+    case .rehearsal(_, let variable): variable(name, path)
+    }
+  }
+}
+
+/// What contracts answer in: a project or, for a stub that has no schema, only a configuration.
+package enum Setting: Sendable {
+  case project(Project)
+  indirect case schemaless(Configuration)
+
+  package var project: Project? { if case .project(let project) = self { project } else { nil } }
+  package var catalog: OperationCatalog { project?.catalog ?? .empty }
+
+  package var configuration: Configuration {
+    switch self {
+    case .project(let project): project.configuration
+    case .schemaless(let configuration): configuration
+    }
+  }
+}

@@ -1,0 +1,82 @@
+import GraphQLSyntax
+
+/// A URL, split and decoded on demand. Each part is decoded once only, and in a query `+` is a space.
+package struct RequestURL: Sendable {
+  package let text: String
+
+  package init(_ text: String) { self.text = text }
+
+  private var parts: (origin: ArraySlice<UInt8>, path: ArraySlice<UInt8>, query: ArraySlice<UInt8>) {
+    let bytes = Array(text.utf8).prefix { $0 != "#" }
+    let head = bytes.prefix { $0 != "?" }
+    let scheme = head.prefix { $0.isLetter }
+    let authority = !scheme.isEmpty && head[scheme.endIndex...].starts(with: "://".utf8) ? scheme.endIndex + 3 : nil
+    let pathStart = authority.map { head[$0...].firstIndex(of: UInt8(ascii: "/")) ?? head.endIndex } ?? 0
+    return (head[..<pathStart], head[pathStart...], bytes[head.endIndex...].dropFirst())
+  }
+
+  /// The scheme, host and port, in lower case.
+  var origin: String { parts.origin.text.lowercased() }
+  var segments: [String] { parts.path.split(separator: UInt8(ascii: "/")).map { Self.decoded($0, isForm: false) } }
+  package var queryItems: [(name: String, value: String)] {
+    text.utf8.contains(UInt8(ascii: "?")) ? Self.formItems(parts.query) : []
+  }
+
+  /// The URL with all that needs it percent-encoded.
+  var encoded: String {
+    origin + "/" + segments.map { Self.escaped($0.utf8) }.joined(separator: "/") + Self.queryString(queryItems)
+  }
+
+  /// The URL without its credentials and its query, either of which may be secret.
+  package var redacted: String {
+    let (origin, path, _) = parts
+    guard let at = origin.lastIndex(of: UInt8(ascii: "@")), let slash = origin.firstIndex(of: UInt8(ascii: "/")) else {
+      return (origin + path).text
+    }
+    return (origin[...(slash + 1)] + origin[(at + 1)...] + path).text
+  }
+
+  static func formItems(_ form: ArraySlice<UInt8>) -> [(name: String, value: String)] {
+    form.split(separator: UInt8(ascii: "&")).map { item in
+      let name = item.prefix { $0 != "=" }
+      return (decoded(name, isForm: true), decoded(item[name.endIndex...].dropFirst(), isForm: true))
+    }
+  }
+
+  static func queryString(_ items: [(name: String, value: String)]) -> String {
+    items.isEmpty ? "" : "?" + items.map { "\(escaped($0.name.utf8))=\(escaped($0.value.utf8))" }.joined(separator: "&")
+  }
+
+  /// Percent-encodes all but the unreserved characters of RFC 3986.
+  static func escaped(_ text: some Sequence<UInt8>) -> String {
+    let digits = Array("0123456789ABCDEF".utf8)
+    var output: [UInt8] = []
+    for byte in text {
+      if byte.continuesName || byte == "-" || byte == "." || byte == "~" {
+        output.append(byte)
+      } else {
+        output.append(UInt8(ascii: "%"))
+        output.append(digits[Int(byte >> 4)])
+        output.append(digits[Int(byte & 15)])
+      }
+    }
+    return output.text
+  }
+
+  private static func decoded(_ text: ArraySlice<UInt8>, isForm: Bool) -> String {
+    var output: [UInt8] = []
+    var offset = text.startIndex
+    while offset < text.endIndex {
+      if text[offset] == "%", offset + 2 < text.endIndex, let high = text[offset + 1].hexValue,
+        let low = text[offset + 2].hexValue
+      {
+        output.append(UInt8(high << 4 | low))
+        offset += 3
+      } else {
+        output.append(isForm && text[offset] == "+" ? UInt8(ascii: " ") : text[offset])
+        offset += 1
+      }
+    }
+    return output.text
+  }
+}

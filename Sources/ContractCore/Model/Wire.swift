@@ -1,0 +1,102 @@
+import Foundation
+import GraphQLSyntax
+
+/// An HTTP request as plain values. Adapters, such as the `URLProtocol`, make these.
+package struct WireRequest: Sendable {
+  package var method: String
+  package var url: RequestURL
+  package var headers: [Header] = []
+  package var body: [UInt8] = []
+  /// The request in its adapter's own form, which is carried along and never read.
+  package var original: (any Sendable)?
+
+  package init(method: String, url: RequestURL, headers: [Header] = [], body: [UInt8] = []) {
+    self.method = method
+    self.url = url
+    self.headers = headers
+    self.body = body
+  }
+
+  /// A GraphQL request. With no `query`, it is a persisted query that only names its operation.
+  package init(method: String, url: String, query: [UInt8]?, operationName: String?, variables: [Value.Member]) {
+    let variables = variables.isEmpty ? nil : Value(.object(variables))
+    let extensions =
+      query != nil
+      ? nil
+      : Value(object: [
+        "persistedQuery": Value(object: ["version": Value(1), "sha256Hash": Value(String(repeating: "0", count: 64))])
+      ])
+    self.init(method: method, url: RequestURL(url))
+    if method == "GET" {
+      let items = [
+        ("query", query?.text), ("operationName", operationName), ("variables", variables?.json),
+        ("extensions", extensions?.json),
+      ]
+      let added = RequestURL.queryString(items.compactMap { name, value in value.map { (name, $0) } })
+      let base = url.utf8.prefix { $0 != "#" }.text
+      self.url = RequestURL(base + (base.utf8.contains(UInt8(ascii: "?")) ? "&" + added.dropFirst() : added))
+      return
+    }
+    body.reserveCapacity((query?.count ?? 0) * 9 / 8 + 128)
+    func add(_ key: String, _ write: (inout [UInt8]) -> Void) {
+      body.append(body.isEmpty ? UInt8(ascii: "{") : UInt8(ascii: ","))
+      body.appendQuoted(key)
+      body.append(UInt8(ascii: ":"))
+      write(&body)
+    }
+    if let query { add("query") { $0.appendQuoted(query) } }
+    if let operationName { add("operationName") { $0.appendQuoted(operationName) } }
+    if let variables { add("variables") { variables.writeJSON(to: &$0) } }
+    if let extensions { add("extensions") { extensions.writeJSON(to: &$0) } }
+    body.append(UInt8(ascii: "}"))
+    headers = [Header("Content-Type", "application/json")]
+  }
+}
+
+/// An HTTP reply as plain values: a head, and then the parts of its body. Or else a transport failure.
+package struct WireReply: Sendable {
+  package struct Head: Equatable, Sendable {
+    package var status: Int
+    package var headers: [Header]
+
+    package init(status: Int = 200, headers: [Header] = []) {
+      self.status = status
+      self.headers = headers
+    }
+
+    package var isSuccess: Bool { (200..<300).contains(status) }
+  }
+
+  /// The parts that are still to come once the head and the first have gone out. A throw drops the connection.
+  package typealias LaterParts = AsyncThrowingStream<[UInt8], any Error>
+
+  package var head: Head
+  /// The first part, which for most replies is the only one.
+  package var body: [UInt8]
+  package var laterParts: LaterParts?
+  package var delay = 0.0
+  package var error: (any Error)?
+
+  package init(head: Head = Head(), body: [UInt8] = [], error: (any Error)? = nil) {
+    self.head = head
+    self.body = body
+    self.error = error
+  }
+
+  static func json(_ body: [UInt8]) -> WireReply {
+    WireReply(head: Head(headers: [Header("Content-Type", "application/json")]), body: body)
+  }
+
+  package static func failure(_ code: URLError.Code, _ message: String) -> WireReply {
+    WireReply(error: URLError(code, userInfo: [NSLocalizedDescriptionKey: message]))
+  }
+
+  /// The reply with all its parts as one, for a way of sending that has no streams.
+  package func gathered() async -> WireReply {
+    guard let laterParts else { return self }
+    var whole = self
+    whole.laterParts = nil
+    do { for try await part in laterParts { whole.body += part } } catch { whole.error = error }
+    return whole
+  }
+}

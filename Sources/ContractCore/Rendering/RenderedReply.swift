@@ -1,0 +1,101 @@
+import ContractFiles
+import GraphQLSyntax
+import GraphQLTypes
+
+/// A reply with its body read and filled in. The checker reads it as JSON, and the engine as bytes.
+package struct RenderedReply: Sendable {
+  package enum Content: Sendable {
+    case empty
+    case json(ValueDocument)
+    case yaml(ValueDocument)
+    case bytes(RawBody)
+  }
+
+  package var head: WireReply.Head
+  package var content = Content.empty
+  package var laterParts: WireReply.LaterParts?
+  package var delay = 0.0
+  package var error: (any Error)?
+  /// Whether another request could bring another reply, so that this one mustn't be kept.
+  package var dependsOnRequest = false
+  /// Why it can't be sent, though what there is of it can be checked.
+  package var unsupported: Finding?
+  /// Placeholders that were meant to be filled in, and weren't.
+  var misspellings: [Finding] = []
+
+  /// Whether a variable of unknown value was left in it, which in JSON text is a string.
+  var hasStandIns = false
+  /// The contract that it comes from.
+  var origin: Location?
+
+  package init(head: WireReply.Head) { self.head = head }
+
+  /// A reply that a real server sent.
+  package init(_ reply: WireReply) {
+    head = reply.head
+    content = .bytes(RawBody(reply.body, mustBeJSON: false) { try TextFile.decode(reply.body, path: "reply") })
+  }
+
+  /// The same reply, without the tree that checking it built.
+  package var unparsed: RenderedReply {
+    guard case .bytes(let raw) = content else { return self }
+    var reply = self
+    reply.content = .bytes(RawBody(raw.bytes, mustBeJSON: raw.mustBeJSON, text: raw.text))
+    return reply
+  }
+
+  /// What goes out.
+  var wire: WireReply {
+    var wire = WireReply(head: head, error: error)
+    wire.delay = delay
+    wire.laterParts = laterParts
+    switch content {
+    case .empty: break
+    case .json(let document): wire.body = document.root.jsonBytes()
+    case .yaml(let document): wire.body = Array(document.root.yaml.utf8)
+    case .bytes(let raw): wire.body = raw.bytes
+    }
+    return wire
+  }
+
+  /// The body's JSON, if it is JSON, whatever its content type says.
+  package var document: ValueDocument? {
+    switch content {
+    case .empty: nil
+    case .json(let document), .yaml(let document): document
+    case .bytes(let raw): try? raw.parsed.get()
+    }
+  }
+
+  /// Why a body that is declared as JSON isn't. It is sent all the same.
+  package var syntaxFault: Finding? {
+    guard case .bytes(let raw) = content, case .failure(let fault) = raw.parsed else { return nil }
+    return raw.mustBeJSON || fault.code == .limitExceeded ? fault : nil
+  }
+
+  /// The body, if the schema has anything to say about it.
+  package var checkableBody: ValueDocument? {
+    document.flatMap { error == nil && BodyChecker.applies(to: $0.root, status: head.status) ? $0 : nil }
+  }
+
+  package var hasGraphQLErrors: Bool { document?.root[.errors]?.items?.isEmpty == false }
+}
+
+/// A body that goes out byte for byte. It is parsed only if someone checks it, and then only once.
+package struct RawBody: Sendable {
+  package let bytes: [UInt8]
+  let mustBeJSON: Bool
+  fileprivate let text: @Sendable () throws -> Source
+  private let document = Once<Result<ValueDocument, Finding>>()
+
+  /// `text` gives the bytes decoded, and knows where each part was written.
+  init(_ bytes: [UInt8], mustBeJSON: Bool, text: @escaping @Sendable () throws -> Source) {
+    self.bytes = bytes
+    self.mustBeJSON = mustBeJSON
+    self.text = text
+  }
+
+  var parsed: Result<ValueDocument, Finding> {
+    document.get { Result { try TextFile.parsing(text(), JSONParser.parse) }.mapError(Finding.init) }
+  }
+}

@@ -1,0 +1,101 @@
+import GraphQLSyntax
+
+/// The text of a request's document, parsed.
+package final class RequestDocument: Sendable {
+  package let operations: [ResolvedOperation]
+  /// These two are nil when it was put together from operations that were already parsed.
+  let source: Source?
+  let parsed: Result<Document, Finding>?
+  /// Its findings, for a stub that has a schema.
+  let validation = Once<[Finding]>()
+
+  package init(text: [UInt8]) {
+    let source = Source(path: "request", bytes: text)
+    let parsed = Result { try Parser.parse(source) }.mapError(Finding.init)
+    self.source = source
+    self.parsed = parsed
+    operations = (try? parsed.get())?.resolvedOperations() ?? []
+  }
+
+  /// The document that a client sends for these operations.
+  package init(_ operations: [ResolvedOperation]) {
+    self.operations = operations
+    source = nil
+    parsed = nil
+  }
+
+  var syntaxError: Finding? { if case .failure(let finding) = parsed { finding } else { nil } }
+
+  /// As it was given; or else the operations' text, then that of each fragment that they reach.
+  package var text: [UInt8] {
+    if let source { return source.bytes }
+    var text: [UInt8] = []
+    var fragments = NameIndex()
+    for operation in operations {
+      text += operation.definition.extent.bytes
+      text.append(UInt8(ascii: "\n"))
+      for fragment in operation.fragments.definitions where fragments.add(fragment.name) == nil {
+        text += fragment.extent.bytes
+        text.append(UInt8(ascii: "\n"))
+      }
+    }
+    return text
+  }
+}
+
+/// One GraphQL request. An HTTP request holds one, or several in a batch.
+package struct GraphQLCall: Sendable {
+  package var document: RequestDocument?
+  package var operationName: Name?
+  package var variables: [Value.Member] = []
+  package var extensions: [Value.Member] = []
+  /// What is wrong with the request's form.
+  var fault: String?
+  /// For a call that stands for every request of a kind: the names that its document has, if that isn't known.
+  var assumedNames: [Name]?
+  /// Such a call's variables that have no value may hold anything, so their defaults don't apply.
+  var isGeneral = false
+
+  /// The operations that the request may run: the one that it names, or else any.
+  var runnable: [ResolvedOperation] {
+    let operations = document?.operations ?? []
+    if operations.count == 1, operations[0].name == operationName { return operations }
+    return operationName.map { name in operations.filter { $0.name == name } } ?? operations
+  }
+
+  var persistedHash: String? { extensions[.persistedQuery]?["sha256Hash"]?.string }
+
+  /// The variables' values for an operation, with its defaults filled in.
+  func values(for operation: ResolvedOperation?) -> [Value.Member] {
+    guard !isGeneral, let operation, operation.definition.variables.contains(where: { $0.defaultValue != nil }) else {
+      return variables
+    }
+    return variables
+      + operation.definition.variables.compactMap { definition in
+        definition.defaultValue.flatMap { variables[definition.name] == nil ? Value.Member(definition.name, $0) : nil }
+      }
+  }
+}
+
+/// What the router matches: an HTTP request, and one GraphQL call that it carries, if any.
+package struct Call: Sendable {
+  package var request: WireRequest
+  package var graphQL: GraphQLCall?
+
+  package init(_ request: WireRequest, graphQL: GraphQLCall?) {
+    self.request = request
+    self.graphQL = graphQL
+  }
+}
+
+/// A call as the engine took it in.
+package struct ReceivedCall: Sendable {
+  package let call: Call
+  package let uploads: [MultipartPart]
+  /// The values of the `:parameters` in the path of the contract that answered.
+  package var pathParameters: [String: String] = [:]
+}
+
+extension Name {
+  static let persistedQuery = Name("persistedQuery")
+}

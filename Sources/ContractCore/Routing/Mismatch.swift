@@ -1,0 +1,135 @@
+import GraphQLSyntax
+
+/// Why a contract doesn't answer a request. The cases run from the farthest miss to the nearest.
+enum Mismatch {
+  case notGraphQL
+  case url
+  case noText
+  case kind(OperationKind)
+  case operation(Name)
+  case runsAnother(Name)
+  case field([Name])
+  case argument([Name], Value.Member, found: Value?)
+  case variable(Value.Member, found: Value?)
+  case header(Header, isPresent: Bool)
+  case method(String)
+  case scenario(String)
+  case usedUp(Int)
+
+  var nearness: Int {
+    switch self {
+    case .notGraphQL: 0
+    case .url, .noText, .kind: 1
+    case .operation, .runsAnother: 2
+    case .field(let path): path.count > 1 ? 4 : 3
+    case .argument: 5
+    case .variable: 6
+    case .header: 7
+    case .method: 8
+    case .scenario: 9
+    case .usedUp: 10
+    }
+  }
+
+  /// Completes "the nearest stub ...".
+  func explanation(for call: Call) -> String {
+    func shown(_ value: Value?) -> String {
+      value.flatMap { $0.variable == nil ? $0.literal.shortened(to: 120) : nil } ?? "none"
+    }
+    switch self {
+    case .notGraphQL: return "needs a GraphQL request"
+    case .url: return "has another URL"
+    case .noText: return "needs the query's text, which the request doesn't have"
+    case .kind(let kind): return "needs a \(kind.rawValue)"
+    case .operation(let name):
+      let names =
+        call.graphQL.map { $0.document?.operations.compactMap(\.name) ?? [$0.operationName].compactMap { $0 } } ?? []
+      let hint = Suggestions.hint(for: name, among: names)
+      return
+        "needs the operation \(name), but the request has \(names.isEmpty ? "no named operation" : listed(names, "and"))\(hint)"
+    case .runsAnother(let name): return "doesn't list \(name), which the request runs"
+    case .field(let path): return "needs the field \(path.map(PathStep.key).dotted), which the request doesn't select"
+    case .argument(let path, let wanted, let found):
+      return
+        "needs \(path.map(PathStep.key).dotted)(\(wanted.key): \(wanted.value.literal.shortened(to: 120))), but the request has \(shown(found))"
+    case .variable(let wanted, let found):
+      return "needs the variable \(wanted.key) to be \(shown(wanted.value)), but the request has \(shown(found))"
+    case .header(let wanted, let isPresent):
+      return
+        "needs the header \(wanted.name): \(wanted.value), but the request has \(isPresent ? "another value" : "none")"
+    case .method(let method): return "needs \(method), but the request is a \(call.request.method)"
+    case .scenario(let name): return "is active only in the scenario \(name)"
+    case .usedUp(let times): return "is used up, after \(counted(times, "answer"))"
+    }
+  }
+}
+
+extension Contract {
+  /// Most contracts are ruled out by the operation's name alone, with no reason worked out.
+  func matches(_ call: Call) -> Bool {
+    if let soleName, let name = call.graphQL?.operationName, name != soleName { return false }
+    return mismatch(with: call) == nil
+  }
+
+  /// Why this contract doesn't match, leaving aside its scenario and its `times`.
+  func mismatch(with call: Call) -> Mismatch? {
+    switch target {
+    case .graphQL:
+      guard let graphQL = call.graphQL else { return .notGraphQL }
+      if case .failure(let miss) = match(graphQL) { return miss.reason }
+    case .http(let selector):
+      if selector.parameters(in: call.request.url) == nil { return .url }
+    case .anything:
+      break
+    }
+    for header in conditions.headers {
+      let value = call.request.headers[header.name]
+      if value != header.value { return .header(header, isPresent: value != nil) }
+    }
+    return conditions.method.flatMap { $0 == call.request.method ? nil : .method($0) }
+  }
+
+  struct Miss: Error {
+    let reason: Mismatch
+  }
+
+  /// The operations of the call that this contract may be answering; none for a persisted query.
+  func match(_ call: GraphQLCall) -> Result<[ResolvedOperation], Miss> {
+    var candidates = call.runnable
+    var nearest = Mismatch.noText
+    if case .operations(let uses) = selector {
+      let present = call.document.map { $0.operations.compactMap(\.name) } ?? call.assumedNames
+      if let absent = uses.first(where: { present?.contains($0.name) == false }) {
+        return .failure(Miss(reason: .operation(absent.name)))
+      }
+      guard call.operationName.map({ name in uses.contains { $0.name == name } }) ?? (present != nil) else {
+        return .failure(
+          Miss(reason: present == nil ? .operation(uses[0].name) : .runsAnother(call.operationName ?? uses[0].name)))
+      }
+      if call.document == nil {
+        return variableMismatch(call.variables).map { .failure(Miss(reason: $0)) } ?? .success([])
+      }
+      candidates.removeAll { operation in !uses.contains { $0.name == operation.name } }
+    } else if let name = call.operationName, call.document != nil {
+      nearest = .runsAnother(name)
+    }
+    var isFirst = true
+    candidates.removeAll { operation in
+      let values = call.values(for: operation)
+      var mismatch: Mismatch?
+      if case .query(let selector, _) = selector {
+        var matcher = SelectorMatcher(selector: selector, operation: operation, values: values)
+        mismatch = matcher.mismatch()
+      }
+      guard let mismatch = mismatch ?? variableMismatch(values) else { return false }
+      if isFirst || mismatch.nearness > nearest.nearness { nearest = mismatch }
+      isFirst = false
+      return true
+    }
+    return candidates.isEmpty ? .failure(Miss(reason: nearest)) : .success(candidates)
+  }
+
+  private func variableMismatch(_ values: [Value.Member]) -> Mismatch? {
+    variables.first { values[$0.key]?.includes($0.value) != true }.map { .variable($0, found: values[$0.key]) }
+  }
+}

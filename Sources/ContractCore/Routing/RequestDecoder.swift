@@ -1,0 +1,86 @@
+import ContractFiles
+import GraphQLSyntax
+
+/// Finds the GraphQL calls in an HTTP request, in each form that clients send.
+package struct DecodedRequest: Sendable {
+  /// Empty when the request isn't GraphQL.
+  package private(set) var calls: [GraphQLCall] = []
+  private(set) var isBatch = false
+  private(set) var uploads: [MultipartPart] = []
+
+  /// `parse` lets the caller reuse a document that it has seen before.
+  package init(_ request: WireRequest, parse: (String) -> RequestDocument) {
+    let contentType = request.headers["Content-Type"] ?? ""
+    let mediaType = MediaType.essence(of: contentType)
+    var payload: Value?
+    if request.body.isEmpty {
+      payload = Self.object(request.url.queryItems)
+    } else if mediaType == "application/graphql" {
+      payload = Self.object([("query", request.body.text)] + request.url.queryItems)
+    } else if mediaType == "multipart/form-data" {
+      payload = readUpload(MultipartPart.parts(of: request.body, contentType: contentType))
+    } else if let json = Self.json(request.body) {
+      payload = json
+    } else if mediaType == "application/x-www-form-urlencoded" {
+      payload = Self.object(RequestURL.formItems(request.body[...]))
+    }
+    guard let payload else { return }
+    let entries = payload.items ?? [payload]
+    calls = entries.compactMap { Self.call($0, parse: parse) }
+    if calls.count < entries.count { calls = [] }
+    isBatch = payload.items != nil && !calls.isEmpty
+  }
+
+  private static func json(_ bytes: [UInt8]) -> Value? {
+    (try? JSONParser.parse(TextFile.decode(bytes, path: "request")))?.root
+  }
+
+  private static func object(_ items: [(name: String, value: String)]) -> Value {
+    let keys = ["query", "operationName", "variables", "extensions"]
+    return Value(.object(items.filter { keys.contains($0.name) }.map { Value.Member(Name($0.name), Value($0.value)) }))
+  }
+
+  private static func call(_ payload: Value, parse: (String) -> RequestDocument) -> GraphQLCall? {
+    var call = GraphQLCall()
+    /// An object, or JSON text that holds one. Null and empty mean absent.
+    func members(_ key: Name) -> [Value.Member] {
+      guard let given = payload[key], given.string != "" else { return [] }
+      let value = given.string.flatMap { json(Array($0.utf8)) } ?? given
+      if value.members == nil, !value.isNull { call.fault = "\(key) must be a JSON object, but is \(value.summary)" }
+      return value.members ?? []
+    }
+    call.variables = members(.variables)
+    call.extensions = members(.extensions)
+    if let query = payload[.query]?.string, !query.isEmpty { call.document = parse(query) }
+    if let name = payload[.operationNameKey]?.string, !name.isEmpty { call.operationName = Name(name) }
+    return call.document != nil || call.operationName != nil || call.persistedHash != nil ? call : nil
+  }
+
+  /// The GraphQL multipart request: `operations` has null where each file goes, and `map` says where that is.
+  private mutating func readUpload(_ parts: [MultipartPart]) -> Value? {
+    func part(_ name: String) -> Value? { parts.first { $0.name == name }.flatMap { Self.json($0.bytes) } }
+    guard var operations = part("operations") else { return nil }
+    uploads = parts.filter { $0.name != "operations" && $0.name != "map" }
+    for entry in part("map")?.members ?? [] {
+      guard let file = uploads.first(where: { $0.name == entry.key.description }) else { continue }
+      for path in entry.value.items?.compactMap(\.string) ?? [] {
+        operations = Self.placing(
+          Value(file.filename ?? file.name), at: path.split(separator: ".")[...], in: operations)
+      }
+    }
+    return operations
+  }
+
+  private static func placing(_ file: Value, at path: ArraySlice<Substring>, in value: Value) -> Value {
+    guard let step = path.first else { return file }
+    if var items = value.items, let index = Int(step), items.indices.contains(index) {
+      items[index] = placing(file, at: path.dropFirst(), in: items[index])
+      return Value(items)
+    }
+    guard var members = value.members, let index = members.firstIndex(where: { $0.key.description == step }) else {
+      return value
+    }
+    members[index].value = placing(file, at: path.dropFirst(), in: members[index].value)
+    return Value(.object(members))
+  }
+}

@@ -1,0 +1,122 @@
+/// Picks the contract that answers a request: the first that is active and matches.
+///
+/// Those of the chosen scenario come ahead of those with none, and a catch-all comes last.
+package struct Router: Sendable {
+  package private(set) var contracts: [Contract] = []
+  private var groups: [String?: Group] = [:]
+  private var catchAlls: [Int] = []
+
+  /// The contracts of one scenario, by position. The first few are simply tried; the rest are filed by a feature.
+  private struct Group: Sendable {
+    var unfiled: [Int] = []
+    var filed: [Int: [Int]] = [:]
+    var all: [Int] = []
+    var usesSelections = false
+  }
+
+  package init(_ contracts: [Contract] = []) {
+    for contract in contracts { add(contract) }
+  }
+
+  package mutating func add(_ contract: Contract) {
+    if case .anything = contract.target {
+      catchAlls.append(contracts.count)
+    } else {
+      Self.file(contract, at: contracts.count, in: &groups[contract.conditions.scenario, default: Group()])
+    }
+    contracts.append(contract)
+  }
+
+  /// The position of the contract that answers, among those for which `isAvailable` holds.
+  package func route(_ call: Call, scenario: String?, isAvailable: (Int) -> Bool) -> Int? {
+    func answers(_ position: Int) -> Bool { contracts[position].matches(call) && isAvailable(position) }
+    if scenario != nil, let position = first(in: groups[scenario], for: call, where: answers) {
+      return position
+    }
+    return first(in: groups[nil], for: call, where: answers)
+      ?? catchAlls.first(where: answers)
+  }
+
+  /// The contract ahead of the one at `position` that answers `call`, and that no `times` will ever use up.
+  package func earlierContract(than position: Int, answering call: Call) -> Int? {
+    guard position > 0 else { return nil }
+    return first(in: groups[contracts[position].conditions.scenario], for: call, before: position) {
+      contracts[$0].conditions.times == nil && contracts[$0].matches(call)
+    }
+  }
+
+  private func first(in group: Group?, for call: Call, before limit: Int = .max, where answers: (Int) -> Bool) -> Int? {
+    guard let group else { return nil }
+    var best = limit
+    func search(_ positions: [Int]) {
+      for position in positions {
+        guard position < best else { return }
+        if answers(position) {
+          best = position
+          return
+        }
+      }
+    }
+    if group.filed.isEmpty {
+      search(group.unfiled)
+    } else if let features = Self.features(of: call, withSelections: group.usesSelections) {
+      search(group.unfiled)
+      for feature in features { if let positions = group.filed[feature] { search(positions) } }
+    } else {
+      search(group.all)
+    }
+    return best < limit ? best : nil
+  }
+
+  // MARK: Filing
+
+  private static func file(_ contract: Contract, at position: Int, in group: inout Group) {
+    group.all.append(position)
+    guard group.all.count > 16 else { return group.unfiled.append(position) }
+    var names: [Int] = []
+    var features = contract.conditions.headers.map(Features.of)
+    Features.add(variables: contract.variables, to: &features)
+    switch contract.target {
+    case .graphQL(.operations(let uses), _): names = uses.map { Features.of(operation: $0.name) }
+    case .graphQL(.query(let selector, _), _): names = selector.name.map { [Features.of(operation: $0)] } ?? []
+    case .http(.path(let segments, _)):
+      features += segmentFeatures(segments.map { HTTPSelector.isWildcard($0) ? nil : $0 })
+    case .http(.url(let url)): features += segmentFeatures(url.segments)
+    case .http(.fileExtension), .anything: break
+    }
+    let crowd = names.isEmpty ? Int.max : names.reduce(0) { $0 + (group.filed[$1]?.count ?? 0) }
+    if crowd > 4, case .query(let selector, _) = contract.selector {
+      _ = Features.add(selectionsOf: selector, values: [], to: &features)
+      group.usesSelections = true
+    }
+    // Among equals, the last is the deepest, and so the least likely to be in other requests.
+    let rarest = features.reversed().map { (feature: $0, crowd: group.filed[$0]?.count ?? 0) }.min {
+      $0.crowd < $1.crowd
+    }
+    if let rarest, crowd > 4, rarest.crowd < crowd { return group.filed[rarest.feature, default: []].append(position) }
+    // A persisted query has only one of the listed names, so the contract is filed under each.
+    for name in names { group.filed[name, default: []].append(position) }
+    if names.isEmpty { group.unfiled.append(position) }
+  }
+
+  private static func segmentFeatures(_ segments: [String?]) -> [Int] {
+    segments.enumerated().compactMap { index, segment in segment.map { Features.of(segment: $0, at: index) } }
+  }
+
+  /// Nil when the request has too many features to list.
+  private static func features(of call: Call, withSelections: Bool) -> [Int]? {
+    var features = call.request.headers.map(Features.of) + segmentFeatures(call.request.url.segments)
+    guard let graphQL = call.graphQL else { return features }
+    let names =
+      (graphQL.document?.operations.compactMap(\.name) ?? graphQL.assumedNames ?? [])
+      + [graphQL.operationName].compactMap { $0 }
+    features += Set(names).map(Features.of(operation:))
+    if graphQL.document == nil { Features.add(variables: graphQL.variables, to: &features) }
+    for operation in graphQL.runnable {
+      let values = graphQL.values(for: operation)
+      Features.add(variables: values, to: &features)
+      if withSelections, !Features.add(selectionsOf: operation, values: values, to: &features) { return nil }
+    }
+    return features
+  }
+}

@@ -1,0 +1,98 @@
+import Foundation
+import GraphQLSyntax
+
+extension Files {
+  /// Held while a file is half written or a temporary one exists, so that a process that is told to end can wait.
+  package static let writing = Lock()
+
+  /// Replaces a file in one step, so that no reader sees half of it. Its mode, its owner and its links stay.
+  package static func write(_ bytes: [UInt8], to path: String) throws {
+    if let descriptor = descriptor(behind: path) {
+      guard write(bytes, toDescriptor: descriptor) || errno == EPIPE else { throw failure("write", path) }
+      return
+    }
+    guard status(path)?.isRegular != false else { return try overwrite(path, with: bytes) }
+    try requireWritable(path)
+    let target = try destination(of: path)
+    let folder = FilePath.folder(of: target)
+    if !exists(folder) { try? FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true) }
+    let temporary = FilePath.join(folder, ".contracts-\(String(UInt64.random(in: 0 ... .max), radix: 36)).tmp")
+    writing.lock()
+    defer { writing.unlock() }
+    defer { unlink(temporary) }
+    try put(bytes, in: temporary, flags: O_CREAT | O_EXCL, shownAs: path)
+    var old = stat()
+    if stat(target, &old) == 0 {
+      // A rename would part hard links, or change an owner that we may not set. The copy shows that there is room.
+      guard old.st_nlink == 1, chown(temporary, old.st_uid, old.st_gid) == 0 else {
+        unlink(temporary)
+        return try overwrite(path, with: bytes)
+      }
+      chmod(temporary, old.st_mode & 0o7777)
+    }
+    guard rename(temporary, target) == 0 else { throw failure("write", path) }
+  }
+
+  /// Throws for a read-only file, which a rename would replace all the same, and which root could write.
+  package static func requireWritable(_ path: String) throws {
+    var status = stat()
+    guard stat(path, &status) == 0, status.st_mode & 0o222 == 0 || access(path, W_OK) != 0 else { return }
+    throw Finding(.unwritableFile, "\(path) is read-only, so it was left as it is", at: nil)
+  }
+
+  @discardableResult
+  package static func write(_ bytes: [UInt8], toDescriptor file: Int32) -> Bool {
+    var written = 0
+    while written < bytes.count {
+      let count = bytes[written...].withUnsafeBytes { Foundation.write(file, $0.baseAddress, $0.count) }
+      guard count >= 0 || errno == EINTR || errno == EAGAIN else { return false }
+      if count < 0 {
+        var entry = pollfd(fd: file, events: Int16(POLLOUT), revents: 0)
+        poll(&entry, 1, -1)
+      }
+      written += max(count, 0)
+    }
+    return true
+  }
+
+  /// The open descriptor that a path stands for, as `/dev/stdout` does, or the file that output is redirected to.
+  package static func descriptor(behind path: String) -> Int32? {
+    guard let identity = status(path)?.identity else { return nil }
+    let isNumbered = ["/dev/fd", "/proc/self/fd"].contains(FilePath.folder(of: path))
+    return ((isNumbered ? [Int32(FilePath.name(of: path)) ?? -1] : []) + [1, 2]).first { descriptor in
+      var status = stat()
+      return fstat(descriptor, &status) == 0 && Status(status).identity == identity
+    }
+  }
+
+  /// The start of a file that may be about to be replaced. To look at it isn't to read it as an input.
+  package static func head(of path: String, count: Int) -> [UInt8] {
+    let file = FileHandle(forReadingAtPath: path)
+    defer { try? file?.close() }
+    return (try? file?.read(upToCount: count)).map(Array.init) ?? []
+  }
+
+  /// Where a path leads, even through a link to a file that isn't there yet.
+  private static func destination(of path: String) throws -> String {
+    var target = path
+    for _ in 0..<40 {
+      guard let next = try? FileManager.default.destinationOfSymbolicLink(atPath: target) else { return target }
+      target = FilePath.join(realPath(FilePath.folder(of: target)), next)
+    }
+    throw Finding(.unwritableFile, "can't write \(path): it is a loop of links", at: nil)
+  }
+
+  private static func overwrite(_ path: String, with bytes: [UInt8]) throws {
+    try put(bytes, in: path, flags: 0, shownAs: path)
+    guard status(path)?.isRegular == false || truncate(path, off_t(bytes.count)) == 0 else {
+      throw failure("write", path)
+    }
+  }
+
+  private static func put(_ bytes: [UInt8], in path: String, flags: Int32, shownAs shown: String) throws {
+    let file = open(path, O_WRONLY | O_CLOEXEC | flags, 0o666)
+    guard file >= 0 else { throw failure("write", shown) }
+    let isWritten = write(bytes, toDescriptor: file)
+    guard close(file) == 0, isWritten else { throw failure("write", shown) }
+  }
+}

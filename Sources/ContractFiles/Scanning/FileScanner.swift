@@ -1,0 +1,107 @@
+import GraphQLSyntax
+
+/// Turns paths, folders and globs into a list of files, each once, in a fixed order.
+package struct FileScanner {
+  package struct Entry: Hashable, Sendable {
+    package let path: String
+    package let status: Files.Status
+    /// Whether the user named this very file, rather than a folder or a pattern.
+    package let isNamed: Bool
+
+    package var isGraphQL: Bool { FileScanner.graphQLSuffixes.contains(FilePath.suffix(of: path)) }
+  }
+
+  package struct Survey: Sendable {
+    package var entries: [Entry] = []
+    /// A warning for each entry that can't be read, and may be a file or a folder of those that are wanted.
+    package var unread: [Finding] = []
+  }
+
+  package static let graphQLSuffixes: Set<String> = ["graphql", "gql", "graphqls", "gqls"]
+  package static let schemaSuffixes = graphQLSuffixes.union(["json"])
+  package static let yamlSuffixes: Set<String> = ["yaml", "yml"]
+
+  private let tree: any FileTree
+  private let suffixes: Set<String>
+  private let skipsFolder: (String) -> Bool
+  private var seen: Set<Files.Identity> = []
+  private var survey = Survey()
+
+  /// Folders give their files that have one of `suffixes`. Hidden entries and `node_modules` are passed over.
+  package static func survey(
+    _ patterns: [String], suffixes: Set<String>, in tree: any FileTree = Disk(),
+    skipping skipsFolder: @escaping (String) -> Bool = { _ in false }
+  ) throws -> Survey {
+    var scanner = FileScanner(tree: tree, suffixes: suffixes, skipsFolder: skipsFolder)
+    for pattern in patterns.map(FilePath.shortened) { try scanner.add(pattern) }
+    return scanner.survey
+  }
+
+  private mutating func add(_ pattern: String) throws {
+    if let status = tree.status(pattern) { return try add(pattern == "." ? "" : pattern, status, isNamed: true) }
+    guard Glob.isPattern(pattern) else { throw tree.missing(pattern) }
+    let matches = try Glob.matches(of: pattern, in: tree)
+    if matches.isEmpty { throw Finding(.missingFile, "no file matches \(tree.title(of: pattern))", at: nil) }
+    for path in matches {
+      if let status = tree.status(path) { try add(path, status, isNamed: false) } else { try addUnreadable(path) }
+    }
+  }
+
+  private mutating func add(_ path: String, _ status: Files.Status, isNamed: Bool) throws {
+    guard status.isFolder else {
+      guard isNamed || suffixes.contains(FilePath.suffix(of: path)), seen.insert(status.identity).inserted else {
+        return
+      }
+      return survey.entries.append(Entry(path: path, status: status, isNamed: isNamed))
+    }
+    // Each folder is entered once, which also ends any loop of links.
+    guard isNamed || !skipsFolder(path), seen.insert(status.identity).inserted else { return }
+    var links: [(path: String, status: Files.Status)] = []
+    for (name, child) in try tree.visibleChildren(of: path) {
+      if FilePath.suffix(of: name) == "json", !suffixes.contains("json") { continue }
+      guard let status = tree.status(child) else {
+        try addUnreadable(child)
+        continue
+      }
+      if status.isFolder, tree.isLink(child) {
+        links.append((child, status))
+      } else {
+        try add(child, status, isNamed: false)
+      }
+    }
+    for link in links where !tree.link(link.path, leadsAbove: path) { try add(link.path, link.status, isNamed: false) }
+  }
+
+  private mutating func addUnreadable(_ path: String) throws {
+    let suffix = FilePath.suffix(of: path)
+    let reason: String
+    switch try tree.obstacle(at: path) {
+    case .loop: return
+    // A file of ours fails in its turn, when it is read.
+    case .brokenLink(let status) where suffixes.contains(suffix):
+      return survey.entries.append(Entry(path: path, status: status, isNamed: false))
+    case .brokenLink: reason = "it is a link that leads nowhere"
+    case .other(let text): reason = text
+    }
+    let isOtherKindOfFile =
+      !suffixes.contains(suffix) && (2...5).contains(suffix.utf8.count) && suffix.utf8.allSatisfy(\.isLetter)
+    guard !isOtherKindOfFile else { return }
+    let title = tree.title(of: path)
+    let message = "\(title) can't be read, so whatever it holds wasn't checked: \(reason)"
+    survey.unread.append(Finding(.unreadEntry, message, at: .line(1, of: title)))
+  }
+}
+
+extension FileTree {
+  func visibleChildren(of folder: String) throws -> [(name: String, path: String)] {
+    let prefix = folder.isEmpty || folder == "/" ? folder : folder + "/"
+    return try names(in: folder).filter { !$0.utf8.starts(with: ".".utf8) && $0 != "node_modules" }.map {
+      ($0, prefix + $0)
+    }
+  }
+
+  /// A link to a folder above would bring in all that lies beside this one.
+  func link(_ link: String, leadsAbove folder: String) -> Bool {
+    FilePath.folder(realPath(link), holds: realPath(folder))
+  }
+}

@@ -1,0 +1,45 @@
+import ContractCore
+import ContractFiles
+import Foundation
+
+/// What must arrive: the head as the contract declares it, and the very body that was checked. The bytes are made
+/// here a second time, so that a fault in how the engine makes them shows.
+struct ExpectedReply: Sendable {
+  var head: WireReply.Head
+  let error: URLError.Code?
+  private let body: [UInt8]
+  /// The text that was parsed, if the body is JSON that goes out as it is written.
+  private var checkedText: [UInt8]?
+
+  init?(_ checked: CheckedContract, in project: Project) {
+    guard let declared = checked.contract.reply, var rendered = checked.rendered, rendered.unsupported == nil else {
+      return nil
+    }
+    if rendered.dependsOnRequest {
+      // The check may have had stand-ins for variables that the request won't carry.
+      let sent = Prompt.Occasion.rehearsal(checked.targets.first?.operation) { name, _ in checked.variables[name] }
+      rendered = (try? checked.contract.rehearse(on: sent, in: .project(project))) ?? rendered
+    }
+    head = WireReply.Head(status: declared.status, headers: declared.headers)
+    if head.headers["Content-Type"] == nil,
+      let type = declared.body.contentType ?? rendered.head.headers["Content-Type"]
+    {
+      head.headers.append(Header("Content-Type", type))
+    }
+    error = (declared.error as? URLError)?.code
+    body =
+      switch rendered.content {
+      case .empty: []
+      case .json(let document): document.root.jsonBytes()
+      case .yaml(let document): Array(document.root.yaml.utf8)
+      case .bytes(let raw): raw.bytes
+      }
+    if case .bytes = rendered.content { checkedText = rendered.document?.source.bytes }
+  }
+
+  func isMet(by arrived: [UInt8]) -> Bool {
+    guard arrived == body else { return false }
+    guard let checkedText, checkedText != arrived else { return true }
+    return (try? TextFile.decode(arrived, path: ""))?.bytes == checkedText
+  }
+}

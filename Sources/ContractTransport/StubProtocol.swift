@@ -1,0 +1,137 @@
+import ContractCore
+import Foundation
+import GraphQLSyntax
+
+#if canImport(FoundationNetworking)
+  import FoundationNetworking
+#endif
+
+/// What stands behind a session: the one engine of a stub, or an engine for each of `verify`'s replays.
+package protocol EngineSource: AnyObject, Sendable {
+  /// Whether the session may add headers or a body that a request lacks, which is slow to find out.
+  var hasUnknownSession: Bool { get }
+
+  /// It runs on a queue that every session shares, so it must not wait.
+  func engine(for task: URLSessionTask?) -> Engine?
+}
+
+extension Engine: EngineSource {
+  package var hasUnknownSession: Bool { true }
+
+  package func engine(for task: URLSessionTask?) -> Engine? { self }
+}
+
+/// Hands each request to an engine, and its reply back. It takes every request, so none reaches the network.
+class StubProtocol: URLProtocol {
+  /// What the loading thread shares with timers and handlers.
+  private struct State {
+    var hasStarted = false
+    var isStopped = false
+    var isFinished = false
+    var reply: WireReply?
+    var work: [Task<Void, Never>] = []
+    var wake: (@Sendable () -> Void)?
+  }
+
+  private let state = Locked(State())
+
+  override class func canInit(with request: URLRequest) -> Bool {
+    let scheme = request.url?.scheme
+    return scheme != "file" && scheme != "data"
+  }
+
+  override class func canonicalRequest(for request: URLRequest) -> URLRequest { request }
+
+  /// Also called when a suspended task resumes, and on Linux when a late reply is ready.
+  override func startLoading() {
+    let isFirst = state.withLock { state in
+      state.isStopped = false
+      defer { state.hasStarted = true }
+      return !state.hasStarted
+    }
+    guard isFirst else { return deliverIfReady() }
+    switch response() {
+    case .now(let reply) where reply.delay <= 0 && reply.laterParts == nil: deliver(reply)
+    case let response: wait(for: response)
+    }
+  }
+
+  private func response() -> Engine.Response {
+    if let refusal = Platform.refusal(of: task) { return .now(refusal) }
+    guard let source = ProtocolSlots.source(for: Self.self), let engine = source.engine(for: task) else {
+      let gone = "the ContractStub of this session no longer exists; keep a reference to it until the test ends"
+      return .now(.failure(.unsupportedURL, gone))
+    }
+    do {
+      var request = source.hasUnknownSession ? try Platform.completed(request, task: task) : request
+      try request.drainBodyStream()
+      return engine.respond(to: WireRequest(request))
+    } catch {
+      return .now(engine.refuse((error as? Finding)?.message ?? "the request's body can't be read: \(error)"))
+    }
+  }
+
+  override func stopLoading() {
+    let isFinal = task?.state != .suspended
+    let work = state.withLock { state in
+      state.isStopped = true
+      if isFinal { state.wake = nil }
+      return isFinal ? state.work : []
+    }
+    for task in work { task.cancel() }
+  }
+
+  private func wait(for response: Engine.Response) {
+    let state = state
+    let timeout = Platform.timeout(of: request, task: task)
+    let wake = Platform.waker(for: self)
+    state.withLock { $0.wake = wake }
+    @Sendable func finish(_ reply: WireReply) {
+      guard !Task.isCancelled else { return }
+      let wake = state.withLock { state -> (@Sendable () -> Void)? in
+        guard state.reply == nil else { return nil }
+        defer { state.wake = nil }
+        state.reply = reply
+        return state.isStopped ? nil : state.wake
+      }
+      wake?()
+    }
+    @Sendable func sleep(_ seconds: Double) async {
+      if seconds > 0 { try? await Task.sleep(nanoseconds: UInt64(min(seconds, 1e8) * 1e9)) }
+    }
+    let replying = Task.detached {
+      let reply = await response.whole()
+      await sleep(reply.delay)
+      finish(reply)
+    }
+    let timing = Task.detached {
+      await sleep(timeout)
+      finish(.failure(.timedOut, "The request timed out."))
+    }
+    state.withLock { $0.work = [replying, timing] }
+  }
+
+  func deliverIfReady() {
+    if let reply = state.withLock({ $0.isStopped ? nil : $0.reply }) { deliver(reply) }
+  }
+
+  private func deliver(_ reply: WireReply) {
+    guard task?.state != .canceling, task?.state != .completed else { return }
+    let work = state.withLock { state -> [Task<Void, Never>]? in
+      guard !state.isFinished else { return nil }
+      state.isFinished = true
+      defer { state.work = [] }
+      return state.work
+    }
+    guard let work, let client else { return }
+    for task in work { task.cancel() }
+    if let error = reply.error { return client.urlProtocol(self, didFailWithError: error) }
+    guard let response = request.url.flatMap({ HTTPURLResponse.make(reply.head, for: $0) }) else {
+      return client.urlProtocol(self, didFailWithError: URLError(.badURL))
+    }
+    // One chunk, and a 3xx as it is: Linux keeps only the last chunk, and traps on a redirect.
+    client.urlProtocol(self, didReceive: response, cacheStoragePolicy: .notAllowed)
+    if !reply.body.isEmpty { client.urlProtocol(self, didLoad: Data(reply.body)) }
+    client.urlProtocolDidFinishLoading(self)
+  }
+}

@@ -1,0 +1,53 @@
+import ContractCore
+import Foundation
+import GraphQLSyntax
+
+extension ContractStub {
+  /// Checks a reply's body against an operation with no networking, for tests that mock their client instead.
+  ///
+  /// - Parameters:
+  ///   - body: The whole reply, with its `data` or `errors`.
+  ///   - query: The operation and its fragments.
+  ///   - variables: Values that decide `@skip` and `@include`. They are checked too, but none is required.
+  ///   - operationName: The operation meant, if `query` has several.
+  ///   - schema: SDL or introspection JSON, as a file or a folder.
+  ///   - config: A `.contracts.yml`.
+  ///   - file: The file to blame.
+  ///   - line: The line to blame.
+  /// - Returns: The warnings.
+  /// - Throws: ``ContractFailure``, with the errors.
+  @discardableResult
+  public static func check(
+    _ body: StubBody, against query: some CustomStringConvertible, variables: [String: ContractValue] = [:],
+    operationName: String? = nil, schema: URL, config: URL? = nil, file: StaticString = #filePath, line: UInt = #line
+  ) throws -> [ContractFinding] {
+    let location = Location.line(Int(line), of: "\(file)")
+    let findings = try ContractFailure.catching(at: location) {
+      let project = try ProjectLoader(contracts: [], schema: schema, config: config).workspace().project
+      let document = try Parser.parse(Source(bytes: Array(query.description.utf8), blaming: location))
+      let operations = document.resolvedOperations(sharing: project.catalog.fragment)
+        .filter { operationName == nil || $0.name?.description == operationName }
+      guard operations.count == 1, let operation = operations.first else {
+        throw Finding(
+          .invalidRequest, "the query must have one operation, or operationName must name one of them", at: location)
+      }
+      let values = ContractValue.members(variables)
+      let contract = Contract(
+        name: nil, location: location, target: .graphQL(.query(operation, document), variables: values),
+        producer: FixedProducer(Reply(body: body.body)))
+      let reply = try contract.rehearse(on: .rehearsal(operation) { name, _ in values[name] }, in: .project(project))
+      if let unsupported = reply?.unsupported { throw unsupported }
+      guard reply?.document != nil else {
+        throw reply?.syntaxFault ?? Finding(.invalidJSON, "the body isn't JSON", at: location)
+      }
+      let checked = project.check(
+        Exchange(
+          .executions([Execution(operation, from: .text, values: values)]),
+          variables: .pinned(values, in: location.source, mustBeDeclared: false), reply: reply))
+      let findings = checked.request + checked.reply
+      if findings.hasErrors { throw FatalFindings(findings.errors) }
+      return findings
+    }
+    return findings.map(ContractFinding.init)
+  }
+}

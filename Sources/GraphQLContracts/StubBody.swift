@@ -1,0 +1,65 @@
+import ContractCore
+import Foundation
+import GraphQLSyntax
+
+/// The body of a stubbed response.
+///
+/// In all but `data` and `file`, `{{key}}` is replaced from `templateData`, and `{{variables.key}}` from the request.
+public struct StubBody: Sendable {
+  let body: Body
+
+  private init(_ content: Body.Content, contentType: String? = nil, templateData: [String: ContractValue] = [:]) {
+    var body = Body(content, contentType: contentType)
+    body.templateData = ContractValue.members(templateData)
+    self.body = body
+  }
+
+  /// No body.
+  public static let empty = StubBody(.empty)
+
+  /// A JSON value.
+  public static func json(_ value: ContractValue, templateData: [String: ContractValue] = [:]) -> StubBody {
+    StubBody(.value(value.value), templateData: templateData)
+  }
+
+  /// JSON text, sent as it is written.
+  public static func json(text: String, templateData: [String: ContractValue] = [:]) -> StubBody {
+    StubBody(.json(Value(text)), templateData: templateData)
+  }
+
+  /// The JSON that `encoder` makes of a value. If encoding fails, the stub reports it.
+  public static func json(encoding value: some Encodable, using encoder: JSONEncoder = JSONEncoder()) -> StubBody {
+    do { return StubBody(.data(Array(try encoder.encode(value))), contentType: "application/json") } catch {
+      return StubBody(.failure("the body can't be encoded: \(error)"))
+    }
+  }
+
+  /// A value, or a string of YAML. It is sent as YAML, but by a GraphQL endpoint as JSON.
+  public static func yaml(_ value: ContractValue, templateData: [String: ContractValue] = [:]) -> StubBody {
+    StubBody(.yaml(value.value), templateData: templateData)
+  }
+
+  /// Text, as `text/plain` unless `contentType` says otherwise.
+  public static func text(_ text: String, contentType: String? = nil, templateData: [String: ContractValue] = [:])
+    -> StubBody
+  {
+    StubBody(.text(Value(text)), contentType: contentType, templateData: templateData)
+  }
+
+  /// Bytes, sent as they are.
+  public static func data(_ data: Data, contentType: String? = nil) -> StubBody {
+    StubBody(.data(Array(data)), contentType: contentType)
+  }
+
+  /// A file, sent byte for byte but for configured substitutions. Its extension gives the default content type.
+  public static func file(_ url: URL, contentType: String? = nil) -> StubBody {
+    StubBody(.file(url.path, .none), contentType: contentType)
+  }
+
+  /// The file `name.json` of `folder`, or else of the configuration's `templates` folder.
+  public static func template(
+    _ name: String, in folder: URL? = nil, contentType: String? = nil, templateData: [String: ContractValue] = [:]
+  ) -> StubBody {
+    StubBody(.template(name, folder: folder?.path, .none), contentType: contentType, templateData: templateData)
+  }
+}

@@ -1,0 +1,39 @@
+import GraphQLSyntax
+
+extension Name {
+  static let semanticNonNull = Name("semanticNonNull")
+  static let levels = Name("levels")
+  fileprivate static let semanticNonNullField = Name("semanticNonNullField")
+  fileprivate static let name = Name("name")
+}
+
+extension NamedType {
+  /// The levels of a field's type that are null only beside an error: 0 for the field, 1 for its items, and so on.
+  ///
+  /// `@semanticNonNull` says so on the field, and `@semanticNonNullField` on its type or an extension.
+  func semanticLevels(of field: MemberDefinition) -> Set<Int> {
+    guard !field.directives.isEmpty || !definition.directives.isEmpty else { return [] }
+    let own = field.directives.filter { $0.name == .semanticNonNull }
+    let named = definition.directives.filter {
+      $0.name == .semanticNonNullField && $0.arguments[.name]?.string.map(field.name.isSpelled) == true
+    }
+    return Set(
+      (own + named).flatMap { directive in
+        directive.arguments[.levels].map { ($0.items ?? [$0]).compactMap(\.integer) } ?? [0]
+      })
+  }
+}
+
+extension Schema {
+  /// Whether a null of this type, which is the slot's own or that of items inside it, needs an error to explain it.
+  func isSemanticallyNonNull(_ type: TypeReference, in slot: Slot) -> Bool {
+    guard let name = slot.coordinate.member, let declared = slot.definition?.type else { return false }
+    func promises(_ owner: NamedType?) -> Bool {
+      guard let owner, let field = owner[name], case let levels = owner.semanticLevels(of: field), !levels.isEmpty
+      else { return false }
+      return levels.contains(declared.strictness.count - type.strictness.count)
+    }
+    return promises(slot.owner)
+      || (slot.coordinate.type != slot.owner.name && promises(slot.coordinate.type.flatMap { self[$0] }))
+  }
+}

@@ -1,0 +1,90 @@
+import CommandSupport
+import ContractFiles
+import Foundation
+import TestSupport
+import Testing
+
+/// Input whose cost could explode. These assert results; `Benchmarks/limits.py` times the same kinds.
+struct LargeInputTests {
+  private static let schema = "type Query { a: Query, b: Query, n: Int, list: [Int!], any: Any } scalar Any"
+
+  private func run(_ operations: String, _ data: String, schema: String = schema, selector: String = "operations: Q")
+    throws -> Sandbox.Run
+  {
+    let project = try Sandbox([
+      "schema.graphql": schema, "contracts/q.graphql": operations, "contracts/b.json": "{\"data\":\(data)}",
+      "contracts/a.yaml": "graphQL: { \(selector) }\nresponse: { body: { file: b.json } }",
+    ])
+    let run = try project.verify()
+    #expect(try project.hasWellFormedJUnit())
+    return run
+  }
+
+  private func chain(_ count: Int, _ body: (String) -> String) -> String {
+    "query Q { ...F0 }\n" + (0..<count).map { "fragment F\($0) on Query { \(body("...F\($0 + 1)")) }\n" }.joined()
+      + "fragment F\(count) on Query { n }"
+  }
+
+  @Test func fragmentsThatDoubleAtEachLevel() throws {
+    #expect(try run(chain(60) { "\($0) \($0)" }, #"{"n":1}"#).status == 0)
+    let nested = chain(60) { "a { \($0) } b { \($0) } a { \($0) }" }
+    #expect(try run(nested, #"{"a":{"a":null,"b":null},"b":null}"#, selector: "query: '{ ...F0 }'").status == 0)
+  }
+
+  @Test func aChainOfFiftyThousandFragments() throws {
+    #expect(try run(chain(50_000) { $0 }, #"{"n":"1"}"#).codes == ["wrong-type"])
+    #expect(try run(chain(50_000) { "a { \($0) }" }, #"{"a":null}"#).status == 0)
+  }
+
+  @Test func twentyThousandRepeatsOfOneField() throws {
+    #expect(try run("query Q { \(String(repeating: "a { n } ", count: 20_000)) }", #"{"a":{"n":1}}"#).status == 0)
+  }
+
+  @Test func aWideUnionNestedWithNoTypename() throws {
+    let members = (0..<200).map { "T\($0)" }
+    let schema =
+      "type Query { next: U } union U = \(members.joined(separator: " | "))\n"
+      + members.map { "type \($0) { next: U, n: Int }\n" }.joined()
+    let levels = (0..<8).map { level in
+      "fragment L\(level) on U { \(members.map { "... on \($0) { \(level == 7 ? "n" : "next { ...L\(level + 1) }") }" }.joined(separator: " ")) }\n"
+    }
+    let data = (0..<8).reduce(#"{"n":"bad"}"#) { inner, _ in "{\"next\":\(inner)}" }
+    #expect(try run("query Q { next { ...L0 } }\n" + levels.joined(), data, schema: schema).codes == ["wrong-type"])
+  }
+
+  @Test(arguments: [("1", 0), ("null", 100_000)])
+  func aListOfAHundredThousand(item: String, faults: Int) throws {
+    #expect(
+      try run("query Q { list }", "{\"list\":[\(Array(repeating: item, count: 100_000).joined(separator: ","))]}").codes
+        .count == faults)
+  }
+
+  @Test(arguments: [(126, []), (127, ["limit-exceeded"]), (100_000, ["limit-exceeded"])])
+  func nestingIsLimitedInJSONAndYAML(depth: Int, codes: [String]) throws {
+    let data = "{\"any\":" + String(repeating: "[", count: depth) + String(repeating: "]", count: depth) + "}"
+    #expect(try run("query Q { any }", data).codes == codes)
+    #expect(
+      try Sandbox(["schema.graphql": Self.schema, "contracts/a.yaml": Fixture.contract("Q", "{ data: \(data) }")])
+        .verify().codes == codes)
+  }
+
+  @Test func aliasesThatMultiplyAreRefused() throws {
+    let anchors = (1...30).map { "x-\($0): &a\($0) [*a\($0 - 1), *a\($0 - 1), *a\($0 - 1)]\n" }.joined()
+    #expect(try Sandbox(contracts: "x-0: &a0 a\n" + anchors).verify().codes == ["limit-exceeded"])
+  }
+
+  @Test func includesThatMultiplyAreRefused() throws {
+    let files = Dictionary(
+      uniqueKeysWithValues: (0..<25).map { ("parts/\($0).yaml", $0 == 24 ? "" : "[\($0 + 1).yaml, \($0 + 1).yaml]") })
+    #expect(try Sandbox(contracts: "- ../parts/0.yaml", files).verify().codes == ["limit-exceeded"])
+  }
+
+  @Test func aFileOverTheLimitAndAPipeAreRefusedUnread() throws {
+    let project = try Sandbox(contracts: "- big.txt\n- pipe", ["contracts/big.txt": ""])
+    try #require(
+      truncate(project.url("contracts/big.txt").path, 65 << 20) == 0
+        && mkfifo(project.url("contracts/pipe").path, 0o600) == 0)
+    let run = try project.verify()
+    #expect(run.codes == ["limit-exceeded", "unreadable-file"] && run.output.contains("64 MB"))
+  }
+}

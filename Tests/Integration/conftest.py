@@ -1,0 +1,48 @@
+"""What the integration tests share."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+pytest_plugins = ["loopback"]
+
+ROOT = Path(__file__).resolve().parents[2]
+COMMAND = Path(os.environ.get("CONTRACTS") or ROOT / ".build/debug/contracts").absolute()
+PROPERTY_RUNS = int(os.environ.get("PROPERTY_RUNS") or 1)
+
+
+def seeds(count):
+    """The seeds of a property test: `count` of them, times PROPERTY_RUNS."""
+    return range(count * PROPERTY_RUNS)
+
+
+class Project:
+    """A folder in which the built command runs."""
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def write(self, files):
+        for path, text in files.items():
+            (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / path).write_text(text)
+
+    def read(self, path):
+        return (self.folder / path).read_text()
+
+    def run(self, *arguments):
+        return subprocess.run([COMMAND, *arguments], cwd=self.folder, capture_output=True, text=True, timeout=300)
+
+    def cases(self, *arguments, kind="contract"):
+        """The cases that `verify` reports, by name."""
+        result = self.run("verify", "--format", "json", *arguments)
+        assert result.returncode in (0, 1), result.stdout + result.stderr
+        return {case["name"]: case for case in json.loads(result.stdout)["cases"] if case["kind"] == kind}
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)
