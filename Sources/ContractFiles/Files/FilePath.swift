@@ -59,6 +59,11 @@ package enum FilePath {
     folder == "/" || (path + "/").utf8.starts(with: (folder + "/").utf8)
   }
 
+  /// How many names two paths share, from their starts.
+  package static func nearness(of path: String, to other: String) -> Int {
+    zip(path.split(separator: "/"), other.split(separator: "/")).prefix { $0 == $1 }.count
+  }
+
   /// The way from `folder` to `path`.
   package static func relative(_ path: String, from folder: String) -> String {
     let here = FileManager.default.currentDirectoryPath

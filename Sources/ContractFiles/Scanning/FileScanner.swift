@@ -15,6 +15,8 @@ package struct FileScanner {
     package var entries: [Entry] = []
     /// A warning for each entry that can't be read, and may be a file or a folder of those that are wanted.
     package var unread: [Finding] = []
+    /// The files and folders that a `!` pattern left out.
+    package var excluded: [String] = []
   }
 
   package static let graphQLSuffixes: Set<String> = ["graphql", "gql", "graphqls", "gqls"]
@@ -24,23 +26,28 @@ package struct FileScanner {
   private let tree: any FileTree
   private let suffixes: Set<String>
   private let skipsFolder: (String) -> Bool
+  private let prunes: (String) -> Bool
+  private let exclusions: Exclusions
   private var seen: Set<Files.Identity> = []
   private var survey = Survey()
 
   /// Folders give their files that have one of `suffixes`. Hidden entries and `node_modules` are passed over.
+  ///
+  /// A folder that `skipsFolder` takes is left out of a scan of a folder, and one that `prunes` takes out of `**` too.
   package static func survey(
     _ patterns: [String], suffixes: Set<String>, in tree: any FileTree = Disk(),
-    skipping skipsFolder: @escaping (String) -> Bool = { _ in false }
+    skipping skipsFolder: @escaping (String) -> Bool = { _ in false },
+    pruning prunes: @escaping (String) -> Bool = { _ in false }
   ) throws -> Survey {
-    var scanner = FileScanner(tree: tree, suffixes: suffixes, skipsFolder: skipsFolder)
-    for pattern in patterns.map(FilePath.shortened) { try scanner.add(pattern) }
+    var scanner = FileScanner(tree: tree, suffixes: suffixes, skipsFolder: skipsFolder, prunes: prunes, exclusions: try Exclusions(in: patterns))
+    for pattern in patterns.inclusions.map(FilePath.shortened) { try scanner.add(pattern) }
     return scanner.survey
   }
 
   private mutating func add(_ pattern: String) throws {
     if let status = tree.status(pattern) { return try add(pattern == "." ? "" : pattern, status, isNamed: true) }
     guard Glob.isPattern(pattern) else { throw tree.missing(pattern) }
-    let matches = try Glob.matches(of: pattern, in: tree)
+    let matches = try Glob.matches(of: pattern, in: tree, pruning: prunes)
     if matches.isEmpty { throw Finding(.missingFile, "no file matches \(tree.title(of: pattern))", at: nil) }
     for path in matches {
       if let status = tree.status(path) { try add(path, status, isNamed: false) } else { try addUnreadable(path) }
@@ -48,14 +55,15 @@ package struct FileScanner {
   }
 
   private mutating func add(_ path: String, _ status: Files.Status, isNamed: Bool) throws {
+    let isWanted = isNamed || (status.isFolder ? !skipsFolder(path) && !prunes(path) : suffixes.contains(FilePath.suffix(of: path)))
+    guard isWanted else { return }
+    guard !exclusions.covers(path) else { return survey.excluded.append(path) }
     guard status.isFolder else {
-      guard isNamed || suffixes.contains(FilePath.suffix(of: path)), seen.insert(status.identity).inserted else {
-        return
-      }
+      guard seen.insert(status.identity).inserted else { return }
       return survey.entries.append(Entry(path: path, status: status, isNamed: isNamed))
     }
     // Each folder is entered once, which also ends any loop of links.
-    guard isNamed || !skipsFolder(path), seen.insert(status.identity).inserted else { return }
+    guard seen.insert(status.identity).inserted else { return }
     var links: [(path: String, status: Files.Status)] = []
     for (name, child) in try tree.visibleChildren(of: path) {
       if FilePath.suffix(of: name) == "json", !suffixes.contains("json") { continue }
@@ -73,6 +81,7 @@ package struct FileScanner {
   }
 
   private mutating func addUnreadable(_ path: String) throws {
+    guard !exclusions.covers(path) else { return }
     let suffix = FilePath.suffix(of: path)
     let reason: String
     switch try tree.obstacle(at: path) {

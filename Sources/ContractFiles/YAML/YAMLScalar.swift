@@ -27,7 +27,9 @@ enum YAMLScalar {
     let kind = try kind(ofPlain: text, at: location)
     switch (tag.hasPrefix(tagPrefix) ? tag.dropFirst(tagPrefix.count) : "", kind) {
     case ("int", .number), ("float", .number), ("bool", .boolean), ("null", .null): return kind
-    default: throw Finding(.invalidYAML, "the tag \(tag) is unknown, or doesn't fit this value", at: location)
+    default:
+      let advice = text.isEmpty && tag.hasPrefix("!") ? "; text that starts with ! needs quotes" : ""
+      throw Finding(.invalidYAML, "the tag \(tag) is unknown, or doesn't fit this value\(advice)", at: location)
     }
   }
 

@@ -16,6 +16,7 @@ package enum FindingCode: String, CaseIterable, Sendable {
   case duplicateKey = "duplicate-key"
   case uncheckedBody = "unchecked-body"
   case unknownPlaceholder = "unknown-placeholder"
+  case unpairedReply = "unpaired-reply"
 
   // Contracts and requests
   case unknownOperation = "unknown-operation"
@@ -41,6 +42,7 @@ package enum FindingCode: String, CaseIterable, Sendable {
   case conflictingSchemas = "conflicting-schemas"
   case unreadEntry = "unread-entry"
   case emptyPath = "empty-path"
+  case unreadSource = "unread-source"
 
   // Loading
   case syntaxError = "syntax-error"
@@ -119,7 +121,7 @@ package enum FindingCode: String, CaseIterable, Sendable {
     switch self {
     case .unselectedField, .placeholderTypename, .noEnvelope, .trailingComma, .duplicateKey, .unmatchedSelector,
       .unreachableContract, .unsupportedFeature, .dangerousChange, .staleLock, .providerErrors, .unusedFragment,
-      .deprecated, .uncheckedBody, .unknownPlaceholder, .conflictingSchemas, .unreadEntry, .emptyPath:
+      .deprecated, .uncheckedBody, .unknownPlaceholder, .conflictingSchemas, .unreadEntry, .emptyPath, .unreadSource, .unpairedReply:
       .warning
     default:
       .error

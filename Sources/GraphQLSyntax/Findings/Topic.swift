@@ -22,7 +22,7 @@ extension FindingCode {
     switch self {
     case .missingField, .unknownField, .unselectedField, .wrongType, .nullValue, .unknownEnumValue, .wrongTypename,
       .placeholderTypename, .malformedResponse, .noEnvelope, .invalidJSON, .trailingComma, .duplicateKey,
-      .uncheckedBody, .unknownPlaceholder:
+      .uncheckedBody, .unknownPlaceholder, .unpairedReply:
       .body
     case .unreachableContract, .unsupportedFeature, .replayFailed, .unmatchedRequest, .handlerFailed:
       .answer
@@ -30,7 +30,7 @@ extension FindingCode {
       .drift
     case .providerFailed, .providerErrors, .providerUnused:
       .liveReply
-    case .conflictingSchemas, .unreadEntry, .emptyPath:
+    case .conflictingSchemas, .unreadEntry, .emptyPath, .unreadSource:
       .project
     case .syntaxError, .invalidYAML, .invalidContract, .invalidConfiguration, .invalidEncoding, .unknownKey,
       .missingFile, .unreadableFile, .unwritableFile, .mergeConflict, .includeCycle, .limitExceeded, .unusableSchema,

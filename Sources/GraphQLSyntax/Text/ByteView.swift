@@ -103,6 +103,19 @@ struct ByteView {
     return offset
   }
 
+  /// The offset of the next byte that is any of these, or the count.
+  func next(_ first: UInt8, _ second: UInt8, _ third: UInt8, from start: Int) -> Int {
+    var offset = start
+    while offset &+ 8 <= count {
+      let word = word(at: offset).littleEndian
+      let found = Self.matches(of: first, in: word) | Self.matches(of: second, in: word) | Self.matches(of: third, in: word)
+      if found != 0 { return offset &+ found.trailingZeroBitCount &>> 3 }
+      offset &+= 8
+    }
+    while offset < count, base[offset] != first, base[offset] != second, base[offset] != third { offset &+= 1 }
+    return offset
+  }
+
   /// How many line feeds there are between two offsets, a multiple of 8 apart; nil if there is a carriage return.
   func lineFeeds(from start: Int, to end: Int) -> Int? {
     var (offset, feeds): (Int, UInt64) = (start, 0)
@@ -188,6 +201,13 @@ extension [UInt8] {
   package func has(_ needle: some Collection<UInt8>, at offset: Int) -> Bool {
     offset >= 0 && offset <= count && self[offset...].starts(with: needle)
   }
+
+  /// The first offset at or after `start` that has one of three ASCII characters, or the count.
+  package func offset(of first: Unicode.Scalar, _ second: Unicode.Scalar, or third: Unicode.Scalar, from start: Int) -> Int {
+    ByteView.of(self) { $0.next(UInt8(ascii: first), UInt8(ascii: second), UInt8(ascii: third), from: Swift.min(start, count)) }
+  }
+
+  package func contains(_ text: String) -> Bool { offset(of: Array(text.utf8)) != nil }
 
   /// The first offset at or after `start` where `needle` stands.
   package func offset(of needle: [UInt8], from start: Int = 0) -> Int? {

@@ -13,6 +13,11 @@ package struct Splice {
 
   package init(_ base: Source) { self.base = base }
 
+  /// The text so far.
+  package var text: [UInt8] { bytes }
+  package var count: Int { bytes.count }
+  package var pieceCount: Int { pieces.count }
+
   package mutating func copy(_ origin: Location) throws {
     try append(origin.bytes, Piece(start: bytes.count, origin: origin, isCopy: true))
   }
@@ -30,15 +35,24 @@ package struct Splice {
     bytes += text
   }
 
-  package func finished() -> Source {
+  /// A span that starts in one piece is traced to that piece alone or, if `joiningPieces`, on to where it ends.
+  package func finished(joiningPieces: Bool = false) -> Source {
     Source(path: base.path, bytes: bytes) { [pieces, base] span in
-      let index = pieces.partitionPoint { $0.start > span.start } - 1
-      guard index >= 0 else { return base.start }
-      let piece = pieces[index]
-      guard piece.isCopy else { return piece.origin }
-      let shift = piece.origin.span.start - piece.start
-      return piece.origin.source[Span(span.start + shift, min(span.end + shift, piece.origin.span.end))]
+      guard let head = Self.trace(span, through: pieces) else { return base.start }
+      guard joiningPieces, span.end > span.start, let tail = Self.trace(Span(span.end - 1, span.end), through: pieces),
+        tail.source === head.source, tail.span.end >= head.span.end
+      else { return head }
+      return head.source[Span(head.span.start, tail.span.end)]
     }
+  }
+
+  private static func trace(_ span: Span, through pieces: [Piece]) -> Location? {
+    let index = pieces.partitionPoint { $0.start > span.start } - 1
+    guard index >= 0 else { return nil }
+    let piece = pieces[index]
+    guard piece.isCopy else { return piece.origin }
+    let shift = piece.origin.span.start - piece.start
+    return piece.origin.source[Span(span.start + shift, min(span.end + shift, piece.origin.span.end))]
   }
 }
 
