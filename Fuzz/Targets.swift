@@ -6,7 +6,7 @@ import GraphQLTypes
 
 /// The example project, which gives the fuzzed input a schema and operations to meet.
 private let project: Project = {
-  guard let workspace = try? ProjectLoader(Configuration()).workspace() else {
+  guard let workspace = try? ProjectLoader([Configuration()]).workspaces().first else {
     fatalError("run this from the repository's root")
   }
   return workspace.project

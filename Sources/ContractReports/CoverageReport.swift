@@ -8,7 +8,7 @@ package enum CoverageReport {
     for operation in coverage.operations where operation.contracts > 0 {
       lines.append(
         style.paint(operation.name.printable, .bold) + " \(operation.tried) of \(operation.total) "
-          + style.paint("(\(operation.file):\(operation.line))".printable, .dim))
+          + style.paint("(\(operation.place))".printable, .dim))
       let limit = style.isVerbose ? Int.max : 8
       lines += operation.untried.prefix(limit).map { "  never tried: \($0.phrase.printable)" }
       if operation.untried.count > limit {
@@ -22,10 +22,14 @@ package enum CoverageReport {
           style.paint("\(counted(bare.count, "operation")) with no contract", .yellow)
             + "; `contracts generate` writes them:"
         ]
-      lines += bare.map { "  \($0.name) (\($0.file):\($0.line))".printable }
+      lines += bare.map { "  \($0.name) (\($0.place))".printable }
     }
     return (lines + ["", coverage.tally]).joined(separator: "\n") + "\n"
   }
+}
+
+extension Coverage.Operation {
+  fileprivate var place: String { (project.map { $0 + ", " } ?? "") + "\(file):\(line)" }
 }
 
 extension Coverage {

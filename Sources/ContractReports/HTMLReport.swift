@@ -53,10 +53,10 @@ package enum HTMLReport {
 
   private static func row(_ result: CaseResult, isOpen: Bool) -> String {
     let level =
-      result.kind == .contract ? "contract, checked against \(result.checkedAgainst.rawValue)" : result.kind.rawValue
+      result.kind == .contract ? "contract, checked against \(escaped(result.basis))" : result.kind.rawValue
     let warnings = result.findings.count { !$0.isError }
     let head =
-      "<b>\(escaped(result.name))</b> <span class=\"dim\">\(escaped(result.file)):\(result.position.line) · \(level)</span>"
+      "<b>\(escaped(result.name))</b> <span class=\"dim\">\(label(result.project))\(escaped(result.file)):\(result.position.line) · \(level)</span>"
       + (warnings > 0 ? " <span class=\"warnings\">\(counted(warnings, "warning"))</span>" : "")
       + (result.skipReason.map { " <i>\(escaped($0))</i>" } ?? "")
     let errors = result.findings.filter(\.isError)
@@ -94,15 +94,17 @@ package enum HTMLReport {
     let color = impact.affects.isEmpty ? "dim" : change.severity == .breaking ? "failed" : "warnings"
     let reach = impact.affects.isEmpty ? "not used here" : "affects \(listed(impact.affectedNames, "and"))"
     return
-      "<div class=\"head\"><code class=\"\(color)\">\(change.severity.rawValue)</code> \(escaped(change.message)) <span class=\"dim\">\(escaped(reach))</span></div>"
+      "<div class=\"head\"><code class=\"\(color)\">\(change.severity.rawValue)</code> \(escaped(change.message)) <span class=\"dim\">\(label(impact.project))\(escaped(reach))</span></div>"
   }
 
   private static func row(_ operation: Coverage.Operation) -> String {
     let head =
       "<span class=\"bar\"><span style=\"width:\(operation.tried * 100 / max(operation.total, 1))%\"></span></span> <b>\(escaped(operation.name))</b> "
-      + "<span class=\"dim\">\(operation.tried) of \(operation.total) · \(operation.contracts == 0 ? "no contract" : counted(operation.contracts, "contract"))</span>"
+      + "<span class=\"dim\">\(label(operation.project))\(operation.tried) of \(operation.total) · \(operation.contracts == 0 ? "no contract" : counted(operation.contracts, "contract"))</span>"
     return disclosure(head, operation.untried, limit: 8) { "<p>never tried: \(escaped($0.phrase))</p>" }
   }
+
+  private static func label(_ project: String?) -> String { project.map { escaped($0) + " · " } ?? "" }
 
   private static func escaped(_ text: String) -> String {
     var output: [UInt8] = []

@@ -51,9 +51,11 @@ package enum JSONReport {
 
   private static func value(for result: CaseResult) -> Value {
     Value(object: [
-      "kind": Value(result.kind.rawValue), "name": Value(result.name), "file": Value(result.file),
+      "project": result.project.map(Value.init), "kind": Value(result.kind.rawValue), "name": Value(result.name),
+      "file": Value(result.file),
       "line": Value(result.position.line),
       "status": Value(result.status.rawValue), "checkedAgainst": Value(result.checkedAgainst.rawValue),
+      "pairedWith": result.pairedWith.map(Value.init),
       "reason": result.status == .skipped ? result.skipReason.map(Value.init) : nil,
       "findings": Value(result.findings.map { value(for: $0, in: result) }),
     ])
@@ -74,7 +76,8 @@ package enum JSONReport {
   private static func value(for impact: ChangeImpact) -> Value {
     let change = impact.change
     return Value(object: [
-      "kind": Value(change.kind.rawValue), "severity": Value(change.severity.rawValue),
+      "project": impact.project.map(Value.init), "kind": Value(change.kind.rawValue),
+      "severity": Value(change.severity.rawValue),
       "coordinate": Value(change.coordinate.description),
       "message": Value(change.message), "affects": Value(impact.affectedNames.map(Value.init)),
     ])
@@ -88,7 +91,8 @@ package enum JSONReport {
       ])
     }
     return Value(object: [
-      "name": Value(operation.name), "file": Value(operation.file), "line": Value(operation.line),
+      "project": operation.project.map(Value.init), "name": Value(operation.name), "file": Value(operation.file),
+      "line": Value(operation.line),
       "contracts": Value(operation.contracts),
       "tried": Value(operation.tried), "total": Value(operation.total), "untried": Value(untried),
     ])

@@ -2,7 +2,7 @@ import ContractCore
 import ContractFiles
 import ContractRunner
 
-/// JUnit XML that Jenkins's schema accepts: a flat list of suites, one for each file.
+/// JUnit XML that Jenkins's schema accepts: a flat list of suites, one for each file of each project.
 ///
 /// Jenkins and Azure read only a case's first failure, GitLab shows its text and Azure its message; so a case has one,
 /// with both. GitLab drops a case that repeats a class name and a name, so none does.
@@ -13,15 +13,15 @@ package enum JUnitReport {
   package static func bytes(for verification: Verification) throws -> [UInt8] {
     var (suites, positions) = ([[CaseResult]](), [String: Int]())
     for result in verification.cases {
-      let position = positions[result.file] ?? suites.count
+      let position = positions[result.suite] ?? suites.count
       if position == suites.count {
-        positions[result.file] = position
+        positions[result.suite] = position
         suites.append([])
       }
       suites[position].append(result)
     }
     // Files that differ only in their extension share a class name, so their cases are named as one group.
-    for shared in Dictionary(grouping: suites.indices, by: { FilePath.removingSuffix(suites[$0][0].file) }).values {
+    for shared in Dictionary(grouping: suites.indices, by: { FilePath.removingSuffix(suites[$0][0].suite) }).values {
       var names = DistinctNames()
       for suite in shared {
         for index in suites[suite].indices { suites[suite][index].name = names.name(suites[suite][index].name, in: "") }
@@ -47,7 +47,7 @@ package enum JUnitReport {
   }
 
   private static func write(suite cases: [CaseResult], isError: Bool, to xml: XMLWriter) {
-    let (className, failed) = (FilePath.removingSuffix(cases[0].file), String(cases.count { $0.status == .failed }))
+    let (className, failed) = (FilePath.removingSuffix(cases[0].suite), String(cases.count { $0.status == .failed }))
     xml.element(
       "testsuite",
       [
@@ -81,4 +81,8 @@ package enum JUnitReport {
       ["type": findings[0].code.rawValue, "message": style.place(findings[0].location) + findings[0].message + others],
       lines: findings.prefix(findingLimit).flatMap(style.lines) + rest)
   }
+}
+
+extension CaseResult {
+  fileprivate var suite: String { project.map { "\($0)/\(file)" } ?? file }
 }

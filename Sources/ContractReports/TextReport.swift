@@ -41,7 +41,7 @@ package struct TextReport {
       let also = others.isEmpty ? "" : "; also in \(listed(others, "and", limit: style.isVerbose ? .max : 6))"
       lines.append(
         style.note(
-          "in the \(owner.kind.rawValue) \(Value(owner.name.shortened(to: 200)).json)\(also)",
+          "in the \(owner.kind.rawValue) \(Value(owner.name.shortened(to: 200)).json)\(owner.context)\(also)",
           at: style.place(owner.file, owner.position)))
     }
     return lines + (group.remainder.map { ["  " + style.paint($0, .dim)] } ?? []) + [""]
@@ -55,9 +55,10 @@ package struct TextReport {
     let status = style.paint(
       result.status.rawValue, result.status == .failed ? .red : result.status == .passed ? .green : .yellow)
     let detail =
-      result.skipReason ?? (result.kind == .contract ? "checked against \(result.checkedAgainst.rawValue)" : nil)
+      result.skipReason ?? (result.kind == .contract ? "checked against \(result.basis)" : nil)
     return "\(status) \(result.kind.rawValue) "
-      + "\(result.name) (\(result.file):\(result.position.line))\(detail.map { ": \($0)" } ?? "")".printable
+      + "\(result.name) (\(result.project.map { $0 + ", " } ?? "")\(result.file):\(result.position.line))\(detail.map { ": \($0)" } ?? "")"
+      .printable
   }
 
   private func summary(of verification: Verification) -> [String] {
@@ -79,6 +80,16 @@ package struct TextReport {
   }
 }
 
+extension CaseResult {
+  /// "operation Book", for a reply that was paired with it; or else just the level.
+  var basis: String { checkedAgainst.rawValue + (pairedWith.map { " \($0)" } ?? "") }
+
+  /// What its name doesn't say of it.
+  fileprivate var context: String {
+    (project.map { " of \($0)" } ?? "") + (pairedWith.map { ", taken as a reply to \($0)" } ?? "")
+  }
+}
+
 extension Verification {
   /// "9 passed, 1 failed, 0 skipped, 2 warnings"
   var tally: String {
@@ -88,6 +99,7 @@ extension Verification {
   /// How much was checked, and against what.
   var scope: String {
     let contracts = cases.filter { $0.kind == .contract }
+    let projects = Set(cases.map(\.project)).count
     let levels = CheckLevel.allCases.map { level in (level, contracts.count { $0.checkedAgainst == level }) }.filter {
       $0.1 > 0
     }
@@ -96,6 +108,7 @@ extension Verification {
     }
     return
       "Checked \(counted(cases.count { $0.kind == .operation }, "operation")) and \(counted(contracts.count, "contract"))"
+      + (projects > 1 ? " of \(projects) projects" : "")
       + (detail.isEmpty ? "." : ": \(detail.joined(separator: ", ")).")
   }
 

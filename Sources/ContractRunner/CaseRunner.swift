@@ -6,6 +6,8 @@ struct RunningCase: Sendable {
   var result: CaseResult
   var replay: Replayer.Ticket?
   var hasValidSelector = true
+  /// Whether it names an operation in a project that has none.
+  var lacksOperations = false
   var live: (request: Provider.Request, location: Location)?
   var trials: [Coverage.Trial] = []
   var operation: ResolvedOperation?
@@ -44,8 +46,9 @@ struct CaseRunner: Sendable {
 
   // MARK: Listing
 
-  func runContracts() -> Share {
-    let firsts = options.shard == nil ? [:] : firstOrdinals()
+  /// The first is number `first` of the whole.
+  func runContracts(first: Int) -> Share {
+    let firsts = options.shard == nil ? [:] : firstOrdinals(from: first)
     let done = Locked(0)
     // A few files bring too few replays to keep the session's queue busy.
     let width = workspace.contracts.fileCount > 16 ? Concurrency.widthBesideQueue : nil
@@ -64,9 +67,9 @@ struct CaseRunner: Sendable {
   }
 
   /// Shards take turns case by case, so each must first count the cases of every file.
-  private func firstOrdinals() -> [String: Int] {
+  private func firstOrdinals(from first: Int) -> [String: Int] {
     var firsts: [String: Int] = [:]
-    var total = 0
+    var total = first
     for file in workspace.contracts.map(in: .project(project), { (path: $0.path, count: $0.caseCount) }) {
       firsts[file.path] = total
       total += file.count
@@ -99,11 +102,11 @@ struct CaseRunner: Sendable {
   }
 
   /// The cases of the app's operations, of their files, and of `doubts`. The first is number `first` of the whole.
-  func runOperations(first: Int, doubts: [Finding]) -> [RunningCase] {
+  func runOperations(first: Int, doubts: [Finding]) -> Share {
     let catalog = project.catalog
-    let unused = Dictionary(
-      grouping: project.validator.validate(unused: catalog.unusedFragments, resolve: catalog.fragment)
-    ) { $0.location?.path }
+    let unused = Dictionary(grouping: catalog.findingsOfUnusedFragments(by: project.validator)) {
+      $0.location?.source.path
+    }
     var work: [Work] = []
     var ordinal = first
     for file in workspace.chosenOperationFiles {
@@ -123,7 +126,7 @@ struct CaseRunner: Sendable {
       if options.takesTurn(at: ordinal) { work.append(.file(path: path, faults: faults)) }
       ordinal += 1
     }
-    return work.chunks(of: 32).concurrentMap { $0.map(run) }.flatMap { $0 }
+    return Share(cases: work.chunks(of: 32).concurrentMap { $0.map(run) }.flatMap { $0 }, total: ordinal - first)
   }
 
   // MARK: Checking
@@ -138,6 +141,7 @@ struct CaseRunner: Sendable {
       case .contract(let entry, let position, let router): run(entry, at: position, in: router)
       case .operation(let app, let name): run(app, name: name)
       }
+    running.result.project = workspace.name
     running.result.seconds = stopwatch.seconds
     return running
   }
@@ -150,6 +154,8 @@ struct CaseRunner: Sendable {
     running.result.findings = checked.findings
     running.result.checkedAgainst = checked.level
     running.result.skipReason = checked.skipReason
+    running.result.pairedWith = checked.contract.pairing?.operation?.operation.title
+    running.lacksOperations = checked.level == .schema && checked.contract.pairing == nil
     if let warning = router.unreachability(of: checked, at: position) {
       running.result.findings += project.rules.judge([warning])
     }
@@ -175,9 +181,11 @@ struct CaseRunner: Sendable {
   private func run(_ app: AppOperation, name: String) -> RunningCase {
     var result = CaseResult(
       .operation, name: name, at: app.operation.definition.location, findings: project.findings(of: app))
+    result.skipReason = app.uncheckedReason
+    guard app.uncheckedReason == nil else { return RunningCase(result: result) }
     result.checkedAgainst = .operation
     drift?.apply(to: &result, operation: app.operation)
-    return RunningCase(result: result, operation: app.operation)
+    return RunningCase(result: result, operation: app.role == .app ? app.operation : nil)
   }
 
   /// Adds what the case's replay found, and what the live server answers.

@@ -5,6 +5,7 @@ import GraphQLTypes
 /// Which of the replies that a server could send to each operation some passing stub tries.
 package struct Coverage: Sendable {
   package struct Operation: Sendable {
+    package let project: String?
     package let name: String
     package let file: String
     package let line: Int
@@ -42,7 +43,7 @@ package struct Coverage: Sendable {
   }
 
   /// Covers these operations of the app, and whatever else the trials are of.
-  init(_ trials: [Trial], of operations: [ResolvedOperation], schema: Schema) {
+  init(_ trials: [Trial], of operations: [ResolvedOperation], in project: Project) {
     var tallies = operations.filter { !$0.isLocal }.map { Tally(operation: $0) }
     var positions = Dictionary(tallies.enumerated().map { (Key.app(ObjectIdentifier($1.operation)), $0) }) { first, _ in
       first
@@ -59,21 +60,28 @@ package struct Coverage: Sendable {
       tallies[position].tried.formUnion(trial.variations)
     }
     self.operations = tallies.concurrentMap { tally in
-      let all = Variation.all(of: tally.operation, in: schema)
+      let all = Variation.all(of: tally.operation, in: project.schema)
       let location = tally.operation.definition.location
       return Operation(
-        name: tally.operation.title, file: location.path, line: location.position.line, contracts: tally.contracts,
+        project: project.configuration.projectName, name: tally.operation.title, file: location.path,
+        line: location.position.line, contracts: tally.contracts,
         total: all.count, untried: all.filter { !tally.tried.contains($0) })
     }
   }
 
-  package init(of workspace: Workspace) throws {
-    let project = workspace.project
-    let trials = workspace.mapContracts { Self.trials(of: $0, in: project) }
-    let files = workspace.chosenOperationFiles
-    let errors = project.rules.judge(trials.faults + files.flatMap(\.faults)).errors
-    guard errors.isEmpty else { throw FatalFindings(errors) }
-    self.init(trials.outputs.flatMap { $0 }, of: files.flatMap(\.operations).map(\.operation), schema: project.schema)
+  init(joining parts: [Coverage]) { operations = parts.flatMap(\.operations) }
+
+  package init(of workspaces: [Workspace]) throws {
+    self.init(
+      joining: try workspaces.map { workspace in
+        let project = workspace.project
+        let trials = workspace.mapContracts { Self.trials(of: $0, in: project) }
+        let files = workspace.chosenOperationFiles
+        let errors = project.rules.judge(trials.faults + files.flatMap(\.faults)).errors
+        guard errors.isEmpty else { throw FatalFindings(errors) }
+        let operations = files.flatMap(\.operations).filter { $0.role == .app }.map(\.operation)
+        return Coverage(trials.outputs.flatMap { $0 }, of: operations, in: project)
+      })
     guard !operations.isEmpty else {
       throw Finding(
         .nothingToCheck, "coverage needs the app's operations, or query selectors; pass --operations", at: nil)

@@ -3,35 +3,50 @@ import GraphQLSyntax
 
 /// Says what a run let through or couldn't see, so that a pass is never taken for more than it is.
 struct RunNotes {
-  let project: Project
-  let drift: Drift?
+  let run: ProjectRun
+  /// The custom scalars of all the run's schemas, since projects share their settings.
+  let scalars: [Name]
 
-  func notes(tolerated: [Finding], _ verification: Verification) -> [String] {
-    var notes: [String] = []
+  private var project: Project { run.workspace.project }
+
+  /// What holds for every project is said once, and the rest with its project's name.
+  static func notes(of runs: [ProjectRun]) throws -> [String] {
+    let scalars = runs.flatMap { $0.workspace.project.schema.types.filter(\.isCustomScalar).map(\.name) }
+    let all = try runs.map { try $0.notes(scalars: scalars) }
+    let common = all[0].filter { note in all.allSatisfy { $0.contains(note) } }
+    return common
+      + zip(runs, all).flatMap { run, notes in
+        notes.filter { !common.contains($0) }.map { "\(run.workspace.name ?? ""): \($0)" }
+      }
+  }
+
+  func notes(tolerated: [Finding]) -> [String] {
+    var notes = run.workspace.omissions
     if !tolerated.isEmpty {
       let kinds = listed(Set(tolerated.map(\.code.rawValue)).sorted(), "and", limit: 3)
       notes.append(
         "The schema breaks the specification in \(counted(tolerated.count, "place")) (\(kinds)), and was used as it is; `contracts schema --check` lists them."
       )
     }
-    let scalars = project.schema.types.filter(\.isCustomScalar).map(\.name)
     for use in project.configuration.scalarNames where !scalars.contains(use.name) {
       notes.append(
         "\(use.location): the schema has no custom scalar \(use.name)\(Suggestions.hint(for: use.name, among: scalars))"
       )
     }
-    if verification.cases.contains(where: { $0.checkedAgainst == .schema }) {
+    if run.cases.contains(where: \.lacksOperations) {
       notes.append("Without the app's operations, a missing key can't be noticed; pass --operations.")
     }
-    let silenced = verification.cases.reduce(0) { $0 + $1.findings.silenced }
+    let silenced = run.cases.reduce(0) { $0 + $1.result.findings.silenced }
     if silenced > 0 { notes.append("`rules` turn off \(counted(silenced, "finding")).") }
-    guard let drift else { return notes + ["Changes of nullability go unnoticed until `contracts lock` is run."] }
+    guard let drift = run.runner.drift else {
+      return notes + ["Changes of nullability go unnoticed until `contracts lock` is run."]
+    }
     if drift.lockLacksMarks.withLock({ $0 }) {
       notes.append(
         "\(drift.older.name) doesn't record all that can be known of the fields in use; `contracts lock` adds the rest."
       )
     }
-    let changes = verification.changes
+    let changes = run.changes
     guard !changes.isEmpty else { return notes + ["No drift since \(drift.older.name)."] }
     let unused = changes.filter(\.affects.isEmpty)
     let breaking = unused.count { $0.change.severity == .breaking }

@@ -16,6 +16,9 @@ package struct CaseResult: Sendable {
   package var name: String
   package let file: String
   package let position: Position
+  package var project: String?
+  /// For a reply that was found with no selector: the operation that it was checked against.
+  package var pairedWith: String?
   package var checkedAgainst = CheckLevel.nothing
   package var findings: JudgedFindings
   /// Findings that the case's errors make moot, and that count again once a baseline has excused those.
@@ -43,6 +46,7 @@ package struct CaseResult: Sendable {
 package struct ChangeImpact: Sendable {
   package var change: SchemaChange
   package var affects: [String] = []
+  package var project: String?
 
   package init(_ change: SchemaChange) { self.change = change }
 }

@@ -23,7 +23,7 @@ extension ContractStub {
   ) throws -> [ContractFinding] {
     let location = Location.line(Int(line), of: "\(file)")
     let findings = try ContractFailure.catching(at: location) {
-      let project = try ProjectLoader(contracts: [], schema: schema, config: config).workspace().project
+      let project = try ProjectLoader(contracts: [], schema: schema, config: config).workspaces()[0].project
       let document = try Parser.parse(Source(bytes: Array(query.description.utf8), blaming: location))
       let operations = document.resolvedOperations(sharing: project.catalog.fragment)
         .filter { operationName == nil || $0.name?.description == operationName }

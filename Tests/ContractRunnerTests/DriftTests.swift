@@ -146,7 +146,7 @@ struct DriftTests {
     var random = Seeded(seed)
     let texts = (0..<4).map { RandomOperation.text(named: "Q\($0)", seed: seed * 10 + $0) }
     let project = try Sandbox(contracts: "", operations: texts.joined(), ["old.graphql": Fixture.sdl])
-    try project.write(project.inputs().workspace().lockText(), to: "old.lock")
+    try project.write(project.inputs().workspaces()[0].lockText(), to: "old.lock")
     #expect(
       try project.verification(against: "old.lock").changes.isEmpty
         && project.verification(against: "old.graphql").changes.isEmpty)

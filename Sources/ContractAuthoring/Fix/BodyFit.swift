@@ -1,3 +1,4 @@
+import ContractCore
 import GraphQLSyntax
 
 /// Weighs how much of a body the mends would throw away, in keys.
@@ -14,15 +15,15 @@ struct BodyFit {
 
   /// One wrong value is never "most", even in a body of one key.
   var isMostlyForeign: Bool {
-    let keys = Self.keys(in: data)
+    let keys = data.keyCount
     return (!hasSelectedKey && keys > 0) || (lostKeys * 2 > keys && (dropsKey || lostKeys > 1))
   }
 
-  mutating func lose(_ value: Value) { if !value.isNull { lostKeys += 1 + Self.keys(in: value) } }
+  mutating func lose(_ value: Value) { if !value.isNull { lostKeys += 1 + value.keyCount } }
 
   /// Where the object's type is known, many dropped keys are likelier to be the schema's doing.
   mutating func lose(_ member: Value.Member, of object: Value, at path: [PathStep], isTypeGuessed: Bool) {
-    lostKeys += 1 + Self.keys(in: member.value)
+    lostKeys += 1 + member.value.keyCount
     dropsKey = true
     dropsByObject[path, default: 0] += 1
     let count = object.members?.count { $0.key != .typename } ?? 0
@@ -31,8 +32,4 @@ struct BodyFit {
     }
   }
 
-  private static func keys(in value: Value) -> Int {
-    let members = value.members?.filter { $0.key != .typename } ?? []
-    return (value.items ?? members.map(\.value)).reduce(members.count) { $0 + keys(in: $1) }
-  }
 }

@@ -31,6 +31,10 @@ struct BodyNotes: Sendable {
       leaveAlone(body, because: nil)
       return
     }
+    if let reason = contract.pairing.flatMap(Self.refusal) {
+      leaveAlone(body, because: reason)
+      return
+    }
     let notation = Self.notation(of: body, in: contract)
     for comma in project.rules.judge(body.findings) {
       guard let span = comma.location?.span else { continue }
@@ -66,6 +70,11 @@ struct BodyNotes: Sendable {
     protected += body.findings.compactMap(\.location)
   }
 
+  private static func refusal(for pairing: Pairing) -> String? {
+    if pairing.form == .dictionary { return "fix edits JSON text, and this is a dictionary" }
+    return pairing.isMostlyExplained ? nil : "no operation selects most of this body, so it may be another's"
+  }
+
   private static func notation(of body: ValueDocument, in contract: Contract) -> Mend.Notation {
     func quoting(of value: Value) -> Mend.Notation.Quoting? {
       value.string == nil ? nil : .init(firstByte: contract.location.source.bytes[value.span.start])
@@ -73,6 +82,7 @@ struct BodyNotes: Sendable {
     return switch contract.reply?.body.content {
     case .json(let value), .text(let value): Mend.Notation(isJSON: value.string != nil, quoting: quoting(of: value))
     case .yaml(let value): Mend.Notation(isJSON: false, quoting: quoting(of: value))
+    case .found: Mend.Notation(isSwift: contract.pairing?.form == .string)
     default: Mend.Notation(isJSON: !FileScanner.yamlSuffixes.contains(FilePath.suffix(of: body.source.path)))
     }
   }

@@ -1,11 +1,4 @@
-import ContractFiles
 import GraphQLSyntax
-
-/// A byte offset in a file, whatever path or derived text leads to it.
-struct Place: Hashable, Sendable {
-  let file: Files.Identity
-  let offset: Int
-}
 
 /// One change to a body, not yet turned into text.
 struct Mend: Sendable {
@@ -30,6 +23,8 @@ struct Mend: Sendable {
     }
 
     var isJSON = true
+    /// Whether the JSON is the value of a Swift string.
+    var isSwift = false
     /// The style of the YAML string that holds the body, if one does.
     var quoting: Quoting?
   }

@@ -19,9 +19,9 @@ package struct Repair {
   private var remaining: [Finding] = []
 
   /// Without `guessing`, it makes only the edits that keep a body's meaning.
-  package init(_ workspace: Workspace, bystander: Workspace?, guessing: Bool) throws {
-    let first = RepairSurvey(workspace, bystander: bystander, drafts: [:])
-    guard first.notes.contains(where: \.isChosen) || !first.faults.isEmpty else { throw workspace.nothingToCheck() }
+  package init(_ workspaces: [Workspace], bystanders: [Workspace], guessing: Bool) throws {
+    let first = RepairSurvey(workspaces, bystanders: bystanders, drafts: [:])
+    guard first.notes.contains(where: \.isChosen) || !first.faults.isEmpty else { throw workspaces[0].nothingToCheck() }
     var survey = first
     var disputed: [Mend] = []
     for _ in 0..<Self.passLimit {
@@ -32,14 +32,14 @@ package struct Repair {
         didChange = try apply(mends, to: file) || didChange
       }
       guard didChange else { break }
-      survey = RepairSurvey(workspace, bystander: bystander, drafts: drafts.mapValues(\.bytes))
+      survey = RepairSurvey(workspaces, bystanders: bystanders, drafts: drafts.mapValues(\.bytes))
       let harmed = survey.files(harmedSince: first)
       guard !harmed.isEmpty else { continue }
       for file in harmed.isSubset(of: drafts.keys) ? harmed : Set(drafts.keys) {
         drafts[file] = nil
         abandoned[file] = "editing this file would break it, or a contract that passes"
       }
-      survey = RepairSurvey(workspace, bystander: bystander, drafts: drafts.mapValues(\.bytes))
+      survey = RepairSurvey(workspaces, bystanders: bystanders, drafts: drafts.mapValues(\.bytes))
     }
     let places = Set(disputed.compactMap(\.finding.location))
     remaining =
@@ -70,9 +70,12 @@ package struct Repair {
 
   /// Makes the edits that don't overlap; the others come up again in the next pass. Returns whether there were any.
   private mutating func apply(_ mends: [Mend], to file: Files.Identity) throws -> Bool {
-    let edits = mends.compactMap { mend in TextEditor.edit(for: mend).map { (mend: mend, edit: $0) } }
-      .filter { !$0.mend.location.resolved.source.bytes[$0.edit.range].elementsEqual($0.edit.text.utf8) }
-      .sorted { ($0.edit.range.lowerBound, $0.edit.range.count) < ($1.edit.range.lowerBound, $1.edit.range.count) }
+    var swift = SwiftEditor()
+    let edits = mends.compactMap { mend in
+      (mend.notation.isSwift ? swift.edit(for: mend) : TextEditor.edit(for: mend)).map { (mend: mend, edit: $0) }
+    }
+    .filter { !$0.mend.location.resolved.source.bytes[$0.edit.range].elementsEqual($0.edit.text.utf8) }
+    .sorted { ($0.edit.range.lowerBound, $0.edit.range.count) < ($1.edit.range.lowerBound, $1.edit.range.count) }
     guard let source = edits.first?.mend.location.resolved.source else { return false }
     var draft = try drafts[file] ?? { Draft(path: source.path, original: $0, bytes: $0) }(Files.read(source.path))
     var (text, copied, lastInsertion) = ([UInt8](), 0, -1)

@@ -9,8 +9,8 @@ struct RepairSurvey {
   let faults: [Finding]
   private let unloadedTexts: [[UInt8]]
 
-  /// The contracts of `bystander` only have a say.
-  init(_ workspace: Workspace, bystander: Workspace?, drafts: [Files.Identity: [UInt8]]) {
+  /// The contracts of `bystanders` only have a say.
+  init(_ workspaces: [Workspace], bystanders: [Workspace], drafts: [Files.Identity: [UInt8]]) {
     func survey(_ workspace: Workspace, isInRun: Bool) -> Workspace.Outputs<BodyNotes> {
       var workspace = workspace
       var configuration = workspace.project.configuration
@@ -22,11 +22,11 @@ struct RepairSurvey {
         BodyNotes(for: $0, isChosen: $1 && isInRun, in: project)
       }
     }
-    let own = survey(workspace, isInRun: true)
-    let others = bystander.map { survey($0, isInRun: false) }
-    notes = own.outputs + (others?.outputs ?? [])
-    faults = own.faults
-    unloadedTexts = own.unloadedTexts + (others?.unloadedTexts ?? [])
+    let own = workspaces.map { survey($0, isInRun: true) }
+    let all = own + bystanders.map { survey($0, isInRun: false) }
+    notes = all.flatMap(\.outputs)
+    faults = own.flatMap(\.faults)
+    unloadedTexts = all.flatMap(\.unloadedTexts)
   }
 
   /// Whether a contract that doesn't load may use the file, and so can't say what it needs of it.

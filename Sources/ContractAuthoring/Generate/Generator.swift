@@ -24,25 +24,33 @@ package struct Generator: Sendable {
     self.variables = variables
   }
 
-  /// Covers the named operations, or else all.
-  package func run(names: [String]) throws -> AuthoringOutcome {
-    let catalog = project.catalog
-    let targets = workspace.mapContracts { $0.targets.compactMap(\.app).map(ObjectIdentifier.init) }
+  /// Covers the named operations, or else all, in each project.
+  package static func run(_ generators: [Generator], names: [String]) throws -> AuthoringOutcome {
+    let known = generators.flatMap(\.project.catalog.names)
+    let faults = generators.flatMap(\.project.operationFileFindings.errors).distinct
+    let targets = generators.map {
+      $0.workspace.mapContracts { $0.targets.compactMap(\.app).map(ObjectIdentifier.init) }
+    }
     // What a broken file holds is unknown, so it could be written a second time.
-    guard targets.faults.isEmpty else { throw FatalFindings(targets.faults) }
-    var outcome = AuthoringOutcome(problems: project.operationFileFindings.errors)
-    guard !catalog.operations.isEmpty else {
-      throw FatalFindings(
-        outcome.problems + [Finding(.nothingToCheck, "no operations were found; pass --operations", at: nil)])
+    guard targets.allSatisfy(\.faults.isEmpty) else { throw FatalFindings(targets.flatMap(\.faults)) }
+    guard generators.contains(where: { !$0.project.catalog.operations.isEmpty }) else {
+      throw FatalFindings(faults + [Finding(.nothingToCheck, "no operations were found; pass --operations", at: nil)])
     }
-    for name in names where catalog.named(Name(name)).isEmpty {
+    for name in names where !known.contains(Name(name)) {
       throw Finding(
-        .unknownOperation, "the app has no operation named \(name)\(Suggestions.hint(for: name, among: catalog.names))",
-        at: nil)
+        .unknownOperation, "the app has no operation named \(name)\(Suggestions.hint(for: name, among: known))", at: nil
+      )
     }
-    let covered = Set(targets.outputs.flatMap { $0 })
+    var outcome = AuthoringOutcome(problems: faults)
+    for (generator, targets) in zip(generators, targets) {
+      try generator.run(names: names, covered: Set(targets.outputs.flatMap { $0 }), into: &outcome)
+    }
+    return outcome
+  }
+
+  private func run(names: [String], covered: Set<ObjectIdentifier>, into outcome: inout AuthoringOutcome) throws {
     var seen = NameIndex()
-    let wanted = catalog.operations.filter { entry in
+    let wanted = project.catalog.operations.filter { entry in
       (names.isEmpty ? !entry.operation.isLocal : names.contains(entry.operation.title))
         && (entry.operation.name.map { seen.add($0) == nil } ?? true)
     }
@@ -61,8 +69,8 @@ package struct Generator: Sendable {
     }
     let rest = wanted.count > bare.count ? "; \(counted(wanted.count - bare.count, "operation")) already had one" : ""
     outcome.lines.append(
-      "Wrote \(counted(written, "contract"))\(rest)." + (written > 0 ? " Next: contracts verify" : ""))
-    return outcome
+      "Wrote \(counted(written, "contract"))\(workspace.name.map { " for \($0)" } ?? "")\(rest)."
+        + (written > 0 ? " Next: contracts verify" : ""))
   }
 
   private func draft(for entry: AppOperation) -> Draft {
@@ -73,6 +81,11 @@ package struct Generator: Sendable {
     }
     let errors = project.findings(of: entry).errors
     guard errors.isEmpty else { return failed(errors) }
+    if operation.hasHoles,
+      operation.name == nil || project.findings(of: entry).contains(where: { $0.code == .unreadSource })
+    {
+      return .skipped(Provider.Objection.holes.description)
+    }
     let pinned = variables.filter { given in operation.definition.variables.contains { $0.name == given.key } }
     func draft(_ body: Value) -> Draft {
       let contract = Value(object: [

@@ -3,114 +3,122 @@ import ContractFiles
 import ContractRunner
 import GraphQLSyntax
 
-/// `contracts init`: a configuration and contracts for a project's existing fixtures.
-package enum Adoption {
-  package static func run(_ inputs: Inputs) throws -> AuthoringOutcome {
-    var given = inputs
-    if let path = inputs.configurationPath, !Files.exists(path) { given.configurationPath = nil }
-    var configuration = try given.configuration()
-    let path = configuration.path ?? inputs.configurationPath ?? Configuration.defaultPath
-    let folder = FilePath.folder(of: path)
-    let survey = try ProjectSurvey(folder: folder)
-    var outcome = AuthoringOutcome()
+/// `contracts init`: a configuration for an app as it is.
+package struct Adoption {
+  private let inputs: Inputs
+  private let path: String
+  private let survey: ProjectSurvey
+  private var outcome = AuthoringOutcome()
 
-    if configuration.path == nil {
-      if configuration.schema.isEmpty { configuration.schema = survey.schemaFiles }
-      if configuration.operations.isEmpty { configuration.operations = survey.operationPaths(in: folder) }
-      if survey.apolloConfiguration != nil { configuration.dialect.client = .apolloIOS }
-      guard !configuration.schema.isEmpty else {
-        if configuration.operations.isEmpty { return try StarterProject.write(in: folder) }
-        let message =
-          "operations were found, but no schema; pass --schema, or save one with `contracts schema URL > schema.graphql`"
-        throw Finding(.unusableSchema, message, at: nil)
-      }
-    }
-    let contractFolder =
-      configuration.contracts.isEmpty ? FilePath.join(folder, "contracts") : configuration.contractFolder
-    var existing = configuration
-    existing.contracts = (configuration.contracts.isEmpty ? [contractFolder] : configuration.contracts).filter {
-      Files.exists($0) || Glob.isPattern($0)
-    }
-    let workspace = try inputs.workspace(of: existing, scope: .whole)
+  private var folder: String { survey.folder }
 
-    if configuration.path == nil {
-      try Files.write(Array(text(of: configuration, in: folder).utf8), to: path)
-      outcome.lines.append(
-        "Wrote \(path), with the schema \(listed(configuration.schema.map { RequestURL($0).redacted }, "and", limit: 3))."
-      )
-      if !survey.otherSchemas.isEmpty {
-        outcome.lines.append("Passed over other schemas: \(listed(survey.otherSchemas, "and")).")
-      }
+  package static func run(_ inputs: Inputs, writingContracts: Bool) throws -> AuthoringOutcome {
+    let path =
+      inputs.configurationPath ?? Configuration.defaultNames.first(where: Files.exists) ?? Configuration.defaultPath
+    var adoption = Adoption(
+      inputs: inputs, path: path, survey: try ProjectSurvey(folder: FilePath.folder(of: FilePath.shortened(path))))
+    if Files.exists(path) {
+      try adoption.review(writingContracts: writingContracts)
+    } else if adoption.survey.isOccupied
+      || !(inputs.schema + inputs.operations + inputs.sources + inputs.fixtures).isEmpty
+    {
+      try adoption.configure(writingContracts: writingContracts)
     } else {
-      outcome.lines.append("Using \(path), as it is.")
+      return try StarterProject.write(in: adoption.folder)
     }
-    let operations = workspace.project.catalog.operations.count
-    outcome.lines.append("Found \(counted(operations, "operation")).")
-    let hasContracts = try pairFixtures(survey.jsonFiles, in: workspace, writingTo: contractFolder, outcome: &outcome)
+    return adoption.outcome
+  }
+
+  private mutating func configure(writingContracts: Bool) throws {
+    let plan = try ProjectPlan(survey, schema: inputs.schema)
+    var projects = plan.configurations(from: Configuration(in: folder))
+    guard !projects.isEmpty else {
+      throw FatalFindings(FatalFindings(plan.absenceOfSchema()).findings.map { $0.adding(plan.remarks) })
+    }
+    var flags = inputs
+    flags.schema = []
+    for index in projects.indices { flags.apply(to: &projects[index]) }
+    let fixtures = LooseFixture.all(among: survey.jsonFiles, in: try load(projects))
+    if inputs.fixtures.isEmpty {
+      let patterns = PathPatterns.fencing(
+        LooseFixture.patterns(for: fixtures, in: folder), of: .fixtures, off: survey.foreignFolders)
+      for index in projects.indices { projects[index].fixtures = patterns }
+    }
+    let workspaces = try load(projects)
+    try Files.write(Array(ConfigurationText.text(of: projects, in: folder).utf8), to: path)
+    let schemas = listed(projects.flatMap(\.schema.inclusions).map { RequestURL($0).redacted }, "and", limit: 3)
+    outcome.lines =
+      ["Wrote \(path), with " + (projects.count > 1 ? "\(projects.count) projects." : "the schema \(schemas).")]
+      + plan.remarks
+    try report(on: workspaces, fixtures: fixtures, writingContracts: writingContracts)
+  }
+
+  private mutating func review(writingContracts: Bool) throws {
+    var everything = inputs
+    everything.projects = []
+    var projects = try (inputs.schema.isEmpty ? everything : inputs).configurations()
+    for index in projects.indices {
+      projects[index].contracts.removeAll { !Files.exists($0) && !Glob.isPattern($0) && !$0.hasPrefix("!") }
+    }
+    let workspaces: [Workspace]
+    do { workspaces = try load(projects) } catch let fault as Finding where fault.code == .missingFile {
+      let absent = survey.apolloConfigurations.compactMap { try? ApolloConfiguration(path: $0) }.filter(
+        \.schema.files.isEmpty)
+      throw fault.adding(absent.flatMap(\.downloadAdvice))
+    }
+    outcome.lines = ["Using \(path), as it is."]
+    // Where nothing is found by pattern, a contract is what gets a fixture checked.
+    let hasOnlyContracts = projects.allSatisfy { $0.projectName == nil && $0.sources.isEmpty && $0.fixtures.isEmpty }
+    try report(
+      on: workspaces, fixtures: LooseFixture.all(among: survey.jsonFiles, in: workspaces),
+      writingContracts: writingContracts || hasOnlyContracts)
+  }
+
+  private func load(_ projects: [Configuration]) throws -> [Workspace] {
+    try inputs.workspaces(of: projects, scope: .whole)
+  }
+
+  private mutating func report(on workspaces: [Workspace], fixtures: [LooseFixture], writingContracts: Bool) throws {
+    let inventories = workspaces.map(Inventory.init)
+    outcome.problems = inventories.flatMap(\.faults).distinct
+    outcome.lines += inventories.flatMap(\.lines)
+    var workspaces = workspaces
+    var hasStubs = inventories.contains { $0.stubs > 0 }
+    if writingContracts, case let configuration = try Configuration(path: path).projects[0],
+      case let lines = try FixtureContracts.write(fixtures, in: configuration.contractFolder), !lines.isEmpty
+    {
+      outcome.lines += lines
+      hasStubs = true
+      workspaces = (try? inputs.workspaces()) ?? workspaces
+    }
+    let strays = fixtures.filter { $0.pairing.operation == nil }
+    if !strays.isEmpty {
+      outcome.lines +=
+        ["\(counted(strays.count, "fixture")) fit no operation:"] + strays.map { "  \($0.file.path): \($0.reason)" }
+    }
+    outcome.lines += LooseFixture.substitutionAdvice(for: strays) + Outsiders(of: workspaces, in: survey).lines
     outcome.lines.append(
-      operations == 0 && !hasContracts
-        ? "Next: list the app's .graphql files under `operations` in \(path), and run `contracts init` again"
-        : hasContracts ? "Next: contracts verify" : "Next: contracts generate && contracts verify")
-    return outcome
+      hasStubs
+        ? "Next: contracts verify, and then contracts lock"
+        : workspaces.contains { !$0.project.catalog.operations.isEmpty }
+          ? "Next: contracts generate && contracts verify, and then contracts lock"
+          : "Next: say under `operations` or `sources` in \(path) where the app's operations are, and run `contracts init` again"
+    )
   }
+}
 
-  private static func text(of configuration: Configuration, in folder: String) -> String {
-    func paths(_ list: [String]) -> Value? {
-      let values = list.map {
-        Value(Configuration.isURL($0) ? $0 : FilePath.relative(SchemaLoader.locate($0), from: folder))
-      }
-      return values.count > 1 ? Value(values) : values.first
+extension LooseFixture {
+  /// Why it has no operation.
+  fileprivate var reason: String {
+    if let fault { return (fault.location.map { "line \($0.position.line): " } ?? "") + fault.message }
+    guard case .reply(let body) = pairing.subject, let keys = body.root[.data]?.members?.map(\.key), !keys.isEmpty
+    else {
+      return "it has no data to tell operations apart by"
     }
-    return Value(object: [
-      "schema": paths(configuration.schema), "operations": paths(configuration.operations),
-      "client": configuration.dialect.client.map { Value($0.rawValue) },
-    ]).yaml
+    return "no operation selects \(listed(keys))"
   }
+}
 
-  /// Writes contracts for the fixtures that have none. Returns whether the project then has any contract.
-  private static func pairFixtures(
-    _ paths: [String], in workspace: Workspace, writingTo folder: String, outcome: inout AuthoringOutcome
-  ) throws -> Bool {
-    let bodies = workspace.mapContracts { checked -> Files.Identity? in
-      guard case .file(let path, _) = checked.contract.reply?.body.content else { return nil }
-      return Files.status(Body.locate(path, near: checked.contract.location.source.path))?.identity
-    }
-    outcome.problems = bodies.faults
-    let used = Set(bodies.outputs)
-    let pairing = FixturePairing(project: workspace.project)
-    let fixtures = paths.filter { !used.contains(Files.status($0)?.identity) }
-    var pairs: [(path: String, operation: ResolvedOperation, rivals: [ResolvedOperation])] = []
-    var strays: [String] = []
-    for (path, verdict) in zip(fixtures, fixtures.concurrentMap(pairing.verdict)) {
-      switch verdict {
-      case .paired(let operation, let rivals): pairs.append((path, operation, rivals))
-      case .fitsNothing(let reason): strays.append("  \(path): \(reason)")
-      case .unrelated: break
-      }
-    }
-    if !pairs.isEmpty {
-      let counts = Dictionary(grouping: pairs, by: \.operation.title).mapValues(\.count)
-      let folders = pairs.map { FilePath.folder(of: $0.path).split(separator: "/") }
-      let shared = folders.map { zip($0, folders[0]).prefix { $0 == $1 }.count }.min() ?? 0
-      let entries = pairs.map { path, operation, rivals in
-        let name = Value(FilePath.removingSuffix(path).split(separator: "/").dropFirst(shared).joined(separator: "/"))
-        let comment =
-          rivals.isEmpty ? "" : "# A close call: this also fits \(listed(rivals.map(\.title), "and", limit: 4)).\n"
-        // Replies to one operation would hide each other, so each gets a scenario for tests to choose.
-        let entry = Value(object: [
-          "name": name, "scenario": counts[operation.title] == 1 ? nil : name, "graphQL": operation.selector(),
-          "response": Value(object: ["body": Value(object: ["file": Value(FilePath.relative(path, from: folder))])]),
-        ])
-        return comment + Value([entry]).yaml
-      }
-      var files = NewFiles()
-      let path = try files.write(entries.joined(), stem: "fixtures", in: folder)
-      let close = pairs.count { !$0.rivals.isEmpty }
-      outcome.lines.append(
-        "Wrote \(path), pairing \(counted(pairs.count, "fixture")) with operations"
-          + (close > 0 ? "; check the \(counted(close, "close call")) marked there." : "."))
-    }
-    if !strays.isEmpty { outcome.lines += ["\(counted(strays.count, "fixture")) fit no operation:"] + strays }
-    return !pairs.isEmpty || !bodies.outputs.isEmpty
-  }
+extension Finding {
+  fileprivate func adding(_ lines: [String]) -> Finding { lines.reduce(self) { $0.noting($1, at: nil) } }
 }

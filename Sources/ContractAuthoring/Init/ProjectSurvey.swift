@@ -2,104 +2,67 @@ import ContractCore
 import ContractFiles
 import GraphQLSyntax
 
-/// What lies in a project's folder: its schema, its operations, and JSON files that may be fixtures.
+/// What lies in a project's folder, sorted by kind.
 struct ProjectSurvey {
-  private(set) var schemaFiles: [String] = []
-  /// Schemas that were found and passed over for a likelier one.
-  private(set) var otherSchemas: [String] = []
-  private(set) var operationFiles: [String] = []
-  private(set) var jsonFiles: [String] = []
-  private(set) var apolloConfiguration: String?
+  let folder: String
+  private(set) var schemaFiles: [FileScanner.Entry] = []
+  /// Amplify's, which look like a schema and aren't the service's.
+  private(set) var modelFiles: [String] = []
+  private(set) var operationFiles: [FileScanner.Entry] = []
+  private(set) var swiftFiles: [FileScanner.Entry] = []
+  /// Those that may be fixtures.
+  private(set) var jsonFiles: [FileScanner.Entry] = []
+  private(set) var apolloConfigurations: [String] = []
+  /// Dependencies and the products of builds, which weren't entered.
+  private(set) var foreignFolders: [String] = []
 
-  private static let foreignFolders: Set<String> = [
-    "build", "deriveddata", "pods", "carthage", "vendor", "sourcepackages", "checkouts", "dist", "venv", "reports",
-  ]
-  private static let bundles: Set<String> = [
-    "xcassets", "xcodeproj", "xcworkspace", "xcframework", "framework", "xcresult", "xcarchive", "app", "dsym",
-  ]
+  private static let products: Set<String> = ["build", "dist", "venv"]
 
   init(folder: String) throws {
+    self.folder = folder
+    var foreign: [String] = []
+    let suffixes = FileScanner.schemaSuffixes.union(FileKind.sources.suffixes)
     let found = try FileScanner.survey(
-      [folder.isEmpty ? "." : folder], suffixes: FileScanner.schemaSuffixes
-    ) {
-      Self.foreignFolders.contains(FilePath.name(of: $0).lowercased()) || Self.bundles.contains(FilePath.suffix(of: $0))
-    }
-    var schemas: [FileScanner.Entry] = []
-    for file in found.entries {
-      if FilePath.name(of: file.path) == "apollo-codegen-config.json" {
-        apolloConfiguration = apolloConfiguration ?? file.path
-      } else if FilePath.suffix(of: file.path) != "json" {
-        let parsed = OperationFile(path: file.path)
-        let isSchema =
-          parsed.document?.definesTypeSystem ?? FilePath.name(of: file.path).lowercased().hasPrefix("schema")
-        if isSchema { schemas.append(file) } else { operationFiles.append(file.path) }
-      } else if let text = try? TextFile.read(file.path),
-        Array(text.bytes.prefix(300)).offset(of: Array("\"__schema\"".utf8)) != nil
+      [folder.isEmpty ? "." : folder], suffixes: suffixes,
+      skipping: { path in
+        let isForeign =
+          FileKind.isForeign(path) || Self.products.contains(FilePath.name(of: path))
+          || ("/" + path).hasSuffix("/vendor/bundle")
+        if isForeign { foreign.append(path) }
+        return isForeign
+      })
+    foreignFolders = foreign
+    for file in found.entries { add(file) }
+  }
+
+  /// Whether the folder is an app's, whatever was recognised in it.
+  var isOccupied: Bool {
+    !schemaFiles.isEmpty || !modelFiles.isEmpty || !operationFiles.isEmpty || !swiftFiles.isEmpty
+      || !apolloConfigurations.isEmpty
+  }
+
+  private mutating func add(_ file: FileScanner.Entry) {
+    let name = FilePath.name(of: file.path)
+    if file.isSwift {
+      swiftFiles.append(file)
+    } else if file.isGraphQL {
+      let document = OperationFile(path: file.path).document
+      if let document, document.types.contains(where: \.isAmplifyModel),
+        !document.directives.contains(where: { $0.name.isSpelled("model") })
       {
-        schemas.append(file)
+        modelFiles.append(file.path)
+      } else if document?.definesTypeSystem ?? (name.lowercased().hasPrefix("schema") || name.hasSuffix("s")) {
+        schemaFiles.append(file)
       } else {
-        jsonFiles.append(file.path)
+        operationFiles.append(file)
       }
+    } else if name.hasPrefix("apollo-codegen-config") {
+      apolloConfigurations.append(file.path)
+    } else if file.status.isRegular, Files.head(of: file.path, count: 600).filter({ $0 != 0 }).contains("\"__schema\"")
+    {
+      schemaFiles.append(file)
+    } else {
+      jsonFiles.append(file)
     }
-    if let apolloConfiguration {
-      let input = try TextFile.parsing(TextFile.read(apolloConfiguration), JSONParser.parse).root["input"]
-      let (wantedSchemas, wantedOperations) = (
-        matches(input?["schemaSearchPaths"]), matches(input?["operationSearchPaths"])
-      )
-      if !wantedOperations.isDisjoint(with: operationFiles) {
-        operationFiles.removeAll { !wantedOperations.contains($0) }
-      }
-      schemaFiles = schemas.map(\.path).filter(wantedSchemas.contains)
-      if schemas.isEmpty { schemaFiles = wantedSchemas.sorted() }
-    }
-    if schemaFiles.isEmpty { choose(among: schemas) }
-  }
-
-  /// The files that Apollo's search paths name. They are relative to its configuration, and `!` excludes.
-  private func matches(_ patterns: Value?) -> Set<String> {
-    var paths: Set<String> = []
-    for pattern in patterns?.items?.compactMap(\.string) ?? [] {
-      let isExclusion = pattern.hasPrefix("!")
-      let glob = FilePath.join(
-        FilePath.folder(of: apolloConfiguration ?? ""), String(pattern.dropFirst(isExclusion ? 1 : 0)))
-      let found =
-        ((try? FileScanner.survey([glob], suffixes: FileScanner.schemaSuffixes).entries) ?? []).map(
-          \.path)
-      if isExclusion { paths.subtract(found) } else { paths.formUnion(found) }
-    }
-    return paths
-  }
-
-  /// Takes all the SDL if it fits together as one schema, and otherwise the largest file that stands alone.
-  private mutating func choose(among files: [FileScanner.Entry]) {
-    func isWhole(_ files: [FileScanner.Entry]) -> Bool {
-      guard let built = try? SchemaLoader.build(SchemaLoader.read(files.map(SchemaLoader.Part.file))),
-        built.fatalFaults.isEmpty
-      else {
-        return false
-      }
-      return files.count == 1 || !built.tolerableFaults().contains { $0.code == .duplicateField }
-    }
-    let sorted = files.sorted { $0.status.size > $1.status.size }
-    let (sdl, json) = (
-      sorted.filter { FilePath.suffix(of: $0.path) != "json" }, sorted.filter { FilePath.suffix(of: $0.path) == "json" }
-    )
-    let chosen = ([sdl] + (sdl + json).map { [$0] }).first(where: isWhole) ?? (sdl.isEmpty ? json : sdl)
-    schemaFiles = chosen.map(\.path).sorted()
-    otherSchemas = files.map(\.path).filter { !schemaFiles.contains($0) }
-  }
-
-  /// The operations as a short list of paths: their outermost folders, or the files of one that can't be named whole.
-  func operationPaths(in root: String) -> [String] {
-    var paths: [String] = []
-    let known = Set(operationFiles)
-    for (folder, files) in Dictionary(grouping: operationFiles, by: FilePath.folder).sorted(by: { $0.key < $1.key }) {
-      if paths.contains(where: { folder.hasPrefix($0 + "/") }) { continue }
-      let inside =
-        folder == root ? nil : try? FileScanner.survey([folder], suffixes: FileScanner.graphQLSuffixes).entries
-      let isWhole = inside?.allSatisfy { known.contains($0.path) || schemaFiles.contains($0.path) } == true
-      paths += isWhole ? [folder] : files
-    }
-    return paths
   }
 }

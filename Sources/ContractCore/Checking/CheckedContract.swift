@@ -45,12 +45,13 @@ package struct CheckedContract: Sendable {
 
   /// What the body was checked against.
   package var expectations: [Expectation] {
-    level == .nothing ? [] : targets.isEmpty ? [.schema] : targets.map(\.expectation)
+    level == .nothing ? [] : targets.isEmpty ? [contract.schemaExpectation] : targets.map(\.expectation)
   }
 
   private mutating func check(_ resolved: ContractTargets, in project: Project) {
     let question: Exchange.Question =
-      !targets.isEmpty ? .executions(targets) : resolved.mayBeAnyOperation ? .anyOperation : .uncheckable
+      !targets.isEmpty
+      ? .executions(targets) : resolved.mayBeAnyOperation ? .anyOperation(contract.schemaExpectation) : .uncheckable
     let pins = Exchange.Variables.pinned(
       contract.variables, in: contract.location.source, mustBeDeclared: resolved.declaresAllVariables)
     let checked = project.check(Exchange(question, variables: pins, reply: rendered))
@@ -108,6 +109,13 @@ package struct CheckedContract: Sendable {
 }
 
 extension Contract {
+  /// What its body is checked against if no operation is known. Nothing says which client asks for a reply that was found.
+  fileprivate var schemaExpectation: Expectation {
+    var expectation = Expectation.schema
+    expectation.isSentAsWritten = pairing != nil
+    return expectation
+  }
+
   /// The reply, if it can be made with no real request.
   package func rehearse(on occasion: Prompt.Occasion, in setting: Setting) throws -> RenderedReply? {
     if case .ready(let reply) = try producer.reply(to: Prompt(self, on: occasion, in: setting)) { reply } else { nil }

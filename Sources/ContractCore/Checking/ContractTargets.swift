@@ -26,6 +26,13 @@ struct ContractTargets {
   init(_ contract: Contract, in project: Project, isTaken: (Execution) -> Bool) {
     self.contract = contract
     self.project = project
+    if let pairing = contract.pairing {
+      alternatives = pairing.operation.map { [[Execution($0, values: [])]] } ?? []
+      findings = project.rules.judge(pairing.findings)
+      isWhole = pairing.operation != nil
+      mayBeAnyOperation = pairing.operation == nil
+      return
+    }
     switch contract.selector {
     case .operations(let names): resolve(names)
     case .query(let selector, let document): resolve(selector, document, isTaken: isTaken)

@@ -7,14 +7,14 @@ package struct Exchange: Sendable {
     /// The reply must fit each of these.
     case executions([Execution])
     /// Some operation of the schema, whose text isn't known.
-    case anyOperation
+    case anyOperation(Expectation)
     /// Nothing that a schema speaks of, or an operation that should be known and isn't.
     case uncheckable
 
     var executions: [Execution] { if case .executions(let executions) = self { executions } else { [] } }
 
     package var expectations: [Expectation] {
-      if case .anyOperation = self { [.schema] } else { executions.map(\.expectation) }
+      if case .anyOperation(let expectation) = self { [expectation] } else { executions.map(\.expectation) }
     }
   }
 

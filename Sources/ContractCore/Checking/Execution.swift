@@ -35,10 +35,9 @@ package struct Execution: Sendable {
   package var app: AppOperation? { if case .app(let app) = origin { app } else { nil } }
 
   package var expectation: Expectation {
-    if case .selector = origin {
-      .selector(operation, variables: values)
-    } else {
-      .operation(operation, variables: values)
-    }
+    if case .selector = origin { return .selector(operation, variables: values) }
+    var expectation = Expectation.operation(operation, variables: values)
+    expectation.isSentAsWritten = app?.isSentAsWritten == true
+    return expectation
   }
 }

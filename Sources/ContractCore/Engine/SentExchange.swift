@@ -10,7 +10,7 @@ struct SentExchange {
     let reply = contract.uncheckedReason == nil ? sent : nil
     let candidates = Self.executions(of: call, answeredBy: contract, in: project)
     let best = reply?.checkableBody.map { project.bestFit(of: $0, among: candidates) } ?? 0
-    var exchange = Exchange(candidates.isEmpty ? .anyOperation : .executions([candidates[best]]), reply: reply)
+    var exchange = Exchange(candidates.isEmpty ? .anyOperation(.schema) : .executions([candidates[best]]), reply: reply)
     exchange.document = call.document
     if call.document != nil, candidates.count == 1 { exchange.variables = .sent(call.variables) }
     let checked = project.check(exchange)

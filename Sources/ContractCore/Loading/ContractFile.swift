@@ -52,6 +52,28 @@ package struct ContractFile: Sendable {
     do { try add(source, chain: chain) } catch { report(Finding(error), on: chain) }
   }
 
+  /// The replies that were found in a fixture or in a Swift file.
+  init(path: String, found: [Contract], isChosen: Bool) {
+    self.path = path
+    catalog = .empty
+    entries = found.map { Entry(name: $0.name, location: $0.location, contract: $0, faults: [], isChosen: isChosen) }
+  }
+
+  mutating func keepEntries(at isKept: (Int) -> Bool) { entries = entries.indices.filter(isKept).map { entries[$0] } }
+
+  /// The files that its contracts send as bodies.
+  package func bodyFiles(in configuration: Configuration) -> [Files.Identity] {
+    contracts.compactMap { contract in
+      let holder = contract.location.source.path
+      switch contract.reply?.body.content {
+      case .file(let name, _): return Files.status(Body.locate(name, near: holder))?.identity
+      case .template(let name, let folder, _):
+        return Files.status(configuration.locate(template: name, in: folder, near: holder))?.identity
+      default: return nil
+      }
+    }
+  }
+
   package var contracts: [Contract] { entries.compactMap(\.contract) }
   /// The faults of the file and of its contracts.
   package var allFaults: [Finding] { faults + entries.filter(\.isChosen).flatMap(\.faults) }

@@ -1,20 +1,32 @@
 import ContractFiles
 import GraphQLSyntax
 
-/// A project's contract files, found. They are read each time that they are wanted, so that their trees can be freed.
+/// A project's contract files and its replies, found. They are read each time that they are wanted, so that their trees
+/// can be freed.
 package struct ContractSet: Sendable {
   /// What was made of a file, and how it is tied to others.
   private struct Loaded<Output: Sendable> {
     let identity: Files.Identity
     let output: Output?
     let references: Set<Files.Identity>
+    let bodyFiles: [Files.Identity]
     let hasCycle: Bool
   }
 
-  let files: [FileScanner.Entry]
-  package let choice: Choice
+  private let files: ProjectFiles
+  private let sources: SourceLibrary?
+  private let shared: SharedFiles
 
-  package var fileCount: Int { files.count }
+  init(_ files: ProjectFiles, sources: SourceLibrary? = nil, shared: SharedFiles = SharedFiles()) {
+    self.files = files
+    self.sources = sources
+    self.shared = shared
+  }
+
+  package var choice: Choice { files.choice }
+  package var fileCount: Int {
+    files.contracts.count + files.fixtures.count + (sources?.files.count { !$0.replies.isEmpty } ?? 0)
+  }
 
   /// Loads each file on all cores, and keeps only what `transform` makes of it.
   ///
@@ -24,17 +36,52 @@ package struct ContractSet: Sendable {
     in setting: Setting, includingUnchosen: Bool = false, width: Int? = nil,
     _ transform: @escaping @Sendable (ContractFile) -> Output
   ) -> [Output] {
-    let loaded = files.concurrentMap(width: width) { [choice] entry in
-      let file = ContractFile(
+    let hasFixtures = !files.fixtures.isEmpty
+    let loaded = files.contracts.concurrentMap(width: width) { [choice, shared] entry in
+      var file = ContractFile(
         path: entry.path, catalog: setting.catalog, reader: setting.configuration.reader,
         choice: choice.includes(entry.status.identity) ? .all : choice)
+      let bodyFiles = hasFixtures ? file.bodyFiles(in: setting.configuration) : []
       let isWanted =
         includingUnchosen || choice.includes(entry.status.identity) || file.references.contains(where: choice.includes)
+      if isWanted, let project = setting.project { shared.removeForeignContracts(from: &file, at: entry, of: project) }
       return Loaded(
         identity: entry.status.identity, output: isWanted ? transform(file) : nil, references: file.references,
-        hasCycle: file.hasCycle)
+        bodyFiles: bodyFiles, hasCycle: file.hasCycle)
     }
-    return Self.standalone(loaded).compactMap(\.output)
+    let outputs = Self.standalone(loaded).compactMap(\.output)
+    guard let project = setting.project else { return outputs }
+    let used = Set(hasFixtures ? loaded.flatMap { $0.bodyFiles + $0.references } : [])
+    return outputs
+      + replyFiles(without: used, of: project).filter { includingUnchosen || choice.includes($0.entry.status.identity) }
+      .concurrentMap(width: width) { transform(contracts(of: $0, in: project)) }
+  }
+
+  /// A fixture, or a Swift file that has replies.
+  private struct ReplyFile: Sendable {
+    let entry: FileScanner.Entry
+    let replies: @Sendable () -> [FoundReply]
+  }
+
+  private func replyFiles(without used: Set<Files.Identity>, of project: Project) -> [ReplyFile] {
+    let configuration = project.configuration
+    let sources = configuration.reader.drafts.isEmpty ? sources : sources?.reread(with: configuration.reader)
+    return files.fixtures.filter { !used.contains($0.status.identity) }.map { entry in
+      ReplyFile(entry: entry) { FoundReply.all(inFixture: entry.path, configuration: configuration) }
+    }
+      + (sources?.files ?? []).filter { !$0.replies.isEmpty && files.replySources.includes($0.entry.status.identity) }
+      .map { file in
+        ReplyFile(entry: file.entry) { file.replies }
+      }
+  }
+
+  private func contracts(of file: ReplyFile, in project: Project) -> ContractFile {
+    let found = file.replies().enumerated().compactMap { position, reply -> Contract? in
+      let pairing = project.pair(reply)
+      guard shared.isOwn(reply, pairing: pairing, at: position, in: file.entry, of: project) else { return nil }
+      return reply.contract(pairing, scenario: String(position))
+    }
+    return ContractFile(path: file.entry.path, found: found, isChosen: choice.includes(file.entry.status.identity))
   }
 
   /// Every contract, in order. It throws all the faults that the files have.

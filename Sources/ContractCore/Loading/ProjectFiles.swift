@@ -1,22 +1,33 @@
 import ContractFiles
 import GraphQLSyntax
 
-/// A project's files of operations and of contracts, found and told apart.
+/// A project's files, found and told apart.
 struct ProjectFiles: Sendable {
   private(set) var operations: [FileScanner.Entry] = []
   private(set) var contracts: [FileScanner.Entry] = []
+  private(set) var sources: [FileScanner.Entry] = []
+  private(set) var fixtures: [FileScanner.Entry] = []
   private(set) var choice = Choice.all
+  /// The Swift files whose replies belong to what is run.
+  private(set) var replySources = Choice.all
   /// Warnings for what may be part of the project, and wasn't seen.
   private(set) var doubts: [Finding] = []
+  /// The files and folders that `!` patterns left out.
+  private(set) var excluded: Set<String> = []
 
   private let configuration: Configuration
+  private let cache: LoadCache
   /// Files that a scan may meet, and that are neither contracts nor operations.
   private var others: Set<Files.Identity>
 
-  init(of configuration: Configuration, scope: Scope, schemaFiles: [FileScanner.Entry]) throws {
+  init(
+    of configuration: Configuration, scope: Scope, schemaFiles: [FileScanner.Entry], cache: LoadCache = LoadCache(),
+    timings: Timings = Timings()
+  ) throws {
     self.configuration = configuration
+    self.cache = cache
     // A schema's folder may hold operations too, and those files are told apart by their contents.
-    others = Self.identities(of: schemaFiles.filter { $0.isNamed || schemaFiles.count == 1 })
+    others = (schemaFiles.filter { $0.isNamed || schemaFiles.count == 1 }).identities
     for path in [configuration.path, configuration.lockPath] {
       if let status = path.flatMap(Files.status) { others.insert(status.identity) }
     }
@@ -25,34 +36,83 @@ struct ProjectFiles: Sendable {
       let message = "\(defaults[1]) wasn't read, since \(defaults[0]) is the configuration; keep one of them"
       doubts.append(Finding(.unreadEntry, message, at: .line(1, of: defaults[1])))
     }
-    let named = try scan(scope.paths)
-    let configured = try scan(configuration.operations, suffixes: FileScanner.graphQLSuffixes)
-    let found: [FileScanner.Entry]
+    if !configuration.sources.isEmpty {
+      sources = try timings.measure(.readSources) { try scan(configuration.sources, for: .sources) }
+    }
+    if case .contracts = scope {} else { fixtures = try scan(configuration.fixtures, for: .fixtures) }
+    let named = try scanPaths(scope.paths)
+    let configured = try scan(configuration.operations, for: .operations)
+    let found = try choose(scope, named: named, configured: configured)
+    let namedFixtures = fixtures.identities.intersection(named.identities)
+    var seen = others
+    func unseen(_ files: [FileScanner.Entry]) -> [FileScanner.Entry] {
+      files.filter { seen.insert($0.status.identity).inserted }
+    }
+    sources = unseen(sources + named.filter(\.isSwift))
+    operations = unseen(configured + found.filter(\.isGraphQL))
+    // A JSON file that is named under `contracts` is a contract, though a pattern of fixtures may match it.
+    contracts = unseen(found.filter { !namedFixtures.contains($0.status.identity) })
+    fixtures = unseen(fixtures)
+  }
+
+  var withoutFixtures: ProjectFiles {
+    var files = self
+    files.fixtures = []
+    return files
+  }
+
+  /// All that may give a case.
+  var identities: Set<Files.Identity> { (operations + contracts + sources + fixtures).identities }
+
+  /// Settles which files give cases, and returns those that may hold contracts.
+  private mutating func choose(_ scope: Scope, named: [FileScanner.Entry], configured: [FileScanner.Entry]) throws
+    -> [FileScanner.Entry]
+  {
     switch scope {
     case .whole(let paths):
-      found = try scanOwnContracts(toleratingAbsence: !paths.isEmpty) + named
+      return try scanOwnContracts(toleratingAbsence: !paths.isEmpty) + named
     case .contracts:
-      found = try scanOwnContracts(toleratingAbsence: true).filter(\.isGraphQL) + named
+      replySources = .files([])
+      return try scanOwnContracts(toleratingAbsence: true).filter(\.isGraphQL) + named
     case .cases(let paths):
       var project = self
       let own = try project.scanOwnContracts(toleratingAbsence: true)
-      let isInside =
-        !Self.identities(of: named).isDisjoint(with: Self.identities(of: own + configured))
-        || paths.contains(where: isInProjectFolder)
-      found = isInside ? own + named : named
-      if isInside {
-        choice = .files(Self.identities(of: named + configured))
-        doubts = project.doubts
+      guard
+        !named.identities.isDisjoint(with: (own + configured + sources + fixtures).identities)
+          || paths.contains(where: isInProjectFolder)
+      else {
+        fixtures = []
+        replySources = .files(named.identities)
+        return named
       }
+      choice = .files((named + configured).identities)
+      doubts = project.doubts
+      return own + named
     }
-    var seen = others
-    operations = (configured + found.filter(\.isGraphQL)).filter { seen.insert($0.status.identity).inserted }
-    contracts = found.filter { seen.insert($0.status.identity).inserted }
+  }
+
+  /// What the command line's paths hold, and those of the project's sources and fixtures that lie in them.
+  private mutating func scanPaths(_ paths: [String]) throws -> [FileScanner.Entry] {
+    let known = (sources + fixtures).identities
+    return try paths.inclusions.flatMap { path in
+      let suffixes = FileKind.sources.suffixes.union(FileKind.fixtures.suffixes)
+      let inside =
+        known.isEmpty
+        ? []
+        : try FileScanner.survey([path] + paths.exclusions, suffixes: suffixes).entries.filter {
+          known.contains($0.status.identity)
+        }
+      return try inside + scan([path] + paths.exclusions, for: .contracts, mayBeEmpty: !inside.isEmpty)
+    }
   }
 
   private mutating func scanOwnContracts(toleratingAbsence: Bool) throws -> [FileScanner.Entry] {
-    try configuration.contractPaths.flatMap { path in
-      do { return try scan([path], mayBeEmpty: configuration.contracts.isEmpty) } catch let fault as Finding
+    let paths = configuration.contractPaths
+    return try paths.inclusions.flatMap { path in
+      do {
+        return try scan(
+          [path] + paths.exclusions, for: .contracts, mayBeEmpty: configuration.contracts.inclusions.isEmpty)
+      } catch let fault as Finding
         where toleratingAbsence && fault.code == .missingFile
       {
         return []
@@ -60,25 +120,45 @@ struct ProjectFiles: Sendable {
     }
   }
 
-  private mutating func scan(
-    _ paths: [String], suffixes: Set<String> = FileScanner.yamlSuffixes.union(FileScanner.graphQLSuffixes),
-    mayBeEmpty: Bool = false
-  ) throws -> [FileScanner.Entry] {
-    let templates = configuration.templates.flatMap(Files.status)?.identity
-    return try paths.flatMap { path in
-      let survey = try FileScanner.survey([path], suffixes: suffixes) {
-        templates != nil && Files.status($0)?.identity == templates
-      }
+  private mutating func scan(_ paths: [String], for kind: FileKind, mayBeEmpty: Bool = false) throws -> [FileScanner
+    .Entry]
+  {
+    let exclusions = paths.exclusions
+    if let first = exclusions.first, exclusions.count == paths.count {
+      doubts.append(
+        Finding(
+          .emptyPath, "\(first) only leaves files out, and no path names any \(kind.rawValue), so none were checked",
+          at: .line(1, of: configuration.path ?? first)))
+    }
+    return try paths.inclusions.flatMap { path in
+      let survey = try survey([path] + exclusions, for: kind)
       doubts += survey.unread
+      excluded.formUnion(survey.excluded)
       if !mayBeEmpty,
-        survey.entries.allSatisfy({ !$0.isNamed && (others.contains($0.status.identity) || Self.isBlank($0)) })
+        survey.entries.allSatisfy({
+          !$0.isNamed && (others.contains($0.status.identity) || !kind.isCommon && Self.isBlank($0))
+        })
       {
-        let kinds = suffixes == FileScanner.graphQLSuffixes ? "operations" : "contracts or operations"
         let shown = FilePath.shortened(path)
-        let message = "\(shown) is named as a place for \(kinds), but holds none, so nothing there was checked"
+        let message = "\(shown) is named as a place for \(kind.rawValue), but holds none, so nothing there was checked"
         doubts.append(Finding(.emptyPath, message, at: .line(1, of: shown)))
       }
       return survey.entries
+    }
+  }
+
+  private func survey(_ paths: [String], for kind: FileKind) throws -> FileScanner.Survey {
+    let templates = configuration.templates.flatMap(Files.status)?.identity
+    func survey() throws -> FileScanner.Survey {
+      try kind.survey(paths) { templates != nil && Files.status($0)?.identity == templates }
+    }
+    guard kind.isCommon else { return try survey() }
+    return try cache.surveys.value(
+      for: configuration.stamp, tag: [kind.rawValue, configuration.templates ?? ""] + paths
+    ) {
+      // The last fixture may come and go, and that doesn't stop a run.
+      do { return try survey() } catch let fault as Finding where fault.code == .missingFile && Glob.isPattern(paths[0])
+      { return FileScanner.Survey() }
     }
   }
 
@@ -91,11 +171,9 @@ struct ProjectFiles: Sendable {
   }
 
   private func isInProjectFolder(_ path: String) -> Bool {
-    let folders = (configuration.contractPaths + configuration.operations).filter(Files.isFolder)
+    let folders =
+      (configuration.contractPaths + configuration.operations + configuration.sources + configuration.fixtures).filter(
+        Files.isFolder)
     return folders.contains { FilePath.folder(Files.realPath($0), holds: Files.realPath(path)) }
-  }
-
-  private static func identities(of files: [FileScanner.Entry]) -> Set<Files.Identity> {
-    Set(files.map(\.status.identity))
   }
 }

@@ -19,7 +19,7 @@ package enum SchemaLoader {
     case file(FileScanner.Entry)
     case url(String)
 
-    var file: FileScanner.Entry? { if case .file(let file) = self { file } else { nil } }
+    package var file: FileScanner.Entry? { if case .file(let file) = self { file } else { nil } }
   }
 
   package struct Layout: Sendable {
@@ -51,13 +51,13 @@ package enum SchemaLoader {
   package static func layout(of sources: [String], in tree: any FileTree = Disk()) throws -> Layout {
     var layout = Layout()
     var seen: Set<Files.Identity> = []
-    for source in sources {
+    for source in sources.inclusions {
       guard !Configuration.isURL(source) else {
         layout.parts.append(.url(source))
         continue
       }
       let found = try FileScanner.survey(
-        [locate(source)], suffixes: FileScanner.schemaSuffixes, in: tree)
+        [locate(source)] + sources.exclusions, suffixes: FileScanner.schemaSuffixes, in: tree)
       guard !found.entries.isEmpty else {
         let message = "\(tree.title(of: source)) holds no .graphql, .graphqls, .gql or .json file"
         throw Finding(.unusableSchema, message, at: nil)
@@ -123,13 +123,21 @@ package enum SchemaLoader {
     return built
   }
 
+  package static let amplifyAdvice =
+    "this is an Amplify model file, from which Amplify makes the service's schema; save that one with "
+    + "`aws appsync get-introspection-schema --api-id ID --format JSON schema.json`"
+
   /// Throws unless operations can be checked against the schema.
   package static func requireUsable(_ built: BuiltSchema) throws {
     guard let first = built.fatalFaults.first else { return }
-    guard isSubgraph(built.schema) else { throw FatalFindings(built.fatalFaults) }
+    // An Amplify model may have `@key` too.
+    let isModel = built.schema.types.contains { $0.definition.isAmplifyModel }
+    guard isModel || isSubgraph(built.schema) else { throw FatalFindings(built.fatalFaults) }
     let message =
-      "this is a Federation subgraph, which can't stand alone; use the composed schema: the supergraph, "
-      + "or the router's own reply to introspection"
+      isModel
+      ? amplifyAdvice
+      : "this is a Federation subgraph, which can't stand alone; use the composed schema: the supergraph, "
+        + "or the router's own reply to introspection"
     throw Finding(.unusableSchema, message, at: first.location?.source.start).noting(first.message, at: first.location)
   }
 
@@ -144,4 +152,8 @@ package enum SchemaLoader {
     return schema[Name("join__Graph")] == nil
       && (directives + schema.definition.directives).contains { marks.contains($0.name) }
   }
+}
+
+extension TypeDefinition {
+  package var isAmplifyModel: Bool { directives[Name("model")] != nil }
 }

@@ -12,6 +12,8 @@ package enum Scope: Sendable {
 
   package static var whole: Scope { .whole(adding: []) }
 
+  var isOfStub: Bool { if case .contracts = self { true } else { false } }
+
   var paths: [String] {
     switch self {
     case .whole(let paths), .cases(let paths), .contracts(let paths): paths

@@ -17,22 +17,52 @@ package struct Workspace: Sendable {
   package let builtSchema: BuiltSchema
   let scope: Scope
   let schemaLayout: SchemaLoader.Layout
-  let fileDoubts: [Finding]
+  let files: ProjectFiles
+  let sources: SourceLibrary
+
+  package var name: String? { project.configuration.projectName }
+  /// Every file that the project's paths lead to, those of its schema too.
+  package var knownFiles: Set<Files.Identity> {
+    files.identities.union(schemaLayout.parts.compactMap(\.file).identities)
+  }
+
+  /// What was left out at the user's word, or for being no part of the project.
+  package var omissions: [String] {
+    var notes: [String] = []
+    if !files.excluded.isEmpty {
+      notes.append("`!` patterns leave out \(listed(files.excluded.sorted(), "and", limit: 3)).")
+    }
+    if sources.ignored > 0 { notes.append("Comments say to ignore \(counted(sources.ignored, "place")) in Swift.") }
+    if case let strangers = project.catalog.selection.strangers, !strangers.isEmpty {
+      let places = listed(strangers.map { "\($0.path):\($0.position.line)" }, "and", limit: 3)
+      notes.append(
+        "Passed over \(counted(strangers.count, "string")) with no root field of the schema, as toy queries or prose: \(places)."
+      )
+    }
+    if case let tests = sources.testsWithOwnSchema, !tests.isEmpty {
+      notes.append(
+        "Passed over \(counted(tests.count, "test file")) with a schema or selections of its own: \(listed(tests, "and", limit: 3))."
+      )
+    }
+    return notes
+  }
 
   /// Warnings that the run may not see all of the project, or the right schema. Finding them can take a schema's load.
   package func doubts() -> [Finding] {
     var seen: Set<String> = []
-    return (schemaLayout.doubts(about: builtSchema) + strayOperations() + fileDoubts).filter {
-      seen.insert($0.message).inserted
-    }
+    return
+      (schemaLayout.doubts(about: builtSchema) + strayOperations() + files.doubts
+      + [project.configuration.lockDoubt].compactMap { $0 }).filter {
+        seen.insert($0.message).inserted
+      }
   }
 
   /// Operations that lie among the schema's files, and aren't among the app's. With none at all, a note says so.
   private func strayOperations() -> [Finding] {
-    let files = schemaLayout.parts.compactMap(\.file).filter { !$0.isNamed }
-    guard files.count > 1, !project.catalog.operations.isEmpty else { return [] }
+    let parts = schemaLayout.parts.compactMap(\.file).filter { !$0.isNamed }
+    guard parts.count > 1, !project.catalog.operations.isEmpty else { return [] }
     let known = Set(project.catalog.files.map(\.identity))
-    return files.filter { !known.contains($0.status.identity) }.compactMap { file in
+    return parts.filter { !known.contains($0.status.identity) }.compactMap { file in
       // Most are parts of the schema, which mustn't be parsed twice.
       let text = [UInt8(ascii: "\n")] + ((try? Files.read(file.path)) ?? [])
       guard OperationKind.allCases.contains(where: { text.offset(of: Array("\n\($0.rawValue) ".utf8)) != nil }),
@@ -43,9 +73,18 @@ package struct Workspace: Sendable {
     }
   }
 
+  /// The warnings for Swift that may hold operations, and couldn't be read.
+  package var unreadSources: [Finding] { project.catalog.files.flatMap(\.faults).filter { $0.code == .unreadSource } }
+
   /// The files of operations that give this run cases. One that can't be read does, since any contract may need it.
   package var chosenOperationFiles: [OperationCatalog.File] {
-    project.catalog.files.filter { $0.isUnreadable || contracts.choice.includes($0.identity) }
+    project.catalog.files.filter { $0.parsed.isUnreadable || contracts.choice.includes($0.identity) }
+  }
+
+  /// The files that its contracts send as bodies.
+  package var bodyFiles: [Files.Identity] {
+    ContractSet(files.withoutFixtures).map(in: .project(project)) { [project] in $0.bodyFiles(in: project.configuration)
+    }.flatMap { $0 }
   }
 
   /// Checks each contract of this run.
@@ -58,7 +97,7 @@ package struct Workspace: Sendable {
   package func mapContracts<Output: Sendable>(
     includingUnchosen: Bool, _ transform: @escaping @Sendable (CheckedContract, _ isChosen: Bool) -> Output
   ) -> Outputs<Output> {
-    let files = contracts.map(in: .project(project), includingUnchosen: includingUnchosen) { [project] file in
+    let loaded = contracts.map(in: .project(project), includingUnchosen: includingUnchosen) { [project] file in
       let router = Router(file.contracts)
       let outputs = file.entries.filter { $0.contract != nil }.enumerated()
         .filter { includingUnchosen || $1.isChosen }
@@ -66,13 +105,16 @@ package struct Workspace: Sendable {
       return Outputs(outputs: outputs, faults: file.allFaults, unloadedTexts: file.unloadedTexts)
     }
     return Outputs(
-      outputs: files.flatMap(\.outputs), faults: files.flatMap(\.faults), unloadedTexts: files.flatMap(\.unloadedTexts))
+      outputs: loaded.flatMap(\.outputs), faults: loaded.flatMap(\.faults),
+      unloadedTexts: loaded.flatMap(\.unloadedTexts))
   }
 
   package func nothingToCheck() -> Finding {
     let configuration = project.configuration
     let own = configuration.contracts.isEmpty ? [configuration.defaultContractFolder] : configuration.contracts
-    let places = (scope.paths.isEmpty ? own : scope.paths) + configuration.operations
+    let places =
+      (scope.paths.isEmpty ? own : scope.paths) + configuration.operations + configuration.sources
+      + configuration.fixtures
     let message =
       "no contracts or operations were found in \(listed(places)); name their folders, or run `contracts init`"
     return Finding(.nothingToCheck, message, at: nil)

@@ -31,18 +31,21 @@ package final class Contract: Sendable {
   package let conditions: Conditions
   package let uncheckedReason: String?
   package let producer: any ReplyProducer
+  /// For a reply that was found with no selector: what it was taken to answer.
+  package let pairing: Pairing?
   /// The one operation that it can answer, if its selector says.
   let soleName: Name?
 
   package init(
     name: String?, location: Location, target: Target, conditions: Conditions = Conditions(),
-    uncheckedReason: String? = nil, producer: any ReplyProducer
+    uncheckedReason: String? = nil, pairing: Pairing? = nil, producer: any ReplyProducer
   ) {
     self.location = location
     self.target = target
     self.conditions = conditions
     self.uncheckedReason = uncheckedReason
     self.producer = producer
+    self.pairing = pairing
     switch target {
     case .graphQL(.operations(let uses), _): soleName = uses.count == 1 ? uses[0].name : nil
     case .graphQL(.query(let selector, _), _): soleName = selector.name

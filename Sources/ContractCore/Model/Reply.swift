@@ -30,6 +30,8 @@ package struct Body: Sendable {
     case data([UInt8])
     case file(String, Span)
     case template(String, folder: String?, Span)
+    /// One that was found and read already, or why it can't be checked.
+    case found(Result<ValueDocument, Finding>)
     /// A body that couldn't be made, and why.
     case failure(String)
   }

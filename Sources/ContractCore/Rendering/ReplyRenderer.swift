@@ -39,11 +39,6 @@ package struct ReplyRenderer {
     return rendered
   }
 
-  /// A fixture's JSON, as a GraphQL contract would send it.
-  package static func body(ofFile path: String, configuration: Configuration) throws -> ValueDocument {
-    try TextFile.parsing(configuration.substituted(TextFile.read(path)), JSONParser.parse)
-  }
-
   private static let variableTag = Array("{{variables.".utf8)
 
   private var isDeclaredJSON: Bool { contentType.map(MediaType.isJSON) ?? false }
@@ -71,27 +66,20 @@ package struct ReplyRenderer {
       do { return try content(ofFile: path) } catch { throw Finding(error).placed(at: source[span]) }
     case .template(let name, let folder, let span):
       do {
-        let text = try setting.configuration.reader.text(locate(template: name, in: folder))
+        let text = try setting.configuration.reader.text(
+          setting.configuration.locate(template: name, in: folder, near: source.path))
         return try content(ofText: text, as: MediaType.json, isJSON: false)
       } catch {
         throw Finding(error).placed(at: source[span])
       }
+    case .found(let document):
+      return try content(of: document.get(), asYAML: false)
     case .failure(let reason):
       throw Finding(.invalidContract, reason, at: nil)
     }
   }
 
   private func embedded(_ value: Value) -> Source { source.embedded(value.string ?? "", at: value.span) }
-
-  private func locate(template name: String, in folder: String?) -> String {
-    let configuration = setting.configuration
-    let defaults = [
-      FilePath.join(FilePath.folder(of: source.path), "templates"),
-      FilePath.join(configuration.folder, "contracts/templates"),
-    ]
-    let paths = ((folder ?? configuration.templates).map { [$0] } ?? defaults).map { FilePath.join($0, name + ".json") }
-    return paths.first(where: Files.exists) ?? paths[0]
-  }
 
   private func document(of tree: Value, in source: Source) throws -> ValueDocument {
     if tree.isDeeper(than: Limits.nesting) { throw Limits.tooDeep(at: source[tree.span]) }

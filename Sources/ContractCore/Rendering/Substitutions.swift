@@ -2,6 +2,13 @@ import ContractFiles
 import GraphQLSyntax
 
 extension Configuration {
+  /// Whether the file has the name of one that a marker stands for.
+  func isSubstituted(_ path: String) -> Bool {
+    substitutions.contains {
+      if case .file(let name) = $0.replacement { FilePath.name(of: name) == FilePath.name(of: path) } else { false }
+    }
+  }
+
   /// The text with each configured marker replaced. Replacements aren't searched for markers in turn.
   func substituted(_ text: Source) throws -> Source {
     guard !substitutions.isEmpty else { return text }

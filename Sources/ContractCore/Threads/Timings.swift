@@ -7,6 +7,7 @@ package final class Timings: Sendable {
     case loadSchema = "load schema"
     case validateSchema = "validate schema"
     case loadOperations = "load operations"
+    case readSources = "read sources"
     case compareSchemas = "compare schemas"
     case checkContracts = "check and replay contracts"
     case validateOperations = "validate operations"

@@ -8,6 +8,7 @@ package struct FileScanner {
     /// Whether the user named this very file, rather than a folder or a pattern.
     package let isNamed: Bool
 
+    package var isSwift: Bool { FilePath.suffix(of: path) == "swift" }
     package var isGraphQL: Bool { FileScanner.graphQLSuffixes.contains(FilePath.suffix(of: path)) }
   }
 
@@ -17,6 +18,8 @@ package struct FileScanner {
     package var unread: [Finding] = []
     /// The files and folders that a `!` pattern left out.
     package var excluded: [String] = []
+
+    package init() {}
   }
 
   package static let graphQLSuffixes: Set<String> = ["graphql", "gql", "graphqls", "gqls"]
@@ -39,7 +42,9 @@ package struct FileScanner {
     skipping skipsFolder: @escaping (String) -> Bool = { _ in false },
     pruning prunes: @escaping (String) -> Bool = { _ in false }
   ) throws -> Survey {
-    var scanner = FileScanner(tree: tree, suffixes: suffixes, skipsFolder: skipsFolder, prunes: prunes, exclusions: try Exclusions(in: patterns))
+    var scanner = FileScanner(
+      tree: tree, suffixes: suffixes, skipsFolder: skipsFolder, prunes: prunes, exclusions: try Exclusions(in: patterns)
+    )
     for pattern in patterns.inclusions.map(FilePath.shortened) { try scanner.add(pattern) }
     return scanner.survey
   }
@@ -55,7 +60,8 @@ package struct FileScanner {
   }
 
   private mutating func add(_ path: String, _ status: Files.Status, isNamed: Bool) throws {
-    let isWanted = isNamed || (status.isFolder ? !skipsFolder(path) && !prunes(path) : suffixes.contains(FilePath.suffix(of: path)))
+    let isWanted =
+      isNamed || (status.isFolder ? !skipsFolder(path) && !prunes(path) : suffixes.contains(FilePath.suffix(of: path)))
     guard isWanted else { return }
     guard !exclusions.covers(path) else { return survey.excluded.append(path) }
     guard status.isFolder else {
@@ -99,6 +105,10 @@ package struct FileScanner {
     let message = "\(title) can't be read, so whatever it holds wasn't checked: \(reason)"
     survey.unread.append(Finding(.unreadEntry, message, at: .line(1, of: title)))
   }
+}
+
+extension [FileScanner.Entry] {
+  package var identities: Set<Files.Identity> { Set(map(\.status.identity)) }
 }
 
 extension FileTree {

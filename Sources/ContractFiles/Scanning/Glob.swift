@@ -46,10 +46,13 @@ package struct Glob {
         done.append(text.text)
         continue
       }
-      pending += zip(marks, marks.dropFirst()).reversed().map { Array(text[..<open] + text[($0 + 1)..<$1] + text[(close + 1)...]) }
+      pending += zip(marks, marks.dropFirst()).reversed().map {
+        Array(text[..<open] + text[($0 + 1)..<$1] + text[(close + 1)...])
+      }
       guard done.count + pending.count <= alternativeLimit else {
         throw Finding(
-          .limitExceeded, "\(pattern.shortened()) stands for more than the limit of \(alternativeLimit) patterns", at: nil)
+          .limitExceeded, "\(pattern.shortened()) stands for more than the limit of \(alternativeLimit) patterns",
+          at: nil)
       }
     }
     return done

@@ -49,7 +49,8 @@ package struct SwiftAnnotation: Sendable {
   /// The next statement, argument or declaration; or, for a comment that ends a line of code, that line.
   private static func range(after comment: Span, in tokens: SwiftTokens) -> Range<Int> {
     var start = tokens.tokens.partitionPoint { $0.span.start >= comment.end }
-    let endsCode = start > 0 && !tokens.source.bytes[tokens[start - 1].span.end..<comment.start].contains(where: \.isLineBreak)
+    let endsCode =
+      start > 0 && !tokens.source.bytes[tokens[start - 1].span.end..<comment.start].contains(where: \.isLineBreak)
     if endsCode, start == tokens.count || tokens[start].startsLine {
       let first = tokens.tokens[..<start].lastIndex(where: \.startsLine) ?? 0
       return first..<max(start, tokens.endOfStatement(from: first))

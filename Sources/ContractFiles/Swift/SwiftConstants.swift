@@ -81,7 +81,9 @@ package final class SwiftConstants: Sendable {
   private static func members(named name: Name, in file: SwiftFile) -> [Member] {
     let outline = file.syntax.outline
     return (outline.memberScopes[name] ?? []).flatMap { index in
-      (outline.scopes[index].declarations[name] ?? []).map { Member(declaration: $0, owner: outline.scopes[index].type, file: file) }
+      (outline.scopes[index].declarations[name] ?? []).map {
+        Member(declaration: $0, owner: outline.scopes[index].type, file: file)
+      }
     }
   }
 

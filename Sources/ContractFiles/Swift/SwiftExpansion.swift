@@ -96,7 +96,8 @@ package struct SwiftExpansion {
     if cutoff == nil { parts.insert(place.start) }
   }
 
-  private mutating func follow(_ path: [Name], at place: Location, in file: SwiftFile, as mode: Mode, depth: Int) throws {
+  private mutating func follow(_ path: [Name], at place: Location, in file: SwiftFile, as mode: Mode, depth: Int) throws
+  {
     guard let name = path.last, let constant = constants.constant(path, at: place.span.start, in: file) else {
       return try insert([Self.hole], for: place)
     }
@@ -130,7 +131,8 @@ package struct SwiftExpansion {
     try insert("\"", for: expression.location.end)
   }
 
-  private mutating func add(_ string: SwiftString, of file: SwiftFile, as mode: Mode, isFormat: Bool, depth: Int) throws {
+  private mutating func add(_ string: SwiftString, of file: SwiftFile, as mode: Mode, isFormat: Bool, depth: Int) throws
+  {
     let source = file.syntax.tokens.source
     for piece in string.pieces(in: source.bytes) {
       switch piece {
@@ -143,7 +145,8 @@ package struct SwiftExpansion {
       case .escape(let value, let span):
         try insert(mode == .text ? value : Self.quoted(value[...]), for: source[span])
       case .interpolation(let span, let inner):
-        let names = source[inner].bytes.text.trimmed.utf8.split(separator: UInt8(ascii: "."), omittingEmptySubsequences: false)
+        let names = source[inner].bytes.text.trimmed.utf8.split(
+          separator: UInt8(ascii: "."), omittingEmptySubsequences: false)
         let isName = names.allSatisfy { !$0.isEmpty && $0.allSatisfy(\.continuesSwiftName) }
         try follow(isName ? names.map { Name($0.text) } : [], at: source[span], in: file, as: mode, depth: depth)
       }

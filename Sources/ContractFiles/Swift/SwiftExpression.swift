@@ -52,7 +52,8 @@ extension SwiftTokens {
 
   /// The expression that takes up all of `range`, which mustn't be empty.
   func expression(in range: Range<Int>, depth: Int = 0) -> SwiftExpression {
-    SwiftExpression(form: depth > Limits.nesting ? .tooDeep : form(of: range, depth: depth), location: location(of: range))
+    SwiftExpression(
+      form: depth > Limits.nesting ? .tooDeep : form(of: range, depth: depth), location: location(of: range))
   }
 
   private func form(of range: Range<Int>, depth: Int) -> SwiftExpression.Form {
@@ -65,7 +66,9 @@ extension SwiftTokens {
     if let string = string(at: start), end == start + 1 {
       return .string(string, isFormat: has(":", at: start - 1) && has("format", asNameAt: start - 2))
     }
-    if has("(", at: start), end == close + 1, close > start + 1 { return expression(in: (start + 1)..<close, depth: depth + 1).form }
+    if has("(", at: start), end == close + 1, close > start + 1 {
+      return expression(in: (start + 1)..<close, depth: depth + 1).form
+    }
     if has("[", at: start), close > start {
       let collection = collection(in: (start + 1)..<close, depth: depth + 1)
       return end == close + 1 ? collection : joined(collection, by: (close + 1)..<end)
@@ -82,7 +85,9 @@ extension SwiftTokens {
   private func collection(in range: Range<Int>, depth: Int) -> SwiftExpression.Form {
     if range.count == 1, has(":", at: range.lowerBound) { return .dictionary([]) }
     // Nothing is known of a collection that `#if` has a say in.
-    guard !outermost(in: range).contains(where: { has("#", at: $0) && has("if", asNameAt: $0 + 1) }) else { return .unknown }
+    guard !outermost(in: range).contains(where: { has("#", at: $0) && has("if", asNameAt: $0 + 1) }) else {
+      return .unknown
+    }
     let items = split(range, at: ",").filter { !$0.isEmpty }
     let entries = items.map { item -> (key: Range<Int>, value: Range<Int>)? in
       let colon = endOfOperand(from: item.lowerBound)
@@ -90,7 +95,8 @@ extension SwiftTokens {
       return end + 1 < item.upperBound && has(":", at: end) ? (item.lowerBound..<end, (end + 1)..<item.upperBound) : nil
     }
     guard entries.contains(where: { $0 != nil }) else { return .list(items.map { expression(in: $0, depth: depth) }) }
-    return .dictionary(entries.compactMap { $0 }.map { (expression(in: $0.key, depth: depth), expression(in: $0.value, depth: depth)) })
+    return .dictionary(
+      entries.compactMap { $0 }.map { (expression(in: $0.key, depth: depth), expression(in: $0.value, depth: depth)) })
   }
 
   /// `[...].joined(separator: "...")`, which is a sum.

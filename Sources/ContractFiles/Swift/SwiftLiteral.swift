@@ -10,8 +10,8 @@ package struct SwiftLiteral: Sendable {
   package let label: Name?
   /// The label of the argument that it is.
   package let argument: Name?
-  /// Whether it is a value of a dictionary literal.
-  package let isEntry: Bool
+  /// Its key, if it is a value of a dictionary literal.
+  package let key: Name?
   /// Whether the code may go on to change the text, so that it needn't be whole here.
   package let mayBeUnfinished: Bool
   package let annotation: SwiftAnnotation?
@@ -44,7 +44,9 @@ package struct SwiftLiterals {
     self.file = file
     tokens = file.syntax.tokens
     for comment in tokens.comments {
-      do { annotations += try SwiftAnnotation(comment, in: tokens).map { [$0] } ?? [] } catch { faults.append(Finding(error)) }
+      do { annotations += try SwiftAnnotation(comment, in: tokens).map { [$0] } ?? [] } catch {
+        faults.append(Finding(error))
+      }
     }
     isIgnored = annotations.contains { if case .ignoreFile = $0.order { true } else { false } }
     var waiting = annotations.sorted { $0.range.lowerBound < $1.range.lowerBound }[...]
@@ -66,7 +68,9 @@ package struct SwiftLiterals {
 
   private func startsOperand(_ position: Int) -> Bool {
     if tokens.name(at: position) != nil { return !tokens.has(".", at: position - 1) }
-    let isSubscript = tokens.isAttached(position) && (tokens.name(at: position - 1) != nil || tokens.has(anyOf: ")]?!", at: position - 1))
+    let isSubscript =
+      tokens.isAttached(position)
+      && (tokens.name(at: position - 1) != nil || tokens.has(anyOf: ")]?!", at: position - 1))
     return tokens.string(at: position) != nil || (tokens.has(anyOf: "[(", at: position) && !isSubscript)
   }
 
@@ -90,8 +94,9 @@ package struct SwiftLiterals {
       SwiftLiteral(
         file: file, expression: expression, function: outline.function(around: start), label: label?.name,
         argument: isLabelled ? tokens.name(at: start - 2) : nil,
-        isEntry: isLabelled && tokens.string(at: start - 2) != nil,
-        mayBeUnfinished: label?.isVariable == true || isAppended || Self.editors.contains { method?.hasPrefix($0) == true },
+        key: isLabelled ? tokens.string(at: start - 2).map { Name(tokens.source[$0.content].bytes.text) } : nil,
+        mayBeUnfinished: label?.isVariable == true || isAppended
+          || Self.editors.contains { method?.hasPrefix($0) == true },
         annotation: annotation))
   }
 }

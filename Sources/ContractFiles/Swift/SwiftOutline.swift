@@ -79,7 +79,8 @@ struct SwiftOutline: Sendable {
       readFunction(named: word.isSpelled("func") ? next : nil, at: position)
     } else if word.isSpelled("for"), !tokens.has(":", at: position + 1) {
       heading = Heading(end: position, parameters: names(before: "in", from: position + 1))
-    } else if word.isSpelled("let") || word.isSpelled("var") || (word.isSpelled("case") && scopes[current].type != nil) {
+    } else if word.isSpelled("let") || word.isSpelled("var") || (word.isSpelled("case") && scopes[current].type != nil)
+    {
       // What `class` starts here is a member.
       if heading?.type == word { heading = nil }
       readDeclarations(at: position, isVariable: word.isSpelled("var"))
@@ -87,7 +88,9 @@ struct SwiftOutline: Sendable {
   }
 
   private mutating func readFunction(named name: Name?, at position: Int) {
-    guard let open = (position..<min(position + 64, tokens.count)).first(where: { tokens.has("(", at: $0) }) else { return }
+    guard let open = (position..<min(position + 64, tokens.count)).first(where: { tokens.has("(", at: $0) }) else {
+      return
+    }
     let close = tokens[open].last
     let parameters = tokens.outermost(in: open + 1..<max(close, open + 1)).filter { tokens.has(":", at: $0 + 1) }
     heading = Heading(end: close, function: name, parameters: parameters.compactMap(tokens.name))

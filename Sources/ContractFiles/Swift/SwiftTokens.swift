@@ -51,7 +51,9 @@ struct SwiftTokens: Sendable {
 
   func kind(at position: Int) -> Token.Kind? { tokens.indices.contains(position) ? tokens[position].kind : nil }
   func name(at position: Int) -> Name? { if case .name(let name) = kind(at: position) { name } else { nil } }
-  func string(at position: Int) -> SwiftString? { if case .string(let index) = kind(at: position) { strings[index] } else { nil } }
+  func string(at position: Int) -> SwiftString? {
+    if case .string(let index) = kind(at: position) { strings[index] } else { nil }
+  }
   func has(_ mark: Unicode.Scalar, at position: Int) -> Bool { kind(at: position) == .mark(UInt8(ascii: mark)) }
   func has(_ word: String, asNameAt position: Int) -> Bool { name(at: position)?.isSpelled(word) == true }
 
@@ -70,7 +72,9 @@ struct SwiftTokens: Sendable {
 
   /// The positions in `range` that aren't inside brackets.
   func outermost(in range: Range<Int>) -> some Sequence<Int> {
-    sequence(first: range.lowerBound) { $0 < range.upperBound ? tokens[$0].last + 1 : nil }.lazy.prefix { $0 < range.upperBound }
+    sequence(first: range.lowerBound) { $0 < range.upperBound ? tokens[$0].last + 1 : nil }.lazy.prefix {
+      $0 < range.upperBound
+    }
   }
 
   /// The parts of `range` between its outermost marks.
@@ -83,7 +87,8 @@ struct SwiftTokens: Sendable {
   func endOfStatement(from start: Int) -> Int {
     outermost(in: start..<count).first { position in
       has(anyOf: ",;)]}", at: position)
-        || (position > start && tokens[position].startsLine && !joins(position - 1) && !joins(position) && !has("{", at: position))
+        || (position > start && tokens[position].startsLine && !joins(position - 1) && !joins(position)
+          && !has("{", at: position))
     } ?? count
   }
 

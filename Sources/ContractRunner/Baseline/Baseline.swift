@@ -11,10 +11,12 @@ package struct Baseline: Sendable {
     var subject: String
     /// An entry without one, as the first release wrote them, covers any.
     var detail: String?
+    /// An entry without one covers any project.
+    var project: String?
 
     static func < (left: Key, right: Key) -> Bool {
-      (left.file, left.name, left.code, left.subject, left.detail ?? "")
-        < (right.file, right.name, right.code, right.subject, right.detail ?? "")
+      (left.file, left.name, left.code, left.subject, left.detail ?? "", left.project ?? "")
+        < (right.file, right.name, right.code, right.subject, right.detail ?? "", right.project ?? "")
     }
   }
 
@@ -37,7 +39,8 @@ package struct Baseline: Sendable {
     folder = FilePath.folder(of: path)
     if let earlier {
       let files = Set(Set(cases.map(\.file)).map { FilePath.relative($0, from: earlier.folder) })
-      counts = earlier.counts.filter { !files.contains($0.key.file) }
+      let projects = Set(cases.map(\.project) + [nil])
+      counts = earlier.counts.filter { !files.contains($0.key.file) || !projects.contains($0.key.project) }
     }
     for result in cases where !result.findings.isEmpty {
       let file = FilePath.relative(result.file, from: folder)
@@ -69,7 +72,9 @@ package struct Baseline: Sendable {
       guard let file = entry["file"]?.string, let name = entry["case"]?.string, let code = entry["code"]?.string,
         let subject = entry["subject"]?.string, let count = entry["count"]?.integer, (1...1 << 30).contains(count)
       else { throw fault(.invalidConfiguration, "a baseline's entry needs file, case, code, subject and count", entry) }
-      var key = Key(file: file, name: name, code: code, subject: subject, detail: entry["detail"]?.string)
+      var key = Key(
+        file: file, name: name, code: code, subject: subject, detail: entry["detail"]?.string,
+        project: entry["project"]?.string)
       if let known = FindingCode(rawValue: code) { key.subject = WordedSubjects.subject(subject, of: known) }
       counts[key, default: 0] += count
     }
@@ -80,7 +85,8 @@ package struct Baseline: Sendable {
     let lines = counts.sorted { $0.key < $1.key }.map { key, count in
       "    "
         + Value(object: [
-          "file": Value(key.file), "case": Value(key.name), "code": Value(key.code), "subject": Value(key.subject),
+          "project": key.project.map(Value.init), "file": Value(key.file), "case": Value(key.name),
+          "code": Value(key.code), "subject": Value(key.subject),
           "detail": key.detail.map(Value.init), "count": Value(count),
         ]).json
     }
@@ -100,13 +106,19 @@ package struct Baseline: Sendable {
     let marks =
       finding.severity == finding.code.defaultSeverity
       ? [""] : finding.isError ? [WordedSubjects.errorMark] : [WordedSubjects.warningMark, ""]
-    return (finding.detail == nil ? [nil] : [finding.detail, nil]).flatMap { detail in
+    let keys = (finding.detail == nil ? [nil] : [finding.detail, nil]).flatMap { detail in
       marks.map { mark in
         Key(
           file: file, name: result.kind == .file ? "" : result.name, code: finding.code.rawValue,
           subject: finding.subject + mark, detail: detail)
       }
     }
+    guard let project = result.project else { return keys }
+    return keys.map { key in
+      var key = key
+      key.project = project
+      return key
+    } + keys
   }
 
   /// Removes the accepted findings. What they stood for or hid then shows, unless it is accepted too.

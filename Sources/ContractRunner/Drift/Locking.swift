@@ -21,13 +21,16 @@ extension Workspace {
       }
       return Dependence(
         uses: Array(checked.usage(of: schema, dialect: project.configuration.dialect).keys) + merged.usage.keys,
-        errors: checked.findings.errors(about: .selector, .file))
+        errors: checked.contract.pairing == nil ? checked.findings.errors(about: .selector, .file) : [])
     }
-    let operations = project.catalog.operations.concurrentMap { [project] app in
+    let operations = project.catalog.files.flatMap(\.operations).filter { $0.uncheckedReason == nil }.concurrentMap {
+      [project] app in
       let collector = UsageCollector(schema: schema)
       collector.add(app.operation)
       collector.addMergedFields(of: app.operation)
-      return Dependence(uses: Array(collector.usage.keys), errors: project.findings(of: app).errors)
+      // Nor do faults in what the app doesn't ask for.
+      return Dependence(
+        uses: Array(collector.usage.keys), errors: app.role == .test ? [] : project.findings(of: app).errors)
     }
     let all = contracts.outputs + operations
     let errors = contracts.faults + project.operationFileFindings.errors + all.flatMap(\.errors)

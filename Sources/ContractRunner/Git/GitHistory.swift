@@ -11,7 +11,7 @@ struct GitHistory {
     guard !reference.isEmpty, !reference.hasPrefix("-") else {
       throw fault("git: needs a reference, as in git:origin/main")
     }
-    var paths = sources.map(SchemaLoader.locate)
+    var paths = sources.inclusions.map(SchemaLoader.locate)
     if sources.contains(where: Configuration.isURL) {
       guard let lockPath else { throw fault("git:\(reference) needs a schema that is kept in files") }
       paths = [lockPath]
@@ -22,7 +22,7 @@ struct GitHistory {
         let tree = CommitTree(try commit(for: path), named: reference)
         // A link that the commit lacks may lead to a file that it has.
         let source = tree.status(path) == nil && Files.exists(path) ? FilePath.shortened(Files.realPath(path)) : path
-        let layout = try SchemaLoader.layout(of: [source], in: tree)
+        let layout = try SchemaLoader.layout(of: [source] + sources.exclusions, in: tree)
         if let unread = layout.unread.first { throw fault(unread.message) }
         return try SchemaLoader.read(layout.parts, in: tree)
       }.filter { seen.insert($0.source.path).inserted }

@@ -1,47 +1,72 @@
 import ContractCore
 import ContractFiles
+import GraphQLSyntax
 
 /// Where the command line says that things are. What is empty comes from the configuration, or else has a default.
 package struct Inputs: Sendable {
   package var paths: [String] = []
   package var schema: [String] = []
   package var operations: [String] = []
+  package var sources: [String] = []
+  package var fixtures: [String] = []
+  package var projects: [String] = []
   package var configurationPath: String?
+  /// What on the command line can be meant for one schema only.
+  package var soleProjectUse: String?
   package var network = NetworkOptions()
 
   package init() {}
 
-  /// The configuration, with these flags in place of its own.
-  package func configuration() throws -> Configuration {
+  /// Every project of the configuration. Those of the run have these flags in place of their own settings.
+  package func configurations() throws -> [Configuration] {
     let path = configurationPath ?? Configuration.defaultNames.first(where: Files.exists)
-    var configuration = try path.map(Configuration.init) ?? Configuration()
+    var all = try (path.map(Configuration.init(path:)) ?? Configuration()).projects
+    let names = all.compactMap(\.projectName)
+    if let unknown = projects.first(where: { !names.contains($0) }) {
+      let hint = names.isEmpty ? ", nor any `projects`" : Suggestions.hintOrChoices(for: unknown, among: names)
+      throw Finding(.invalidConfiguration, "the configuration has no project \(unknown)\(hint)", at: nil)
+    }
+    for index in all.indices {
+      all[index].isInRun = projects.isEmpty || all[index].projectName.map(projects.contains) == true
+      if all[index].isInRun { apply(to: &all[index]) }
+    }
+    if let use = schema.isEmpty ? soleProjectUse : "--schema", all.count(where: \.isInRun) > 1 {
+      throw Finding(.invalidConfiguration, "\(use) is for one project; choose \(listed(names)) with --project", at: nil)
+    }
+    return all
+  }
+
+  package func apply(to configuration: inout Configuration) {
     if !schema.isEmpty {
-      let own = (try? configuration.schemaSources().map(Files.realPath)) ?? []
-      configuration.hasForeignSchema = !schema.map { Files.realPath(SchemaLoader.locate($0)) }.allSatisfy { path in
-        own.contains { FilePath.folder($0, holds: path) }
-      }
+      configuration.hasForeignSchema = !schema.inclusions.allSatisfy(configuration.isOwn)
       configuration.schema = schema
     }
     if !operations.isEmpty { configuration.operations = operations }
-    return configuration
+    if !sources.isEmpty { configuration.sources = sources }
+    if !fixtures.isEmpty { configuration.fixtures = fixtures }
   }
 
-  /// The project, with the cases that the paths choose.
-  package func workspace(timings: Timings = Timings()) throws -> Workspace {
-    try workspace(of: configuration(), scope: paths.isEmpty ? .whole : .cases(in: paths), timings: timings)
+  /// The projects, with the cases that the paths choose.
+  package func workspaces(timings: Timings = Timings()) throws -> [Workspace] {
+    try workspaces(of: configurations(), scope: paths.isEmpty ? .whole : .cases(in: paths), timings: timings)
   }
 
-  /// The project itself, if the paths lie outside it and so left it unread. It may share files with them.
-  package func project(beside workspace: Workspace) -> Workspace? {
-    paths.isEmpty || !workspace.contracts.choice.isAll ? nil : try? self.workspace(of: configuration(), scope: .whole)
+  /// The projects that the run left unread, because the paths lie outside them or they weren't chosen. They may share
+  /// files with it.
+  package func projects(beside run: [Workspace]) -> [Workspace] {
+    let isOutside = !paths.isEmpty && run.allSatisfy(\.contracts.choice.isAll)
+    guard var others = try? configurations() else { return [] }
+    let names = run.map(\.name)
+    for index in others.indices { others[index].isInRun = isOutside || !names.contains(others[index].projectName) }
+    return others.contains(where: \.isInRun) ? (try? workspaces(of: others, scope: .whole)) ?? [] : []
   }
 
-  package func workspace(of configuration: Configuration, scope: Scope, timings: Timings = Timings()) throws
-    -> Workspace
+  package func workspaces(of configurations: [Configuration], scope: Scope, timings: Timings = Timings()) throws
+    -> [Workspace]
   {
-    var loader = ProjectLoader(configuration, scope: scope)
+    var loader = ProjectLoader(configurations, scope: scope)
     loader.download = network.downloadSchema
     loader.timings = timings
-    return try loader.workspace()
+    return try loader.workspaces()
   }
 }

@@ -28,7 +28,7 @@ package final class Provider: Sendable {
 
   /// Why a request isn't sent.
   package enum Objection: Error, CustomStringConvertible {
-    case notGraphQL, stubsFailure, noOperation, subscription, mutation, local, fragmentArguments
+    case notGraphQL, stubsFailure, noOperation, subscription, mutation, local, fragmentArguments, holes
     case noValues([Name])
 
     package var description: String {
@@ -38,6 +38,7 @@ package final class Provider: Sendable {
       case .noOperation: "it has no complete operation"
       case .local: "it never leaves the app"
       case .fragmentArguments: "its fragments have arguments, which only Relay's compiler can fill in"
+      case .holes: "part of it is only known when the app runs"
       case .subscription: "it is a subscription"
       case .mutation: "it is a mutation; pass --allow-mutations to send it"
       case .noValues(let names): "it has no real value for \(listed(names.map { "$\($0)" }, "and"))"
@@ -74,6 +75,7 @@ package final class Provider: Sendable {
     let kind = request.operation.definition.kind
     if request.operation.isLocal { return .local }
     if request.operation.hasFragmentArguments { return .fragmentArguments }
+    if request.operation.hasHoles { return .holes }
     if kind == .subscription { return .subscription }
     if kind == .mutation, !options.allowsMutations { return .mutation }
     let used = ServerPart(of: request.operation, stripping: strippedDirectives).variables

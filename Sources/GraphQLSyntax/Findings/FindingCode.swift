@@ -121,7 +121,8 @@ package enum FindingCode: String, CaseIterable, Sendable {
     switch self {
     case .unselectedField, .placeholderTypename, .noEnvelope, .trailingComma, .duplicateKey, .unmatchedSelector,
       .unreachableContract, .unsupportedFeature, .dangerousChange, .staleLock, .providerErrors, .unusedFragment,
-      .deprecated, .uncheckedBody, .unknownPlaceholder, .conflictingSchemas, .unreadEntry, .emptyPath, .unreadSource, .unpairedReply:
+      .deprecated, .uncheckedBody, .unknownPlaceholder, .conflictingSchemas, .unreadEntry, .emptyPath, .unreadSource,
+      .unpairedReply:
       .warning
     default:
       .error

@@ -108,7 +108,8 @@ struct ByteView {
     var offset = start
     while offset &+ 8 <= count {
       let word = word(at: offset).littleEndian
-      let found = Self.matches(of: first, in: word) | Self.matches(of: second, in: word) | Self.matches(of: third, in: word)
+      let found =
+        Self.matches(of: first, in: word) | Self.matches(of: second, in: word) | Self.matches(of: third, in: word)
       if found != 0 { return offset &+ found.trailingZeroBitCount &>> 3 }
       offset &+= 8
     }
@@ -203,8 +204,12 @@ extension [UInt8] {
   }
 
   /// The first offset at or after `start` that has one of three ASCII characters, or the count.
-  package func offset(of first: Unicode.Scalar, _ second: Unicode.Scalar, or third: Unicode.Scalar, from start: Int) -> Int {
-    ByteView.of(self) { $0.next(UInt8(ascii: first), UInt8(ascii: second), UInt8(ascii: third), from: Swift.min(start, count)) }
+  package func offset(of first: Unicode.Scalar, _ second: Unicode.Scalar, or third: Unicode.Scalar, from start: Int)
+    -> Int
+  {
+    ByteView.of(self) {
+      $0.next(UInt8(ascii: first), UInt8(ascii: second), UInt8(ascii: third), from: Swift.min(start, count))
+    }
   }
 
   package func contains(_ text: String) -> Bool { offset(of: Array(text.utf8)) != nil }

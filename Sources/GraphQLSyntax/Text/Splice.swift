@@ -15,8 +15,6 @@ package struct Splice {
 
   /// The text so far.
   package var text: [UInt8] { bytes }
-  package var count: Int { bytes.count }
-  package var pieceCount: Int { pieces.count }
 
   package mutating func copy(_ origin: Location) throws {
     try append(origin.bytes, Piece(start: bytes.count, origin: origin, isCopy: true))

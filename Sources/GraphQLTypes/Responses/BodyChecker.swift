@@ -11,6 +11,8 @@ package struct Expectation: Sendable {
   package let operation: ResolvedOperation?
   /// The values of variables that are known.
   package let variables: [Value.Member]
+  /// Whether the configured client had no hand in the operation, and so added nothing to it.
+  package var isSentAsWritten = false
 
   package static func operation(_ operation: ResolvedOperation, variables: [Value.Member]) -> Expectation {
     Expectation(level: .operation, operation: operation, variables: variables)
@@ -47,6 +49,8 @@ package struct BodyChecker: Sendable {
       let members = data.value.members
     else { return envelope.findings }
     let kinds = expectation.operation.map { [$0.definition.kind] } ?? OperationKind.allCases
+    var dialect = dialect
+    if expectation.isSentAsWritten { dialect.client = .plain }
     func walk(observer: (any BodyObserver)?, gathersObjects: Bool) -> DataChecker {
       let checker = DataChecker(
         plan: plan, dialect: dialect, source: body.source, isOpen: expectation.level != .operation, observer: observer)
@@ -63,7 +67,8 @@ package struct BodyChecker: Sendable {
     }
     let checker = walk(observer: observer, gathersObjects: false)
     // Most bodies meet no open condition, and so pay for no second walk.
-    if plan.hasOpenConditions, let objects = walk(observer: nil, gathersObjects: true).objects {
+    if plan.hasOpenConditions, !data.value.hasHoleAsKey, let objects = walk(observer: nil, gathersObjects: true).objects
+    {
       checker.checkConditions(of: objects, hasNext: body.root[.hasNext]?.boolean)
     }
     return envelope.findings + checker.findings

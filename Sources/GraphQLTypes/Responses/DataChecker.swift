@@ -76,7 +76,7 @@ final class DataChecker {
       guard let named = schema[type.name] else { return }
       if named.kind.isComposite, let members = value.members {
         checkObject(value, members, declared: named, in: slot)
-      } else if !dialect.accepts(value, asLeaf: named) {
+      } else if !dialect.accepts(value, asLeaf: named), !dialect.mayAccept(openText: value, as: named) {
         report(.misfit(value, type, slot))
       }
     }
@@ -160,7 +160,7 @@ final class DataChecker {
     for member in members {
       if let position = layout.keys[member.key] {
         if !layout.slots[position].isOptional { mismatch -= 2 }
-      } else if member.key != .typename {
+      } else if member.key != .typename, !member.key.isHole {
         mismatch += layout.type[member.key] == nil ? 4 : isOpen ? 0 : 3
       }
     }
@@ -202,17 +202,24 @@ final class DataChecker {
     if value.variable != nil || (type.kind == .object && value.string.map(type.name.isSpelled) == true) {
       return
     }
+    guard !value.isOpenText else { return }
     report(.typename(value, declared: declared, resolved: type))
   }
 
   private func unselectedSlot(for member: Value.Member, in object: Value, _ layout: Layout) -> Slot? {
+    if member.key.isHole { return slotsOfHoles(in: object, layout)[member.key] }
     let definition = schema.field(member.key, of: layout.type)
-    if definition != nil, isOpen || member.key == .typename {
+    if definition != nil, isOpen || member.key == .typename || layout.isIncomplete {
       return Slot(
         key: member.key, of: layout.type, definition: definition, coordinate: Coordinate(layout.type.name, member.key),
         field: nil)
     }
     guard !layout.clientKeys.contains(member.key) else { return nil }
+    if layout.isIncomplete, !isOpen {
+      // It may be an alias.
+      let aliased = layout.slots.filter(\.key.isHole)
+      return aliased.count == 1 ? aliased[0] : nil
+    }
     let meant = trialCost == nil && findings.count < 1000 ? meantKey(by: member, in: object, layout) : nil
     report(.unexpected(member, in: object, type: layout.type, meant: meant))
     return nil
@@ -231,25 +238,47 @@ final class DataChecker {
     let nearest = Suggestions.nearest(to: member.key.description, among: candidates)
     if nearest.count == 1 { return Name(nearest[0]) }
     let strays = members.filter { !layout.keys.contains($0.key) && schema.field($0.key, of: layout.type) == nil }
-    guard strays.count == 1, absent.count == 1, !absent[0].isOptional, let type = absent[0].definition?.type else {
-      return nil
-    }
+    guard strays.count == 1, absent.count == 1, !absent[0].isOptional else { return nil }
+    return fits(member.value, absent[0]) ? absent[0].key : nil
+  }
+
+  private func fits(_ value: Value, _ slot: Slot) -> Bool {
+    guard trialCost == nil, let type = slot.definition?.type else { return false }
     trialCost = 0
     defer { trialCost = nil }
-    check(member.value, as: type, in: absent[0])
-    return trialCost == 0 ? absent[0].key : nil
+    check(value, as: type, in: slot)
+    return trialCost == 0
+  }
+
+  /// The absent key that each hole among an object's keys is taken for.
+  private func slotsOfHoles(in object: Value, _ layout: Layout) -> [Name: Slot] {
+    guard let members = object.members, members.count < 100, members.contains(where: \.key.isHole) else { return [:] }
+    var absent = layout.slots.filter { members[$0.key] == nil && !$0.isOptional }
+    var slots: [Name: Slot] = [:]
+    for member in members where member.key.isHole && !member.key.isHoleForSeveral && !absent.isEmpty {
+      slots[member.key] = absent.remove(at: absent.firstIndex { fits(member.value, $0) } ?? 0)
+    }
+    return slots
   }
 
   private func reportAbsentKeys(of object: Value, _ members: [Value.Member], _ layout: Layout) {
     var isPresent = [Bool](repeating: false, count: layout.slots.count)
-    for member in members { if let position = layout.keys[member.key] { isPresent[position] = true } }
+    for member in members {
+      if let position = layout.keys[member.key] { isPresent[position] = true }
+      if member.key.isHoleForSeveral { return }
+    }
+    for slot in slotsOfHoles(in: object, layout).values {
+      if let position = layout.keys[slot.key] { isPresent[position] = true }
+    }
     for (slot, isPresent) in zip(layout.slots, isPresent) where !isPresent && !slot.isOptional {
       reportAbsent(slot, of: object, as: layout.type)
     }
   }
 
   private func requireTypename(of object: Value, _ members: [Value.Member], _ layout: Layout) {
-    guard members[.typename] == nil, layout.keys[.typename].map({ layout.slots[$0].isOptional }) != false else {
+    guard members[.typename] == nil, layout.keys[.typename].map({ layout.slots[$0].isOptional }) != false,
+      !members.contains(where: \.key.isHole)
+    else {
       return
     }
     let slot = Slot(

@@ -38,7 +38,7 @@ struct Envelope {
       data = checkIncrementalKeys(beside: data, selectedBy: operation)
     }
     if let errors { check(errors: errors, at: [.key(.errors)], beside: data, selectedBy: operation) }
-    let hasErrors = errors.map { !$0.isNull && $0.items?.isEmpty != true } ?? false
+    let hasErrors = errors.map { !$0.isNull && $0.items?.isEmpty != true } ?? members.contains(where: \.key.isHole)
     guard let data, !data.isNull else {
       if !hasErrors {
         report(
@@ -54,7 +54,7 @@ struct Envelope {
   private mutating func checkOtherKeys(_ members: [Value.Member]) {
     for member in members {
       if member.key == .extensions { checkObject(member.value, [.key(.extensions)]) }
-      guard !Self.keys.contains(member.key) else { continue }
+      guard !Self.keys.contains(member.key), !member.key.isHole else { continue }
       let hint = findings.count < 100 ? Suggestions.hint(for: member.key, among: Self.keys.prefix(3)) : ""
       let path = [PathStep.key(member.key)]
       report(
@@ -64,6 +64,7 @@ struct Envelope {
 
   mutating func check(errors: Value, at list: [PathStep], beside data: Value?, selectedBy operation: ResolvedOperation?)
   {
+    if errors.hasHole { errorPaths.addUnplaced() }
     guard let entries = errors.items, !entries.isEmpty else {
       if !errors.isNull, errors.items == nil {
         report(errors, list, "\(list.dotted) is \(errors.summary), but must be a list")
@@ -85,7 +86,7 @@ struct Envelope {
       if let value = entry["locations"], !value.isNull, value.items?.allSatisfy(isLocation) != true {
         report(value, path + [.key(Name("locations"))], "\(path.dotted).locations must be a list of { line, column }")
       }
-      guard let value = entry[.path], !value.isNull else {
+      guard let value = entry[.path], !value.isNull, !value.hasHole else {
         errorPaths.addUnplaced()
         continue
       }
@@ -104,6 +105,8 @@ struct Envelope {
   }
 
   mutating func report(_ value: Value, _ path: [PathStep], _ message: String, _ severity: Severity = .error) {
+    // A hole may hold what is wanted.
+    guard !(value.members?.contains(where: \.key.isHole) ?? (value.string == nil && value.hasHole)) else { return }
     var finding = Finding(.malformedResponse, message, at: body.source[value.span])
     finding.path = path
     findings.append(finding.with(severity))

@@ -25,9 +25,12 @@ struct ErrorPaths {
     }
     // With no data, execution never began, and some servers then give a path into the document instead.
     guard let data else { return nil }
-    var walk = Walk(value: data, operation: operation, sets: operation.map { [$0.definition.selectionSet] })
+    var walk = Walk(
+      value: data.isHole ? Value(.null) : data, operation: operation,
+      sets: operation.map { [$0.definition.selectionSet] })
     for step in steps {
       if let fault = walk.take(step) { return (fault, .error) }
+      if walk.value.isHole { walk.value = Value(.null) }
     }
     for length in 0...min(walk.steps.count, Limits.nesting) {
       let start = Array(walk.steps.prefix(length))
@@ -90,6 +93,8 @@ private struct Walk {
         if field.key != key { quirk = quirk ?? "names the field \(key), and not its alias \(field.key)" }
         key = field.key
         sets = fields.filter { $0.key == key }.compactMap(\.selectionSet)
+      } else if fields.contains(where: \.key.isHole) {
+        sets = nil
       } else if key.description == "_entities" {
         quirk = quirk ?? "is a path in a subgraph's reply"
         sets = nil

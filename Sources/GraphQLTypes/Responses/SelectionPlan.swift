@@ -13,6 +13,8 @@ package final class Shape {
   }
 
   let parts: [Part]
+  /// Whether it lies inside a key that no known selection asked for.
+  fileprivate var isUnknown = false
   @exclusivity(unchecked) fileprivate var firstLayout: Layout?
   fileprivate var otherLayouts: [Name: Layout] = [:]
 
@@ -27,6 +29,9 @@ package final class Layout {
   /// Keys of `@client` fields, which a stub may have though no server sends them.
   fileprivate(set) var clientKeys = NameIndex()
   @exclusivity(unchecked) fileprivate(set) var requiredCount = 0
+
+  /// Whether more may be selected than is known, as behind a hole.
+  @exclusivity(unchecked) fileprivate(set) var isIncomplete = false
 
   fileprivate init(_ type: NamedType) { self.type = type }
 }
@@ -67,6 +72,11 @@ package final class SelectionPlan {
   private var conditionBits: [Condition: Shape.Conditions] = [:]
   private var sharedShapes: [[PartKey]: Shape] = [:]
   private let nothing = Shape([])
+  private lazy var unknown = {
+    let shape = Shape([])
+    shape.isUnknown = true
+    return shape
+  }()
   /// How many selections have been visited, so that a search among types can bound its work.
   @exclusivity(unchecked) private(set) var steps = 0
 
@@ -100,7 +110,7 @@ package final class SelectionPlan {
   /// What is selected inside a slot. With `sharing`, equal shapes are one object, so results can be cached by identity.
   package func shape(inside slot: Slot, sharing: Bool = false) -> Shape {
     if let shape = slot.shape { return shape }
-    guard !slot.parts.isEmpty else { return nothing }
+    guard !slot.parts.isEmpty else { return slot.field == nil ? unknown : nothing }
     // The key is there, so the conditions that all its selections share must hold.
     for index in slot.parts.indices where slot.parts[index].conditions != 0 {
       let remaining = slot.parts[index].conditions & (~slot.sharedConditions | Self.overflow)
@@ -126,6 +136,7 @@ package final class SelectionPlan {
       return known
     }
     let layout = collect(shape.parts, on: type)
+    if shape.isUnknown { layout.isIncomplete = true }
     if shape.firstLayout == nil { shape.firstLayout = layout } else { shape.otherLayouts[type.name] = layout }
     return layout
   }
@@ -160,10 +171,20 @@ package final class SelectionPlan {
         } else if let inner = enter(selection, from: part, on: type, entered: &entered) {
           suspended.append((part, next))
           (part, next) = (inner, 0)
+        } else if isUnknown(selection) {
+          layout.isIncomplete = true
         }
       }
     }
     return layout
+  }
+
+  private func isUnknown(_ selection: Selection) -> Bool {
+    switch selection {
+    case .inline(let inline): inline.typeCondition?.name.isHole == true
+    case .spread(let spread): operation?.fragments[spread.name]?.typeCondition.name.isHole ?? true
+    case .field: false
+    }
   }
 
   private func clientSelections(of selection: Selection) -> SelectionSet? {
@@ -216,7 +237,9 @@ package final class SelectionPlan {
     if known == nil { layout.slots.append(slot) }
     let conditions = part.conditions | own
     slot.sharedConditions &= conditions
-    if slot.isOptional, conditions == 0, slot.definition != nil {
+    if field.key.isHole {
+      layout.isIncomplete = true
+    } else if slot.isOptional, conditions == 0, slot.definition != nil {
       slot.isOptional = false
       layout.requiredCount += 1
     }

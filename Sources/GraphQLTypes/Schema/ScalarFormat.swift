@@ -78,6 +78,15 @@ package enum ScalarFormat: Sendable {
 }
 
 extension Dialect {
+  /// Whether `value` is a string with a hole in it, and the type has strings among its values.
+  func mayAccept(openText value: Value, as type: NamedType) -> Bool {
+    guard value.isOpenText, !type.kind.isComposite else { return false }
+    switch scalars[type.name] {
+    case .int, .float, .boolean, .object: return false
+    default: return ![.int, .float, .boolean].contains(type.name)
+    }
+  }
+
   /// What the scalar takes, if `value` isn't that. These are the rules for results; inputs differ only for `ID`.
   package func expectation(unmetBy value: Value, scalar: Name) -> String? {
     if scalar == .string || scalar == .id { return value.string == nil ? "a string" : nil }

@@ -87,7 +87,14 @@ struct Arguments {
   func inputs(takingPaths: Bool = true) throws -> Inputs {
     var inputs = Inputs()
     inputs.paths = takingPaths ? positionals : []
-    (inputs.schema, inputs.operations, inputs.configurationPath) = (all(.schema), all(.operations), self[.config])
+    inputs.schema = all(.schema)
+    inputs.operations = all(.operations)
+    inputs.sources = all(.sources)
+    inputs.fixtures = all(.fixtures)
+    inputs.projects = all(.project)
+    inputs.configurationPath = self[.config]
+    if self[.against]?.hasPrefix("git:") == false { inputs.soleProjectUse = "--against" }
+    if has(.provider) { inputs.soleProjectUse = "--provider" }
     inputs.network = try network()
     return inputs
   }

@@ -11,6 +11,15 @@ struct Option: Hashable {
     help: "SDL or introspection JSON: a file, folder, glob or URL (default: schema/, else schema.*)")
   static let operations = Option(
     name: "operations", value: "PATH", repeats: true, help: "the app's .graphql files: a file, folder or glob")
+  static let sources = Option(
+    name: "sources", value: "PATH", repeats: true,
+    help: "Swift files to read for operations and replies: a file, folder or glob")
+  static let fixtures = Option(
+    name: "fixtures", value: "PATH", repeats: true, help: "JSON replies that need no contract: a file, folder or glob")
+  static let project = Option(
+    name: "project", value: "NAME", repeats: true, help: "one of the configuration's projects (default: all)")
+  static let writeContracts = Option(
+    name: "write-contracts", help: "also write a contract for each fixture, for the library to serve")
   static let config = Option(name: "config", value: "FILE", help: "the configuration (default: .contracts.yml)")
   static let header = Option(
     name: "header", value: "'K: V'", repeats: true, help: "a header for every URL; its value is never printed")
@@ -44,5 +53,5 @@ struct Option: Hashable {
   static let variables = Option(name: "variables", value: "JSON", help: "real values for --provider, as a JSON object")
 
   /// What every command that reads a project takes.
-  static let inputs = [schema, operations, config, directory, header, timeout]
+  static let inputs = [schema, operations, sources, fixtures, project, config, directory, header, timeout]
 }

@@ -53,8 +53,8 @@ struct Terminal {
   }
 
   /// Warns that a command which has no cases may not see all of the project. It throws the doubts that are errors.
-  func complain(ofDoubtsIn workspace: Workspace) throws {
-    let doubts = Array(workspace.project.rules.judge(workspace.doubts()))
+  func complain(ofDoubtsIn workspaces: [Workspace]) throws {
+    let doubts = workspaces.flatMap { $0.project.rules.judge($0.doubts() + $0.unreadSources) }
     guard !doubts.hasErrors else { throw FatalFindings(doubts) }
     complain(doubts)
   }

@@ -5,12 +5,12 @@ import GraphQLSyntax
 
 extension Command {
   static let initialize = Command(
-    name: "init", operands: "", summary: "Set up a project from its schema, operations and JSON fixtures",
+    name: "init", operands: "", summary: "Set up a project from its schemas, operations, Swift files and JSON fixtures",
     details: "In a folder that has none of them, it writes a small example. It never overwrites a file.",
-    options: Option.inputs
+    options: Option.inputs + [.writeContracts]
   ) { arguments, terminal in
     guard arguments.positionals.isEmpty else { throw UsageError("init takes no paths; run it in the project's folder") }
-    return try terminal.report(Adoption.run(arguments.inputs()))
+    return try terminal.report(Adoption.run(arguments.inputs(), writingContracts: arguments.has(.writeContracts)))
   }
 
   static let generate = Command(
@@ -23,11 +23,13 @@ extension Command {
       try? JSONParser.parse(Source(path: "--variables", text: $0)).root.members
     }
     if variables != nil, provider == nil { throw UsageError("--variables goes with --provider") }
-    let workspace = try inputs.workspace()
-    try terminal.complain(ofDoubtsIn: workspace)
-    let live = provider.map { Provider($0, network: inputs.network, project: workspace.project) }
-    return try terminal.report(
-      Generator(workspace: workspace, provider: live, variables: variables ?? []).run(names: arguments.positionals))
+    let workspaces = try inputs.workspaces()
+    try terminal.complain(ofDoubtsIn: workspaces)
+    let generators = workspaces.map { workspace in
+      let live = provider.map { Provider($0, network: inputs.network, project: workspace.project) }
+      return Generator(workspace: workspace, provider: live, variables: variables ?? [])
+    }
+    return try terminal.report(Generator.run(generators, names: arguments.positionals))
   }
 
   static let fix = Command(
@@ -36,10 +38,10 @@ extension Command {
     options: Option.inputs + [.safe, .dryRun, .verbose]
   ) { arguments, terminal in
     let inputs = try arguments.inputs()
-    let workspace = try inputs.workspace()
-    try terminal.complain(ofDoubtsIn: workspace)
+    let workspaces = try inputs.workspaces()
+    try terminal.complain(ofDoubtsIn: workspaces)
     let repair = try Repair(
-      workspace, bystander: inputs.project(beside: workspace), guessing: !arguments.has(.safe))
+      workspaces, bystanders: inputs.projects(beside: workspaces), guessing: !arguments.has(.safe))
     guard arguments.has(.dryRun) else {
       try repair.write()
       return try terminal.report(repair.outcome(isDryRun: false, isVerbose: arguments.has(.verbose)))
@@ -60,9 +62,9 @@ extension Command {
     let minimum = try arguments.value(.minimum, "a percentage from 0 to 100") { text in
       Double(text.hasSuffix("%") ? text.dropLast() : text[...]).flatMap { (0...100).contains($0) ? $0 : nil }
     }
-    let workspace = try arguments.inputs().workspace()
-    try terminal.complain(ofDoubtsIn: workspace)
-    let coverage = try Coverage(of: workspace)
+    let workspaces = try arguments.inputs().workspaces()
+    try terminal.complain(ofDoubtsIn: workspaces)
+    let coverage = try Coverage(of: workspaces)
     try terminal.write(
       format == .json
         ? JSONReport.bytes(for: coverage) : Array(CoverageReport.text(for: coverage, style: terminal.style).utf8))

@@ -1,3 +1,4 @@
+import ContractAuthoring
 import ContractCore
 import ContractFiles
 import ContractReports
@@ -8,20 +9,24 @@ extension Command {
   static let schema = Command(
     name: "schema", operands: "[SOURCE...]", summary: "Print a schema as SDL, or check it",
     details: "Several sources are merged. With none, it is the project's schema.",
-    options: [.check, .format, .schema, .config, .header, .timeout, .verbose]
+    options: [.check, .format, .schema, .project, .config, .header, .timeout, .verbose]
   ) { arguments, terminal in
     var inputs = try arguments.inputs(takingPaths: false)
     inputs.schema += arguments.positionals
-    let sources = try inputs.schema.isEmpty ? inputs.configuration().schemaSources() : inputs.schema
+    if !arguments.has(.check) { inputs.soleProjectUse = "printing a schema" }
+    let sources =
+      try inputs.schema.isEmpty
+      ? inputs.configurations().filter(\.isInRun).map { try $0.schemaSources() } : [inputs.schema]
     guard arguments.has(.check) else {
       if arguments.has(.format) { throw UsageError("--format goes with --check") }
-      let document = try SchemaSource.asWritten(sources, network: inputs.network).schema.document
+      let document = try SchemaSource.asWritten(sources[0], network: inputs.network).schema.document
       let text = Printer.print(document, prose: terminal.redactor.ignoringShortValues.redact)
       try terminal.write(terminal.redactor.ignoringAllButTokens.redact(text))
       return .passed
     }
     let format = try arguments.format()
-    var verification = try SchemaSource.check(sources, network: inputs.network)
+    var verification = Verification()
+    verification.cases = try sources.flatMap { try SchemaSource.check($0, network: inputs.network).cases }
     verification.redact(with: terminal.redactor)
     let count = verification.cases.reduce(0) { $0 + $1.findings.count }
     if format == .text {
@@ -69,24 +74,40 @@ extension Command {
   static let lock = Command(
     name: "lock", operands: "[PATH...]", summary: "Record the part of the schema that the app uses",
     details:
-      "It writes contracts/schema.lock, or the configuration's own lock, which `verify` then compares the schema with.",
+      "It writes contracts/schema.lock, or each project's own lock, which `verify` then compares the schema with.",
     options: Option.inputs
   ) { arguments, terminal in
     let inputs = try arguments.inputs()
-    let workspace = try inputs.workspace(of: inputs.configuration(), scope: .whole(adding: inputs.paths))
+    let workspaces = try inputs.workspaces(of: inputs.configurations(), scope: .whole(adding: inputs.paths))
+    var status = ExitStatus.passed
+    for workspace in workspaces where try !terminal.lock(workspace, isAlone: workspaces.count == 1) { status = .failed }
+    if workspaces[0].project.configuration.path != nil,
+      let outsiders = try? Outsiders(of: workspaces + inputs.projects(beside: workspaces))
+    {
+      for line in outsiders.lines { terminal.complain(line.printable) }
+    }
+    return status
+  }
+}
+
+extension Terminal {
+  /// Returns whether nothing stood in the way.
+  fileprivate func lock(_ workspace: Workspace, isAlone: Bool) throws -> Bool {
     let path = workspace.project.configuration.lockPathToWrite
     do {
-      try terminal.complain(ofDoubtsIn: workspace)
-      let text = Array(terminal.redactor.ignoringAllButTokens.redact(try workspace.lockText()).utf8)
+      try complain(ofDoubtsIn: [workspace])
+      let text = Array(redactor.ignoringAllButTokens.redact(try workspace.lockText()).utf8)
       let isCurrent = (try? Files.read(path)) == text
       if !isCurrent { try OutputFile(path, as: .lock).write(text) }
-      try terminal.print([isCurrent ? "\(path) is up to date." : "Wrote \(path). Commit it."])
-      return .passed
+      try print([isCurrent ? "\(path) is up to date." : "Wrote \(path). Commit it."])
+      return true
     } catch let errors as FatalFindings {
-      terminal.complain(errors.findings)
-      terminal.complain(
-        "\n\(path.printable) wasn't written, since it wouldn't protect what these errors hide. Mend them first.")
-      return .failed
+      complain(errors.findings)
+      complain("\n\(path.printable) wasn't written, since it wouldn't protect what these errors hide. Mend them first.")
+      return false
+    } catch let finding as Finding where finding.code == .nothingToCheck && !isAlone {
+      complain("\(path.printable) wasn't written, since its project has no operation or contract.")
+      return true
     }
   }
 }

@@ -22,7 +22,7 @@ enum Arguments {
       values.check(argument.value, at: position, in: &context)
     }
     for definition in definitions where definition.isRequired && arguments[definition.name] == nil {
-      if context.excusesOmission() { return }
+      if context.excusesOmission() || arguments.contains(where: \.key.isHole) { return }
       context.report(
         .missingArgument, at: location, about: owner[argument: definition.name],
         "\(owner) needs the argument \(definition.name): \(definition.type)")

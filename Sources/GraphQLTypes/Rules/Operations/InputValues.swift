@@ -62,6 +62,7 @@ struct InputValues {
     let isWhole =
       isLiteral ? value.number?.utf8.allSatisfy { $0.isDigit || $0 == "-" } == true : ScalarFormat.int.accepts(value)
     if type.name == .id, isWhole { return }
+    if context.dialect.mayAccept(openText: value, as: type) { return }
     let unmet = context.dialect.expectation(unmetBy: value, scalar: type.name)
     if let expected = unmet ?? (type.name == .int && !isWhole ? "a whole number" : nil) {
       reject(value, at: position, "takes \(expected), not \(value.summary)", in: &context)
@@ -113,6 +114,7 @@ struct InputValues {
   private func checkCompleteness(
     _ value: Value, _ members: [Value.Member], as type: NamedType, in context: inout RuleContext
   ) {
+    guard !members.contains(where: \.key.isHole) else { return }
     for field in type.members where field.isRequired && members[field.name] == nil {
       let message = "\(type.name) needs the field \(field.name): \(field.type)"
       report(.missingInputField, at: value.span, about: Coordinate(type.name, field.name), message, in: &context)

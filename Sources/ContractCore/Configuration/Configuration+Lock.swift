@@ -22,13 +22,22 @@ extension Configuration {
     path.map(FilePath.name).flatMap { lock != nil || Self.defaultNames.contains($0) ? nil : $0 }
   }
 
-  private var sharedLockPath: String { FilePath.join(defaultContractFolder, "schema.lock") }
+  /// The warning that a file which has gained `projects` no longer compares this one with anything.
+  var lockDoubt: Finding? {
+    guard let formerLock, let projectName, Files.exists(formerLock), !Files.exists(lockPath) else { return nil }
+    let message =
+      "\(formerLock) isn't read, since each project has a lock of its own, and \(projectName) has none yet; run `contracts lock`"
+    return Finding(.unreadEntry, message, at: .line(1, of: formerLock))
+  }
 
-  /// `contracts/ios.lock` for `ios.yml`, unless that is `ios.yaml`'s.
+  private var sharedLockPath: String { FilePath.join(defaultContractFolder, (projectName ?? "schema") + ".lock") }
+
+  /// `contracts/ios.lock` for `ios.yml`, unless that is `ios.yaml`'s; and `ios.shop.lock` for its project `shop`.
   private var ownLockPath: String {
     let name = String(FilePath.name(of: path ?? Self.defaultPath).drop { $0 == "." })
-    let short = FilePath.join(defaultContractFolder, FilePath.removingSuffix(name) + ".lock")
-    return owner(of: short).map(isAnother) == true ? FilePath.join(defaultContractFolder, name + ".lock") : short
+    let suffix = projectName.map { ".\($0).lock" } ?? ".lock"
+    let short = FilePath.join(defaultContractFolder, FilePath.removingSuffix(name) + suffix)
+    return owner(of: short).map(isAnother) == true ? FilePath.join(defaultContractFolder, name + suffix) : short
   }
 
   /// It belongs to the configuration that it names while that one exists, and else to the default one. With neither,
@@ -42,7 +51,9 @@ extension Configuration {
       guard FileScanner.yamlSuffixes.contains(FilePath.suffix(of: name)), sibling(name).map(isAnother) == true,
         let other = try? Configuration(path: FilePath.join(folder, name))
       else { return false }
-      return other.lockPath == sharedLockPath && !(other.schema + other.operations + other.contracts).isEmpty
+      return other.projects.contains {
+        $0.lockPath == sharedLockPath && !($0.schema + $0.operations + $0.sources + $0.contracts).isEmpty
+      }
     }
   }
 

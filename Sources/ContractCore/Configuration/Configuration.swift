@@ -25,8 +25,17 @@ package struct Configuration: Sendable {
   package var schema: [String] = []
   package var operations: [String] = []
   package var contracts: [String] = []
+  package var sources: [String] = []
+  package var fixtures: [String] = []
+  /// Its name under `projects`, if it is one of those.
+  package private(set) var projectName: String?
+  /// Whether the run is about it. Another project only has a say in the files that it shares.
+  package var isInRun = true
+  private var named: [Configuration] = []
   package private(set) var templates: String?
   private(set) var lock: String?
+  /// For one of several projects: the lock that the file would have without them.
+  private(set) var formerLock: String?
   /// Whether `schema` is another than the project's own.
   package var hasForeignSchema = false
   package var dialect = Dialect()
@@ -38,12 +47,16 @@ package struct Configuration: Sendable {
   /// Whether `schema/` and `contracts/` stand in for what isn't set.
   private(set) var hasDefaults = true
 
-  private static let keys = MappingKeys(
-    "the configuration", "schema operations contracts lock templates client scalars rules substitutions directives",
-    allowsExtensions: true)
+  private static let settings =
+    "schema operations sources fixtures contracts lock templates client scalars rules substitutions directives"
+  private static let keys = MappingKeys("the configuration", settings + " projects", allowsExtensions: true)
+  private static let projectKeys = MappingKeys("a project", settings, allowsExtensions: true)
 
   /// What a project in the working directory has, if it has no file.
   package init() {}
+
+  /// What a project in that folder has, if it has no file.
+  package init(in folder: String) { self.folder = folder }
 
   /// No project at all, so that nothing depends on the working directory.
   package static var detached: Configuration {
@@ -58,23 +71,66 @@ package struct Configuration: Sendable {
     folder = FilePath.folder(of: source.path)
     let root = try YAMLParser.parseOne(source)
     guard !root.isNull else { return }
-    try TextFile.parsing(source) { try read(Mapping(root, keys: Self.keys, in: $0, code: .invalidConfiguration)) }
+    try TextFile.parsing(source) { source in
+      let mapping = try Mapping(root, keys: Self.keys, in: source, code: .invalidConfiguration)
+      try read(mapping)
+      named = try readProjects(mapping)
+    }
+  }
+
+  /// Those under `projects`, or else itself.
+  package var projects: [Configuration] { named.isEmpty ? [self] : named }
+
+  /// One of the projects of a file that is yet to be written.
+  package func project(named name: String?) -> Configuration {
+    var project = self
+    project.projectName = name
+    return project
   }
 
   package static func isURL(_ source: String) -> Bool {
     ["http://", "https://"].contains(where: source.lowercased().hasPrefix)
   }
 
+  private func readProjects(_ mapping: Mapping) throws -> [Configuration] {
+    var locks: [String: Name] = [:]
+    return try mapping.entries("projects").map { entry in
+      let key = Value(.null, entry.keySpan)
+      guard entry.key.utf8.first?.continuesName == true,
+        entry.key.utf8.allSatisfy({ $0.continuesName || $0 == "-" || $0 == "." })
+      else {
+        throw mapping.fault("a project's name is its lock's too, so it takes only letters, digits, _, - and .", at: key)
+      }
+      var project = project(named: entry.key.description)
+      project.formerLock = lockPath
+      project.lock = nil
+      let settings = entry.value.isNull ? Value(.object([])) : entry.value
+      try project.read(Mapping(settings, keys: Self.projectKeys, in: mapping.source, code: .invalidConfiguration))
+      if let other = locks.updateValue(entry.key, forKey: project.lockPath.lowercased()) {
+        throw mapping.fault("\(other) and \(entry.key) would overwrite each other's lock, \(project.lockPath)", at: key)
+      }
+      return project
+    }
+  }
+
+  /// A list takes the place of the one that is there, and a mapping adds to it.
   private mutating func read(_ mapping: Mapping) throws {
     let folder = folder
-    func paths(_ key: String) throws -> [String] {
-      try mapping.texts(key).map { Self.isURL($0.text) ? $0.text : FilePath.join(folder, $0.text) }
+    func paths(_ key: String) throws -> [String]? {
+      guard mapping[key] != nil else { return nil }
+      return try mapping.texts(key).map { text, _ in
+        let path = FilePath.join(folder, text)
+        if text.hasPrefix("!"), !Files.exists(path) { return "!" + FilePath.join(folder, String(text.dropFirst())) }
+        return Self.isURL(text) ? text : path
+      }
     }
-    schema = try paths("schema")
-    operations = try paths("operations")
-    contracts = try paths("contracts")
+    schema = try paths("schema") ?? schema
+    operations = try paths("operations") ?? operations
+    sources = try paths("sources") ?? sources
+    fixtures = try paths("fixtures") ?? fixtures
+    contracts = try paths("contracts") ?? contracts
     lock = try mapping.text("lock").map { FilePath.join(folder, $0) }
-    templates = try mapping.text("templates").map { FilePath.join(folder, $0) }
+    templates = try mapping.text("templates").map { FilePath.join(folder, $0) } ?? templates
     if let value = mapping["client"] {
       dialect.client = try choice(value, "client", Dialect.Client.allCases.map { ($0.rawValue, $0) }, in: mapping)
     }
@@ -147,6 +203,7 @@ package struct Configuration: Sendable {
     guard choices.count == 1, !entry.key.utf8.isEmpty else {
       throw mapping.fault("a substitution needs a marker, and either file or text", at: entry.value)
     }
+    substitutions.removeAll { $0.marker.elementsEqual(entry.key.utf8) }
     substitutions.append(Substitution(marker: Array(entry.key.utf8), replacement: choices[0]))
   }
 }

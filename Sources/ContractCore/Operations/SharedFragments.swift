@@ -1,10 +1,12 @@
 import ContractFiles
 import GraphQLSyntax
 
-/// Decides which definition a spread means: its own file's, else an imported one, else the nearest in the tree.
+/// Decides which definition a spread means: its own file's, else an imported one, else the nearest in the tree of
+/// those in the same kind of file. Only tests use the fragments of tests.
 struct SharedFragments: Sendable {
   private var byName: [Name: [FragmentDefinition]] = [:]
   private var bySource: [ObjectIdentifier: FragmentSet] = [:]
+  private var kinds: [ObjectIdentifier: SourceKind] = [:]
   private var imports: [String: Set<String>] = [:]
 
   init(_ files: [OperationFile]) {
@@ -12,11 +14,20 @@ struct SharedFragments: Sendable {
     var next = 0
     var known = Set(files.map(\.path))
     var identities: Set<Files.Identity>?
+    var written: Set<Location> = []
     while next < files.count {
       let file = files[next]
       next += 1
-      for fragment in file.document?.fragments ?? [] { byName[fragment.name, default: []].append(fragment) }
-      if let document = file.document { bySource[ObjectIdentifier(document.source)] = FragmentSet(document.fragments) }
+      for text in file.texts {
+        let source = ObjectIdentifier(text.document.source)
+        bySource[source] = FragmentSet(text.document.fragments)
+        kinds[source] = text.swift
+        // A constant's fragment is in each document that holds it.
+        for fragment in text.document.fragments
+        where text.swift == nil || text.isTest || written.insert(fragment.location.resolved).inserted {
+          byName[fragment.name, default: []].append(fragment)
+        }
+      }
       if !file.imports.isEmpty { imports[file.path] = Set(file.imports) }
       for path in file.imports where known.insert(path).inserted {
         identities = identities ?? Set(files.compactMap { Files.status($0.path)?.identity })
@@ -32,17 +43,18 @@ struct SharedFragments: Sendable {
 
   /// The equally good definitions for a spread.
   func candidates(for spread: FragmentSpread) -> [FragmentDefinition] {
-    guard let all = byName[spread.name], all.count > 1 else { return byName[spread.name] ?? [] }
+    let all = byName[spread.name] ?? []
+    guard all.count > 1 || !kinds.isEmpty else { return all }
     let source = spread.location.source
     if let own = bySource[ObjectIdentifier(source)]?[spread.name] { return [own] }
-    let folders = source.path.split(separator: "/")
-    let nearness = all.map { fragment in
+    let kind = kinds[ObjectIdentifier(source)]
+    func kindOf(_ fragment: FragmentDefinition) -> SourceKind? { kinds[ObjectIdentifier(fragment.location.source)] }
+    return all.filter { kind?.isTest == true || kindOf($0)?.isTest != true }.best { fragment -> Rank in
       let path = fragment.location.source.path
-      return imports[source.path]?.contains(path) == true
-        ? Int.max : zip(folders, path.split(separator: "/")).prefix { $0 == $1 }.count
+      guard imports[source.path]?.contains(path) != true else { return [2] }
+      let isAlike = kindOf(fragment) == kind && (kind?.isTest != true || path == source.path)
+      return [isAlike.score, (kindOf(fragment)?.isTest != true).score, FilePath.nearness(of: path, to: source.path)]
     }
-    let best = nearness.max()
-    return zip(all, nearness).filter { $1 == best }.map(\.0)
   }
 
   func resolve(_ definition: OperationDefinition, faults: inout [Finding]) -> ResolvedOperation {

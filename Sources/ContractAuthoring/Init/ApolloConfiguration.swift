@@ -1,0 +1,76 @@
+import ContractCore
+import ContractFiles
+import GraphQLSyntax
+
+/// What an `apollo-codegen-config.json` says of where an app's GraphQL is.
+struct ApolloConfiguration {
+  /// Search paths, and the files that they lead to today.
+  struct Search {
+    /// From the working directory, without those that match nothing, which would stop a run.
+    private(set) var patterns: [String] = []
+    private(set) var unmatched: [String] = []
+    private(set) var files: [FileScanner.Entry] = []
+
+    fileprivate init(_ paths: Value?, default fallback: String, in folder: String, suffixes: Set<String>) {
+      let all = (paths?.items?.compactMap(\.string) ?? [fallback]).map {
+        $0.hasPrefix("!") ? "!" + FilePath.join(folder, String($0.dropFirst())) : FilePath.join(folder, $0)
+      }
+      for pattern in all.inclusions {
+        let found = (try? FileScanner.survey([pattern] + all.exclusions, suffixes: suffixes).entries) ?? []
+        if found.isEmpty { unmatched.append(pattern) } else { patterns.append(pattern) }
+        files += found
+      }
+      if !patterns.isEmpty { patterns += all.exclusions }
+    }
+  }
+
+  let path: String
+  let schema: Search
+  let operations: Search
+  private let download: Value?
+
+  var folder: String { FilePath.folder(of: path) }
+
+  init(path: String) throws {
+    let root = try TextFile.parsing(TextFile.read(path), JSONParser.parse).root
+    let folder = FilePath.folder(of: path)
+    self.path = path
+    schema = Search(
+      root["input"]?["schemaSearchPaths"], default: "**/*.graphqls", in: folder, suffixes: FileScanner.schemaSuffixes)
+    operations = Search(
+      root["input"]?["operationSearchPaths"], default: "**/*.graphql", in: folder, suffixes: FileScanner.graphQLSuffixes
+    )
+    download = root["schemaDownload"] ?? root["schemaDownloadConfiguration"]
+  }
+
+  /// How to get the schema that isn't there. Nothing of it is run.
+  var downloadAdvice: [String] {
+    let absence = "\(path) needs the schema \(listed(schema.unmatched, "and", limit: 2)), which isn't there"
+    guard let download else { return [absence + ", and doesn't say where it comes from."] }
+    // Apollo's tool takes its paths from where it is run.
+    let fetch =
+      (folder.isEmpty ? "" : "cd \(Self.quoted(folder)) && ")
+      + "./apollo-ios-cli fetch-schema --path \(Self.quoted(FilePath.name(of: path)))"
+    return [absence + "; git may be ignoring it. To download it, run:", "  " + fetch]
+      + (ownCommand(download).map { ["or:", "  " + $0] } ?? [])
+  }
+
+  private func ownCommand(_ download: Value) -> String? {
+    guard let url = download["downloadMethod"]?["introspection"]?["endpointURL"]?.string,
+      let output = download["outputPath"]?.string,
+      FilePath.suffix(of: output) != "json"
+    else { return nil }
+    // Their values are secrets.
+    let names =
+      download["headers"]?.items?.compactMap { $0["key"]?.string } ?? download["headers"]?.members?.map(
+        \.key.description) ?? []
+    let headers = names.map { " --header " + Self.quoted("\($0): VALUE") }.joined()
+    return
+      "contracts schema \(Self.quoted(RequestURL(url).redacted))\(headers) > \(Self.quoted(FilePath.join(folder, output)))"
+  }
+
+  private static func quoted(_ word: String) -> String {
+    guard !word.utf8.allSatisfy({ $0.continuesName || "./:-".utf8.contains($0) }) else { return word }
+    return "'" + word.split(separator: "'", omittingEmptySubsequences: false).joined(separator: "'\\''") + "'"
+  }
+}

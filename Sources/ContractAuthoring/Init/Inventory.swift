@@ -1,0 +1,38 @@
+import ContractCore
+import GraphQLSyntax
+
+/// What one project has, as `init` tells it.
+struct Inventory {
+  /// Its contracts and replies.
+  let stubs: Int
+  let faults: [Finding]
+  private(set) var lines: [String] = []
+
+  init(of workspace: Workspace) {
+    let project = workspace.project
+    let loaded = workspace.contracts.map(in: .project(project)) {
+      (contracts: $0.contracts.map(Self.noun), faults: $0.allFaults)
+    }
+    let nouns = loaded.flatMap(\.contracts).compactMap { $0 }
+    stubs = nouns.count
+    faults = loaded.flatMap(\.faults) + workspace.unreadSources
+    let operations = project.catalog.operations
+    let inSwift = operations.count(where: \.isSentAsWritten)
+    let found =
+      [counted(operations.count, "operation") + (inSwift > 0 ? " (\(inSwift) in Swift)" : "")]
+      + Dictionary(grouping: nouns) { $0 }.sorted { $0.key < $1.key }.map { counted($1.count, $0) }
+    lines = ["Found \(listed(found, "and"))\(workspace.name.map { " for \($0)" } ?? "")."]
+    let scalars = project.schema.types.filter {
+      $0.isCustomScalar && project.configuration.dialect.scalars[$0.name] == nil
+    }.map(\.name)
+    guard !scalars.isEmpty else { return }
+    lines.append(
+      "  These custom scalars take any value until `scalars` gives their formats: \(listed(scalars.sorted(), "and", limit: 40))."
+    )
+  }
+
+  @Sendable private static func noun(for contract: Contract) -> String? {
+    guard let pairing = contract.pairing else { return "contract" }
+    return !pairing.isOfService ? nil : pairing.form == .fixture ? "fixture" : "Swift stub"
+  }
+}

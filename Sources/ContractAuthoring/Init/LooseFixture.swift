@@ -1,0 +1,52 @@
+import ContractCore
+import ContractFiles
+import GraphQLSyntax
+
+/// A JSON file that is a GraphQL reply, or looks like one, and that no contract uses.
+struct LooseFixture: Sendable {
+  let file: FileScanner.Entry
+  /// In the project that it fits best.
+  let pairing: Pairing
+  let project: Project
+
+  /// Why it can't be checked.
+  var fault: Finding? { if case .uncheckable(let finding) = pairing.subject { finding } else { nil } }
+
+  static func all(among files: [FileScanner.Entry], in workspaces: [Workspace]) -> [LooseFixture] {
+    let used = Set(workspaces.flatMap(\.bodyFiles))
+    return files.filter { !used.contains($0.status.identity) }.concurrentMap { file in
+      let all = workspaces.map(\.project).flatMap { project in
+        FoundReply.all(inFixture: file.path, configuration: project.configuration).prefix(1).map {
+          LooseFixture(file: file, pairing: project.pair($0), project: project)
+        }
+      }
+      return all.best(by: \.pairing.rank).first.flatMap { $0.pairing.isOfService ? $0 : nil }
+    }.compactMap { $0 }
+  }
+
+  /// Patterns for the folders that hold such files: all of a folder of tests, and else the file's own.
+  static func patterns(for fixtures: [LooseFixture], in root: String) -> [String] {
+    let files = fixtures.map(\.file)
+    let folders = files.map { file in
+      SourceKind.testFolder(of: FilePath.relative(file.path, from: root)).map { FilePath.join(root, $0) }
+        ?? FilePath.folder(of: file.path)
+    }
+    return PathPatterns.outermost(folders.filter { $0 != root }).map { PathPatterns.below($0, like: files) }
+      + (folders.contains(root) ? [FilePath.join(root, "*.json")] : [])
+  }
+
+  /// What to put in the configuration for the markers that keep files from being JSON.
+  static func substitutionAdvice(for fixtures: [LooseFixture]) -> [String] {
+    let markers = Dictionary(grouping: fixtures.filter { $0.fault?.marker != nil }) { $0.fault?.marker ?? "" }
+    guard !markers.isEmpty else { return [] }
+    return [
+      "Some fixtures have text that the tests must replace. Say with what, in the configuration:", "  substitutions:",
+    ]
+      + markers.sorted { $0.key < $1.key }.map { marker, fixtures in
+        let word = marker.utf8.filter(\.continuesName).text.lowercased()
+        let names = (try? Files.names(in: FilePath.folder(of: fixtures[0].file.path))) ?? []
+        let file = names.first { FilePath.removingSuffix($0).lowercased() == word }
+        return "    \(Value(marker).json): " + (file.map { "{ file: \($0) }" } ?? "{ text: \"null\" }")
+      }
+  }
+}

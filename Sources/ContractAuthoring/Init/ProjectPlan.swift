@@ -1,0 +1,173 @@
+import ContractCore
+import ContractFiles
+import ContractRunner
+import GraphQLSyntax
+import GraphQLTypes
+
+/// Which projects a folder holds: one for each schema that anything uses.
+struct ProjectPlan {
+  private let survey: ProjectSurvey
+  private var candidates: [SchemaCandidate] = []
+  /// Apollo's configurations whose schema isn't there, and for which no other was found.
+  private var stranded: [ApolloConfiguration] = []
+  /// What the user should know of the choices.
+  private(set) var remarks: [String] = []
+
+  /// `schema` is the one that the user names, if any.
+  init(_ survey: ProjectSurvey, schema: [String]) throws {
+    self.survey = survey
+    let apollo = try survey.apolloConfigurations.map(ApolloConfiguration.init)
+    if schema.isEmpty {
+      for configuration in apollo { add(configuration) }
+    } else {
+      let files = try SchemaLoader.layout(of: schema).parts.compactMap(\.file)
+      candidates = [SchemaCandidate(patterns: schema.map(SchemaLoader.locate), files: files)]
+      // With several schemas, the others' operations aren't this one's.
+      let own = apollo.filter { !$0.schema.files.identities.isDisjoint(with: files.identities) }
+      candidates[0].apollo = own.isEmpty ? apollo : own
+    }
+    let claimed = candidates.flatMap(\.files).identities
+    let free =
+      schema.isEmpty
+      ? SchemaCandidate.all(among: survey.schemaFiles.filter { !claimed.contains($0.status.identity) }) : []
+    candidates += free
+    stranded = stranded.filter { !adopt($0, among: candidates.indices.suffix(free.count)) }
+    assignOperations(besides: apollo.flatMap(\.operations.files).identities)
+    settle()
+  }
+
+  private mutating func add(_ apollo: ApolloConfiguration) {
+    guard !apollo.schema.files.isEmpty else { return stranded.append(apollo) }
+    if !candidates.contains(where: { $0.files.identities == apollo.schema.files.identities }) {
+      candidates.append(SchemaCandidate(patterns: apollo.schema.patterns, files: apollo.schema.files))
+    }
+    for index in candidates.indices where candidates[index].files.identities == apollo.schema.files.identities {
+      candidates[index].apollo.append(apollo)
+    }
+  }
+
+  /// Gives a configuration whose schema is absent another that knows most of its operations, if there is one.
+  private mutating func adopt(_ apollo: ApolloConfiguration, among free: Range<Int>) -> Bool {
+    let operations = OperationCatalog(apollo.operations.files).operations.map(\.operation)
+    func known(_ index: Int) -> Int {
+      candidates[index].schema.map { schema in operations.count { $0.rootsKnown(to: schema) > 0 } } ?? 0
+    }
+    guard let index = free.best(by: known).first, known(index) * 2 > operations.count else { return false }
+    candidates[index].apollo.append(apollo)
+    remarks.append("The schema of \(apollo.path) isn't there, so \(candidates[index].patterns[0]) stands in for it.")
+    return true
+  }
+
+  /// Gives each file of operations to the schema that it is likeliest to be for.
+  private mutating func assignOperations(besides claimed: Set<Files.Identity>) {
+    guard !candidates.isEmpty else { return }
+    let files = survey.operationFiles.filter { !claimed.contains($0.status.identity) }
+    guard candidates.count > 1 else {
+      if candidates[0].takesOtherOperations { candidates[0].operationFiles = files }
+      return
+    }
+    let sources = SourceLibrary(survey.swiftFiles, in: survey.folder, readsReplies: false)
+    let entries = Dictionary(files.map { ($0.status.identity, $0) }) { first, _ in first }
+    let isCopy = candidates.indices.map { index in candidates[..<index].contains(where: candidates[index].resembles) }
+    for file in OperationCatalog(files, sources: sources.files).files {
+      let operations = file.operations.filter { $0.role == .app }.map(\.operation)
+      let index = candidates.indices.best {
+        rank(of: candidates[$0], isCopy: isCopy[$0], for: operations, at: file.path)
+      }[0]
+      if let entry = entries[file.identity] {
+        if candidates[index].takesOtherOperations { candidates[index].operationFiles.append(entry) }
+      } else if let schema = candidates[index].schema, operations.contains(where: { $0.rootsKnown(to: schema) > 0 }) {
+        candidates[index].hasSwiftOperations = true
+      }
+    }
+  }
+
+  /// How well operations fit comes last, or a stale copy of the schema would take those that the new one has broken.
+  private func rank(of candidate: SchemaCandidate, isCopy: Bool, for operations: [ResolvedOperation], at path: String)
+    -> Rank
+  {
+    guard let schema = candidate.schema else { return [0] }
+    let folder = PathPatterns.commonFolder(of: candidate.files.map(\.path))
+    let nearness = FilePath.nearness(of: folder, to: path)
+    let validator = OperationValidator(schema: schema)
+    return [
+      PathPatterns.holds(folder, path) ? nearness : 0, operations.contains { $0.rootsKnown(to: schema) > 0 }.score,
+      nearness, (!isCopy).score,
+      -operations.count { validator.validate($0).hasErrors },
+    ]
+  }
+
+  private mutating func settle() {
+    let used = candidates.filter(\.isUsed)
+    candidates = used.isEmpty ? Array(candidates.prefix(1)) : used
+    let taken = candidates.flatMap(\.files).identities
+    if case let others = survey.schemaFiles.filter({ !taken.contains($0.status.identity) }), !others.isEmpty,
+      !candidates.isEmpty
+    {
+      remarks.append("Passed over other schemas: \(listed(others.map(\.path), "and")).")
+    }
+    for apollo in candidates.flatMap(\.apollo) where !apollo.operations.unmatched.isEmpty {
+      remarks.append(
+        "Left out \(listed(apollo.operations.unmatched, "and")), of \(apollo.path), which no file matches.")
+    }
+    remarks += stranded.flatMap(\.downloadAdvice)
+  }
+
+  /// Why there is no project.
+  func absenceOfSchema() -> any Error {
+    if stranded.isEmpty, !survey.schemaFiles.isEmpty {
+      let files = survey.schemaFiles.filter(\.isGraphQL)
+      do {
+        _ = try SchemaLoader.usable(
+          SchemaLoader.read((files.isEmpty ? survey.schemaFiles : files).map(SchemaLoader.Part.file)))
+      } catch { return error }
+    }
+    if stranded.isEmpty, let model = survey.modelFiles.first {
+      return Finding(.unusableSchema, SchemaLoader.amplifyAdvice, at: .line(1, of: model))
+    }
+    let found = survey.operationFiles.isEmpty ? "this is an app's folder" : "operations were found"
+    return Finding(
+      .unusableSchema,
+      "\(found), but no schema; pass --schema, or save one with `contracts schema URL > schema.graphql`", at: nil)
+  }
+
+  /// The projects' settings, on top of `base`. With several, each has a name.
+  func configurations(from base: Configuration) -> [Configuration] {
+    var names = DistinctNames()
+    return candidates.map { candidate in
+      let name = names.name(candidate.name, in: "").split(separator: " #").joined(separator: "-")
+      var project = base.project(named: candidates.count > 1 ? name : nil)
+      project.schema = candidate.patterns
+      project.operations = operationPatterns(of: candidate)
+      if !candidate.apollo.isEmpty { project.dialect.client = .apolloIOS }
+      guard !survey.swiftFiles.isEmpty else { return project }
+      let fenced = survey.foreignFolders + stranded.map(\.folder).filter { $0 != survey.folder }
+      project.sources = PathPatterns.fencing(
+        [PathPatterns.below(survey.folder, like: survey.swiftFiles)], of: .sources, off: fenced)
+      return project
+    }
+  }
+
+  private func operationPatterns(of candidate: SchemaCandidate) -> [String] {
+    let searches = candidate.apollo.map(\.operations)
+    let wanted = searches.flatMap(\.files)
+    var seen: Set<String> = []
+    // What one configuration leaves out, another may want.
+    let patterns = searches.flatMap(\.patterns).filter { pattern in
+      seen.insert(pattern).inserted && !wanted.contains { (try? Exclusions(in: [pattern]))?.covers($0.path) == true }
+    }
+    let files = candidate.operationFiles
+    guard !files.isEmpty else { return patterns }
+    let own = (files + wanted).identities
+    let others = candidates.flatMap { $0.operationFiles + $0.apollo.flatMap(\.operations.files) }.filter {
+      !own.contains($0.status.identity)
+    }
+    let common = candidates.count > 1 ? PathPatterns.commonFolder(of: files.map(\.path)) : survey.folder
+    let folders =
+      others.contains { PathPatterns.holds(common, $0.path) }
+      ? PathPatterns.outermost(files.map { FilePath.folder(of: $0.path) }) : [common]
+    let fenced = survey.foreignFolders + stranded.flatMap(\.operations.files).map(\.path)
+    return patterns
+      + PathPatterns.fencing(folders.map { PathPatterns.below($0, like: files) }, of: .operations, off: fenced)
+  }
+}

@@ -1,0 +1,75 @@
+import ContractCore
+import ContractFiles
+import GraphQLSyntax
+import GraphQLTypes
+
+/// A schema that was found, and what has been found to go with it.
+struct SchemaCandidate {
+  let patterns: [String]
+  let files: [FileScanner.Entry]
+  /// Nil if it can't be used, which loading the project then says.
+  let schema: Schema?
+  var apollo: [ApolloConfiguration] = []
+  /// Those that no Apollo configuration names.
+  var operationFiles: [FileScanner.Entry] = []
+  var hasSwiftOperations = false
+
+  private static let plainNames: Set<String> = [
+    "schema", "graphql", "graph", "gql", "sources", "src", "main", "resources", "..", ".",
+  ]
+
+  init(patterns: [String], files: [FileScanner.Entry]) {
+    self.patterns = patterns
+    self.files = files
+    schema = Self.build(files)?.schema
+  }
+
+  private static func build(_ files: [FileScanner.Entry]) -> BuiltSchema? {
+    try? SchemaLoader.usable(SchemaLoader.read(files.map(SchemaLoader.Part.file)))
+  }
+
+  /// The schemas that files make up, the likeliest first. SDL is taken together as far as it fits together.
+  static func all(among files: [FileScanner.Entry]) -> [SchemaCandidate] {
+    func bySize(_ groups: [[FileScanner.Entry]]) -> [[FileScanner.Entry]] {
+      groups.sorted { $0.reduce(0) { $0 + $1.status.size } > $1.reduce(0) { $0 + $1.status.size } }
+    }
+    let groups =
+      bySize(wholes(among: files.filter(\.isGraphQL), depth: 0)) + bySize(files.filter { !$0.isGraphQL }.map { [$0] })
+    return groups.map { SchemaCandidate(patterns: PathPatterns.naming($0), files: $0) }.filter { $0.schema != nil }
+  }
+
+  private static func wholes(among files: [FileScanner.Entry], depth: Int) -> [[FileScanner.Entry]] {
+    guard files.count > 1 else { return files.isEmpty ? [] : [files] }
+    var parts = Dictionary(grouping: files) { $0.path.split(separator: "/").prefix(depth).joined(separator: "/") }
+    guard parts.count == 1 else {
+      return parts.sorted { $0.key < $1.key }.flatMap { wholes(among: $0.value, depth: depth) }
+    }
+    if build(files)?.tolerableFaults().contains(where: { $0.code == .duplicateField }) == false { return [files] }
+    var depth = depth
+    while parts.count == 1 {
+      depth += 1
+      parts = Dictionary(grouping: files) { $0.path.split(separator: "/").prefix(depth).joined(separator: "/") }
+    }
+    return wholes(among: files, depth: depth)
+  }
+
+  /// Where Apollo's configuration says which operations the app has, others beside them aren't the app's.
+  var takesOtherOperations: Bool { apollo.allSatisfy(\.operations.files.isEmpty) }
+  var isUsed: Bool { !apollo.isEmpty || !operationFiles.isEmpty || hasSwiftOperations }
+
+  /// Whether the two have most of their root fields in common, as one schema of two dates has.
+  func resembles(_ other: SchemaCandidate) -> Bool {
+    let roots = [self, other].map { Set($0.schema.flatMap { $0.composite($0.rootName(.query)) }?.memberNames ?? []) }
+    return roots[0].intersection(roots[1]).count * 2 > min(roots[0].count, roots[1].count)
+  }
+
+  /// A name for its project: its file's, or the nearest folder's that says anything.
+  var name: String {
+    let names = FilePath.removingSuffix(
+      files.count == 1 ? files[0].path : PathPatterns.commonFolder(of: files.map(\.path)) + "/schema"
+    ).lowercased().split(separator: "/")
+    let name = names.last { !Self.plainNames.contains(String($0)) } ?? "main"
+    let plain = name.utf8.map { $0.continuesName ? $0 : UInt8(ascii: "-") }.drop { $0 == "-" }
+    return plain.isEmpty ? "main" : plain.text
+  }
+}

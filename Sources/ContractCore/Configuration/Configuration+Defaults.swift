@@ -1,0 +1,58 @@
+import ContractFiles
+import GraphQLSyntax
+
+/// Where things are when the configuration doesn't say.
+extension Configuration {
+  package var defaultContractFolder: String { FilePath.join(folder, "contracts") }
+
+  /// The paths that hold the project's contracts.
+  var contractPaths: [String] {
+    contracts.inclusions.isEmpty && hasDefaults ? [defaultContractFolder].filter(Files.exists) + contracts : contracts
+  }
+
+  /// Where new contracts go.
+  package var contractFolder: String {
+    contracts.inclusions.first { Files.isFolder($0) || (!Files.exists($0) && !Glob.isPattern($0)) }
+      ?? defaultContractFolder
+  }
+
+  func locate(template name: String, in named: String?, near contract: String) -> String {
+    let defaults = [
+      FilePath.join(FilePath.folder(of: contract), "templates"), FilePath.join(defaultContractFolder, "templates"),
+    ]
+    let paths = ((named ?? templates).map { [$0] } ?? defaults).map { FilePath.join($0, name + ".json") }
+    return paths.first(where: Files.exists) ?? paths[0]
+  }
+
+  /// How near a file lies to the schema, which is where a project's own files tend to be.
+  func nearness(of path: String) -> Int {
+    ((try? schemaSources()) ?? []).inclusions.map { FilePath.nearness(of: path, to: $0) }.max() ?? 0
+  }
+
+  /// Whether a path is the project's own schema, or a part of it.
+  package func isOwn(schema path: String) -> Bool {
+    let sources = ((try? schemaSources()) ?? []).inclusions
+    let files =
+      sources.contains(where: Glob.isPattern) ? (try? schemaLayout())?.parts.compactMap(\.file?.path) ?? [] : []
+    let real = Files.realPath(SchemaLoader.locate(path))
+    return (sources + files).contains { FilePath.folder(Files.realPath($0), holds: real) }
+  }
+
+  package var hasSchema: Bool { (try? schemaSources()) != nil }
+
+  package func schemaLayout() throws -> SchemaLoader.Layout {
+    var layout = try SchemaLoader.layout(of: schemaSources())
+    if schema.isEmpty { layout.passedOver += SchemaLoader.defaultPaths(in: folder).dropFirst() }
+    return layout
+  }
+
+  package func schemaSources() throws -> [String] {
+    if !schema.isEmpty { return schema }
+    guard hasDefaults, let path = SchemaLoader.defaultPaths(in: folder).first else {
+      let message =
+        "no schema was found in schema/ or schema.*; pass --schema, or run `contracts init` to set this project up"
+      throw Finding(.unusableSchema, message, at: nil)
+    }
+    return [path]
+  }
+}

@@ -1,0 +1,75 @@
+import ContractFiles
+import GraphQLSyntax
+import GraphQLTypes
+
+/// An operation that was found in a project's files.
+package final class AppOperation: Sendable {
+  package enum Role: Equatable, Sendable {
+    case app
+    /// Generated code for an operation that is also known from its source.
+    case copy
+    /// One that only a test has.
+    case test
+    case unchecked(reason: String)
+  }
+
+  package let operation: ResolvedOperation
+  let text: OperationText
+  /// Where it is written, whichever project has read it.
+  let place: Place
+  /// Faults in how it sits among the other definitions of its document.
+  private let faults: [Finding]
+  /// An earlier one of the app's that has its name.
+  private let namesake: ResolvedOperation?
+  private let validation = Once<[Finding]>()
+
+  init(
+    _ operation: ResolvedOperation, in text: OperationText, at place: Place, faults: [Finding],
+    namesake: ResolvedOperation? = nil
+  ) {
+    self.operation = operation
+    self.text = text
+    self.place = place
+    self.faults = faults
+    self.namesake = namesake
+  }
+
+  func following(_ namesake: ResolvedOperation?) -> AppOperation {
+    namesake === self.namesake ? self : AppOperation(operation, in: text, at: place, faults: faults, namesake: namesake)
+  }
+
+  package var role: Role {
+    if let reason = text.uncheckedReason { return .unchecked(reason: reason) }
+    return text.isGenerated && namesake != nil ? .copy : text.isTest ? .test : .app
+  }
+
+  package var uncheckedReason: String? { text.uncheckedReason }
+  /// A client adds to the operations of `.graphql` files as it generates their code, and to no others.
+  package var isSentAsWritten: Bool { text.swift != nil }
+
+  /// The operation's findings, worked out once. A catalog serves one schema.
+  func findings(by validator: OperationValidator, in catalog: OperationCatalog) -> [Finding] {
+    validation.get {
+      let all =
+        (faults.isEmpty ? clash.map { [$0] } ?? [] : faults) + findings(by: validator).map(catalog.withFragmentHint)
+      return role == .copy ? all.filter(\.isError) : all
+    }
+  }
+
+  /// What is wrong with it in any schema.
+  func findings(by validator: OperationValidator) -> [Finding] {
+    let findings = validator.validate(operation)
+    guard !findings.isEmpty else { return [] }
+    let hasHoles = operation.hasHolesOutsideStrings
+    return findings.compactMap { text.allowing(for: $0, hasHoles: hasHoles) }.distinct
+  }
+
+  private var clash: Finding? {
+    guard let namesake, role == .app else { return nil }
+    let other = namesake.definition.location
+    let holder = other.source.origin == nil ? "file" : "string"
+    let message = "another \(holder) also has an operation named \(operation.title), so its stubs must fit both"
+    return Finding(.duplicateOperationName, message, at: operation.definition.location).with(.warning)
+      .naming(operation.title).noting("the other is here", at: other)
+  }
+}

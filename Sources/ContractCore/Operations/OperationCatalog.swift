@@ -1,0 +1,167 @@
+import ContractFiles
+import GraphQLSyntax
+import GraphQLTypes
+
+/// The app's operations, with fragments shared across their files.
+package final class OperationCatalog: Sendable {
+  /// A file, and its part of the catalog.
+  package struct File: Sendable {
+    let parsed: OperationFile
+    package let identity: Files.Identity
+    /// Those of every role.
+    package var operations: [AppOperation]
+    /// Those that belong to no one operation.
+    package let faults: [Finding]
+
+    package var path: String { parsed.path }
+  }
+
+  /// What the project's schema, and the other projects, have decided.
+  struct Selection: Sendable {
+    var foreignOperations: Set<Place> = []
+    /// The fragments that no project uses, and that are this one's to report. Nil for all that it doesn't use.
+    var unusedFragments: Set<Place>?
+    /// The operations that share no root field with any schema.
+    var strangers: [Location] = []
+  }
+
+  package let files: [File]
+  /// Those that the app sends.
+  package let operations: [AppOperation]
+  let selection: Selection
+  private let byName: [Name: [AppOperation]]
+  private let fragments: SharedFragments
+  private let index = Once<SelectionIndex>()
+  let pairingIndices = Once<PairingIndex.Both>()
+  private let hints = HintBudget()
+
+  package static let empty = OperationCatalog([])
+
+  package convenience init(_ entries: [FileScanner.Entry], sources: [SourceLibrary.File] = []) {
+    let loaded =
+      zip(entries.map(\.path).concurrentMap(OperationFile.init(path:)), entries).filter { parsed, entry in
+        !parsed.isTypeSystem || entry.isNamed
+      } + sources.map { ($0.operations, $0.entry) }
+    let fragments = SharedFragments(loaded.map(\.0))
+    self.init(loaded.map { File($0, identity: $1.status.identity, fragments: fragments) }, fragments, Selection())
+  }
+
+  private init(_ files: [File], _ fragments: SharedFragments, _ selection: Selection) {
+    var byName: [Name: [AppOperation]] = [:]
+    var others: [Name: [AppOperation]] = [:]
+    self.files = files.map { file in
+      var file = file
+      file.operations = file.operations.filter { !selection.foreignOperations.contains($0.place) }.map { found in
+        guard let name = found.operation.name else { return found }
+        let app = found.following(byName[name]?.first?.operation)
+        if app.role == .app { byName[name, default: []].append(app) } else { others[name] = others[name] ?? [app] }
+        return app
+      }
+      return file
+    }
+    self.byName = byName.merging(others) { app, _ in app }
+    self.fragments = fragments
+    self.selection = selection
+    operations = self.files.flatMap(\.operations).filter { $0.role == .app }
+  }
+
+  func narrowed(to selection: Selection) -> OperationCatalog { OperationCatalog(files, fragments, selection) }
+
+  /// The app's operations of that name or, if it has none, one of another role.
+  package func named(_ name: Name) -> [AppOperation] { byName[name] ?? [] }
+
+  /// Whether an operation in a chosen file has the name of one in a file that isn't.
+  func hasNamesakes(across choice: Choice) -> Bool {
+    func names(chosen: Bool) -> [Name] {
+      files.filter { choice.includes($0.identity) == chosen }.flatMap(\.operations).compactMap(\.operation.name)
+    }
+    return !choice.isAll && !Set(names(chosen: true)).isDisjoint(with: names(chosen: false))
+  }
+
+  package var names: [Name] { operations.compactMap(\.operation.name) }
+
+  package func fragment(for spread: FragmentSpread) -> FragmentDefinition? { fragments.candidates(for: spread).first }
+
+  /// The operations that a query selector might match.
+  func candidates(for selector: ResolvedOperation) -> [AppOperation] {
+    if let name = selector.name { return named(name) }
+    guard operations.count > 16 else { return operations }
+    return index.get { SelectionIndex(operations.map(\.operation)) }.candidates(for: selector).map { operations[$0] }
+  }
+
+  /// A file that couldn't be parsed, and in which `name` appears.
+  func brokenFile(mentioning name: Name) -> OperationFile? { files.lazy.map(\.parsed).first { $0.mayHide(name) } }
+
+  /// The fragments of files and of the app's own strings that no operation reaches.
+  var unusedFragments: [(definition: FragmentDefinition, text: OperationText, place: Place)] {
+    // A constant's fragment is parsed again in each document that holds it.
+    var seen: Set<Location> = []
+    for entry in files.lazy.flatMap(\.operations) {
+      for fragment in entry.operation.fragments.definitions { seen.insert(fragment.location.resolved) }
+    }
+    return files.flatMap { file in
+      file.parsed.texts.filter { !$0.isGenerated && !$0.isTest && $0.uncheckedReason == nil }.flatMap { text in
+        text.document.fragments.filter { seen.insert($0.location.resolved).inserted }.map {
+          ($0, text, Place(file: file.identity, offset: $0.location.resolved.span.start))
+        }
+      }
+    }
+  }
+
+  /// The warnings for the fragments that no operation reaches, and for the faults inside them.
+  package func findingsOfUnusedFragments(by validator: OperationValidator) -> [Finding] {
+    let unused = unusedFragments.filter { selection.unusedFragments?.contains($0.place) != false }
+    guard let text = unused.first?.text else { return [] }
+    return validator.validate(unused: unused.map(\.definition), resolve: fragment).compactMap {
+      OperationText(text.document).allowing(for: $0, hasHoles: true)
+    }
+  }
+
+  /// An operation knows only the fragments that it reaches, so the suggestion for an unknown one is made here.
+  func withFragmentHint(_ finding: Finding) -> Finding {
+    guard finding.code == .unknownFragment, let name = finding.coordinate?.type else { return finding }
+    var finding = finding
+    if let file = brokenFile(mentioning: name) {
+      finding.message = "no fragment is named \(name), unless in \(file.path), which can't be read"
+    } else if let hint = hints.hint(for: name, among: fragments.names), !hint.isEmpty {
+      finding.message = "no fragment is named \(name)\(hint)"
+    }
+    return finding
+  }
+
+  func hint(forOperation name: Name) -> String { hints.hint(for: name, among: names) ?? "" }
+}
+
+extension OperationCatalog.File {
+  fileprivate init(_ parsed: OperationFile, identity: Files.Identity, fragments: SharedFragments) {
+    var faults = parsed.faults
+    var operations: [AppOperation] = []
+    for text in parsed.texts {
+      func allowed(_ findings: [Finding]) -> [Finding] {
+        findings.compactMap { text.allowing(for: $0, hasHoles: false) }
+      }
+      let ofDocument = allowed(DocumentRules.check(text.document))
+      var byPlace = Dictionary(grouping: ofDocument, by: \.location)
+      operations += text.document.operations.map { definition in
+        var own = byPlace.removeValue(forKey: definition.location) ?? []
+        let operation = fragments.resolve(definition, faults: &own)
+        let place = Place(file: identity, offset: definition.location.resolved.span.start)
+        return AppOperation(operation, in: text, at: place, faults: allowed(own))
+      }
+      faults += ofDocument.filter { byPlace[$0.location] != nil && !text.isTest }
+    }
+    self.init(parsed: parsed, identity: identity, operations: operations, faults: faults)
+  }
+}
+
+/// Keeps suggestions from making a large, wholly broken suite quadratic: once the budget is spent there are none.
+private struct HintBudget: Sendable {
+  private let remaining = Locked(1_000_000)
+
+  func hint(for name: Name, among candidates: @autoclosure () -> [Name]) -> String? {
+    guard remaining.withLock({ $0 > 0 }) else { return nil }
+    let candidates = candidates()
+    remaining.withLock { $0 -= candidates.count }
+    return Suggestions.hint(for: name, among: candidates)
+  }
+}

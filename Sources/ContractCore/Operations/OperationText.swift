@@ -1,0 +1,69 @@
+import GraphQLSyntax
+
+/// One document of the app's: a `.graphql` file, or a Swift string.
+package struct OperationText: Sendable {
+  package let document: Document
+  /// Nil for a `.graphql` file.
+  let swift: SourceKind?
+  var uncheckedReason: String?
+  /// Whether only its root fields can tell it from text that is no GraphQL.
+  package internal(set) var mayBeProse = false
+  /// A hole that may hold more definitions, and one that may define variables.
+  var hidingDefinitions: Location?
+  var hidingVariables: Location?
+
+  /// What a test may leave out or repeat, since no server gets its query.
+  private static let looseInTests: Set<FindingCode> = [
+    .unusedVariable, .undefinedVariable, .unknownFragment, .duplicateFragmentName, .duplicateOperationName,
+    .anonymousOperationNotAlone, .nonExecutableDefinition,
+  ]
+
+  init(_ document: Document, in swift: SourceKind? = nil) {
+    self.document = document
+    self.swift = swift
+  }
+
+  package var isGenerated: Bool { swift?.isGenerated == true }
+  package var isTest: Bool { swift?.isTest == true }
+
+  /// What is left of a finding once holes fit anything. `hasHoles` is for the operation and its fragments.
+  func allowing(for finding: Finding, hasHoles: Bool) -> Finding? {
+    guard uncheckedReason == nil else { return nil }
+    if let location = finding.location, hasHoles {
+      let name = location.bytes.drop { "$@[".utf8.contains($0) }
+      if name.starts(with: Hole.several.utf8) { return .unread(location, "what it stands for wasn't checked") }
+      if name.starts(with: Hole.name.utf8) || finding.code == .unusedVariable { return nil }
+      if [.leafSelection, .missingArgument].contains(finding.code), Self.isBeforeHole(location) { return nil }
+    }
+    if let hole = finding.code == .unknownFragment
+      ? hidingDefinitions : finding.code == .undefinedVariable ? hidingVariables : nil
+    {
+      return Finding.unread(hole, "what it may define wasn't checked").noting(finding.message, at: finding.location)
+    }
+    return isTest && Self.looseInTests.contains(finding.code) ? finding.with(.warning) : finding
+  }
+
+  /// Whether a hole follows the field, and so may be its arguments or its selections.
+  private static func isBeforeHole(_ field: Location) -> Bool {
+    var rest = field.source.bytes[field.span.end...].drop(while: \.isWhitespace)
+    if rest.first == UInt8(ascii: "(") { rest = rest.drop { $0 != ")" }.dropFirst().drop(while: \.isWhitespace) }
+    return rest.starts(with: Hole.several.utf8)
+  }
+}
+
+extension ResolvedOperation {
+  private func hasText(_ isWanted: ([UInt8]) -> Bool) -> Bool {
+    ([definition.extent] + fragments.definitions.map(\.extent)).contains {
+      $0.source.origin != nil && isWanted(Array($0.bytes))
+    }
+  }
+
+  /// Whether any part of it is only known when the app runs.
+  package var hasHoles: Bool { hasText(Hole.appears) }
+  var hasHolesOutsideStrings: Bool { hasText { $0.contains(Hole.name) } }
+
+  /// Those that aren't `__typename` or a hole.
+  var rootFields: [Field] {
+    fragments.fields(in: [definition.selectionSet]).filter { $0.name != .typename && !$0.name.isHole }
+  }
+}

@@ -1,0 +1,51 @@
+import GraphQLSyntax
+import GraphQLTypes
+
+/// How much of a reply one operation, or the schema alone, accounts for.
+struct Explanation: Sendable {
+  let operation: AppOperation?
+  /// How many of the reply's keys are selected, leaving out `__typename`; and how many aren't, with all inside them.
+  let explained: Int
+  let unexplained: Int
+  let errors: Int
+  /// How many keys are missing, counting each place in a list's items once.
+  let absences: Int
+
+  private final class Counter: BodyObserver {
+    var explained = 0
+    var unexplained = 0
+    var absent: Set<[PathStep]> = []
+
+    func visit(_ value: Value, as type: TypeReference, in slot: Slot, key: Location, path: [PathStep]) {
+      if case .key = path.last, !slot.isTypename { explained += 1 }
+    }
+
+    func find(_ fault: BodyFault, _ finding: Finding, plan: SelectionPlan) {
+      if case .unexpected(let member, _, _, _) = fault { unexplained += 1 + member.value.keyCount }
+      if case .missing(let slot, _, _) = fault, !slot.isTypename { absent.insert(finding.path?.withoutIndices ?? []) }
+    }
+  }
+
+  init(of body: ValueDocument, by operation: AppOperation?, in project: Project) {
+    let counter = Counter()
+    let expectation = operation.map { Execution($0, values: []).expectation } ?? .schema
+    errors = project.bodyChecker.check(body, against: expectation, observer: counter).count(where: \.isError)
+    self.operation = operation
+    explained = counter.explained
+    unexplained = counter.unexplained
+    absences = counter.absent.count
+  }
+
+  /// Whether it is just what the operation asks for.
+  var fits: Bool { operation != nil && errors == 0 && unexplained == 0 }
+  var explainsMost: Bool { explained > unexplained || unexplained == 0 }
+  var rank: Rank { [fits.score, fits ? 0 : explained, (operation != nil).score, (errors == 0).score] }
+}
+
+extension Value {
+  /// The keys at every depth, but for `__typename`.
+  package var keyCount: Int {
+    let members = members?.filter { $0.key != .typename } ?? []
+    return (items ?? members.map(\.value)).reduce(members.count) { $0 + $1.keyCount }
+  }
+}

@@ -1,0 +1,36 @@
+import GraphQLSyntax
+
+/// How much the names around a reply, such as its file's or its test's, repeat an operation's.
+struct NameLikeness {
+  /// The telling first.
+  let hints: [[UInt8]]
+
+  private static let fillers = Set(["query", "mutation", "subscription", "get", "fetch", "by"].map { Array($0.utf8) })
+
+  init(_ hints: [String]) { self.hints = hints.map(Self.letters) }
+
+  static func letters(of text: String) -> [UInt8] { text.utf8.filter { $0.isLetter || $0.isDigit }.map(\.lowercased) }
+
+  /// 0 unless half of the name's words are there.
+  func score(_ name: String) -> Int {
+    let words = Self.words(of: name).filter { !Self.fillers.contains($0) }
+    let scores = hints.enumerated().map { position, hint in
+      if hint == Self.letters(of: name) { return 1_000_000 - position }
+      let found = words.filter { hint.offset(of: $0) != nil }
+      guard !found.isEmpty, found.count * 2 >= words.count else { return 0 }
+      return found.count * 100 / words.count * 1000 + min(found.joined().count, 99) * 10 - position
+    }
+    return scores.max() ?? 0
+  }
+
+  private static func words(of name: String) -> [[UInt8]] {
+    var words: [[UInt8]] = [[]]
+    var previous: UInt8 = 0
+    for byte in name.utf8 {
+      if !byte.isLetter && !byte.isDigit || byte.isUppercase && !previous.isUppercase { words.append([]) }
+      if byte.isLetter || byte.isDigit { words[words.count - 1].append(byte.lowercased) }
+      previous = byte
+    }
+    return words.filter { !$0.isEmpty }
+  }
+}

@@ -1,0 +1,49 @@
+import GraphQLSyntax
+
+/// What a reply that was found with no selector is taken to be.
+package struct Pairing: Sendable {
+  package enum Subject: Sendable {
+    /// A reply of this service, with its envelope.
+    case reply(ValueDocument)
+    /// What may be one, and can't be checked.
+    case uncheckable(Finding)
+    /// JSON that has nothing to do with GraphQL.
+    case unrelated
+  }
+
+  package let subject: Subject
+  package let form: FoundReply.Form
+  /// Nil if only the schema is known.
+  package var operation: AppOperation?
+  /// The operations that it fits as well.
+  package var rivals: [AppOperation] = []
+  /// If not, it may be another operation's, and mustn't be edited to suit this one.
+  package var isMostlyExplained = true
+  var findings: [Finding] = []
+  /// How well it fits, for comparing projects.
+  package internal(set) var rank: Rank = [0]
+
+  /// Whether it is a reply of the project's service, or names a root field as one would.
+  package var isOfService: Bool { rank > [1, 0] }
+}
+
+extension FoundReply {
+  /// The contract that checks and replays it. Each has a scenario of its own, so that none hides another.
+  func contract(_ pairing: Pairing, scenario: String) -> Contract? {
+    var reason = annotation?.uncheckedReason
+    var content = ContractCore.Body.Content.empty
+    switch pairing.subject {
+    case .reply(let document): content = .found(.success(document))
+    case .uncheckable(let finding): content = reason == nil ? .found(.failure(finding)) : .empty
+    case .unrelated where form == .fixture: reason = "it isn't a GraphQL reply"
+    case .unrelated: return nil
+    }
+    var selector = GraphQLSelector.operations([
+      NameUse(pairing.operation?.operation.name ?? Name("Unpaired"), at: location)
+    ])
+    if let app = pairing.operation, app.operation.name == nil { selector = .query(app.operation, app.text.document) }
+    return Contract(
+      name: name, location: location, target: .graphQL(selector, variables: []), conditions: .init(scenario: scenario),
+      uncheckedReason: reason, pairing: pairing, producer: FixedProducer(Reply(body: ContractCore.Body(content))))
+  }
+}

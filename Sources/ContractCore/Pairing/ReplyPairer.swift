@@ -1,0 +1,169 @@
+import ContractFiles
+import GraphQLSyntax
+import GraphQLTypes
+
+extension Project {
+  package func pair(_ reply: FoundReply) -> Pairing { ReplyPairer(reply: reply, project: self).pairing() }
+}
+
+/// Decides whether JSON that was found is a reply of the project's service, and to which operation.
+private struct ReplyPairer {
+  let reply: FoundReply
+  let project: Project
+
+  /// How many more operations are tried before a reply is said to fit none.
+  private static var searchLimit: Int { 256 }
+  private static let envelopeKeys = Set(
+    ["data", "errors", "extensions", "hasNext", "pending", "incremental", "completed"].map(Name.init))
+  private static let errorKeys = Set(["message", "locations", "path", "extensions"].map(Name.init))
+  /// Those of JSON:API, of RFC 9457 and of forms.
+  private static let restErrorKeys = Set(["status", "title", "detail", "source", "field", "param"].map(Name.init))
+
+  private var unrelated: Pairing { Pairing(subject: .unrelated, form: reply.form) }
+
+  func pairing() -> Pairing {
+    switch reply.body {
+    case .broken(let fault, let text): return pairing(ofBroken: text, fault)
+    case .json(let body) where body.root.hasEnvelope && !selectsEnvelopeKey(body.root): return pairing(ofWhole: body)
+    case .json(let body): return pairing(ofBare: body)
+    }
+  }
+
+  // MARK: Telling replies from other JSON
+
+  /// Whether `data` is a root field here, in a reply that has no envelope.
+  private func selectsEnvelopeKey(_ root: Value) -> Bool {
+    isRootField(.data) && root[.errors] == nil && root[.data]?.members?.contains { isRootField($0.key) } == false
+  }
+
+  private func isRootField(_ name: Name) -> Bool {
+    !name.isReserved
+      && OperationKind.allCases.contains { project.schema.composite(project.schema.rootName($0))?[name] != nil }
+  }
+
+  private func pairing(ofBroken text: [UInt8], _ fault: Finding) -> Pairing {
+    let words = text.split(separator: UInt8(ascii: "\""), maxSplits: 64)
+    let isOurs =
+      reply.namedOperation != nil
+      || words.contains { $0.count < 100 && isRootField(Name($0.text)) } && SourceFile.mentionsEnvelope(text)
+    var finding = fault.resolved
+    finding.tie(toUnchecked: text)
+    guard !isOurs, reply.form != .fixture || (fault.code == .invalidJSON && !SourceFile.mentionsEnvelope(text)) else {
+      return Pairing(subject: .uncheckable(finding), form: reply.form, rank: [1, isOurs ? 2 : 0])
+    }
+    return reply.form == .fixture ? unpaired(fault.message, at: finding.location) : unrelated
+  }
+
+  private func pairing(ofWhole body: ValueDocument) -> Pairing {
+    let data = body.root[.data]
+    let keys = data?.members?.map(\.key).filter { $0 != .typename && !$0.isHole } ?? []
+    let hasOtherKeys = body.root.members?.contains { !Self.envelopeKeys.contains($0.key) && !$0.key.isHole } == true
+    if reply.namedOperation != nil { return paired(body, explanations(of: body)) }
+    if keys.contains(where: { $0.isSpelled("__schema") }) { return unrelated }
+    guard keys.isEmpty else {
+      let found = explanations(of: body)
+      guard found[0].operation != nil || keys.contains(where: isRootField) else {
+        return hasOtherKeys
+          ? unrelated : unpaired("no operation selects \(listed(keys, limit: 3)), nor is the schema's root like that")
+      }
+      return (hasOtherKeys || reply.mayBeChance) && !found[0].explainsMost ? unrelated : paired(body, found)
+    }
+    let errors = body.root[.errors].flatMap { $0.isNull ? nil : $0 }
+    if hasOtherKeys || (errors?.isHole ?? true) && (data?.isHole ?? true) { return unrelated }
+    if let data, !data.isNull, !data.isHole, errors == nil || data.members == nil {
+      return unpaired(
+        data.members == nil ? "its data is \(data.summary)" : "its data has no key to tell an operation by")
+    }
+    if let errors, data == nil, !Self.areGraphQL(errors) { return unpaired("its errors aren't in GraphQL's form") }
+    return reply.mayBeChance && errors.map(Self.areGraphQL) != true ? unrelated : paired(body, explanations(of: body))
+  }
+
+  private static func areGraphQL(_ errors: Value) -> Bool {
+    guard let items = errors.items, items.allSatisfy({ $0.members != nil || $0.isHole }) else { return false }
+    let keys = Set(items.flatMap { $0.members ?? [] }.map(\.key))
+    return !keys.isDisjoint(with: errorKeys) || keys.isDisjoint(with: restErrorKeys)
+  }
+
+  private func pairing(ofBare bare: ValueDocument) -> Pairing {
+    guard let members = bare.root.members, !members.isEmpty else { return unrelated }
+    let root = Value(.object([Value.Member(.data, bare.root, keySpan: bare.root.span)]), bare.root.span)
+    let body = ValueDocument(root: root, source: bare.source, findings: bare.findings)
+    let isMeant =
+      reply.annotation.map { reply.location.position.line - $0.location.position.line <= 1 } == true
+      && reply.namedOperation != nil
+    let typename = members[.typename]?.string.map(Name.init)
+    let isRoot = typename.map { OperationKind.allCases.map(project.schema.rootName).contains($0) } ?? true
+    guard isMeant || (isRoot && members.contains { $0.value.keyCount > 0 }) || reply.form == .fixture && isRoot else {
+      return unrelated
+    }
+    let found = explanations(of: body)
+    let best = found[0]
+    guard
+      isMeant
+        || (best.operation != nil && best.explained > best.unexplained
+          && (best.absences <= best.explained || reply.form == .fixture))
+    else {
+      return unrelated
+    }
+    var pairing = paired(body, found)
+    if reply.form == .fixture {
+      let message = "the body has neither data nor errors; a server wraps its result in { \"data\": ... }"
+      pairing.findings.append(Finding(.noEnvelope, message, at: bare.source[bare.root.span]))
+    }
+    return pairing
+  }
+
+  private func unpaired(_ reason: String, at location: Location? = nil) -> Pairing {
+    guard !reply.mayBeChance else { return unrelated }
+    let advice = reply.form == .fixture ? "leave it out with a ! pattern" : "mark it `// contracts: ignore`"
+    let message = "this reply wasn't checked, since \(reason); if it isn't this service's, \(advice)"
+    var finding = Finding(.unpairedReply, message, at: location ?? reply.location)
+    finding.cause = "unpaired"
+    return Pairing(subject: .uncheckable(finding), form: reply.form, rank: [1, 0])
+  }
+
+  // MARK: Choosing the operation
+
+  private func paired(_ body: ValueDocument, _ best: [Explanation]) -> Pairing {
+    if let use = reply.namedOperation, best[0].operation == nil {
+      let message = "the app has no operation named \(use.name)\(project.catalog.hint(forOperation: use.name))"
+      return Pairing(
+        subject: .uncheckable(Finding(.unknownOperation, message, at: use.location).naming(use.name)), form: reply.form,
+        rank: [1])
+    }
+    let names = NameLikeness(reply.hints)
+    let first = best.best { explanation -> Rank in
+      let title = explanation.operation?.operation.title ?? ""
+      let path = explanation.operation?.operation.definition.location.source.path ?? ""
+      return [names.score(title), -explanation.errors, FilePath.nearness(of: path, to: reply.location.source.path)]
+    }[0]
+    return Pairing(
+      subject: .reply(body), form: reply.form, operation: first.operation,
+      rivals: best.compactMap(\.operation).filter { $0 !== first.operation }, isMostlyExplained: first.explainsMost,
+      findings: reply.doubts, rank: first.rank.after(2))
+  }
+
+  /// The operations that tie for explaining the reply best or, if none selects a root key of it, the schema.
+  private func explanations(of body: ValueDocument) -> [Explanation] {
+    func explain(_ app: AppOperation?) -> Explanation { Explanation(of: body, by: app, in: project) }
+    if let use = reply.namedOperation {
+      let named = project.catalog.named(use.name)
+      return named.isEmpty ? [explain(nil)] : named.map(explain).best(by: \.rank)
+    }
+    let index = project.catalog.pairingIndex
+    let keys = PairingIndex.Keys(of: body.root)
+    let names = NameLikeness(reply.hints)
+    // A test's own query is what its replies answer. Elsewhere it mustn't stand in for the app's.
+    var candidates =
+      index.app.shortlist(for: keys, names: names)
+      + (index.testsByFile[reply.location.source.path]?.shortlist(for: keys, names: names) ?? [])
+    if candidates.isEmpty { candidates = index.tests.shortlist(for: keys, names: names) }
+    guard !candidates.isEmpty else { return [explain(nil)] }
+    let best = candidates.map(explain).best(by: \.rank)
+    guard !best[0].fits else { return best }
+    let rest = index.app.covering(keys).prefix(Self.searchLimit).lazy.filter { app in
+      !candidates.contains { $0 === app }
+    }
+    return rest.map(explain).first(where: \.fits).map { [$0] } ?? best
+  }
+}

@@ -1,0 +1,81 @@
+import ContractFiles
+import GraphQLSyntax
+import GraphQLTypes
+
+/// A project with all that its paths hold, before it is settled which of that is its own.
+struct ProjectDraft: Sendable {
+  let configuration: Configuration
+  let scope: Scope
+  let layout: SchemaLoader.Layout
+  let built: BuiltSchema
+  let files: ProjectFiles
+  let sources: SourceLibrary
+  let catalog: OperationCatalog
+  private let lock = Once<Schema?>()
+
+  /// The schema and the operations load at the same time.
+  init(_ configuration: Configuration, scope: Scope, by loader: ProjectLoader, cache: LoadCache) throws {
+    let timings = loader.timings
+    let layout = try configuration.schemaLayout()
+    let schemaFiles = layout.parts.compactMap(\.file)
+    let loading = Background<BuiltSchema>(inParallel: loader.cache == nil && !Concurrency.isSerial) {
+      func load() throws -> BuiltSchema {
+        try SchemaLoader.usable(SchemaLoader.read(layout.parts, download: loader.download))
+      }
+      return try timings.measure(.loadSchema) {
+        try schemaFiles.count == layout.parts.count ? cache.schemas.value(for: schemaFiles.map(\.status), load) : load()
+      }
+    }
+    do {
+      files = try ProjectFiles(
+        of: configuration, scope: scope, schemaFiles: schemaFiles, cache: cache, timings: timings)
+    } catch {
+      _ = try loading.value()
+      throw error
+    }
+    let library = Self.sources(among: files, of: configuration, scope: scope, cache: cache, timings: timings)
+    let operationFiles = files.operations
+    catalog = timings.measure(.loadOperations) {
+      // A catalog keeps its operations' findings, which hold for one schema and one project.
+      cache.catalogs.value(
+        for: (schemaFiles + operationFiles).map(\.status) + configuration.stamp,
+        tag: [configuration.projectName ?? ""] + scope.paths.filter { $0.hasSuffix(".swift") }
+      ) {
+        OperationCatalog(operationFiles, sources: library.files)
+      }
+    }
+    built = try loading.value()
+    sources = library
+    self.configuration = configuration
+    self.scope = scope
+    self.layout = layout
+  }
+
+  private static func sources(
+    among files: ProjectFiles, of configuration: Configuration, scope: Scope, cache: LoadCache, timings: Timings
+  ) -> SourceLibrary {
+    guard !files.sources.isEmpty else { return SourceLibrary([], in: configuration.folder) }
+    return timings.measure(.readSources) {
+      cache.sources.value(
+        for: configuration.stamp, tag: configuration.sources + files.sources.filter(\.isNamed).map(\.path)
+      ) {
+        SourceLibrary(files.sources, in: configuration.folder, readsReplies: !scope.isOfStub)
+      }
+    }
+  }
+
+  /// What changes when any of its files but the sources does.
+  var stamp: [Files.Status] { (layout.parts.compactMap(\.file) + files.operations).map(\.status) + configuration.stamp }
+
+  /// The part of the schema that the app used when it was locked. A lock that can't be read is reported with the drift.
+  var lockedSchema: Schema? {
+    lock.get { try? SchemaLock(Parser.parse(TextFile.read(configuration.lockPath), allowingOlderSDL: true)).schema }
+  }
+
+  func workspace(of project: Project, rivals: [SharedFiles.Rival]) -> Workspace {
+    Workspace(
+      project: project, contracts: ContractSet(files, sources: sources, shared: SharedFiles(rivals: rivals)),
+      builtSchema: built,
+      scope: scope, schemaLayout: layout, files: files, sources: sources)
+  }
+}

@@ -1,0 +1,100 @@
+import ContractFiles
+import GraphQLSyntax
+import GraphQLTypes
+
+/// Makes projects from their configurations. Every command and the library load through this.
+package struct ProjectLoader: Sendable {
+  /// Those of one file, with at least one in the run.
+  package private(set) var configurations: [Configuration]
+  package private(set) var scope: Scope
+  package var download: SchemaLoader.Download = SchemaLoader.refuseToDownload
+  /// Where what was parsed is kept, for a process that loads many times.
+  package var cache: LoadCache?
+  package var timings = Timings()
+
+  package init(_ configurations: [Configuration], scope: Scope = .whole) {
+    self.configurations = configurations
+    self.scope = scope
+  }
+
+  /// One for each project of the run.
+  package func workspaces() throws -> [Workspace] {
+    let cache = cache ?? LoadCache()
+    let drafts = try drafts(cache: cache)
+    if let draft = drafts.first(where: \.configuration.isInRun), draft.configuration.hasForeignSchema,
+      draft.catalog.hasNamesakes(across: draft.files.choice)
+    {
+      return try standalone(draft.configuration).workspaces()
+    }
+    let projects = zip(drafts, catalogs(of: drafts, cache: cache)).map {
+      Project(schema: $0.built.schema, catalog: $1, configuration: $0.configuration)
+    }
+    let files = drafts.count > 1 ? drafts.map(\.files.identities) : [[]]
+    return drafts.indices.filter { drafts[$0].configuration.isInRun }.map { own in
+      let rivals = drafts.indices.filter { $0 != own }.map {
+        SharedFiles.Rival(project: projects[$0], files: files[$0], isAhead: $0 < own)
+      }
+      return drafts[own].workspace(of: projects[own], rivals: rivals)
+    }
+  }
+
+  /// What a stub answers in and from. Unlike a command, a stub may have no schema.
+  package func stub() throws -> (setting: Setting, contracts: ContractSet) {
+    if let configuration = configurations.first(where: \.isInRun), !configuration.hasSchema {
+      var bare = configuration
+      bare.operations = []
+      bare.sources = []
+      let files = try ProjectFiles(of: bare, scope: scope, schemaFiles: [])
+      return (.schemaless(configuration), ContractSet(files))
+    }
+    let workspace = try workspaces()[0]
+    return (.project(workspace.project), workspace.contracts)
+  }
+
+  /// The projects of the run, and those that share a file with them, which so decide the same in every run.
+  private func drafts(cache: LoadCache) throws -> [ProjectDraft] {
+    guard configurations.count > 1 else {
+      return [try ProjectDraft(configurations[0], scope: scope, by: self, cache: cache)]
+    }
+    func files(of configuration: Configuration, scope: Scope) -> ProjectFiles? {
+      try? ProjectFiles(of: configuration, scope: scope, schemaFiles: [], cache: cache, timings: timings)
+    }
+    var configurations = configurations
+    if case .cases = scope {
+      // Paths that lead into some of the projects leave out the others.
+      let isEntered = configurations.map { $0.isInRun && files(of: $0, scope: scope)?.choice.isAll == false }
+      for index in configurations.indices where isEntered.contains(true) {
+        configurations[index].isInRun = isEntered[index]
+      }
+    }
+    let own = try configurations.map { $0.isInRun ? try ProjectDraft($0, scope: scope, by: self, cache: cache) : nil }
+    let read = Set(own.flatMap { $0?.files.identities ?? [] })
+    return zip(configurations, own).compactMap { configuration, draft in
+      guard draft == nil, files(of: configuration, scope: .whole)?.identities.isDisjoint(with: read) == false else {
+        return draft
+      }
+      // If it can't be loaded it claims nothing, so more is checked here, never less.
+      return try? ProjectDraft(configuration, scope: scope.isOfStub ? scope : .whole, by: self, cache: cache)
+    }
+  }
+
+  private func catalogs(of drafts: [ProjectDraft], cache: LoadCache) -> [OperationCatalog] {
+    guard drafts.count > 1 || !drafts[0].sources.files.isEmpty else { return [drafts[0].catalog] }
+    return timings.measure(.loadOperations) {
+      cache.selections.value(for: drafts.flatMap(\.stamp), tag: drafts.map { $0.configuration.projectName ?? "" }) {
+        zip(drafts, OperationOwners(drafts).selections).map { $0.catalog.narrowed(to: $1) }
+      }
+    }
+  }
+
+  /// Paths that come with a schema of their own, and reuse the names of the project's operations, are another app's.
+  private func standalone(_ configuration: Configuration) -> ProjectLoader {
+    var loader = self
+    loader.configurations = [configuration]
+    loader.configurations[0].contracts = scope.paths
+    loader.configurations[0].sources = []
+    loader.configurations[0].fixtures = []
+    loader.scope = .whole
+    return loader
+  }
+}

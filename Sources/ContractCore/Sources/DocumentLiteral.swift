@@ -1,0 +1,146 @@
+import ContractFiles
+import GraphQLSyntax
+
+/// Tells a Swift string that holds GraphQL from prose that starts like it, and parses it.
+enum DocumentLiteral {
+  enum Outcome {
+    case document(OperationText)
+    /// GraphQL that couldn't be parsed.
+    case unread(Finding)
+  }
+
+  /// How a text starts.
+  enum Opening {
+    case keyword
+    /// A brace and a name, as a query with no keyword has.
+    case brace
+    /// Nothing but white space, comments and holes.
+    case nothing
+  }
+
+  /// Nil if no document starts that way.
+  static func opening(of text: [UInt8]) -> Opening? {
+    var rest = significant(text[...]) { $0.isHole }
+    func take(_ isWanted: (UInt8) -> Bool) -> ArraySlice<UInt8> {
+      let taken = rest.prefix(while: isWanted)
+      rest = significant(rest[taken.endIndex...]) { _ in false }
+      return taken
+    }
+    func takeName() -> ArraySlice<UInt8> { take { $0.continuesName || $0.isHole } }
+    guard !rest.isEmpty else { return .nothing }
+    if take({ $0 == "{" }).count == 1 { return rest.first?.startsName == true ? .brace : nil }
+    let keyword = take(\.continuesName).text
+    let name = takeName()
+    if keyword == "fragment" {
+      guard !name.isEmpty, takeName().text == "on", !takeName().isEmpty else { return nil }
+    } else if OperationKind(rawValue: keyword) == nil {
+      return nil
+    }
+    _ = take(\.isHole)
+    if !take({ $0 == "(" }).isEmpty {
+      return rest.first.map { $0 == "$" || $0.isHole || $0 == "\"" } == true || text.contains("{") ? .keyword : nil
+    }
+    if rest.isEmpty { return name.first?.isUppercase == true && text.contains(where: \.isHole) ? .keyword : nil }
+    return rest.first.map { $0 == "{" || $0 == "@" } == true ? .keyword : nil
+  }
+
+  private static func significant(_ text: ArraySlice<UInt8>, skipping isSkipped: (UInt8) -> Bool) -> ArraySlice<UInt8> {
+    var rest = text.drop { $0.isWhitespace || isSkipped($0) }
+    while rest.first == UInt8(ascii: "#") {
+      rest = rest.drop { !$0.isLineBreak }.drop { $0.isWhitespace || isSkipped($0) }
+    }
+    return rest
+  }
+
+  /// Nil if it is no document after all.
+  static func read(_ source: Source, of literal: SwiftLiteral, in kind: SourceKind) -> Outcome? {
+    guard let opening = opening(of: source.bytes), opening != .nothing else { return nil }
+    var holes = GraphQLHoles(source)
+    let document: Document
+    do { document = try Parser.parse(holes.fill()) } catch {
+      return opening == .keyword ? fault(Finding(error), in: source, of: literal, in: kind).map(Outcome.unread) : nil
+    }
+    var text = OperationText(document, in: kind)
+    text.hidingDefinitions = holes.hidingDefinitions
+    text.hidingVariables = holes.hidingVariables
+    let isCalledQuery = [literal.label, literal.argument, literal.key].contains {
+      $0?.description.lowercased().hasSuffix("query") == true
+    }
+    guard !isCalledQuery, let operation = document.operations.first else { return .document(text) }
+    guard opening == .keyword || !operation.isFlat else { return nil }
+    text.mayBeProse = opening == .brace || operation.readsAsProse
+    return .document(text)
+  }
+
+  /// What to say of a text that starts as a document and doesn't parse. Only one that is plainly whole is an error.
+  private static func fault(_ cause: Finding, in source: Source, of literal: SwiftLiteral, in kind: SourceKind)
+    -> Finding?
+  {
+    let bytes = source.bytes
+    let opened = bytes.count { $0 == "{" }
+    let isBalanced = opened > 0 && opened == bytes.count { $0 == "}" }
+    let isClosed = bytes.last { !$0.isWhitespace && !$0.isHole } == UInt8(ascii: "}")
+    // Tests look for pieces of a request, and messages have placeholders in braces.
+    if kind.isTest, !isBalanced { return nil }
+    if opened < 2, !isClosed, !literal.mayBeUnfinished, !bytes.contains("$"), !bytes.contains("{ "),
+      !bytes.contains("{\n")
+    {
+      return nil
+    }
+    let place = cause.location?.resolved
+    let holes = bytes.indices.filter { bytes[$0].isHole }.map { source[Span($0, $0 + 1)].resolved }
+    if let hole = holes.last(where: { $0.source === place?.source && $0.span.start <= place?.span.start ?? 0 })
+      ?? holes.first
+    {
+      return Finding.unread(hole, "this document can't be read, and wasn't checked").noting(
+        "without it, \(cause.message)", at: place)
+    }
+    if isClosed, !kind.isTest, !literal.mayBeUnfinished, isBalanced || literal.label != nil,
+      opened > 1 || bytes.contains("{ ") || bytes.contains("{\n")
+    {
+      return cause
+    }
+    return Finding(
+      .unreadSource, "this starts as GraphQL, but isn't a whole document, so it wasn't checked: \(cause.message)",
+      at: place)
+  }
+
+  /// The `query` of a request's body, if the text is one.
+  static func query(inRequest source: Source) throws -> Source? {
+    let bytes = source.bytes
+    guard let key = bytes.offset(of: Array("\"query\"".utf8)) else { return nil }
+    let quote = bytes[(key + 7)...].drop { $0.isWhitespace || $0 == ":" }.startIndex
+    guard bytes.has("\"".utf8, at: quote) else { return nil }
+    var splice = Splice(source)
+    var offset = quote + 1
+    while case let end = bytes.offset(of: "\"", "\\", or: "\"", from: offset), end + 1 < bytes.count {
+      try splice.copy(source[Span(offset, end)])
+      guard bytes[end] == "\\" else { return splice.finished(joiningPieces: true) }
+      let escaped = bytes[end + 1]
+      try splice.insert(
+        ["nrt".utf8.contains(escaped) ? UInt8(ascii: "\n") : escaped], replacing: source[Span(end, end + 2)])
+      offset = end + 2
+    }
+    return nil
+  }
+}
+
+extension OperationDefinition {
+  /// Whether it has only bare fields.
+  fileprivate var isFlat: Bool {
+    variables.isEmpty
+      && selectionSet.selections.allSatisfy {
+        if case .field(let field) = $0 { field.selectionSet == nil && field.arguments.isEmpty } else { false }
+      }
+  }
+
+  /// As "query failed {code}" does.
+  fileprivate var readsAsProse: Bool {
+    isFlat && name?.utf8.first?.isUppercase != true
+      && extent.source[selectionSet.span].bytes.dropFirst().first?.isWhitespace == false
+  }
+}
+
+extension UInt8 {
+  var isUppercase: Bool { isLetter && lowercased != self }
+}

@@ -1,0 +1,108 @@
+import ContractCore
+import GraphQLSyntax
+
+/// One project's part of a run of `verify`.
+struct ProjectRun {
+  let runner: CaseRunner
+  var cases: [RunningCase] = []
+  /// How many contracts it has, in all shards.
+  private(set) var contractCount = 0
+  /// The schema's own faults, which are looked for while the cases run.
+  private let schemaFaults: Background<[Finding]>
+  private let doubts: Background<[Finding]>
+
+  var workspace: Workspace { runner.workspace }
+  private var project: Project { workspace.project }
+  private var options: VerifyOptions { runner.options }
+
+  init(_ workspace: Workspace, options: VerifyOptions, replayer: Replayer) throws {
+    let timings = options.timings
+    let project = workspace.project
+    schemaFaults = Background(inParallel: !Concurrency.isSerial) {
+      timings.measure(.validateSchema, workspace.builtSchema.tolerableFaults)
+    }
+    let drift = try timings.measure(.compareSchemas) {
+      try Drift(against: options.against, in: project, network: options.inputs.network)
+    }
+    let provider = options.provider.map { Provider($0, network: options.inputs.network, project: project) }
+    runner = CaseRunner(options: options, workspace: workspace, replayer: replayer, drift: drift, provider: provider)
+    doubts = Background(inParallel: !Concurrency.isSerial) { workspace.doubts() + (drift?.older.doubts ?? []) }
+  }
+
+  /// Shards take turns across projects, so `ordinal` is the number of the next case of the whole run.
+  mutating func checkContracts(from ordinal: inout Int) {
+    let share = options.timings.measure(.checkContracts) { runner.runContracts(first: ordinal) }
+    cases += share.cases
+    contractCount = share.total
+    ordinal += share.total
+  }
+
+  mutating func checkOperations(from ordinal: inout Int) throws {
+    var doubts = try doubts.value()
+    if let name = workspace.name, workspace.contracts.choice.isAll, options.inputs.paths.isEmpty, contractCount == 0,
+      project.catalog.operations.isEmpty
+    {
+      let message = "the project \(name) has no operation or contract, so nothing was checked against its schema"
+      doubts.append(Finding(.emptyPath, message, at: .line(1, of: project.configuration.path ?? name)))
+    }
+    let share = options.timings.measure(.validateOperations) { runner.runOperations(first: ordinal, doubts: doubts) }
+    cases += share.cases
+    ordinal += share.total
+  }
+
+  /// Whether it has a contract, an operation, or a file with something to report.
+  var hasAnythingToCheck: Bool {
+    let files = workspace.chosenOperationFiles
+    guard contractCount == 0, files.allSatisfy(\.operations.isEmpty) else { return true }
+    let findings = cases.flatMap(\.result.findings).filter { $0.topic != .project }
+    if findings.contains(where: { $0.isError || options.isStrict }) { return true }
+    if project.rules.judge(files.flatMap(\.faults)).hasErrors { return true }
+    // Part of a project may be only fragments, whose findings are a case in the whole run too.
+    let isPart = !workspace.contracts.choice.isAll && !project.catalog.operations.isEmpty && !files.isEmpty
+    return isPart && (!findings.isEmpty || options.shard != nil || files.contains { !$0.faults.isEmpty })
+  }
+
+  /// Why a run that has nothing to check can't go on, and what may be the cause.
+  var emptiness: [Finding] {
+    [workspace.nothingToCheck()] + workspace.doubts().filter { $0.code == .unreadEntry } + workspace.unreadSources
+  }
+
+  /// Adds a failing case, if there is a provider and no shard has anything to send it.
+  mutating func requireUseOfProvider() {
+    guard let provider = runner.provider, cases.allSatisfy({ $0.live == nil }) else { return }
+    if options.shard != nil {
+      let sendable = workspace.mapContracts { $0.skipReason == nil && (try? provider.request(for: $0).get()) != nil }
+      guard !sendable.outputs.contains(true) else { return }
+    }
+    let message =
+      "no contract could be sent to \(provider.name), so the server wasn't checked; each skipped case says why"
+    let findings = project.rules.judge([Finding(.providerUnused, message, at: nil)])
+    var result = CaseResult(.file, name: provider.name, at: .line(1, of: "--provider"), findings: findings)
+    result.project = workspace.name
+    cases.append(RunningCase(result: result))
+  }
+
+  /// Adds what the replays found, and asks the live server if there is one.
+  mutating func finish(replayFailures: [Replayer.Ticket: Finding]) {
+    cases = cases.concurrentMap(width: runner.provider == nil ? 1 : Provider.concurrency) { [runner] in
+      runner.finish($0, replayFailures: replayFailures)
+    }
+  }
+
+  /// The schema's changes, each with the cases that it touches.
+  var changes: [ChangeImpact] {
+    var changes = runner.drift?.changes.map(ChangeImpact.init) ?? []
+    for index in changes.indices { changes[index].project = workspace.name }
+    for result in cases.lazy.map(\.result) {
+      for index in result.changes { changes[index].affects.append(result.name) }
+    }
+    return changes
+  }
+
+  var coverage: Coverage { Coverage(cases.flatMap(\.trials), of: cases.compactMap(\.operation), in: project) }
+
+  /// `scalars` are the custom scalars of all the run's schemas.
+  func notes(scalars: [Name]) throws -> [String] {
+    RunNotes(run: self, scalars: scalars).notes(tolerated: try schemaFaults.value())
+  }
+}
