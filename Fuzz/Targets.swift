@@ -20,8 +20,12 @@ public func fuzz(_ start: UnsafePointer<UInt8>, _ count: Int) -> Int32 {
   do {
     let source = try TextFile.decode(
       Array(UnsafeBufferPointer(start: start, count: count)), path: "contracts/fuzz.yaml")
-    findings =
-      try target == "graphql" ? fuzzGraphQL(source) : target == "json" ? fuzzJSON(source) : fuzzContracts(source)
+    switch target {
+    case "graphql": findings = try fuzzGraphQL(source)
+    case "json": findings = try fuzzJSON(source)
+    case "swift": findings = fuzzSwift(source)
+    default: findings = fuzzContracts(source)
+    }
   } catch {
     findings = FatalFindings(error).findings
   }
@@ -52,6 +56,19 @@ private func fuzzJSON(_ source: Source) throws -> [Finding] {
   let expectations = project.catalog.operations.map { Expectation.operation($0.operation, variables: []) } + [.schema]
   _ = try? IntrospectionReader.read(body)
   return body.duplicateKeys() + expectations.flatMap { project.bodyChecker.check(body, against: $0) }
+}
+
+private func fuzzSwift(_ source: Source) -> [Finding] {
+  // Any file will do as the place where the text is read from.
+  guard let entry = try? FileKind.sources.survey(["Package.swift"]).entries.first else { return [] }
+  var reader = FileReader()
+  reader.drafts[entry.status.identity] = source.bytes
+  let library = SourceLibrary([entry], in: "", reader: reader)
+  let catalog = OperationCatalog([], sources: library.files)
+  let operations = catalog.files.flatMap(\.operations).flatMap { $0.findings(by: project.validator, in: catalog) }
+  let contracts = library.files.flatMap(\.replies).compactMap { $0.contract(project.pair($0), scenario: "") }
+  return catalog.files.flatMap(\.faults) + operations + catalog.findingsOfUnusedFragments(by: project.validator)
+    + contracts.flatMap { CheckedContract(at: 0, in: Router([$0]), project: project).findings }
 }
 
 private func fuzzContracts(_ source: Source) -> [Finding] {

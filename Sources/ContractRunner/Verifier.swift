@@ -58,7 +58,7 @@ package struct Verifier {
     -> Verification
   {
     var verification = Verification()
-    verification.cases = runs.flatMap { $0.cases.map(\.result) }
+    verification.cases = Self.cases(of: runs)
     verification.changes = changes
     if options.measuresCoverage { verification.coverage = Coverage(joining: runs.map(\.coverage)) }
     verification.notes = try RunNotes.notes(of: runs)
@@ -79,6 +79,19 @@ package struct Verifier {
     }
     for index in verification.cases.indices { verification.cases[index].decide(isStrict: options.isStrict) }
     return verification
+  }
+
+  /// Each project that shares a file reports what couldn't be read of it, and that is said once.
+  private static func cases(of runs: [ProjectRun]) -> [CaseResult] {
+    var said: Set<[String]> = []
+    return runs.flatMap { run in
+      run.cases.map(\.result).filter { result in
+        guard runs.count > 1, result.kind == .file,
+          !result.findings.contains(where: { Baseline.mayExcuse($0, in: result) })
+        else { return true }
+        return said.insert([result.file] + result.findings.map { "\($0.severity) \($0.message)" }).inserted
+      }
+    }
   }
 
   /// A run that checks nothing mustn't pass. Only a shard may be empty.

@@ -21,18 +21,25 @@ struct InitAndGenerateTests {
       "Tests/a.json": #"{"data":{"hero":{"__typename":"Droid","id":"1","name":"R2"}}}"#,
       "Tests/stray.json": #"{"data":{"nope":1}}"#, "package.json": "{}",
     ])
-    let output = try project.run("init").output
+    let output = try project.run("init", "--write-contracts").output
     #expect(
-      output.contains("3 fixtures") && output.contains("Tests/stray.json: no operation selects nope")
+      output.contains("3 fixtures") && output.contains("Outside") == false
         && !output.contains("package.json"))
     #expect(
       try project.read(".contracts.yml")
-        == "schema: App/Graph/schema.graphqls\noperations: App/Graph\nclient: apollo-ios\n")
+        == """
+        schema: "App/**/*.graphqls"
+        operations: "App/Graph/**/*.graphql"
+        fixtures: "Tests/**/*.json"
+        client: apollo-ios
+
+        """)
     let contracts = try project.read("contracts/fixtures.yaml")
     #expect(
       contracts.hasPrefix("- name: a\n  graphQL:\n    operations: Named")
         && contracts.contains("# A close call: this also fits Idol."), "\(contracts)")
-    #expect(try project.verify("--strict").status == 0 && !project.run("init").output.contains("Wrote"))
+    #expect(try project.verify().output.contains("6 passed, 0 failed, 0 skipped, 0 warnings"))
+    #expect(try !project.run("init").output.contains("Wrote"))
   }
 
   @Test func generatedContractsPassHonourScalarsAndOverwriteNothing() throws {

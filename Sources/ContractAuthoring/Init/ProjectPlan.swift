@@ -10,6 +10,8 @@ struct ProjectPlan {
   private var candidates: [SchemaCandidate] = []
   /// Apollo's configurations whose schema isn't there, and for which no other was found.
   private var stranded: [ApolloConfiguration] = []
+  /// Folders of operations for schemas that only tests have.
+  private var testMaterial: [String] = []
   /// What the user should know of the choices.
   private(set) var remarks: [String] = []
 
@@ -27,12 +29,17 @@ struct ProjectPlan {
       candidates[0].apollo = own.isEmpty ? apollo : own
     }
     let claimed = candidates.flatMap(\.files).identities
-    let free =
-      schema.isEmpty
-      ? SchemaCandidate.all(among: survey.schemaFiles.filter { !claimed.contains($0.status.identity) }) : []
+    let unclaimed = schema.isEmpty ? survey.schemaFiles.filter { !claimed.contains($0.status.identity) } : []
+    let named = apollo.flatMap(\.operations.files).identities
+    let files = survey.operationFiles.filter { !named.contains($0.status.identity) }
+    let catalog =
+      candidates.count + unclaimed.count > 1
+      ? OperationCatalog(files, sources: SourceLibrary(survey.swiftFiles, in: survey.folder, readsReplies: false).files)
+      : .empty
+    let free = SchemaCandidate.all(among: unclaimed, for: catalog.operations.map(\.operation))
     candidates += free
     stranded = stranded.filter { !adopt($0, among: candidates.indices.suffix(free.count)) }
-    assignOperations(besides: apollo.flatMap(\.operations.files).identities)
+    assign(files, readAs: catalog)
     settle()
   }
 
@@ -59,24 +66,24 @@ struct ProjectPlan {
   }
 
   /// Gives each file of operations to the schema that it is likeliest to be for.
-  private mutating func assignOperations(besides claimed: Set<Files.Identity>) {
+  private mutating func assign(_ files: [FileScanner.Entry], readAs catalog: OperationCatalog) {
     guard !candidates.isEmpty else { return }
-    let files = survey.operationFiles.filter { !claimed.contains($0.status.identity) }
     guard candidates.count > 1 else {
       if candidates[0].takesOtherOperations { candidates[0].operationFiles = files }
       return
     }
-    let sources = SourceLibrary(survey.swiftFiles, in: survey.folder, readsReplies: false)
     let entries = Dictionary(files.map { ($0.status.identity, $0) }) { first, _ in first }
     let isCopy = candidates.indices.map { index in candidates[..<index].contains(where: candidates[index].resembles) }
-    for file in OperationCatalog(files, sources: sources.files).files {
+    for file in catalog.files {
       let operations = file.operations.filter { $0.role == .app }.map(\.operation)
       let index = candidates.indices.best {
         rank(of: candidates[$0], isCopy: isCopy[$0], for: operations, at: file.path)
       }[0]
       if let entry = entries[file.identity] {
         if candidates[index].takesOtherOperations { candidates[index].operationFiles.append(entry) }
-      } else if let schema = candidates[index].schema, operations.contains(where: { $0.rootsKnown(to: schema) > 0 }) {
+      } else if let schema = candidates[index].schema,
+        operations.contains(where: { !$0.isIntrospection && $0.rootsKnown(to: schema) > 0 })
+      {
         candidates[index].hasSwiftOperations = true
       }
     }
@@ -98,7 +105,11 @@ struct ProjectPlan {
   }
 
   private mutating func settle() {
-    let used = candidates.filter(\.isUsed)
+    var used = candidates.filter(\.isUsed)
+    if !used.allSatisfy(\.isTestMaterial) {
+      testMaterial = used.filter(\.isTestMaterial).flatMap(\.operationFiles).map { FilePath.folder(of: $0.path) }
+      used.removeAll(where: \.isTestMaterial)
+    }
     candidates = used.isEmpty ? Array(candidates.prefix(1)) : used
     let taken = candidates.flatMap(\.files).identities
     if case let others = survey.schemaFiles.filter({ !taken.contains($0.status.identity) }), !others.isEmpty,
@@ -166,8 +177,14 @@ struct ProjectPlan {
     let folders =
       others.contains { PathPatterns.holds(common, $0.path) }
       ? PathPatterns.outermost(files.map { FilePath.folder(of: $0.path) }) : [common]
-    let fenced = survey.foreignFolders + stranded.flatMap(\.operations.files).map(\.path)
+    let fenced =
+      survey.foreignFolders + PathPatterns.outermost(testMaterial) + stranded.flatMap(\.operations.files).map(\.path)
     return patterns
       + PathPatterns.fencing(folders.map { PathPatterns.below($0, like: files) }, of: .operations, off: fenced)
   }
+}
+
+extension ResolvedOperation {
+  /// Such an operation fits every schema.
+  fileprivate var isIntrospection: Bool { rootFields.allSatisfy(\.name.isReserved) }
 }

@@ -28,29 +28,48 @@ struct SchemaCandidate {
     try? SchemaLoader.usable(SchemaLoader.read(files.map(SchemaLoader.Part.file)))
   }
 
-  /// The schemas that files make up, the likeliest first. SDL is taken together as far as it fits together.
-  static func all(among files: [FileScanner.Entry]) -> [SchemaCandidate] {
+  /// The schemas that files make up, the likeliest first. `operations` are those that must find a schema among them.
+  static func all(among files: [FileScanner.Entry], for operations: [ResolvedOperation]) -> [SchemaCandidate] {
     func bySize(_ groups: [[FileScanner.Entry]]) -> [[FileScanner.Entry]] {
       groups.sorted { $0.reduce(0) { $0 + $1.status.size } > $1.reduce(0) { $0 + $1.status.size } }
     }
     let groups =
-      bySize(wholes(among: files.filter(\.isGraphQL), depth: 0)) + bySize(files.filter { !$0.isGraphQL }.map { [$0] })
-    return groups.map { SchemaCandidate(patterns: PathPatterns.naming($0), files: $0) }.filter { $0.schema != nil }
+      bySize(wholes(among: files.filter(\.isGraphQL), for: operations))
+      + bySize(files.filter { !$0.isGraphQL }.map { [$0] })
+    let all = groups.map { SchemaCandidate(patterns: PathPatterns.naming($0), files: $0) }.filter { $0.schema != nil }
+    return all.filter { !$0.isAmongTests } + all.filter(\.isAmongTests)
   }
 
-  private static func wholes(among files: [FileScanner.Entry], depth: Int) -> [[FileScanner.Entry]] {
+  /// SDL is one schema if it fits together, unless each part of it is a schema by itself and no operation spans them.
+  private static func wholes(among files: [FileScanner.Entry], for operations: [ResolvedOperation]) -> [[FileScanner
+    .Entry]]
+  {
     guard files.count > 1 else { return files.isEmpty ? [] : [files] }
-    var parts = Dictionary(grouping: files) { $0.path.split(separator: "/").prefix(depth).joined(separator: "/") }
-    guard parts.count == 1 else {
-      return parts.sorted { $0.key < $1.key }.flatMap { wholes(among: $0.value, depth: depth) }
+    let depth = PathPatterns.commonFolder(of: files.map(\.path)).split(separator: "/").count
+    let folders = Dictionary(grouping: files) { String($0.path.split(separator: "/")[depth]) }.sorted {
+      $0.key < $1.key
+    }.map(\.value)
+    func parts() -> [[FileScanner.Entry]] { folders.flatMap { wholes(among: $0, for: operations) } }
+    guard let whole = build(files), case let faults = Set(whole.tolerableFaults().map(\.code)),
+      !faults.contains(.duplicateField),
+      whole.conflicts.isEmpty
+    else { return parts() }
+    guard faults.contains(.duplicateType) else { return [files] }
+    let split = parts()
+    let validators = split.compactMap { build($0).map { OperationValidator(schema: $0.schema) } }
+    let isSpanned = operations.contains { operation in
+      validators.allSatisfy { $0.validate(operation).hasErrors }
+        && !OperationValidator(schema: whole.schema).validate(operation).hasErrors
     }
-    if build(files)?.tolerableFaults().contains(where: { $0.code == .duplicateField }) == false { return [files] }
-    var depth = depth
-    while parts.count == 1 {
-      depth += 1
-      parts = Dictionary(grouping: files) { $0.path.split(separator: "/").prefix(depth).joined(separator: "/") }
-    }
-    return wholes(among: files, depth: depth)
+    return validators.count < split.count || isSpanned ? [files] : split
+  }
+
+  private var isAmongTests: Bool { files.allSatisfy { SourceKind.testFolder(of: $0.path) != nil } }
+
+  /// Whether it and its operations are only the input of some test.
+  var isTestMaterial: Bool {
+    apollo.isEmpty && !hasSwiftOperations && isAmongTests
+      && operationFiles.allSatisfy { SourceKind.testFolder(of: $0.path) != nil }
   }
 
   /// Where Apollo's configuration says which operations the app has, others beside them aren't the app's.

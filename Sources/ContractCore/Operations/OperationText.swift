@@ -63,7 +63,7 @@ extension ResolvedOperation {
   var hasHolesOutsideStrings: Bool { hasText { $0.contains(Hole.name) } }
 
   /// Those that aren't `__typename` or a hole.
-  var rootFields: [Field] {
+  package var rootFields: [Field] {
     fragments.fields(in: [definition.selectionSet]).filter { $0.name != .typename && !$0.name.isHole }
   }
 }

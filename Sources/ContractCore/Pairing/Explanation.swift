@@ -10,11 +10,14 @@ struct Explanation: Sendable {
   let errors: Int
   /// How many keys are missing, counting each place in a list's items once.
   let absences: Int
+  /// The paths of the keys that are fields, and aren't selected.
+  let unselected: Set<[PathStep]>
 
   private final class Counter: BodyObserver {
     var explained = 0
     var unexplained = 0
     var absent: Set<[PathStep]> = []
+    var unselected: Set<[PathStep]> = []
 
     func visit(_ value: Value, as type: TypeReference, in slot: Slot, key: Location, path: [PathStep]) {
       if case .key = path.last, !slot.isTypename { explained += 1 }
@@ -22,6 +25,7 @@ struct Explanation: Sendable {
 
     func find(_ fault: BodyFault, _ finding: Finding, plan: SelectionPlan) {
       if case .unexpected(let member, _, _, _) = fault { unexplained += 1 + member.value.keyCount }
+      if finding.code == .unselectedField { unselected.insert(finding.path ?? []) }
       if case .missing(let slot, _, _) = fault, !slot.isTypename { absent.insert(finding.path?.withoutIndices ?? []) }
     }
   }
@@ -34,8 +38,10 @@ struct Explanation: Sendable {
     explained = counter.explained
     unexplained = counter.unexplained
     absences = counter.absent.count
+    unselected = counter.unselected
   }
 
+  var title: String { operation?.operation.title ?? "" }
   /// Whether it is just what the operation asks for.
   var fits: Bool { operation != nil && errors == 0 && unexplained == 0 }
   var explainsMost: Bool { explained > unexplained || unexplained == 0 }

@@ -11,13 +11,13 @@ struct NameLikeness {
 
   static func letters(of text: String) -> [UInt8] { text.utf8.filter { $0.isLetter || $0.isDigit }.map(\.lowercased) }
 
-  /// 0 unless half of the name's words are there.
+  /// 0 unless a hint has half of the name's words, or is itself some of them.
   func score(_ name: String) -> Int {
     let words = Self.words(of: name).filter { !Self.fillers.contains($0) }
     let scores = hints.enumerated().map { position, hint in
       if hint == Self.letters(of: name) { return 1_000_000 - position }
       let found = words.filter { hint.offset(of: $0) != nil }
-      guard !found.isEmpty, found.count * 2 >= words.count else { return 0 }
+      guard !found.isEmpty, found.count * 2 >= words.count || found.joined().elementsEqual(hint) else { return 0 }
       return found.count * 100 / words.count * 1000 + min(found.joined().count, 99) * 10 - position
     }
     return scores.max() ?? 0

@@ -64,9 +64,15 @@ private struct ReplyPairer {
       let found = explanations(of: body)
       guard found[0].operation != nil || keys.contains(where: isRootField) else {
         return hasOtherKeys
-          ? unrelated : unpaired("no operation selects \(listed(keys, limit: 3)), nor is the schema's root like that")
+          ? unrelated
+          : unpaired("no operation selects \(listed(keys, limit: 3)), and the schema has no such root field")
       }
       return (hasOtherKeys || reply.mayBeChance) && !found[0].explainsMost ? unrelated : paired(body, found)
+    }
+    if data?.members?.contains(where: \.key.isHole) == true, case let found = explanations(of: body),
+      found[0].explained > 1
+    {
+      return paired(body, found)
     }
     let errors = body.root[.errors].flatMap { $0.isNull ? nil : $0 }
     if hasOtherKeys || (errors?.isHole ?? true) && (data?.isHole ?? true) { return unrelated }
@@ -133,14 +139,19 @@ private struct ReplyPairer {
     }
     let names = NameLikeness(reply.hints)
     let first = best.best { explanation -> Rank in
-      let title = explanation.operation?.operation.title ?? ""
       let path = explanation.operation?.operation.definition.location.source.path ?? ""
-      return [names.score(title), -explanation.errors, FilePath.nearness(of: path, to: reply.location.source.path)]
+      return [
+        names.score(explanation.title), -explanation.errors,
+        FilePath.nearness(of: path, to: reply.location.source.path),
+      ]
     }[0]
     return Pairing(
       subject: .reply(body), form: reply.form, operation: first.operation,
       rivals: best.compactMap(\.operation).filter { $0 !== first.operation }, isMostlyExplained: first.explainsMost,
-      findings: reply.doubts, rank: first.rank.after(2))
+      findings: reply.doubts
+        + (first.explainsMost || first.operation == nil || reply.namedOperation != nil
+          ? [] : findings(ofRestOf: body, beyond: first)),
+      rank: first.rank.after(2))
   }
 
   /// The operations that tie for explaining the reply best or, if none selects a root key of it, the schema.
@@ -158,12 +169,32 @@ private struct ReplyPairer {
       index.app.shortlist(for: keys, names: names)
       + (index.testsByFile[reply.location.source.path]?.shortlist(for: keys, names: names) ?? [])
     if candidates.isEmpty { candidates = index.tests.shortlist(for: keys, names: names) }
+    if candidates.isEmpty, body.root[.data]?.members?.contains(where: \.key.isHole) == true {
+      candidates = Array(project.catalog.operations.prefix(Self.searchLimit))
+    }
     guard !candidates.isEmpty else { return [explain(nil)] }
-    let best = candidates.map(explain).best(by: \.rank)
+    let all = candidates.map(explain)
+    let best = all.best(by: \.rank)
     guard !best[0].fits else { return best }
     let rest = index.app.covering(keys).prefix(Self.searchLimit).lazy.filter { app in
       !candidates.contains { $0 === app }
     }
-    return rest.map(explain).first(where: \.fits).map { [$0] } ?? best
+    if let fitting = rest.map(explain).first(where: \.fits) { return [fitting] }
+    // A stale reply has a few spare keys, which another operation may happen to select. Its name then says more.
+    let named = all.filter { $0.explained * 10 >= best[0].explained * 9 }.best { names.score($0.title) }
+    return best[0].errors > 0 && names.score(named[0].title) > 0 ? named.best(by: \.rank) : best
+  }
+
+  /// For a reply of which its operation selects little: a warning, and what the schema says of the rest.
+  private func findings(ofRestOf body: ValueDocument, beyond explanation: Explanation) -> [Finding] {
+    let message =
+      "no operation selects most of this reply: the nearest, \(explanation.title), has \(explanation.explained) of its "
+      + "\(explanation.explained + explanation.unexplained) keys, and the rest was checked against the schema"
+    var expectation = Expectation.schema
+    expectation.isSentAsWritten = true
+    let rest = project.bodyChecker.check(body, against: expectation).filter { finding in
+      finding.path.map { path in path.indices.contains { explanation.unselected.contains(Array(path[...$0])) } } == true
+    }
+    return [Finding(.unpairedReply, message, at: reply.location)] + rest
   }
 }

@@ -1,3 +1,4 @@
+import ContractFiles
 import GraphQLSyntax
 
 /// Fills the holes of a document with what the grammar takes at each place.
@@ -61,6 +62,13 @@ struct GraphQLHoles {
 
   private func endOfWord(at start: Int) -> Int {
     let rest = text.bytes[(start + 1)...]
+    // A hole that ends an operation's name, with no variables after it, is likelier to be those than part of the name.
+    if scopes.isEmpty, keyword == previous, !follows("fragment"), case let name = rest.prefix(while: \.continuesName),
+      text.bytes[start].startsName, text.bytes.has([SwiftExpansion.hole], at: name.endIndex),
+      text.next(from: name.endIndex + 1) == "{"
+    {
+      return name.endIndex
+    }
     // Between definitions, a hole is no part of the keyword beside it.
     if scopes.isEmpty, keyword == nil {
       return text.bytes[start].isHole ? start + 1 : rest.prefix(while: \.continuesName).endIndex

@@ -41,10 +41,10 @@ extension SwiftTokens {
     return end
   }
 
-  /// The operands of `a + b + c`, from the first.
-  func operands(from start: Int) -> [Range<Int>] {
+  /// The operands of `a + b + c`, from the first, as far as `limit`.
+  func operands(from start: Int, upTo limit: Int = .max) -> [Range<Int>] {
     var operands = [start..<endOfOperand(from: start)]
-    while let end = operands.last?.upperBound, has("+", at: end), end + 1 < count {
+    while let end = operands.last?.upperBound, has("+", at: end), end + 1 < min(count, limit) {
       operands.append((end + 1)..<endOfOperand(from: end + 1))
     }
     return operands
@@ -58,7 +58,7 @@ extension SwiftTokens {
 
   private func form(of range: Range<Int>, depth: Int) -> SwiftExpression.Form {
     let start = range.lowerBound
-    let operands = operands(from: start)
+    let operands = operands(from: start, upTo: range.upperBound)
     let end = operands[operands.count - 1].upperBound
     guard end == range.upperBound || (end < range.upperBound && isCast(end..<range.upperBound)) else { return .unknown }
     guard operands.count == 1 else { return .sum(operands.map { expression(in: $0, depth: depth + 1) }) }

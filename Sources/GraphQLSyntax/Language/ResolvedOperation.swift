@@ -78,7 +78,9 @@ package final class ResolvedOperation: Sendable {
   package var title: String {
     if let name { return name.description }
     var keys = NameIndex()
-    for field in fragments.fields(in: [definition.selectionSet]) where field.name != .typename { keys.add(field.key) }
+    for field in fragments.fields(in: [definition.selectionSet]) where field.name != .typename && !field.key.isHole {
+      keys.add(field.key)
+    }
     return keys.count == 0 ? definition.kind.rawValue : keys.names.prefix(8).map(\.description).joined(separator: ", ")
   }
 }
