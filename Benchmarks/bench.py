@@ -3,24 +3,21 @@
 
 import argparse
 import json
-import re
 import statistics
 from collections.abc import Callable
 from pathlib import Path
 
 import limits
+import pairing
+import sources
 import suites
-from measure import CONTRACTS, ROOT, WORK, Command, medians, run
+from measure import CONTRACTS, ROOT, WORK, Command, medians, run, timings
 
 HERE = ROOT / "Benchmarks"
 
 
 def verify(schema: Path, suite: Path, *flags: str) -> Command:
     return [CONTRACTS, "verify", suite, "--schema", schema, "--timings", *flags]
-
-
-def timings(output: str) -> dict[str, float]:
-    return {name: float(value) for name, value in re.findall(r"^([a-z ]+): ([\d.]+) ms$", output, re.MULTILINE)}
 
 
 def speed(schema: Path) -> None:
@@ -82,6 +79,8 @@ PARTS: dict[str, Callable[[Path], None]] = {
     "scaling": scaling,
     "limits": large_inputs,
     "library": library,
+    "sources": sources.against_grep,
+    "pairing": pairing.growth,
 }
 
 if __name__ == "__main__":
