@@ -38,7 +38,7 @@ install: release
 	install -d "$(DESTDIR)$(PREFIX)/bin"
 	install -m 755 .build/release/contracts "$(DESTDIR)$(PREFIX)/bin/contracts"
 
-# make bench [SCHEMA=path] [BENCH="speed stages scaling limits library"]
+# make bench [SCHEMA=path] [BENCH="speed stages scaling limits library sources pairing"]
 bench: release $(TOOLS)
 	@Scripts/require graphql-js time
 	$(PYTHON) Benchmarks/bench.py $(if $(SCHEMA),--schema "$(SCHEMA)") $(BENCH)

@@ -8,6 +8,7 @@ struct RunningCase: Sendable {
   var hasValidSelector = true
   /// Whether it names an operation in a project that has none.
   var lacksOperations = false
+  var hidesObjects = false
   var live: (request: Provider.Request, location: Location)?
   var trials: [Coverage.Trial] = []
   var operation: ResolvedOperation?
@@ -155,6 +156,7 @@ struct CaseRunner: Sendable {
     running.result.checkedAgainst = checked.level
     running.result.skipReason = checked.skipReason
     running.result.pairedWith = checked.contract.pairing?.operation?.operation.title
+    running.hidesObjects = checked.contract.pairing?.hidesObjects == true
     running.lacksOperations = checked.level == .schema && checked.contract.pairing == nil
     if let warning = router.unreachability(of: checked, at: position) {
       running.result.findings += project.rules.judge([warning])

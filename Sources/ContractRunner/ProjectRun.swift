@@ -22,7 +22,7 @@ struct ProjectRun {
       timings.measure(.validateSchema, workspace.builtSchema.tolerableFaults)
     }
     let drift = try timings.measure(.compareSchemas) {
-      try Drift(against: options.against, in: project, network: options.inputs.network)
+      try Drift(against: options.inputs.against, in: project, network: options.inputs.network)
     }
     let provider = options.provider.map { Provider($0, network: options.inputs.network, project: project) }
     runner = CaseRunner(options: options, workspace: workspace, replayer: replayer, drift: drift, provider: provider)

@@ -36,6 +36,10 @@ struct RunNotes {
     if run.cases.contains(where: \.lacksOperations) {
       notes.append("Without the app's operations, a missing key can't be noticed; pass --operations.")
     }
+    if case let partial = run.cases.count(where: \.hidesObjects), partial > 0 {
+      notes.append(
+        "In \(counted(partial, "Swift stub")), a whole object is only known when the test runs, and wasn't checked.")
+    }
     let silenced = run.cases.reduce(0) { $0 + $1.result.findings.silenced }
     if silenced > 0 { notes.append("`rules` turn off \(counted(silenced, "finding")).") }
     guard let drift = run.runner.drift else {

@@ -18,7 +18,6 @@ package struct VerifyOptions: Sendable {
   }
 
   package var inputs = Inputs()
-  package var against: String?
   /// Whether the contracts outside the run must be read too, to tell whether an output would replace a file of theirs.
   package var readsWholeProject = false
   package var isStrict = false

@@ -82,7 +82,7 @@ extension Sandbox {
   package func verification(against older: String? = nil) throws -> Verification {
     var options = VerifyOptions()
     options.inputs = try inputs()
-    options.against = older.map { url($0).path }
+    options.inputs.against = older.map { url($0).path }
     return Verifier.run(options)
   }
 }

@@ -23,7 +23,7 @@ struct InitAndGenerateTests {
     ])
     let output = try project.run("init", "--write-contracts").output
     #expect(
-      output.contains("3 fixtures") && output.contains("Outside") == false
+      output.contains("3 fixtures") && output.contains("Tests/stray.json: line 1: this reply wasn't checked")
         && !output.contains("package.json"))
     #expect(
       try project.read(".contracts.yml")
@@ -38,7 +38,7 @@ struct InitAndGenerateTests {
     #expect(
       contracts.hasPrefix("- name: a\n  graphQL:\n    operations: Named")
         && contracts.contains("# A close call: this also fits Idol."), "\(contracts)")
-    #expect(try project.verify().output.contains("6 passed, 0 failed, 0 skipped, 0 warnings"))
+    #expect(try project.verify().output.contains("stray.json:1:1: warning: this reply wasn't checked"))
     #expect(try !project.run("init").output.contains("Wrote"))
   }
 

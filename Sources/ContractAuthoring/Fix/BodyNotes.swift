@@ -49,6 +49,7 @@ struct BodyNotes: Sendable {
     for expectation in checked.expectations {
       self = MendCollector(adding: self, body: body, notation: notation, project: project).collect(against: expectation)
     }
+    if contract.pairing?.isGuessed == true { for index in mends.indices { mends[index].isGuess = true } }
   }
 
   mutating func protect(_ value: Value, in source: Source) {

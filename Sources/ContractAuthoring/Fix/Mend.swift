@@ -35,7 +35,7 @@ struct Mend: Sendable {
   let finding: Finding
   let notation: Notation
   /// Whether it may change what the body says, and not only how.
-  let isGuess: Bool
+  var isGuess: Bool
 
   var location: Location {
     switch action {

@@ -20,8 +20,17 @@ package struct Repair {
 
   /// Without `guessing`, it makes only the edits that keep a body's meaning.
   package init(_ workspaces: [Workspace], bystanders: [Workspace], guessing: Bool) throws {
+    if let doubt = workspaces.lazy.flatMap(\.unsettled).first {
+      throw Finding(
+        .unusableSchema, "fix edits nothing until it can tell whose each shared file is", at: doubt.location)
+    }
     let first = RepairSurvey(workspaces, bystanders: bystanders, drafts: [:])
-    guard first.notes.contains(where: \.isChosen) || !first.faults.isEmpty else { throw workspaces[0].nothingToCheck() }
+    guard first.notes.contains(where: \.isChosen) || !first.faults.isEmpty else {
+      guard workspaces.contains(where: { !$0.project.catalog.operations.isEmpty }) else {
+        throw workspaces[0].nothingToCheck()
+      }
+      throw Finding(.nothingToCheck, "no contract or reply was found, and fix never edits an operation", at: nil)
+    }
     var survey = first
     var disputed: [Mend] = []
     for _ in 0..<Self.passLimit {
@@ -59,6 +68,9 @@ package struct Repair {
     let guessed = Set(guessing ? [] : notes.mends.filter(\.isGuess).compactMap(\.finding.location))
     return notes.findings.filter(\.isError).map { finding in
       var reason = notes.refusal
+      if notes.mends.contains(where: { $0.notation.isSwift && $0.finding.location == finding.location }) {
+        reason = "the edit would take out a hole, or lie in two literals"
+      }
       if finding.location.map(guessed.contains) == true { reason = "it takes a guess, and --safe makes none" }
       if finding.location.map(places.contains) == true {
         reason = "this text is shared with a contract that needs it as it is"

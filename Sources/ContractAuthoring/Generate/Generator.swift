@@ -61,7 +61,7 @@ package struct Generator: Sendable {
       switch draft {
       case .text(let text):
         let stem = entry.operation.title.utf8.prefix(120).map { $0.continuesName ? $0 : UInt8(ascii: "-") }.text
-        outcome.lines.append("Wrote \(try files.write(text, stem: stem, in: project.configuration.contractFolder))")
+        outcome.lines.append("Wrote \(try files.write(text, stem: stem, in: project.configuration.generatedFolder))")
         written += 1
       case .skipped(let reason): outcome.lines.append("Skipped \(entry.operation.title): \(reason)")
       case .failed(let findings): outcome.problems += findings

@@ -10,13 +10,20 @@ package struct Adoption {
   private let survey: ProjectSurvey
   private var outcome = AuthoringOutcome()
 
-  private var folder: String { survey.folder }
+  private var folder: String { FilePath.folder(of: FilePath.shortened(path)) }
 
   package static func run(_ inputs: Inputs, writingContracts: Bool) throws -> AuthoringOutcome {
     let path =
       inputs.configurationPath ?? Configuration.defaultNames.first(where: Files.exists) ?? Configuration.defaultPath
-    var adoption = Adoption(
-      inputs: inputs, path: path, survey: try ProjectSurvey(folder: FilePath.folder(of: FilePath.shortened(path))))
+    let folder = FilePath.folder(of: FilePath.shortened(path))
+    var survey = Files.isFolder(folder) ? try ProjectSurvey(folder: folder) : nil
+    // A configuration may be kept apart from the app that it is for.
+    if survey?.isOccupied != true, !folder.isEmpty, case let here = try ProjectSurvey(folder: ""),
+      here.isOccupied || survey == nil
+    {
+      survey = here
+    }
+    var adoption = Adoption(inputs: inputs, path: path, survey: try survey ?? ProjectSurvey(folder: ""))
     if Files.exists(path) {
       try adoption.review(writingContracts: writingContracts)
     } else if adoption.survey.isOccupied
@@ -24,7 +31,7 @@ package struct Adoption {
     {
       try adoption.configure(writingContracts: writingContracts)
     } else {
-      return try StarterProject.write(in: adoption.folder)
+      return try StarterProject.write(configuration: path)
     }
     return adoption.outcome
   }
@@ -41,7 +48,7 @@ package struct Adoption {
     let fixtures = LooseFixture.all(among: survey.jsonFiles, in: try load(projects))
     if inputs.fixtures.isEmpty {
       let patterns = PathPatterns.fencing(
-        LooseFixture.patterns(for: fixtures, in: folder), of: .fixtures, off: survey.foreignFolders)
+        LooseFixture.patterns(for: fixtures, in: survey.folder), of: .fixtures, off: survey.foreignFolders)
       for index in projects.indices { projects[index].fixtures = patterns }
     }
     let workspaces = try load(projects)
@@ -62,8 +69,7 @@ package struct Adoption {
     }
     let workspaces: [Workspace]
     do { workspaces = try load(projects) } catch let fault as Finding where fault.code == .missingFile {
-      let absent = survey.apolloConfigurations.compactMap { try? ApolloConfiguration(path: $0) }.filter(
-        \.schema.files.isEmpty)
+      let absent = survey.apolloConfigurations.compactMap { try? ApolloConfiguration(path: $0) }.filter(\.lacksSchema)
       throw fault.adding(absent.flatMap(\.downloadAdvice))
     }
     outcome.lines = ["Using \(path), as it is."]
@@ -94,7 +100,8 @@ package struct Adoption {
     let strays = fixtures.filter { $0.pairing.operation == nil }
     if !strays.isEmpty {
       outcome.lines +=
-        ["\(counted(strays.count, "fixture")) fit no operation:"] + strays.map { "  \($0.file.path): \($0.reason)" }
+        ["No operation was found for \(counted(strays.count, "fixture")):"]
+        + strays.map { "  \($0.file.path): \($0.reason)" }
     }
     outcome.lines += LooseFixture.substitutionAdvice(for: strays) + Outsiders(of: workspaces, in: survey).lines
     outcome.lines.append(

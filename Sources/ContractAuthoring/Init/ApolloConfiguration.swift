@@ -6,7 +6,7 @@ import GraphQLSyntax
 struct ApolloConfiguration {
   /// Search paths, and the files that they lead to today.
   struct Search {
-    /// From the working directory, without those that match nothing, which would stop a run.
+    /// From the working directory. One that matches nothing would stop a run, so it is joined to another if it can be.
     private(set) var patterns: [String] = []
     private(set) var unmatched: [String] = []
     private(set) var files: [FileScanner.Entry] = []
@@ -15,12 +15,19 @@ struct ApolloConfiguration {
       let all = (paths?.items?.compactMap(\.string) ?? [fallback]).map {
         $0.hasPrefix("!") ? "!" + FilePath.join(folder, String($0.dropFirst())) : FilePath.join(folder, $0)
       }
-      for pattern in all.inclusions {
+      for written in all.inclusions {
+        // To Apollo, a last `*` is the files of a folder, and not those below it.
+        let pattern = written.hasSuffix("/*") ? "\(written).{\(suffixes.sorted().joined(separator: ","))}" : written
         let found = (try? FileScanner.survey([pattern] + all.exclusions, suffixes: suffixes).entries) ?? []
         if found.isEmpty { unmatched.append(pattern) } else { patterns.append(pattern) }
         files += found
       }
-      if !patterns.isEmpty { patterns += all.exclusions }
+      guard !patterns.isEmpty else { return }
+      if !unmatched.isEmpty, let joined = PathPatterns.joining([patterns[0]] + unmatched) {
+        patterns[0] = joined
+        unmatched = []
+      }
+      patterns += all.exclusions
     }
   }
 
@@ -43,9 +50,13 @@ struct ApolloConfiguration {
     download = root["schemaDownload"] ?? root["schemaDownloadConfiguration"]
   }
 
+  /// Whether the schema is yet to be downloaded, though extensions of it may be there.
+  var lacksSchema: Bool { schema.files.isEmpty || (download != nil && SchemaCandidate.areOnlyExtensions(schema.files)) }
+
   /// How to get the schema that isn't there. Nothing of it is run.
   var downloadAdvice: [String] {
-    let absence = "\(path) needs the schema \(listed(schema.unmatched, "and", limit: 2)), which isn't there"
+    let absence =
+      "\(path) needs the schema \(download?["outputPath"]?.string.map { FilePath.join(folder, $0) } ?? listed(schema.unmatched, "and", limit: 2)), which isn't there"
     guard let download else { return [absence + ", and doesn't say where it comes from."] }
     // Apollo's tool takes its paths from where it is run.
     let fetch =

@@ -16,17 +16,17 @@ struct LooseFixture: Sendable {
     let used = Set(workspaces.flatMap(\.bodyFiles))
     return files.filter { !used.contains($0.status.identity) }.concurrentMap { file in
       let all = workspaces.map(\.project).flatMap { project in
-        FoundReply.all(inFixture: file.path, configuration: project.configuration).prefix(1).map {
+        FoundReply.all(inFixture: file.path, configuration: project.configuration).map {
           LooseFixture(file: file, pairing: project.pair($0), project: project)
         }
       }
-      return all.best(by: \.pairing.rank).first.flatMap { $0.pairing.isOfService ? $0 : nil }
+      return all.best(by: \.pairing.rank).first.flatMap { $0.pairing.isOfService || $0.fault != nil ? $0 : nil }
     }.compactMap { $0 }
   }
 
   /// Patterns for the folders that hold such files: all of a folder of tests, and else the file's own.
   static func patterns(for fixtures: [LooseFixture], in root: String) -> [String] {
-    let files = fixtures.map(\.file)
+    let files = fixtures.filter(\.pairing.isOfService).map(\.file)
     let folders = files.map { file in
       SourceKind.testFolder(of: FilePath.relative(file.path, from: root)).map { FilePath.join(root, $0) }
         ?? FilePath.folder(of: file.path)

@@ -27,7 +27,8 @@ package struct Outsiders {
     }
     add(sources.map(\.entry.path), "Swift file", "with operations or replies", key: "sources")
     add(
-      LooseFixture.all(among: outside(survey.jsonFiles, \.fixtures), in: workspaces).map(\.file.path), "JSON file",
+      LooseFixture.all(among: outside(survey.jsonFiles, \.fixtures), in: workspaces).filter(\.pairing.isOfService).map(
+        \.file.path), "JSON file",
       "with a reply", key: "fixtures")
   }
 

@@ -27,6 +27,16 @@ enum PathPatterns {
     return FilePath.join(folder, "**/*." + (suffixes.count == 1 ? suffixes[0] : "{\(suffixes.joined(separator: ","))}"))
   }
 
+  /// One pattern for several, as `{a,b}`. Nil if one is a plain path, whose absence would be a warning, or leads upward.
+  static func joining(_ patterns: [String]) -> String? {
+    let folder = commonFolder(of: patterns.map { String($0.prefix { !"*?[{".contains($0) }) })
+    let ends = patterns.map { $0.dropFirst(folder.isEmpty ? 0 : folder.count + 1) }
+    guard patterns.dropFirst().allSatisfy(Glob.isPattern),
+      !ends.contains(where: { $0.contains("..") || $0.contains(",") })
+    else { return nil }
+    return FilePath.join(folder, "{\(ends.joined(separator: ","))}")
+  }
+
   /// A pattern for just these files, if there is one; or else their paths.
   static func naming(_ files: [FileScanner.Entry]) -> [String] {
     guard files.count > 1 else { return files.map(\.path) }

@@ -10,8 +10,8 @@ struct ProjectPlan {
   private var candidates: [SchemaCandidate] = []
   /// Apollo's configurations whose schema isn't there, and for which no other was found.
   private var stranded: [ApolloConfiguration] = []
-  /// Folders of operations for schemas that only tests have.
-  private var testMaterial: [String] = []
+  /// Folders of operations for schemas that get no project.
+  private var foreignOperations: [String] = []
   /// What the user should know of the choices.
   private(set) var remarks: [String] = []
 
@@ -44,7 +44,7 @@ struct ProjectPlan {
   }
 
   private mutating func add(_ apollo: ApolloConfiguration) {
-    guard !apollo.schema.files.isEmpty else { return stranded.append(apollo) }
+    guard !apollo.lacksSchema else { return stranded.append(apollo) }
     if !candidates.contains(where: { $0.files.identities == apollo.schema.files.identities }) {
       candidates.append(SchemaCandidate(patterns: apollo.schema.patterns, files: apollo.schema.files))
     }
@@ -53,15 +53,20 @@ struct ProjectPlan {
     }
   }
 
-  /// Gives a configuration whose schema is absent another that knows most of its operations, if there is one.
+  /// Gives a configuration whose schema is absent another that takes most of its operations, if there is one.
   private mutating func adopt(_ apollo: ApolloConfiguration, among free: Range<Int>) -> Bool {
     let operations = OperationCatalog(apollo.operations.files).operations.map(\.operation)
     func known(_ index: Int) -> Int {
-      candidates[index].schema.map { schema in operations.count { $0.rootsKnown(to: schema) > 0 } } ?? 0
+      candidates[index].schema.map { schema in
+        operations.count { !OperationValidator(schema: schema).validate($0).hasErrors }
+      } ?? 0
     }
     guard let index = free.best(by: known).first, known(index) * 2 > operations.count else { return false }
     candidates[index].apollo.append(apollo)
-    remarks.append("The schema of \(apollo.path) isn't there, so \(candidates[index].patterns[0]) stands in for it.")
+    remarks +=
+      apollo.downloadAdvice + [
+        "\(candidates[index].patterns[0]) takes its operations, so it stands in for that schema."
+      ]
     return true
   }
 
@@ -69,7 +74,7 @@ struct ProjectPlan {
   private mutating func assign(_ files: [FileScanner.Entry], readAs catalog: OperationCatalog) {
     guard !candidates.isEmpty else { return }
     guard candidates.count > 1 else {
-      if candidates[0].takesOtherOperations { candidates[0].operationFiles = files }
+      if candidates[0].takesOtherOperations { candidates[0].operationFiles = ownFiles(among: files) }
       return
     }
     let entries = Dictionary(files.map { ($0.status.identity, $0) }) { first, _ in first }
@@ -87,6 +92,17 @@ struct ProjectPlan {
         candidates[index].hasSwiftOperations = true
       }
     }
+  }
+
+  /// Where the one schema has operations beside it, those that lie with another schema aren't its own.
+  private mutating func ownFiles(among files: [FileScanner.Entry]) -> [FileScanner.Entry] {
+    let own = candidates[0].files.map(\.path)
+    let others = survey.schemaFiles.map(\.path).filter { !own.contains($0) }
+    guard let home = Configuration.territory(of: own, among: others),
+      files.contains(where: { PathPatterns.holds(home, $0.path) })
+    else { return files }
+    foreignOperations = others.compactMap { Configuration.territory(of: [$0], among: own) }
+    return files.filter { file in !foreignOperations.contains { PathPatterns.holds($0, file.path) } }
   }
 
   /// How well operations fit comes last, or a stale copy of the schema would take those that the new one has broken.
@@ -107,7 +123,7 @@ struct ProjectPlan {
   private mutating func settle() {
     var used = candidates.filter(\.isUsed)
     if !used.allSatisfy(\.isTestMaterial) {
-      testMaterial = used.filter(\.isTestMaterial).flatMap(\.operationFiles).map { FilePath.folder(of: $0.path) }
+      foreignOperations = used.filter(\.isTestMaterial).flatMap(\.operationFiles).map { FilePath.folder(of: $0.path) }
       used.removeAll(where: \.isTestMaterial)
     }
     candidates = used.isEmpty ? Array(candidates.prefix(1)) : used
@@ -173,12 +189,16 @@ struct ProjectPlan {
     let others = candidates.flatMap { $0.operationFiles + $0.apollo.flatMap(\.operations.files) }.filter {
       !own.contains($0.status.identity)
     }
-    let common = candidates.count > 1 ? PathPatterns.commonFolder(of: files.map(\.path)) : survey.folder
+    let home = Configuration.territory(
+      of: candidate.patterns, among: candidates.filter { $0.patterns != candidate.patterns }.flatMap(\.patterns))
+    let widest = home.flatMap { home in files.allSatisfy { PathPatterns.holds(home, $0.path) } ? home : nil }
+    let common = candidates.count > 1 ? widest ?? PathPatterns.commonFolder(of: files.map(\.path)) : survey.folder
     let folders =
       others.contains { PathPatterns.holds(common, $0.path) }
       ? PathPatterns.outermost(files.map { FilePath.folder(of: $0.path) }) : [common]
     let fenced =
-      survey.foreignFolders + PathPatterns.outermost(testMaterial) + stranded.flatMap(\.operations.files).map(\.path)
+      survey.foreignFolders + PathPatterns.outermost(foreignOperations)
+      + stranded.flatMap(\.operations.files).map(\.path)
     return patterns
       + PathPatterns.fencing(folders.map { PathPatterns.below($0, like: files) }, of: .operations, off: fenced)
   }

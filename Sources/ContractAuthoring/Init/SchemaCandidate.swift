@@ -28,6 +28,11 @@ struct SchemaCandidate {
     try? SchemaLoader.usable(SchemaLoader.read(files.map(SchemaLoader.Part.file)))
   }
 
+  /// Whether the files only add to a schema that isn't among them.
+  static func areOnlyExtensions(_ files: [FileScanner.Entry]) -> Bool {
+    build(files)?.tolerableFaults().contains { $0.code == .invalidExtension } ?? true
+  }
+
   /// The schemas that files make up, the likeliest first. `operations` are those that must find a schema among them.
   static func all(among files: [FileScanner.Entry], for operations: [ResolvedOperation]) -> [SchemaCandidate] {
     func bySize(_ groups: [[FileScanner.Entry]]) -> [[FileScanner.Entry]] {
@@ -57,8 +62,13 @@ struct SchemaCandidate {
     guard faults.contains(.duplicateType) else { return [files] }
     let split = parts()
     let validators = split.compactMap { build($0).map { OperationValidator(schema: $0.schema) } }
+    // One that lies with one of the parts is that part's, whatever it selects.
+    let homes = split.compactMap { part in
+      Configuration.territory(of: part.map(\.path), among: split.filter { $0 != part }.flatMap { $0.map(\.path) })
+    }
     let isSpanned = operations.contains { operation in
-      validators.allSatisfy { $0.validate(operation).hasErrors }
+      !homes.contains { PathPatterns.holds($0, operation.definition.location.path) }
+        && validators.allSatisfy { $0.validate(operation).hasErrors }
         && !OperationValidator(schema: whole.schema).validate(operation).hasErrors
     }
     return validators.count < split.count || isSpanned ? [files] : split

@@ -49,8 +49,11 @@ enum StarterProject {
     """,
   ]
 
-  static func write(in folder: String) throws -> AuthoringOutcome {
-    let planned = files.map { (path: FilePath.join(folder, $0.key), text: $0.value + "\n") }
+  static func write(configuration: String) throws -> AuthoringOutcome {
+    let folder = FilePath.folder(of: configuration)
+    let planned = files.map {
+      (path: $0.key == Configuration.defaultPath ? configuration : FilePath.join(folder, $0.key), text: $0.value + "\n")
+    }
     if let taken = planned.first(where: { Files.exists($0.path) }) {
       throw Finding(
         .unusableSchema, "no schema was found, and \(taken.path) is in the way of the example; pass --schema", at: nil)

@@ -24,11 +24,6 @@ extension Configuration {
     return paths.first(where: Files.exists) ?? paths[0]
   }
 
-  /// How near a file lies to the schema, which is where a project's own files tend to be.
-  func nearness(of path: String) -> Int {
-    ((try? schemaSources()) ?? []).inclusions.map { FilePath.nearness(of: path, to: $0) }.max() ?? 0
-  }
-
   /// Whether a path is the project's own schema, or a part of it.
   package func isOwn(schema path: String) -> Bool {
     let sources = ((try? schemaSources()) ?? []).inclusions

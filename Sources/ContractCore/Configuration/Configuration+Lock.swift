@@ -22,12 +22,17 @@ extension Configuration {
     path.map(FilePath.name).flatMap { lock != nil || Self.defaultNames.contains($0) ? nil : $0 }
   }
 
-  /// The warning that a file which has gained `projects` no longer compares this one with anything.
+  /// The warning that this project has no lock, while one lies there that none reads, as after a change of name.
   var lockDoubt: Finding? {
-    guard let formerLock, let projectName, Files.exists(formerLock), !Files.exists(lockPath) else { return nil }
+    guard let formerLock, let projectName, !Files.exists(lockPath) else { return nil }
+    let locks = ((try? Files.names(in: defaultContractFolder)) ?? []).filter { FilePath.suffix(of: $0) == "lock" }
+      .map { FilePath.join(defaultContractFolder, $0) }.filter { owner(of: $0).map(isAnother) != true }
+    guard let orphan = ([formerLock] + locks).first(where: { Files.exists($0) && !allLocks.contains($0) }) else {
+      return nil
+    }
     let message =
-      "\(formerLock) isn't read, since each project has a lock of its own, and \(projectName) has none yet; run `contracts lock`"
-    return Finding(.unreadEntry, message, at: .line(1, of: formerLock))
+      "no project reads \(orphan), and \(projectName) has no lock; if it is \(projectName)'s, rename it \(lockPath)"
+    return Finding(.unreadEntry, message, at: .line(1, of: orphan))
   }
 
   private var sharedLockPath: String { FilePath.join(defaultContractFolder, (projectName ?? "schema") + ".lock") }

@@ -34,8 +34,12 @@ package struct Configuration: Sendable {
   private var named: [Configuration] = []
   package private(set) var templates: String?
   private(set) var lock: String?
-  /// For one of several projects: the lock that the file would have without them.
+  /// For one of several projects: the lock that the file would have without them, and the locks of them all.
   private(set) var formerLock: String?
+  private(set) var allLocks: [String] = []
+  private(set) var territory: String?
+  /// Warnings for what the file says to no effect.
+  private(set) var doubts: [Finding] = []
   /// Whether `schema` is another than the project's own.
   package var hasForeignSchema = false
   package var dialect = Dialect()
@@ -74,7 +78,16 @@ package struct Configuration: Sendable {
     try TextFile.parsing(source) { source in
       let mapping = try Mapping(root, keys: Self.keys, in: source, code: .invalidConfiguration)
       try read(mapping)
-      named = try readProjects(mapping)
+      let projects = try readProjects(mapping)
+      let doubts = findings(ofPathsUnreadBy: projects, in: mapping)
+      named = projects.map { own in
+        var project = own
+        project.territory = Self.territory(
+          of: own.schema, among: projects.filter { $0.projectName != own.projectName }.flatMap(\.schema))
+        project.allLocks = projects.map(\.lockPath)
+        project.doubts = doubts
+        return project
+      }
     }
   }
 

@@ -21,7 +21,8 @@ struct ProjectFiles: Sendable {
   private var others: Set<Files.Identity>
 
   init(
-    of configuration: Configuration, scope: Scope, schemaFiles: [FileScanner.Entry], cache: LoadCache = LoadCache(),
+    of configuration: Configuration, scope: Scope, schemaFiles: [FileScanner.Entry], foreign: Set<Files.Identity> = [],
+    cache: LoadCache = LoadCache(),
     timings: Timings = Timings()
   ) throws {
     self.configuration = configuration
@@ -40,7 +41,7 @@ struct ProjectFiles: Sendable {
       sources = try timings.measure(.readSources) { try scan(configuration.sources, for: .sources) }
     }
     if case .contracts = scope {} else { fixtures = try scan(configuration.fixtures, for: .fixtures) }
-    let named = try scanPaths(scope.paths)
+    let named = try scanPaths(scope.paths).filter { try !foreign.contains($0.status.identity) && !isExcluded($0) }
     let configured = try scan(configuration.operations, for: .operations)
     let found = try choose(scope, named: named, configured: configured)
     let namedFixtures = fixtures.identities.intersection(named.identities)
@@ -89,6 +90,15 @@ struct ProjectFiles: Sendable {
       doubts = project.doubts
       return own + named
     }
+  }
+
+  /// A path on the command line brings in nothing that the configuration leaves out.
+  private func isExcluded(_ file: FileScanner.Entry) throws -> Bool {
+    let isJSON = FileKind.fixtures.suffixes.contains(FilePath.suffix(of: file.path))
+    let own =
+      file.isSwift
+      ? configuration.sources : file.isGraphQL ? configuration.operations : isJSON ? configuration.fixtures : []
+    return try Exclusions(in: own + (file.isSwift ? [] : configuration.contracts)).covers(file.path)
   }
 
   /// What the command line's paths hold, and those of the project's sources and fixtures that lie in them.

@@ -19,6 +19,8 @@ package struct Workspace: Sendable {
   let schemaLayout: SchemaLoader.Layout
   let files: ProjectFiles
   let sources: SourceLibrary
+  /// A warning for each project that shares files with this one, and couldn't be loaded to say which are its own.
+  package var unsettled: [Finding] = []
 
   package var name: String? { project.configuration.projectName }
   /// Every file that the project's paths lead to, those of its schema too.
@@ -33,27 +35,33 @@ package struct Workspace: Sendable {
       notes.append("`!` patterns leave out \(listed(files.excluded.sorted(), "and", limit: 3)).")
     }
     if sources.ignored > 0 { notes.append("Comments say to ignore \(counted(sources.ignored, "place")) in Swift.") }
-    if case let strangers = project.catalog.selection.strangers, !strangers.isEmpty {
-      let places = listed(strangers.map { "\($0.path):\($0.position.line)" }, "and", limit: 3)
+    if case let strangers = project.catalog.selection.strangers.filter({ !$0.mayBeSent }), !strangers.isEmpty {
+      let places = listed(
+        strangers.map(\.operation.definition.location).map { "\($0.path):\($0.position.line)" }, "and", limit: 3)
       notes.append(
-        "Passed over \(counted(strangers.count, "string")) with no root field of the schema, as toy queries or prose: \(places)."
-      )
-    }
-    if case let tests = sources.testsWithOwnSchema, !tests.isEmpty {
-      notes.append(
-        "Passed over \(counted(tests.count, "test file")) with a schema or selections of its own: \(listed(tests, "and", limit: 3))."
+        "Passed over \(counted(strangers.count, "string")) whose root fields the schema lacks, as toy queries or prose: \(places)."
       )
     }
     return notes
+  }
+
+  /// Warnings for the app's own strings that are shaped like a query, and were taken for none.
+  private var strangers: [Finding] {
+    project.catalog.selection.strangers.filter(\.mayBeSent).map { app in
+      let message =
+        "this is shaped like a query, but the schema lacks most of its root fields, \(app.operation.title), so it wasn't checked; "
+        + "start it with `query`, or mark it `// contracts: ignore`"
+      return Finding(.unreadSource, message, at: app.operation.definition.location)
+    }
   }
 
   /// Warnings that the run may not see all of the project, or the right schema. Finding them can take a schema's load.
   package func doubts() -> [Finding] {
     var seen: Set<String> = []
     return
-      (schemaLayout.doubts(about: builtSchema) + strayOperations() + files.doubts
-      + [project.configuration.lockDoubt].compactMap { $0 }).filter {
-        seen.insert($0.message).inserted
+      (schemaLayout.doubts(about: builtSchema) + strayOperations() + files.doubts + project.configuration.doubts
+      + [project.configuration.lockDoubt].compactMap { $0 } + unsettled + strangers).filter {
+        seen.insert($0.message + ($0.code == .unreadSource ? $0.location?.description ?? "" : "")).inserted
       }
   }
 

@@ -43,6 +43,8 @@ package final class AppOperation: Sendable {
     return text.isGenerated && namesake != nil ? .copy : text.isTest ? .test : .app
   }
 
+  /// Whether it is too like a query of the app's to be passed over in silence.
+  var mayBeSent: Bool { !text.isTest && !operation.definition.isFlat }
   package var uncheckedReason: String? { text.uncheckedReason }
   /// A client adds to the operations of `.graphql` files as it generates their code, and to no others.
   package var isSentAsWritten: Bool { text.swift != nil }

@@ -21,8 +21,8 @@ package final class OperationCatalog: Sendable {
     var foreignOperations: Set<Place> = []
     /// The fragments that no project uses, and that are this one's to report. Nil for all that it doesn't use.
     var unusedFragments: Set<Place>?
-    /// The operations that share no root field with any schema.
-    var strangers: [Location] = []
+    /// The operations that were taken for toys or prose.
+    var strangers: [AppOperation] = []
   }
 
   package let files: [File]

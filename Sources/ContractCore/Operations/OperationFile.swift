@@ -36,7 +36,7 @@ package struct OperationFile: Sendable {
   }
 
   mutating func add(_ fault: Finding, keepingUnread text: [UInt8]) {
-    faults = (faults + [fault.resolved]).distinct
+    if faults.last?.location != fault.location?.resolved { faults.append(fault.resolved) }
     unread? += text
   }
 

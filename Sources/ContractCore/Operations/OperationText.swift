@@ -40,7 +40,8 @@ package struct OperationText: Sendable {
     {
       return Finding.unread(hole, "what it may define wasn't checked").noting(finding.message, at: finding.location)
     }
-    return isTest && Self.looseInTests.contains(finding.code) ? finding.with(.warning) : finding
+    // A test may look for a piece of a request.
+    return isTest && (mayBeProse || Self.looseInTests.contains(finding.code)) ? finding.with(.warning) : finding
   }
 
   /// Whether a hole follows the field, and so may be its arguments or its selections.

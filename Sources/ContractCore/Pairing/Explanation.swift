@@ -8,19 +8,25 @@ struct Explanation: Sendable {
   let explained: Int
   let unexplained: Int
   let errors: Int
+  /// An operation with a hole for some of its fields would take any reply, so it is never said to fit one.
+  private let isKnownInFull: Bool
+  private let isValid: Bool
   /// How many keys are missing, counting each place in a list's items once.
   let absences: Int
+  let hidesObjects: Bool
   /// The paths of the keys that are fields, and aren't selected.
   let unselected: Set<[PathStep]>
 
   private final class Counter: BodyObserver {
     var explained = 0
     var unexplained = 0
+    var hidesObjects = false
     var absent: Set<[PathStep]> = []
     var unselected: Set<[PathStep]> = []
 
     func visit(_ value: Value, as type: TypeReference, in slot: Slot, key: Location, path: [PathStep]) {
       if case .key = path.last, !slot.isTypename { explained += 1 }
+      if value.isHole, slot.field?.selectionSet != nil { hidesObjects = true }
     }
 
     func find(_ fault: BodyFault, _ finding: Finding, plan: SelectionPlan) {
@@ -34,18 +40,27 @@ struct Explanation: Sendable {
     let counter = Counter()
     let expectation = operation.map { Execution($0, values: []).expectation } ?? .schema
     errors = project.bodyChecker.check(body, against: expectation, observer: counter).count(where: \.isError)
+    let faults = operation.map(project.validate) ?? []
+    isKnownInFull = !faults.contains { $0.code == .unreadSource }
+    isValid = !faults.hasErrors
     self.operation = operation
     explained = counter.explained
     unexplained = counter.unexplained
+    hidesObjects = counter.hidesObjects
     absences = counter.absent.count
     unselected = counter.unselected
   }
 
   var title: String { operation?.operation.title ?? "" }
   /// Whether it is just what the operation asks for.
-  var fits: Bool { operation != nil && errors == 0 && unexplained == 0 }
+  var fits: Bool { operation != nil && isKnownInFull && errors == 0 && unexplained == 0 }
   var explainsMost: Bool { explained > unexplained || unexplained == 0 }
-  var rank: Rank { [fits.score, fits ? 0 : explained, (operation != nil).score, (errors == 0).score] }
+  var rank: Rank {
+    [
+      fits.score, fits ? 0 : explained, (operation != nil).score, isKnownInFull.score, (errors == 0).score,
+      isValid.score,
+    ]
+  }
 }
 
 extension Value {

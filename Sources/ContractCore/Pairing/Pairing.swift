@@ -19,6 +19,10 @@ package struct Pairing: Sendable {
   package var rivals: [AppOperation] = []
   /// If not, it may be another operation's, and mustn't be edited to suit this one.
   package var isMostlyExplained = true
+  /// Whether only its keys say that it is a reply at all, since it has no envelope.
+  package var isGuessed = false
+  /// Whether a hole stands for a whole object of it.
+  package var hidesObjects = false
   var findings: [Finding] = []
   /// How well it fits, for comparing projects.
   package internal(set) var rank: Rank = [0]
@@ -31,11 +35,11 @@ extension FoundReply {
   /// The contract that checks and replays it. Each has a scenario of its own, so that none hides another.
   func contract(_ pairing: Pairing, scenario: String) -> Contract? {
     var reason = annotation?.uncheckedReason
-    var content = ContractCore.Body.Content.empty
+    var content = Body.Content.empty
     switch pairing.subject {
     case .reply(let document): content = .found(.success(document))
     case .uncheckable(let finding): content = reason == nil ? .found(.failure(finding)) : .empty
-    case .unrelated where form == .fixture: reason = "it isn't a GraphQL reply"
+    case .unrelated where form == .fixture && !mayBeChance: reason = "it isn't a GraphQL reply"
     case .unrelated: return nil
     }
     var selector = GraphQLSelector.operations([
@@ -44,6 +48,6 @@ extension FoundReply {
     if let app = pairing.operation, app.operation.name == nil { selector = .query(app.operation, app.text.document) }
     return Contract(
       name: name, location: location, target: .graphQL(selector, variables: []), conditions: .init(scenario: scenario),
-      uncheckedReason: reason, pairing: pairing, producer: FixedProducer(Reply(body: ContractCore.Body(content))))
+      uncheckedReason: reason, pairing: pairing, producer: FixedProducer(Reply(body: Body(content))))
   }
 }

@@ -67,7 +67,11 @@ private struct ReplyPairer {
           ? unrelated
           : unpaired("no operation selects \(listed(keys, limit: 3)), and the schema has no such root field")
       }
-      return (hasOtherKeys || reply.mayBeChance) && !found[0].explainsMost ? unrelated : paired(body, found)
+      if reply.mayBeChance, found[0].explained <= keys.count { return unrelated }
+      guard found[0].explainsMost || !(hasOtherKeys || reply.mayBeChance) else {
+        return unpaired("it has other keys beside data, and the schema explains little of \(listed(keys, limit: 3))")
+      }
+      return paired(body, found)
     }
     if data?.members?.contains(where: \.key.isHole) == true, case let found = explanations(of: body),
       found[0].explained > 1
@@ -87,7 +91,8 @@ private struct ReplyPairer {
   private static func areGraphQL(_ errors: Value) -> Bool {
     guard let items = errors.items, items.allSatisfy({ $0.members != nil || $0.isHole }) else { return false }
     let keys = Set(items.flatMap { $0.members ?? [] }.map(\.key))
-    return !keys.isDisjoint(with: errorKeys) || keys.isDisjoint(with: restErrorKeys)
+    return !keys.isDisjoint(with: errorKeys)
+      || (keys.isDisjoint(with: restErrorKeys) && !items.contains { $0["code"]?.number != nil })
   }
 
   private func pairing(ofBare bare: ValueDocument) -> Pairing {
@@ -95,8 +100,7 @@ private struct ReplyPairer {
     let root = Value(.object([Value.Member(.data, bare.root, keySpan: bare.root.span)]), bare.root.span)
     let body = ValueDocument(root: root, source: bare.source, findings: bare.findings)
     let isMeant =
-      reply.annotation.map { reply.location.position.line - $0.location.position.line <= 1 } == true
-      && reply.namedOperation != nil
+      reply.annotation?.coversBlock == false && reply.namedOperation != nil
     let typename = members[.typename]?.string.map(Name.init)
     let isRoot = typename.map { OperationKind.allCases.map(project.schema.rootName).contains($0) } ?? true
     guard isMeant || (isRoot && members.contains { $0.value.keyCount > 0 }) || reply.form == .fixture && isRoot else {
@@ -109,9 +113,11 @@ private struct ReplyPairer {
         || (best.operation != nil && best.explained > best.unexplained
           && (best.absences <= best.explained || reply.form == .fixture))
     else {
-      return unrelated
+      let isDoubtful = reply.form == .fixture && best.operation != nil && best.explained > members.count
+      return isDoubtful ? unpaired("it has no envelope, and \(best.title) selects little of it") : unrelated
     }
     var pairing = paired(body, found)
+    pairing.isGuessed = reply.namedOperation == nil
     if reply.form == .fixture {
       let message = "the body has neither data nor errors; a server wraps its result in { \"data\": ... }"
       pairing.findings.append(Finding(.noEnvelope, message, at: bare.source[bare.root.span]))
@@ -148,6 +154,7 @@ private struct ReplyPairer {
     return Pairing(
       subject: .reply(body), form: reply.form, operation: first.operation,
       rivals: best.compactMap(\.operation).filter { $0 !== first.operation }, isMostlyExplained: first.explainsMost,
+      hidesObjects: first.hidesObjects,
       findings: reply.doubts
         + (first.explainsMost || first.operation == nil || reply.namedOperation != nil
           ? [] : findings(ofRestOf: body, beyond: first)),

@@ -46,8 +46,10 @@ struct OperationOwners {
 
   private mutating func settle(operation claims: [Claim<AppOperation>]) {
     var owners = claims.filter { admits($0.subject, to: drafts[$0.project]) }
+    let atHome = owners.filter { isAtHome($0.subject.operation, in: drafts[$0.project]) }
+    if !atHome.isEmpty { owners = atHome }
     if Set(owners.map(\.project)).count > 1 {
-      // One that its lock knows stays with a project whose schema has broken it, though another's would take it.
+      // One that was valid stays with a project whose schema has broken it, though another's would take it.
       let valid = owners.filter { isValid($0.subject, in: drafts[$0.project]) }
       owners =
         valid.isEmpty
@@ -58,20 +60,24 @@ struct OperationOwners {
     }
     for claim in claims where !owners.contains(where: { $0.project == claim.project }) {
       selections[claim.project].foreignOperations.insert(claim.subject.place)
-      if owners.isEmpty { selections[claim.project].strangers.append(claim.subject.operation.definition.location) }
+      if owners.isEmpty { selections[claim.project].strangers.append(claim.subject) }
     }
+  }
+
+  /// Then it is the project's however well another's schema takes it, or a fault in it would pass.
+  private func isAtHome(_ operation: ResolvedOperation, in draft: ProjectDraft) -> Bool {
+    draft.configuration.isHome(to: operation.definition.location.source.path)
+      && draft.anySchema { operation.rootsKnown(to: $0) > 0 }
   }
 
   private func admits(_ app: AppOperation, to draft: ProjectDraft) -> Bool {
     guard app.text.isTest || app.text.mayBeProse, app.uncheckedReason == nil else { return true }
     let needed = app.text.mayBeProse ? app.operation.rootFields.count / 2 + 1 : 1
-    return app.operation.rootsKnown(to: draft.built.schema) >= needed
-      || draft.lockedSchema.map(app.operation.rootsKnown) ?? 0 >= needed
+    return draft.anySchema { app.operation.rootsKnown(to: $0) >= needed }
   }
 
   private func isValid(_ app: AppOperation, in draft: ProjectDraft) -> Bool {
-    func isValid(in schema: Schema) -> Bool { errors(of: app, in: schema, draft) == 0 }
-    return isValid(in: draft.built.schema) || draft.lockedSchema.map(isValid) == true
+    draft.anySchema { errors(of: app, in: $0, draft) == 0 }
   }
 
   private func errors(of app: AppOperation, in schema: Schema, _ draft: ProjectDraft) -> Int {

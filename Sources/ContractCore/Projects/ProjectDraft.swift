@@ -11,10 +11,14 @@ struct ProjectDraft: Sendable {
   let files: ProjectFiles
   let sources: SourceLibrary
   let catalog: OperationCatalog
-  private let lock = Once<Schema?>()
+  private let earlierSchema: @Sendable (Configuration) -> Schema?
+  private let earlier = Once<[Schema]>()
 
-  /// The schema and the operations load at the same time.
-  init(_ configuration: Configuration, scope: Scope, by loader: ProjectLoader, cache: LoadCache) throws {
+  /// The schema and the operations load at the same time. `foreign` are the files that only other projects have.
+  init(
+    _ configuration: Configuration, scope: Scope, without foreign: Set<Files.Identity> = [], by loader: ProjectLoader,
+    cache: LoadCache
+  ) throws {
     let timings = loader.timings
     let layout = try configuration.schemaLayout()
     let schemaFiles = layout.parts.compactMap(\.file)
@@ -28,7 +32,7 @@ struct ProjectDraft: Sendable {
     }
     do {
       files = try ProjectFiles(
-        of: configuration, scope: scope, schemaFiles: schemaFiles, cache: cache, timings: timings)
+        of: configuration, scope: scope, schemaFiles: schemaFiles, foreign: foreign, cache: cache, timings: timings)
     } catch {
       _ = try loading.value()
       throw error
@@ -49,6 +53,7 @@ struct ProjectDraft: Sendable {
     self.configuration = configuration
     self.scope = scope
     self.layout = layout
+    earlierSchema = loader.earlierSchema
   }
 
   private static func sources(
@@ -67,9 +72,14 @@ struct ProjectDraft: Sendable {
   /// What changes when any of its files but the sources does.
   var stamp: [Files.Status] { (layout.parts.compactMap(\.file) + files.operations).map(\.status) + configuration.stamp }
 
-  /// The part of the schema that the app used when it was locked. A lock that can't be read is reported with the drift.
-  var lockedSchema: Schema? {
-    lock.get { try? SchemaLock(Parser.parse(TextFile.read(configuration.lockPath), allowingOlderSDL: true)).schema }
+  /// Whether something holds for the schema, or for one that it is compared with. One of those that can't be read is
+  /// reported with the drift.
+  func anySchema(_ holds: (Schema) -> Bool) -> Bool {
+    holds(built.schema)
+      || earlier.get {
+        let lock = try? SchemaLock(Parser.parse(TextFile.read(configuration.lockPath), allowingOlderSDL: true))
+        return [lock?.schema, earlierSchema(configuration)].compactMap { $0 }
+      }.contains(where: holds)
   }
 
   func workspace(of project: Project, rivals: [SharedFiles.Rival]) -> Workspace {

@@ -10,6 +10,8 @@ package struct ProjectLoader: Sendable {
   package var download: SchemaLoader.Download = SchemaLoader.refuseToDownload
   /// Where what was parsed is kept, for a process that loads many times.
   package var cache: LoadCache?
+  /// What a project's schema is compared with besides its lock, if anything. It is seldom asked for.
+  package var earlierSchema: @Sendable (Configuration) -> Schema? = { _ in nil }
   package var timings = Timings()
 
   package init(_ configurations: [Configuration], scope: Scope = .whole) {
@@ -20,7 +22,8 @@ package struct ProjectLoader: Sendable {
   /// One for each project of the run.
   package func workspaces() throws -> [Workspace] {
     let cache = cache ?? LoadCache()
-    let drafts = try drafts(cache: cache)
+    var unsettled: [Finding] = []
+    let drafts = try drafts(cache: cache, unsettled: &unsettled)
     if let draft = drafts.first(where: \.configuration.isInRun), draft.configuration.hasForeignSchema,
       draft.catalog.hasNamesakes(across: draft.files.choice)
     {
@@ -34,7 +37,9 @@ package struct ProjectLoader: Sendable {
       let rivals = drafts.indices.filter { $0 != own }.map {
         SharedFiles.Rival(project: projects[$0], files: files[$0], isAhead: $0 < own)
       }
-      return drafts[own].workspace(of: projects[own], rivals: rivals)
+      var workspace = drafts[own].workspace(of: projects[own], rivals: rivals)
+      workspace.unsettled = unsettled
+      return workspace
     }
   }
 
@@ -52,29 +57,54 @@ package struct ProjectLoader: Sendable {
   }
 
   /// The projects of the run, and those that share a file with them, which so decide the same in every run.
-  private func drafts(cache: LoadCache) throws -> [ProjectDraft] {
+  private func drafts(cache: LoadCache, unsettled: inout [Finding]) throws -> [ProjectDraft] {
     guard configurations.count > 1 else {
       return [try ProjectDraft(configurations[0], scope: scope, by: self, cache: cache)]
     }
-    func files(of configuration: Configuration, scope: Scope) -> ProjectFiles? {
-      try? ProjectFiles(of: configuration, scope: scope, schemaFiles: [], cache: cache, timings: timings)
+    func files(of configuration: Configuration, scope: Scope, foreign: Set<Files.Identity> = []) -> ProjectFiles? {
+      try? ProjectFiles(
+        of: configuration, scope: scope, schemaFiles: [], foreign: foreign, cache: cache, timings: timings)
     }
     var configurations = configurations
+    let known = configurations.map { files(of: $0, scope: .whole)?.identities ?? [] }
+    let foreign = known.map { own in known.reduce(into: Set<Files.Identity>()) { $0.formUnion($1) }.subtracting(own) }
     if case .cases = scope {
       // Paths that lead into some of the projects leave out the others.
-      let isEntered = configurations.map { $0.isInRun && files(of: $0, scope: scope)?.choice.isAll == false }
+      let isEntered = zip(configurations, foreign).map {
+        $0.isInRun && files(of: $0, scope: scope, foreign: $1)?.choice.isAll == false
+      }
       for index in configurations.indices where isEntered.contains(true) {
         configurations[index].isInRun = isEntered[index]
       }
     }
-    let own = try configurations.map { $0.isInRun ? try ProjectDraft($0, scope: scope, by: self, cache: cache) : nil }
+    let own = try zip(configurations, foreign).map {
+      $0.isInRun ? try draft($0, scope: scope, without: $1, cache: cache) : nil
+    }
     let read = Set(own.flatMap { $0?.files.identities ?? [] })
-    return zip(configurations, own).compactMap { configuration, draft in
-      guard draft == nil, files(of: configuration, scope: .whole)?.identities.isDisjoint(with: read) == false else {
-        return draft
+    return configurations.indices.compactMap { index in
+      guard own[index] == nil, !known[index].isDisjoint(with: read) else { return own[index] }
+      do {
+        return try draft(configurations[index], scope: scope.isOfStub ? scope : .whole, without: [], cache: cache)
+      } catch {
+        let name = configurations[index].projectName ?? ""
+        let message =
+          "the project \(name) can't be loaded, so what is its own in the files that it shares may be checked as another's"
+        let cause = FatalFindings(error).findings.first
+        unsettled.append(
+          Finding(.unreadEntry, message, at: .line(1, of: configurations[index].path ?? name)).noting(
+            cause?.message ?? "", at: cause?.location))
+        return nil
       }
-      // If it can't be loaded it claims nothing, so more is checked here, never less.
-      return try? ProjectDraft(configuration, scope: scope.isOfStub ? scope : .whole, by: self, cache: cache)
+    }
+  }
+
+  private func draft(
+    _ configuration: Configuration, scope: Scope, without foreign: Set<Files.Identity>, cache: LoadCache
+  ) throws -> ProjectDraft {
+    do { return try ProjectDraft(configuration, scope: scope, without: foreign, by: self, cache: cache) } catch let
+      fault as Finding
+    {
+      throw fault.noting("in the project \(configuration.projectName ?? "")", at: nil)
     }
   }
 

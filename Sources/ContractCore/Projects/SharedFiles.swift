@@ -28,8 +28,13 @@ struct SharedFiles: Sendable {
         readings[ObjectIdentifier(project)] = entries
         guard position < entries.count, let contract = entries[position].contract else { return nil }
         let checked = CheckedContract(at: 0, in: Router([contract]), project: project)
+        let hasTarget = checked.targets.contains { $0.app != nil }
         return [
-          checked.targets.contains { $0.app != nil }.score, checked.findings.errors(about: .selector).isEmpty.score,
+          hasTarget.score,
+          (project.configuration.isHome(to: entry.path)
+            && (hasTarget || contract.selector == nil
+              || checked.targets.contains { $0.operation.rootsKnown(to: project.schema) > 0 }))
+            .score, checked.findings.errors(about: .selector).isEmpty.score,
           -checked.findings.errors.count,
         ]
       }
@@ -39,7 +44,10 @@ struct SharedFiles: Sendable {
   func isOwn(_ reply: FoundReply, pairing: Pairing, at position: Int, in entry: FileScanner.Entry, of own: Project)
     -> Bool
   {
-    isOwn(position, in: entry, of: own) { $0 === own ? pairing.rank : $0.pair(reply).rank }
+    isOwn(position, in: entry, of: own) { project in
+      let pairing = project === own ? pairing : project.pair(reply)
+      return pairing.rank.after((pairing.operation != nil && project.configuration.isHome(to: entry.path)).score)
+    }
   }
 
   private func isOwn(_ position: Int, in entry: FileScanner.Entry, of project: Project, rank: (Project) -> Rank?)

@@ -26,14 +26,19 @@ enum DocumentLiteral {
       rest = significant(rest[taken.endIndex...]) { _ in false }
       return taken
     }
-    func takeName() -> ArraySlice<UInt8> { take { $0.continuesName || $0.isHole } }
+    func takeName() -> ArraySlice<UInt8> { take { $0.continuesName || $0.isHole || $0 == "-" } }
     guard !rest.isEmpty else { return .nothing }
-    if take({ $0 == "{" }).count == 1 { return rest.first?.startsName == true ? .brace : nil }
+    if take({ $0 == "{" }).count == 1 {
+      return rest.first.map { $0.startsName || $0.isHole || $0 == "." } == true ? .brace : nil
+    }
+    let isAfterHole = text.first { !$0.isWhitespace }?.isHole == true
     let keyword = take(\.continuesName).text
     let name = takeName()
     if keyword == "fragment" {
       guard !name.isEmpty, takeName().text == "on", !takeName().isEmpty else { return nil }
-    } else if OperationKind(rawValue: keyword) == nil {
+    } else if OperationKind(rawValue: keyword) == nil,
+      !(isAfterHole && name.isEmpty && keyword.utf8.first?.isUppercase == true && text.count { $0 == "{" } > 1)
+    {
       return nil
     }
     _ = take(\.isHole)
@@ -54,28 +59,30 @@ enum DocumentLiteral {
 
   /// Nil if it is no document after all.
   static func read(_ source: Source, of literal: SwiftLiteral, in kind: SourceKind) -> Outcome? {
-    guard let opening = opening(of: source.bytes), opening != .nothing else { return nil }
+    let opening = opening(of: source.bytes)
+    let isNested = source.bytes.count { $0 == "{" } > 1
+    guard opening != .nothing, opening != nil || (literal.isCalledQuery && isNested) else { return nil }
     var holes = GraphQLHoles(source)
     let document: Document
     do { document = try Parser.parse(holes.fill()) } catch {
-      return opening == .keyword ? fault(Finding(error), in: source, of: literal, in: kind).map(Outcome.unread) : nil
+      let hasArguments = source.bytes.drop { !$0.continuesName }.drop(while: \.continuesName).first == UInt8(ascii: "(")
+      guard opening == .keyword || (isNested && (literal.isCalledQuery || hasArguments)) else { return nil }
+      return fault(Finding(error), in: source, of: literal, in: kind, isCertain: opening == .keyword).map(
+        Outcome.unread)
     }
     var text = OperationText(document, in: kind)
     text.hidingDefinitions = holes.hidingDefinitions
     text.hidingVariables = holes.hidingVariables
-    let isCalledQuery = [literal.label, literal.argument, literal.key].contains {
-      $0?.description.lowercased().hasSuffix("query") == true
-    }
-    guard !isCalledQuery, let operation = document.operations.first else { return .document(text) }
-    guard opening == .keyword || !operation.isFlat else { return nil }
-    text.mayBeProse = opening == .brace || operation.readsAsProse
+    guard let operation = document.operations.first else { return opening == nil ? nil : .document(text) }
+    if opening == .brace, operation.readsAsProse, !literal.isCalledQuery { return nil }
+    text.mayBeProse = operation.readsAsProse || (opening == .brace && !literal.isCalledQuery)
     return .document(text)
   }
 
   /// What to say of a text that starts as a document and doesn't parse. Only one that is plainly whole is an error.
-  private static func fault(_ cause: Finding, in source: Source, of literal: SwiftLiteral, in kind: SourceKind)
-    -> Finding?
-  {
+  private static func fault(
+    _ cause: Finding, in source: Source, of literal: SwiftLiteral, in kind: SourceKind, isCertain: Bool
+  ) -> Finding? {
     let bytes = source.bytes
     let opened = bytes.count { $0 == "{" }
     let isBalanced = opened > 0 && opened == bytes.count { $0 == "}" }
@@ -95,7 +102,7 @@ enum DocumentLiteral {
       return Finding.unread(hole, "this document can't be read, and wasn't checked").noting(
         "without it, \(cause.message)", at: place)
     }
-    if isClosed, !kind.isTest, !literal.mayBeUnfinished, isBalanced || literal.label != nil,
+    if isCertain, isClosed, !kind.isTest, !literal.mayBeUnfinished, isBalanced || literal.label != nil,
       opened > 1 || bytes.contains("{ ") || bytes.contains("{\n")
     {
       return cause
@@ -108,9 +115,7 @@ enum DocumentLiteral {
   /// The `query` of a request's body, if the text is one.
   static func query(inRequest source: Source) throws -> Source? {
     let bytes = source.bytes
-    guard let key = bytes.offset(of: Array("\"query\"".utf8)) else { return nil }
-    let quote = bytes[(key + 7)...].drop { $0.isWhitespace || $0 == ":" }.startIndex
-    guard bytes.has("\"".utf8, at: quote) else { return nil }
+    guard bytes.contains("\"query\""), let quote = valueOfQuery(in: HoledText(source)) else { return nil }
     var splice = Splice(source)
     var offset = quote + 1
     while case let end = bytes.offset(of: "\"", "\\", or: "\"", from: offset), end + 1 < bytes.count {
@@ -123,11 +128,28 @@ enum DocumentLiteral {
     }
     return nil
   }
+
+  /// Where the string starts that the outermost object has for the key `query`.
+  private static func valueOfQuery(in text: HoledText) -> Int? {
+    let bytes = text.bytes
+    var depth = 0
+    var offset = 0
+    while case let next = bytes.offset(of: "\"", "{", or: "}", from: offset), next < bytes.count {
+      depth += bytes[next] == "{" ? 1 : bytes[next] == "}" ? -1 : 0
+      offset = bytes[next] == "\"" ? text.endOfString(at: next) : next + 1
+      guard depth == 1, bytes[next..<offset].elementsEqual("\"query\"".utf8), text.next(from: offset) == ":" else {
+        continue
+      }
+      let value = bytes[offset...].drop { $0.isWhitespace || $0 == ":" }
+      return value.first == UInt8(ascii: "\"") ? value.startIndex : nil
+    }
+    return nil
+  }
 }
 
 extension OperationDefinition {
   /// Whether it has only bare fields.
-  fileprivate var isFlat: Bool {
+  var isFlat: Bool {
     variables.isEmpty
       && selectionSet.selections.allSatisfy {
         if case .field(let field) = $0 { field.selectionSet == nil && field.arguments.isEmpty } else { false }

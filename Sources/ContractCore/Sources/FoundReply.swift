@@ -7,7 +7,7 @@ package struct FoundReply: Sendable {
     case fixture, string, dictionary
   }
 
-  enum Body: Sendable {
+  enum Content: Sendable {
     case json(ValueDocument)
     /// A text that doesn't parse, and why.
     case broken(Finding, text: [UInt8])
@@ -16,7 +16,7 @@ package struct FoundReply: Sendable {
   let form: Form
   let name: String
   let location: Location
-  var body: Body
+  var body: Content
   /// The names around it, which may repeat its operation's.
   let hints: [String]
   var annotation: SwiftAnnotation?
@@ -29,7 +29,7 @@ package struct FoundReply: Sendable {
   package static func all(inFixture path: String, configuration: Configuration) -> [FoundReply] {
     let name = FilePath.removingSuffix(FilePath.name(of: path))
     var text: Source?
-    let body: Body
+    let body: Content
     do {
       let written = try configuration.reader.text(path)
       text = written
@@ -44,17 +44,26 @@ package struct FoundReply: Sendable {
     return FoundReply(form: .fixture, name: name, location: .line(1, of: path), body: body, hints: hints).batch
   }
 
-  /// Each item, if it is a list of replies; or else itself.
+  /// Each item, if it is a list of replies; or else itself, and the replies that it may wrap, as a socket's message does.
   var batch: [FoundReply] {
-    guard case .json(let document) = body, let items = document.root.items, !items.isEmpty,
-      items.allSatisfy(\.hasEnvelope)
-    else { return [self] }
-    return items.map { item in
+    guard case .json(let document) = body, !document.root.hasEnvelope else { return [self] }
+    func reply(_ value: Value, mayBeChance: Bool) -> FoundReply {
       var reply = self
-      let findings = document.findings.filter { $0.location.map { item.span.range.contains($0.span.start) } == true }
-      reply.body = .json(ValueDocument(root: item, source: document.source, findings: findings))
+      let findings = document.findings.filter { $0.location.map { value.span.range.contains($0.span.start) } == true }
+      reply.body = .json(ValueDocument(root: value, source: document.source, findings: findings))
+      reply.mayBeChance = reply.mayBeChance || mayBeChance
       return reply
     }
+    if let items = document.root.items, !items.isEmpty, items.allSatisfy(\.hasEnvelope) {
+      return items.map { reply($0, mayBeChance: false) }
+    }
+    func wrapped(in value: Value) -> [Value] {
+      value[.data]?.members != nil ? [value] : (value.items ?? value.members?.map(\.value) ?? []).flatMap(wrapped)
+    }
+    // A dictionary's inner ones are literals of their own.
+    return [self]
+      + (form == .dictionary || namedOperation != nil
+        ? [] : wrapped(in: document.root).map { reply($0, mayBeChance: true) })
   }
 
   /// The operation that a comment says it answers.

@@ -17,17 +17,18 @@ struct SourceFile: Sendable {
     let start: Location
     /// Where each literal starts that went into it.
     let parts: Set<Location>
+    /// The comment that covers it.
+    var annotation: Location?
   }
 
   let entry: FileScanner.Entry
   private(set) var kind = SourceKind()
   var finds: [Find] = []
   private(set) var faults: [Finding] = []
-  /// Whether it is a test that defines a schema or selections of its own, which its literals are then about.
-  private(set) var hasOwnSchema = false
 
   private let readsReplies: Bool
-  private static let schemaMarks = ["type Query {", "__selections"]
+  /// A test that defines a schema or selections has literals that are about those.
+  private static let schemaMarks = ["type Query {", "var __selections"]
 
   /// `path` is the way to the file from the project's folder.
   init(_ file: SwiftFile, entry: FileScanner.Entry, path: String, constants: SwiftConstants, readsReplies: Bool) {
@@ -45,18 +46,36 @@ struct SourceFile: Sendable {
     kind = SourceKind(of: source, at: path)
     faults = literals.faults + (file.fault.map { [$0] } ?? [])
     for literal in literals.literals { read(literal, constants: constants) }
-    guard kind.isTest, !source.path.hasSuffix(".graphql.swift"), Self.schemaMarks.contains(where: source.bytes.contains)
-    else { return }
-    let count = finds.count
+    let used = Set(finds.compactMap(\.annotation))
+    for annotation in literals.annotations where readsReplies && !used.contains(annotation.location) {
+      guard case .operation = annotation.order else { continue }
+      faults.append(
+        Finding(.unreadSource, "this comment has no effect, since no reply was found below it", at: annotation.location)
+      )
+    }
+    if kind.isTest, !source.path.hasSuffix(".graphql.swift"),
+      let mark = Self.schemaMarks.first(where: source.bytes.contains)
+    {
+      setAsideAll(for: mark, in: source)
+    }
+  }
+
+  private mutating func setAsideAll(for mark: String, in source: Source) {
+    let hasGraphQL = finds.contains { if case .reply(_, false) = $0.content { false } else { true } }
     finds.removeAll { if case .reply(let reply, _) = $0.content { reply.namedOperation == nil } else { true } }
-    hasOwnSchema = finds.count < count
+    guard hasGraphQL, let offset = source.bytes.offset(of: Array(mark.utf8)) else { return }
+    let message =
+      "this test has a schema or selections of its own, so its GraphQL wasn't checked; mark a reply with "
+      + "`// contracts: operation NAME`, or the file with `// contracts: ignore-file`"
+    faults.append(Finding(.unreadSource, message, at: source[Span(offset, offset + mark.utf8.count)]))
   }
 
   private mutating func read(_ literal: SwiftLiteral, constants: SwiftConstants) {
     let head = literal.head(with: constants)
     let isJSON = literal.isDictionary || Self.startsAsJSON(head)
     let opening = isJSON ? nil : DocumentLiteral.opening(of: head)
-    guard opening != nil || (isJSON && (readsReplies || !literal.isDictionary)) else { return }
+    guard opening != nil || (!isJSON && literal.isCalledQuery) || (isJSON && (readsReplies || !literal.isDictionary))
+    else { return }
     let start = literal.location.start
     do {
       let expansion = try literal.expanded(with: constants)
@@ -64,10 +83,15 @@ struct SourceFile: Sendable {
       let contents =
         literal.isDictionary || Self.startsAsJSON(text.bytes)
         ? try replies(in: text, of: literal) : document(in: text, of: literal)
-      finds += contents.map { Find(content: literal.isIgnored ? .ignored : $0, start: start, parts: expansion.parts) }
+      finds += contents.map {
+        Find(
+          content: literal.isIgnored ? .ignored : $0, start: start, parts: expansion.parts,
+          annotation: literal.annotation?.location)
+      }
     } catch {
       let written = Array(literal.location.bytes)
-      let isOurs = isJSON ? Self.mentionsEnvelope(head) : opening != .nothing || written.contains("{")
+      let isOurs =
+        isJSON ? Self.mentionsEnvelope(head) : (opening != nil && opening != .nothing) || written.contains("{")
       guard isOurs else { return }
       let isExcused = literal.isIgnored || literal.annotation?.uncheckedReason != nil
       finds.append(
@@ -88,8 +112,7 @@ struct SourceFile: Sendable {
 
   private func replies(in text: Source, of literal: SwiftLiteral) throws -> [Find.Content] {
     if !literal.isDictionary, let query = try DocumentLiteral.query(inRequest: text),
-      case let found = document(in: query, of: literal), !found.isEmpty,
-      !Self.mentionsEnvelope(Array(text.bytes.prefix(40)))
+      case let found = document(in: query, of: literal), !found.isEmpty
     {
       return found
     }
@@ -98,7 +121,7 @@ struct SourceFile: Sendable {
       && literal.argument?.isSpelled("filling") != true && literal.label?.isSpelled("variables") != true
     guard readsReplies, mayBeBare || Self.mentionsEnvelope(text.bytes) else { return [] }
     var holes = JSONHoles(text)
-    let body: FoundReply.Body
+    let body: FoundReply.Content
     do { body = .json(try holes.parse()) } catch {
       guard Self.mentionsEnvelope(text.bytes) else { return [] }
       body = .broken(Self.fault(Finding(error), in: text, of: literal), text: text.bytes)
@@ -126,7 +149,8 @@ struct SourceFile: Sendable {
         "without it, \(cause.message)", at: cause.location)
     }
     let last = text.bytes.last { !$0.isWhitespace }
-    guard literal.mayBeUnfinished || (last != UInt8(ascii: "}") && last != UInt8(ascii: "]")) else { return cause }
+    guard literal.mayBeUnfinished || cause.marker != nil || (last != UInt8(ascii: "}") && last != UInt8(ascii: "]"))
+    else { return cause }
     return Finding(
       .unreadSource, "this starts as a reply, but isn't a whole one, so it wasn't checked: \(cause.message)",
       at: cause.location)

@@ -20,8 +20,8 @@ package struct SourceKind: Hashable, Sendable {
   init(of source: Source, at path: String) {
     let name = FilePath.removingSuffix(FilePath.name(of: path))
     isTest =
-      Self.testFolder(of: path) != nil || name.hasSuffix("Tests") || name.hasSuffix("Test")
-      || Self.testImports.contains(where: source.bytes.contains)
+      Self.testFolder(of: path) != nil || name.hasSuffix("Tests")
+      || Self.testImports.contains { source.bytes.has($0.utf8, at: 0) || source.bytes.contains("\n" + $0) }
     isGenerated =
       name.hasSuffix(".graphql") || Self.headers.contains(where: Array(source.bytes.prefix(600)).contains)
       || Self.properties.contains(where: source.bytes.contains)
@@ -31,7 +31,7 @@ package struct SourceKind: Hashable, Sendable {
   package static func testFolder(of path: String) -> String? {
     let names = path.split(separator: "/").dropLast()
     let index = names.firstIndex { name in
-      ["test", "tests"].contains(name.lowercased()) || name.hasSuffix("Tests") || name.hasSuffix("Test")
+      ["test", "tests"].contains(name.lowercased()) || name.hasSuffix("Tests")
         || testFolders.contains(where: name.hasPrefix)
     }
     return index.map { names[...$0].joined(separator: "/") }

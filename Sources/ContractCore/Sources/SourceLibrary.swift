@@ -23,8 +23,6 @@ package struct SourceLibrary: Sendable {
   package private(set) var files: [File] = []
   /// How many literals and files are marked to be ignored.
   private(set) var ignored = 0
-  /// The tests that were left out for having a schema of their own.
-  private(set) var testsWithOwnSchema: [String] = []
   private let entries: [FileScanner.Entry]
   private let folder: String
   private let readsReplies: Bool
@@ -99,7 +97,6 @@ package struct SourceLibrary: Sendable {
         ignoredParts.formUnion(find.parts)
       }
     }
-    if file.hasOwnSchema { testsWithOwnSchema.append(file.entry.path) }
     guard !operations.texts.isEmpty || !operations.faults.isEmpty || !replies.isEmpty else { return }
     files.append(File(entry: file.entry, operations: operations, replies: replies))
   }

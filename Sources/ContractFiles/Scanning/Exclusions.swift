@@ -2,6 +2,8 @@ import Foundation
 import GraphQLSyntax
 
 /// The patterns of a list that start with `!`. They apply last, wherever they stand, and to a folder with all inside it.
+///
+/// Unlike other patterns they mind letter case, or `!*Test*` would take `Latest` too.
 package struct Exclusions: Sendable {
   private let patterns: [[String]]
   private let here: String
@@ -32,7 +34,7 @@ package struct Exclusions: Sendable {
       guard let name = rest.popFirst() else { return false }
       for index in parts.indices.reversed() where isReached[index] && parts[index] != "**" {
         isReached[index] = false
-        if Glob.part(parts[index], matches: name) { isReached[index + 1] = true }
+        if parts[index] == name || fnmatch(parts[index], name, 0) == 0 { isReached[index + 1] = true }
       }
     }
     return false

@@ -54,6 +54,10 @@ package struct FileScanner {
     guard Glob.isPattern(pattern) else { throw tree.missing(pattern) }
     let matches = try Glob.matches(of: pattern, in: tree, pruning: prunes)
     if matches.isEmpty { throw Finding(.missingFile, "no file matches \(tree.title(of: pattern))", at: nil) }
+    for plain in try Glob.alternatives(of: pattern) where !Glob.isPattern(plain) && tree.status(plain) == nil {
+      let message = "\(tree.title(of: plain)) doesn't exist, though \(pattern) names it, so nothing there was checked"
+      survey.unread.append(Finding(.emptyPath, message, at: .line(1, of: tree.title(of: plain))))
+    }
     for path in matches {
       if let status = tree.status(path) { try add(path, status, isNamed: false) } else { try addUnreadable(path) }
     }

@@ -33,7 +33,7 @@ package struct Glob {
   }
 
   /// Whether one name fits one part of a pattern.
-  static func part(_ part: String, matches name: String) -> Bool {
+  private static func part(_ part: String, matches name: String) -> Bool {
     part == name || (hasWildcard(part) && fnmatch(part.lowercased(), name.lowercased(), 0) == 0)
   }
 

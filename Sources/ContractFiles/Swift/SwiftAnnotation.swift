@@ -16,6 +16,8 @@ package struct SwiftAnnotation: Sendable {
   package let location: Location
   /// The positions of the tokens that it covers.
   let range: Range<Int>
+  /// Whether those are a function or a type, which may have literals that it isn't meant for.
+  package let coversBlock: Bool
 
   /// What follows `contracts:`, if the comment starts with that.
   static func text(of comment: ArraySlice<UInt8>) -> ArraySlice<UInt8>? {
@@ -44,6 +46,7 @@ package struct SwiftAnnotation: Sendable {
       throw Finding(.unreadSource, "`contracts: \(word.shortened())` has no effect\(hint)", at: location)
     }
     range = Self.range(after: comment, in: tokens)
+    coversBlock = tokens.outermost(in: range).contains { tokens.has("{", at: $0) }
   }
 
   /// The next statement, argument or declaration; or, for a comment that ends a line of code, that line.

@@ -25,37 +25,37 @@ package final class SwiftConstants: Sendable {
 
   /// Nil for a variable, a parameter, a member of some value, or a name that several constants may be meant by.
   func constant(_ path: [Name], at offset: Int, in file: SwiftFile) -> Constant? {
-    var path = path[...]
-    if path.count > 1, path.last?.isSpelled("rawValue") == true { path.removeLast() }
-    guard let name = path.popLast() else { return nil }
+    let isRawValue = path.count > 1 && path.last?.isSpelled("rawValue") == true
+    guard let member = member(path.dropLast(isRawValue ? 1 : 0), at: offset, in: file),
+      member.declaration.isCase == isRawValue
+    else { return nil }
+    return constant(member.declaration, in: member.file)
+  }
+
+  private func member(_ path: ArraySlice<Name>, at offset: Int, in file: SwiftFile) -> Member? {
+    guard let name = path.last else { return nil }
     let position = max(file.syntax.tokens.tokens.partitionPoint { $0.span.start > offset } - 1, 0)
     let scopes = file.syntax.outline.scopes(around: position)
-    let qualifier = path.last
+    let qualifier = path.dropLast().last
     if let qualifier, !qualifier.isSpelled("self"), !qualifier.isSpelled("Self") {
       return only(of: members(named: name, seenFrom: file).filter { $0.owner == qualifier }, near: file)
     }
     for scope in scopes where qualifier == nil || scope.type != nil {
       let declarations = scope.declarations[name] ?? []
-      if scope.holdsMembers, !declarations.isEmpty {
-        // There are several only under `#if`.
-        return declarations.count == 1 ? constant(declarations[0], in: file) : nil
-      }
-      let earlier = declarations.partitionPoint { $0.start > position }
-      if earlier > 0 { return constant(declarations[earlier - 1], in: file) }
+      let earlier = scope.holdsMembers ? declarations.count : declarations.partitionPoint { $0.start > position }
+      // A type has several only under `#if`.
+      if scope.holdsMembers, earlier > 1 { return nil }
+      if earlier > 0 { return Member(declaration: declarations[earlier - 1], owner: scope.type, file: file) }
     }
     let members = members(named: name, seenFrom: file)
-    for owner in scopes.filter(\.holdsMembers).map(\.type) {
-      let own = members.filter { $0.owner == owner }
-      if !own.isEmpty { return only(of: own, near: file) }
-    }
-    // It may be inherited.
-    return members.count == 1 ? only(of: members, near: file) : nil
+    let owner = scopes.filter(\.holdsMembers).map(\.type).first { owner in members.contains { $0.owner == owner } }
+    return owner.flatMap { owner in only(of: members.filter { $0.owner == owner }, near: file) }
   }
 
   /// Modules have no mark in a file, so of several the one that is nearest in the tree is taken.
-  private func only(of members: [Member], near file: SwiftFile) -> Constant? {
+  private func only(of members: [Member], near file: SwiftFile) -> Member? {
     let nearest = members.best { FilePath.nearness(of: $0.file.path, to: file.path) }
-    return nearest.count == 1 ? constant(nearest[0].declaration, in: nearest[0].file) : nil
+    return nearest.count == 1 ? nearest[0] : nil
   }
 
   private func constant(_ declaration: SwiftOutline.Declaration, in file: SwiftFile) -> Constant? {

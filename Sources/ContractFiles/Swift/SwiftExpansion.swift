@@ -16,7 +16,7 @@ package struct SwiftExpansion {
   private struct Enough: Error {}
 
   /// What each piece counts for in the size limit, besides its bytes.
-  private static var pieceCost: Int { 64 }
+  private static var pieceCost: Int { 256 }
 
   private let constants: SwiftConstants
   private let root: Location
@@ -31,7 +31,7 @@ package struct SwiftExpansion {
 
   /// The start of the text, up to any constant that can't be followed.
   static func head(of literal: SwiftLiteral, constants: SwiftConstants) -> [UInt8] {
-    var expansion = SwiftExpansion(literal, constants: constants, cutoff: 4096)
+    var expansion = SwiftExpansion(literal, constants: constants, cutoff: 16384)
     try? expansion.add(literal)
     return expansion.splice.text
   }

@@ -43,9 +43,9 @@ extension SwiftTokens {
 
   /// The operands of `a + b + c`, from the first, as far as `limit`.
   func operands(from start: Int, upTo limit: Int = .max) -> [Range<Int>] {
-    var operands = [start..<endOfOperand(from: start)]
+    var operands = [start..<min(endOfOperand(from: start), limit)]
     while let end = operands.last?.upperBound, has("+", at: end), end + 1 < min(count, limit) {
-      operands.append((end + 1)..<endOfOperand(from: end + 1))
+      operands.append((end + 1)..<min(endOfOperand(from: end + 1), limit))
     }
     return operands
   }

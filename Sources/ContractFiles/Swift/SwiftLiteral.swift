@@ -17,6 +17,9 @@ package struct SwiftLiteral: Sendable {
   package let annotation: SwiftAnnotation?
 
   package var location: Location { expression.location }
+  package var isCalledQuery: Bool {
+    [label, argument, key].contains { $0?.description.lowercased().hasSuffix("query") == true }
+  }
   package var isDictionary: Bool { if case .dictionary = expression.form { true } else { false } }
 
   /// The start of its text, which is enough to tell what it is.
@@ -38,7 +41,7 @@ package struct SwiftLiterals {
 
   private let file: SwiftFile
   private let tokens: SwiftTokens
-  private var annotations: [SwiftAnnotation] = []
+  package private(set) var annotations: [SwiftAnnotation] = []
 
   package init(in file: SwiftFile) {
     self.file = file

@@ -20,6 +20,8 @@ struct SwiftOutline: Sendable {
     /// Where the value of a constant starts. A variable or a parameter has none.
     var value: Int?
     var isPrivate = false
+    /// Whether it is an enum's case, whose value only `rawValue` gives.
+    var isCase = false
   }
 
   /// What a declaration has said of the braces that are to come.
@@ -144,6 +146,7 @@ struct SwiftOutline: Sendable {
       let end = tokens.operands(from: value).last?.upperBound ?? value
       declaration = Declaration(start: end, value: isConstant ? value : nil, isPrivate: declaration.isPrivate)
     }
+    declaration.isCase = tokens.has("case", asNameAt: keyword)
     scopes[current].declarations[name, default: []].append(declaration)
   }
 }

@@ -10,6 +10,7 @@ package struct Inputs: Sendable {
   package var sources: [String] = []
   package var fixtures: [String] = []
   package var projects: [String] = []
+  package var against: String?
   package var configurationPath: String?
   /// What on the command line can be meant for one schema only.
   package var soleProjectUse: String?
@@ -67,6 +68,12 @@ package struct Inputs: Sendable {
     var loader = ProjectLoader(configurations, scope: scope)
     loader.download = network.downloadSchema
     loader.timings = timings
+    if let against {
+      loader.earlierSchema = { [network] in
+        try? SchemaSource.comparable(against, current: $0.schemaSources(), lockPath: $0.lockPath, network: network)
+          .schema
+      }
+    }
     return try loader.workspaces()
   }
 }

@@ -93,7 +93,8 @@ struct Arguments {
     inputs.fixtures = all(.fixtures)
     inputs.projects = all(.project)
     inputs.configurationPath = self[.config]
-    if self[.against]?.hasPrefix("git:") == false { inputs.soleProjectUse = "--against" }
+    inputs.against = self[.against]
+    if inputs.against?.hasPrefix("git:") == false { inputs.soleProjectUse = "--against" }
     if has(.provider) { inputs.soleProjectUse = "--provider" }
     inputs.network = try network()
     return inputs

@@ -7,7 +7,7 @@ import GraphQLSyntax
 extension Command {
   static let verify = Command(
     name: "verify", operands: "[PATH...]", summary: "Type-check and replay every contract, and look for drift",
-    details: "PATH defaults to contracts/.",
+    details: "With no PATH, it runs the whole project.",
     options: Option.inputs + [
       .against, .strict, .junit, .html, .format, .filter, .shard, .provider, .allowMutations, .baseline, .writeBaseline,
       .verbose,
@@ -84,7 +84,6 @@ extension VerifyOptions {
     inputs = try arguments.inputs()
     provider = try arguments.provider()
     shard = try arguments.value(.shard, "I/N, with I from 1 to N", Shard.init)
-    against = arguments[.against]
     filter = arguments[.filter]
     baseline = arguments[.baseline]
     baselineToWrite = arguments[.writeBaseline].map { OutputFile($0, as: .baseline) }
