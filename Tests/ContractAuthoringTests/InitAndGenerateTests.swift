@@ -38,7 +38,7 @@ struct InitAndGenerateTests {
     #expect(
       contracts.hasPrefix("- name: a\n  graphQL:\n    operations: Named")
         && contracts.contains("# A close call: this also fits Idol."), "\(contracts)")
-    #expect(try project.verify().output.contains("stray.json:1:1: warning: this reply wasn't checked"))
+    #expect(try project.run("verify").output.contains("stray.json:1:1: warning: this reply wasn't checked"))
     #expect(try !project.run("init").output.contains("Wrote"))
   }
 

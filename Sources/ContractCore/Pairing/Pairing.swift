@@ -23,6 +23,8 @@ package struct Pairing: Sendable {
   package var isGuessed = false
   /// Whether a hole stands for a whole object of it.
   package var hidesObjects = false
+  /// How many of its keys the operation selects.
+  var explained = 0
   var findings: [Finding] = []
   /// How well it fits, for comparing projects.
   package internal(set) var rank: Rank = [0]

@@ -154,7 +154,7 @@ private struct ReplyPairer {
     return Pairing(
       subject: .reply(body), form: reply.form, operation: first.operation,
       rivals: best.compactMap(\.operation).filter { $0 !== first.operation }, isMostlyExplained: first.explainsMost,
-      hidesObjects: first.hidesObjects,
+      hidesObjects: first.hidesObjects, explained: first.explained,
       findings: reply.doubts
         + (first.explainsMost || first.operation == nil || reply.namedOperation != nil
           ? [] : findings(ofRestOf: body, beyond: first)),
@@ -188,7 +188,9 @@ private struct ReplyPairer {
     }
     if let fitting = rest.map(explain).first(where: \.fits) { return [fitting] }
     // A stale reply has a few spare keys, which another operation may happen to select. Its name then says more.
-    let named = all.filter { $0.explained * 10 >= best[0].explained * 9 }.best { names.score($0.title) }
+    let named = all.filter { $0.explained * 10 >= best[0].explained * 9 && $0.errors <= best[0].errors }.best {
+      names.score($0.title)
+    }
     return best[0].errors > 0 && names.score(named[0].title) > 0 ? named.best(by: \.rank) : best
   }
 

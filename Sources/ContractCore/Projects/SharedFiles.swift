@@ -46,7 +46,8 @@ struct SharedFiles: Sendable {
   {
     isOwn(position, in: entry, of: own) { project in
       let pairing = project === own ? pairing : project.pair(reply)
-      return pairing.rank.after((pairing.operation != nil && project.configuration.isHome(to: entry.path)).score)
+      guard pairing.operation != nil else { return pairing.rank.after(0).after(pairing.explained) }
+      return pairing.rank.after(project.configuration.isHome(to: entry.path).score).after(pairing.explained)
     }
   }
 

@@ -75,7 +75,8 @@ enum DocumentLiteral {
     text.hidingVariables = holes.hidingVariables
     guard let operation = document.operations.first else { return opening == nil ? nil : .document(text) }
     if opening == .brace, operation.readsAsProse, !literal.isCalledQuery { return nil }
-    text.mayBeProse = operation.readsAsProse || (opening == .brace && !literal.isCalledQuery)
+    let isBuilt = opening == .keyword && operation.name == nil && source.bytes.contains(where: \.isHole)
+    text.mayBeProse = (operation.readsAsProse && !isBuilt) || (opening == .brace && !literal.isCalledQuery)
     return .document(text)
   }
 

@@ -24,7 +24,7 @@ extension [PathStep] {
     var text = ""
     for step in self {
       switch step {
-      case .key(let key): text += (text.isEmpty ? "" : ".") + key.description.shortened()
+      case .key(let key): text += (text.isEmpty ? "" : ".") + (key.isHole ? "…" : key.description.shortened())
       case .index(let index): text += "[\(index)]"
       }
     }
