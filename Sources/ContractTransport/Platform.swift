@@ -8,9 +8,17 @@ import GraphQLSyntax
   /// The ways around FoundationNetworking's gaps, each with its reason. `PlatformTests` pins them.
   package enum Platform {
     /// A download needs a temporary file that a custom protocol can't supply, and traps without one.
-    static func refusal(of task: URLSessionTask?) -> WireReply? {
+    static func refusal(of task: URLSessionTask?) -> String? {
       guard task is URLSessionDownloadTask || task is URLSessionWebSocketTask else { return nil }
-      return .failure(.unsupportedURL, "on Linux, a stub can't answer download or WebSocket tasks; use a data task")
+      return "on Linux, a stub can't answer download or WebSocket tasks; use a data task"
+    }
+
+    static func prepare(_ task: URLSessionTask?) { if let task { InlineCompletion.turnOff(for: task) } }
+
+    /// Where the task's session keeps cookies. It sends them by itself, but stores none from a custom protocol.
+    static func cookieStorage(of task: URLSessionTask?, else fallback: () -> HTTPCookieStorage?) -> HTTPCookieStorage? {
+      guard let configuration = session(of: task)?.configuration else { return fallback() }
+      return configuration.httpCookieAcceptPolicy == .never ? nil : configuration.httpCookieStorage
     }
 
     /// The request as it would go on the wire.
@@ -84,16 +92,26 @@ import GraphQLSyntax
       property("session", of: task) as? URLSession
     }
 
-    private static func property(_ label: String, of task: URLSessionTask?) -> Any? {
+    static func property(_ label: String, of task: URLSessionTask?) -> Any? {
+      mirror(of: task)?.children.first { $0.label == label }?.value
+    }
+
+    /// Of the properties that every kind of task has.
+    static func mirror(of task: URLSessionTask?) -> Mirror? {
       var mirror = task.map(Mirror.init(reflecting:))
       while let current = mirror, current.subjectType != URLSessionTask.self { mirror = current.superclassMirror }
-      return mirror?.children.first { $0.label == label }?.value
+      return mirror
     }
   }
 #else
   /// Apple's loading system needs little help. None of this has been run on an Apple platform.
   package enum Platform {
-    static func refusal(of task: URLSessionTask?) -> WireReply? { nil }
+    static func refusal(of task: URLSessionTask?) -> String? { nil }
+    static func prepare(_ task: URLSessionTask?) {}
+    /// A task doesn't say whose it is, so this is the storage that the stub gives its configurations.
+    static func cookieStorage(of task: URLSessionTask?, else fallback: () -> HTTPCookieStorage?) -> HTTPCookieStorage? {
+      fallback()
+    }
     static func completed(_ request: URLRequest, task: URLSessionTask?) throws -> URLRequest { request }
     static func timeout(of request: URLRequest, task: URLSessionTask?) -> Double {
       request.timeoutInterval > 0 ? request.timeoutInterval : 60

@@ -11,6 +11,7 @@ import GraphQLSyntax
 package enum ProtocolSlots {
   private struct Weak {
     weak var source: (any EngineSource)?
+    var cookies: HTTPCookieStorage?
   }
 
   private struct State {
@@ -41,10 +42,18 @@ package enum ProtocolSlots {
       }
     }
 
+    /// What all of its configurations share, once there is one.
+    package var cookies: HTTPCookieStorage? { ProtocolSlots.cookies(for: slot) }
+
     /// A new configuration whose requests all go to the source.
     package var configuration: URLSessionConfiguration {
       let configuration = URLSessionConfiguration.ephemeral
       configuration.protocolClasses = [slot]
+      configuration.httpCookieStorage = state.withLock { state in
+        let cookies = state.sources[ObjectIdentifier(slot)]?.cookies ?? configuration.httpCookieStorage
+        state.sources[ObjectIdentifier(slot)]?.cookies = cookies
+        return cookies
+      }
       Platform.attach(self, to: configuration)
       return configuration
     }
@@ -71,6 +80,10 @@ package enum ProtocolSlots {
 
   static func source(for slot: AnyClass) -> (any EngineSource)? {
     state.withLock { $0.sources[ObjectIdentifier(slot)]?.source }
+  }
+
+  static func cookies(for slot: AnyClass) -> HTTPCookieStorage? {
+    state.withLock { $0.sources[ObjectIdentifier(slot)]?.cookies }
   }
 
   /// Sends the requests of `URLSession.shared` to a source; or, given nil, to the network again.

@@ -57,10 +57,18 @@ class StubProtocol: URLProtocol {
   }
 
   private func response() -> Engine.Response {
-    if let refusal = Platform.refusal(of: task) { return .now(refusal) }
+    Platform.prepare(task)
     guard let source = ProtocolSlots.source(for: Self.self), let engine = source.engine(for: task) else {
       let gone = "the ContractStub of this session no longer exists; keep a reference to it until the test ends"
       return .now(.failure(.unsupportedURL, gone))
+    }
+    if let refusal = Platform.refusal(of: task) {
+      // A test may be about the failure.
+      engine.report(
+        Finding(
+          .unsupportedFeature, "\(RequestURL(request.url?.absoluteString ?? "").redacted) was refused: \(refusal)",
+          at: nil))
+      return .now(.failure(.unsupportedURL, refusal))
     }
     do {
       var request = source.hasUnknownSession ? try Platform.completed(request, task: task) : request
@@ -115,6 +123,16 @@ class StubProtocol: URLProtocol {
     if let reply = state.withLock({ $0.isStopped ? nil : $0.reply }) { deliver(reply) }
   }
 
+  private func storeCookies(of head: WireReply.Head) {
+    guard head.headers["Set-Cookie"] != nil, request.httpShouldHandleCookies, let url = request.url,
+      let storage = Platform.cookieStorage(of: task, else: { ProtocolSlots.cookies(for: Self.self) })
+    else { return }
+    let cookies = head.headers.filter { $0.isNamed("Set-Cookie") }.flatMap {
+      HTTPCookie.cookies(withResponseHeaderFields: ["Set-Cookie": $0.value], for: url)
+    }
+    storage.setCookies(cookies, for: url, mainDocumentURL: request.mainDocumentURL ?? url)
+  }
+
   private func deliver(_ reply: WireReply) {
     guard task?.state != .canceling, task?.state != .completed else { return }
     let work = state.withLock { state -> [Task<Void, Never>]? in
@@ -129,6 +147,7 @@ class StubProtocol: URLProtocol {
     guard let response = request.url.flatMap({ HTTPURLResponse.make(reply.head, for: $0) }) else {
       return client.urlProtocol(self, didFailWithError: URLError(.badURL))
     }
+    storeCookies(of: reply.head)
     // One chunk, and a 3xx as it is: Linux keeps only the last chunk, and traps on a redirect.
     client.urlProtocol(self, didReceive: response, cacheStoragePolicy: .notAllowed)
     if !reply.body.isEmpty { client.urlProtocol(self, didLoad: Data(reply.body)) }

@@ -11,7 +11,7 @@ extension URLSession {
     var isCancelled = false
   }
 
-  /// On Linux, cancelling `data(for:)` just as it completes deadlocks; a plain task, cancelled from a queue, doesn't.
+  /// On Linux, cancelling `data(for:)` just as it completes deadlocks, unless the session is a stub's; a plain task, cancelled from a queue, doesn't.
   package func cancellableReply(to request: URLRequest) async throws -> (data: Data, response: HTTPURLResponse) {
     let attempt = Locked(Attempt())
     return try await withTaskCancellationHandler {

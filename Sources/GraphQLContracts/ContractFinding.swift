@@ -48,7 +48,7 @@ public struct ContractFinding: Hashable, Sendable, CustomStringConvertible {
 
 /// The error that a stub throws.
 public struct ContractFailure: LocalizedError, Sendable, CustomStringConvertible {
-  /// The errors, of which there is at least one.
+  /// The errors, or for a strict check the warnings too. There is at least one.
   public let findings: [ContractFinding]
 
   /// The findings, one after another.

@@ -23,14 +23,8 @@ extension ContractStub {
   ) throws -> [ContractFinding] {
     let location = Location.line(Int(line), of: "\(file)")
     let findings = try ContractFailure.catching(at: location) {
-      let project = try ProjectLoader(contracts: [], schema: schema, config: config).workspaces()[0].project
-      let document = try Parser.parse(Source(bytes: Array(query.description.utf8), blaming: location))
-      let operations = document.resolvedOperations(sharing: project.catalog.fragment)
-        .filter { operationName == nil || $0.name?.description == operationName }
-      guard operations.count == 1, let operation = operations.first else {
-        throw Finding(
-          .invalidRequest, "the query must have one operation, or operationName must name one of them", at: location)
-      }
+      let project = try StubSetup(schema: schema, config: config).project()
+      let (operation, document) = try project.operation(in: query, named: operationName, at: location)
       let values = ContractValue.members(variables)
       let contract = Contract(
         name: nil, location: location, target: .graphQL(.query(operation, document), variables: values),
@@ -49,5 +43,26 @@ extension ContractStub {
       return findings
     }
     return findings.map(ContractFinding.init)
+  }
+}
+
+extension StubSetup {
+  func project() throws -> Project { try loader().workspaces()[0].project }
+}
+
+extension Project {
+  /// The one operation of a text that a test hands over. It may spread the app's fragments.
+  func operation(in query: some CustomStringConvertible, named name: String?, at location: Location) throws -> (
+    operation: ResolvedOperation, document: Document
+  ) {
+    let document = try Parser.parse(Source(bytes: Array(query.description.utf8), blaming: location))
+    let operations = document.resolvedOperations(sharing: catalog.fragment).filter {
+      name == nil || $0.name?.description == name
+    }
+    guard operations.count == 1 else {
+      throw Finding(
+        .invalidRequest, "the query must have one operation, or operationName must name one of them", at: location)
+    }
+    return (operations[0], document)
   }
 }

@@ -12,7 +12,16 @@ import GraphQLSyntax
 /// Each stub has a session of its own, so tests that run in parallel don't meet. No request of that session reaches
 /// the network: one that nothing answers fails with `URLError.unsupportedURL`, as do all once the stub is gone.
 public final class ContractStub: Sendable {
-  private let core: AuditedEngine
+  /// What becomes of a request that no stub matches.
+  public enum Unstubbed: Sendable {
+    /// It fails with `URLError.unsupportedURL`, and so does ``ContractStub/verify()``.
+    case fail
+    /// A valid GraphQL request gets a reply that is all made up from the schema. Any other fails.
+    case generate
+  }
+
+  let core: AuditedEngine
+  package let setup: StubSetup
   private let lease: ProtocolSlots.Lease
   private let ownSession = Once<URLSession>()
 
@@ -28,18 +37,59 @@ public final class ContractStub: Sendable {
   ///   - line: The line to blame.
   ///   - endpoints: Stubs written in Swift.
   /// - Throws: ``ContractFailure``, if a file can't be read or an active stub doesn't fit the schema.
-  public init(
+  public convenience init(
     contracts: [URL] = [], schema: URL? = nil, config: URL? = nil, scenario: String? = nil,
     file: StaticString = #filePath, line: UInt = #line,
     @StubEndpointBuilder endpoints: () throws -> [any StubEndpoint] = { [] }
   ) throws {
+    try self.init(
+      StubSetup(contracts: contracts, schema: schema, config: config), scenario: scenario, unstubbed: .fail, file: file,
+      line: line,
+      endpoints: endpoints)
+  }
+
+  /// Makes a stub that says what becomes of a request that nothing matches.
+  public convenience init(
+    contracts: [URL] = [], schema: URL? = nil, config: URL? = nil, scenario: String? = nil, unstubbed: Unstubbed,
+    file: StaticString = #filePath, line: UInt = #line,
+    @StubEndpointBuilder endpoints: () throws -> [any StubEndpoint] = { [] }
+  ) throws {
+    try self.init(
+      StubSetup(contracts: contracts, schema: schema, config: config), scenario: scenario, unstubbed: unstubbed,
+      file: file, line: line,
+      endpoints: endpoints)
+  }
+
+  /// Makes a stub from a `.contracts.yml`, whatever the working directory is. `endpoints` answer ahead of the project's
+  /// contracts.
+  public convenience init(
+    project: ContractProject, scenario: String? = nil, unstubbed: Unstubbed = .fail, file: StaticString = #filePath,
+    line: UInt = #line,
+    @StubEndpointBuilder endpoints: () throws -> [any StubEndpoint] = { [] }
+  ) throws {
+    try self.init(
+      StubSetup(project, from: file), scenario: scenario, unstubbed: unstubbed, file: file, line: line,
+      endpoints: endpoints)
+  }
+
+  package init(
+    _ setup: StubSetup, scenario: String?, unstubbed: Unstubbed, file: StaticString, line: UInt,
+    endpoints: () throws -> [any StubEndpoint]
+  ) throws {
     let location = Location.line(Int(line), of: "\(file)")
-    let (setting, files) = try ContractFailure.catching(at: location) {
-      try ProjectLoader(contracts: contracts, schema: schema, config: config).stub()
-    }
+    let (setting, files) = try ContractFailure.catching(at: location) { try setup.loader().stub() }
+    self.setup = setup
     core = AuditedEngine(in: setting, scenario: scenario, at: location)
     lease = ProtocolSlots.Lease(for: core.engine)
-    try add(endpoints()) { try files.contracts(in: setting) }
+    let endpoints = try endpoints()
+    try change {
+      let loaded = try files.contracts(in: setting)
+      let own = try endpoints.contracts(catalog: setting.catalog)
+      try core.add(setup.isOfProject ? loaded : loaded + own)
+      if setup.isOfProject, !own.isEmpty { _ = try core.override(with: own) }
+      if unstubbed == .generate { try core.generateForUnstubbed() }
+    }
+    core.markStart()
   }
 
   /// The session to give to the code under test.
@@ -58,7 +108,8 @@ public final class ContractStub: Sendable {
   ///
   /// - Throws: ``ContractFailure``, if an active one doesn't fit the schema. None is added then.
   public func add(@StubEndpointBuilder _ endpoints: () throws -> [any StubEndpoint]) throws {
-    try add(endpoints()) { [] }
+    let endpoints = try endpoints()
+    try change { try core.add(endpoints.contracts(catalog: core.engine.setting.catalog)) }
   }
 
   /// Adds one endpoint after those that are there.
@@ -66,19 +117,45 @@ public final class ContractStub: Sendable {
   /// - Throws: ``ContractFailure``, if it is active and doesn't fit the schema.
   public func add(_ endpoint: some StubEndpoint) throws { try add { endpoint } }
 
-  /// What was sent so far, in order. A batch appears as one request for each of its operations.
-  public var requests: [StubRequest] { core.engine.calls.map(StubRequest.init) }
+  /// Adds endpoints ahead of all that are there, whatever their scenario. The newest override wins.
+  ///
+  /// - Returns: A handle that takes them out again. They stay if it is dropped.
+  /// - Throws: ``ContractFailure``, if an active one doesn't fit the schema. None is added then.
+  @discardableResult
+  public func use(@StubEndpointBuilder _ endpoints: () throws -> [any StubEndpoint]) throws -> StubOverride {
+    try use(files: [], endpoints())
+  }
 
-  /// The names of the stubs that have answered nothing, leaving out those of other scenarios than the chosen one.
-  public var unusedStubs: [String] { core.unusedContracts.map(\.name) }
+  /// Adds one endpoint ahead of all that are there.
+  @discardableResult
+  public func use(_ endpoint: some StubEndpoint) throws -> StubOverride { try use { endpoint } }
 
-  /// Every error and warning so far.
-  public var findings: [ContractFinding] { core.findings.map(ContractFinding.init) }
+  private func use(files: [URL], _ endpoints: [any StubEndpoint]) throws -> StubOverride {
+    try change {
+      let setting = core.engine.setting
+      var setup = setup
+      setup.contracts = files
+      let loaded = try files.isEmpty ? [] : setup.loader().stub().contracts.contracts(in: setting)
+      return StubOverride(
+        core: core, number: try core.override(with: loaded + endpoints.contracts(catalog: setting.catalog)))
+    }
+  }
 
-  /// Throws a ``ContractFailure`` with every error so far: misses, bad requests and bad replies.
-  public func verify() throws {
-    let errors = findings.filter { $0.severity == .error }
-    if !errors.isEmpty { throw ContractFailure(findings: errors) }
+  /// Puts an inner trait's stubs and choices on top, as part of what ``reset()`` returns to.
+  package func override(with inner: StubSetup, scenario: String?, unstubbed: Unstubbed, endpoints: [any StubEndpoint])
+    throws
+  {
+    if let scenario { self.scenario = scenario }
+    _ = try use(files: inner.contracts, endpoints)
+    if unstubbed == .generate { try change(core.generateForUnstubbed) }
+    core.markStart()
+  }
+
+  /// Returns the stub to how it was made. It forgets what was added or overridden since, the scenario that was chosen,
+  /// its cookies, and the requests and **findings** so far, so verify first.
+  public func reset() {
+    core.reset()
+    for cookie in lease.cookies?.cookies ?? [] { lease.cookies?.deleteCookie(cookie) }
   }
 
   /// Makes this stub answer `URLSession.shared` too, in place of any stub that did.
@@ -90,10 +167,16 @@ public final class ContractStub: Sendable {
   /// Lets `URLSession.shared` reach the network again.
   public static func uncoverSharedSession() { ProtocolSlots.coverSharedSession(with: nil) }
 
-  private func add(_ endpoints: [any StubEndpoint], after loaded: () throws -> [Contract]) throws {
-    let engine = core.engine
-    try ContractFailure.catching(at: engine.location) {
-      try core.add(loaded() + endpoints.map { try $0.definition.contract(catalog: engine.setting.catalog) })
-    }
+  private func change<Output>(_ body: () throws -> Output) throws -> Output {
+    try ContractFailure.catching(at: core.engine.location, body)
   }
+}
+
+/// Endpoints that ``ContractStub/use(_:)`` put ahead of the rest.
+public struct StubOverride: Sendable {
+  fileprivate weak var core: AuditedEngine?
+  fileprivate let number: Int
+
+  /// Takes them out, so that what was there before answers again.
+  public func remove() { core?.removeOverride(number) }
 }

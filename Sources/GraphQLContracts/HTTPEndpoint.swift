@@ -24,6 +24,21 @@ public struct HTTPEndpoint: StubEndpoint {
       unchecked: unchecked, response: response, file: file, line: line)
   }
 
+  /// Answers those requests to a path that `predicate` takes. It must not wait.
+  public init(
+    _ method: StubMethod?, _ path: String, headers: [String: String] = [:],
+    where predicate: @escaping @Sendable (StubRequest) -> Bool,
+    name: String? = nil, scenario: String? = nil, times: Int? = nil, unchecked: String? = nil, response: StubResponse,
+    file: StaticString = #filePath, line: UInt = #line
+  ) {
+    var definition = HTTPEndpoint(
+      method, path, headers: headers, name: name, scenario: scenario, times: times, unchecked: unchecked,
+      response: response, file: file, line: line
+    ).definition
+    definition.require(where: predicate)
+    self.definition = definition
+  }
+
   /// Answers exactly this URL, whatever the order of its query items.
   public init(
     _ method: StubMethod? = nil, url: URL, headers: [String: String] = [:], name: String? = nil,

@@ -8,10 +8,16 @@ import GraphQLSyntax
 public struct StubBody: Sendable {
   let body: Body
 
-  private init(_ content: Body.Content, contentType: String? = nil, templateData: [String: ContractValue] = [:]) {
+  init(_ content: Body.Content, contentType: String? = nil, templateData: [String: ContractValue] = [:]) {
     var body = Body(content, contentType: contentType)
     body.templateData = ContractValue.members(templateData)
     self.body = body
+  }
+
+  init(converting value: Any, using encoder: JSONEncoder?, as content: (Value) -> Body.Content) {
+    do { self.init(content(try Value(converting: value, using: encoder))) } catch {
+      self.init(.failure(Finding(error).message))
+    }
   }
 
   /// No body.
@@ -20,6 +26,18 @@ public struct StubBody: Sendable {
   /// A JSON value.
   public static func json(_ value: ContractValue, templateData: [String: ContractValue] = [:]) -> StubBody {
     StubBody(.value(value.value), templateData: templateData)
+  }
+
+  /// A JSON value, written as a literal that has variables or optionals in it.
+  @_disfavoredOverload
+  public static func json<Key: StringProtocol>(_ value: [Key: any ContractValueConvertible]) -> StubBody {
+    json(value as Any)
+  }
+
+  /// The JSON of any Swift value, as ``ContractValue/init(any:using:)`` makes it. If it has none, the stub reports that.
+  @_disfavoredOverload
+  public static func json(_ value: Any, using encoder: JSONEncoder? = nil) -> StubBody {
+    StubBody(converting: value, using: encoder) { .value($0) }
   }
 
   /// JSON text, sent as it is written.

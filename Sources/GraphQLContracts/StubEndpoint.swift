@@ -1,4 +1,5 @@
 import ContractCore
+import Foundation
 import GraphQLSyntax
 
 /// A stub written in Swift: a ``GraphQLEndpoint``, an ``HTTPEndpoint`` or a ``CatchAllEndpoint``.
@@ -18,9 +19,11 @@ public struct StubDefinition: Sendable {
   let name: String?
   let location: Location
   let target: Target
-  let conditions: Contract.Conditions
+  private(set) var conditions: Contract.Conditions
   let uncheckedReason: String?
   let response: StubResponse
+  /// Why it can't be added.
+  var fault: Finding?
 
   init(
     _ target: Target, method: StubMethod? = nil, headers: [String: String] = [:], name: String? = nil,
@@ -36,7 +39,9 @@ public struct StubDefinition: Sendable {
     uncheckedReason = unchecked
   }
 
-  func contract(catalog: OperationCatalog) throws -> Contract {
+  /// A sequence is a contract for each of its steps, all but the last of which answer once.
+  func contracts(catalog: OperationCatalog, context: () -> CallerContext) throws -> [Contract] {
+    if let fault { throw fault.placed(at: location) }
     if let times = conditions.times, times < 1 {
       throw Finding(.invalidContract, "times must be at least 1, but is \(times)", at: location)
     }
@@ -47,9 +52,41 @@ public struct StubDefinition: Sendable {
     case .http(let selector): resolved = .http(selector)
     case .anything: resolved = .anything
     }
-    return Contract(
-      name: name, location: location, target: resolved, conditions: conditions, uncheckedReason: uncheckedReason,
-      producer: response.producer)
+    let steps = response.steps.prefix(conditions.times ?? .max)
+    guard !steps.isEmpty else { throw Finding(.invalidContract, ".sequence needs at least one response", at: location) }
+    var contracts: [Contract] = []
+    for (index, step) in steps.enumerated() {
+      var conditions = conditions
+      conditions.times = index < steps.count - 1 ? 1 : conditions.times.map { $0 - index }
+      contracts.append(
+        Contract(
+          name: contracts.first.map { "\($0.name) #\(index + 1)" } ?? name, origin: .endpoint, location: location,
+          target: resolved,
+          conditions: conditions, uncheckedReason: uncheckedReason, producer: step.producer(in: context)))
+    }
+    return contracts
+  }
+
+  /// Narrows it to the requests that pass each test that is given.
+  mutating func require(url: URL? = nil, absent: [String] = [], where predicate: (@Sendable (StubRequest) -> Bool)?) {
+    guard url != nil || !absent.isEmpty || predicate != nil else { return }
+    let wanted = url.map { RequestURL($0.absoluteString) }
+    conditions.filter = RequestFilter { received in
+      if let wanted, !received.call.request.url.includes(wanted) { return "needs the URL \(wanted.redacted)" }
+      let request = StubRequest(received)
+      if let sent = absent.first(where: { ContractValue(request.variables)[path: $0] != .none }) {
+        return "needs the variable \(sent) to be absent, but the request has it"
+      }
+      return predicate?(request) == false ? "has a `where` that the request doesn't pass" : nil
+    }
+  }
+}
+
+extension [any StubEndpoint] {
+  /// Their handlers run with the task-local values of the caller.
+  func contracts(catalog: OperationCatalog) throws -> [Contract] {
+    let context = Once<CallerContext>()
+    return try flatMap { try $0.definition.contracts(catalog: catalog) { context.get(CallerContext.init) } }
   }
 }
 

@@ -26,6 +26,8 @@ public struct StubRequest: Sendable, CustomStringConvertible {
   /// The values of the `:parameters` in the path of the ``HTTPEndpoint`` that answered.
   public let pathParameters: [String: String]
   private let call: Call
+  private let name: Name?
+  private let isPersisted: Bool
   private let parts: [MultipartPart]
 
   init(_ received: ReceivedCall) {
@@ -33,6 +35,8 @@ public struct StubRequest: Sendable, CustomStringConvertible {
     urlRequest = call.request.original as? URLRequest ?? call.request.urlRequest(base: URL(fileURLWithPath: "/"))
     pathParameters = received.pathParameters
     parts = received.uploads
+    isPersisted = received.isPersisted
+    name = received.operationName
   }
 
   /// The HTTP method.
@@ -49,9 +53,9 @@ public struct StubRequest: Sendable, CustomStringConvertible {
   }
 
   /// The GraphQL document; nil for a persisted query, and for a request that isn't GraphQL.
-  public var query: String? { call.graphQL?.document?.text.text }
+  public var query: String? { isPersisted ? nil : call.graphQL?.document?.text.text }
   /// The operation to run: the one that the request names, or else the only one in its document.
-  public var operationName: String? { (call.graphQL?.operationName ?? soleOperation?.name)?.description }
+  public var operationName: String? { name?.description }
   /// The GraphQL variables, as they were sent.
   public var variables: [String: ContractValue] { values(call.graphQL?.variables) }
   /// The GraphQL request's `extensions`.
@@ -67,10 +71,6 @@ public struct StubRequest: Sendable, CustomStringConvertible {
 
   /// The method, the URL, the operation and its variables.
   public var description: String { call.summary }
-
-  private var soleOperation: ResolvedOperation? {
-    call.graphQL?.document.flatMap { $0.operations.count == 1 ? $0.operations[0] : nil }
-  }
 
   /// A value may end up in a reply, where its place in the request means nothing.
   private func values(_ members: [Value.Member]?) -> [String: ContractValue] {

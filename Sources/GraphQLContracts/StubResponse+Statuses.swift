@@ -24,6 +24,9 @@ extension StubResponse {
     raw(202, headers: headers, body: body)
   }
 
+  /// 204 No Content.
+  public static var noContent: StubResponse { raw(204) }
+
   /// 301 Moved Permanently, to `location`. The redirect is delivered, not followed.
   public static func movedPermanently(_ location: String) -> StubResponse { raw(301, headers: ["Location": location]) }
 
@@ -47,6 +50,14 @@ extension StubResponse {
   /// 401 Unauthorized.
   public static func unauthorised(headers: [String: String] = [:], body: StubBody = .empty) -> StubResponse {
     raw(401, headers: headers, body: body)
+  }
+
+  /// 401 Unauthorized, with no body.
+  public static var unauthorized: StubResponse { unauthorised }
+
+  /// 401 Unauthorized.
+  public static func unauthorized(headers: [String: String] = [:], body: StubBody = .empty) -> StubResponse {
+    unauthorised(headers: headers, body: body)
   }
 
   /// 403 Forbidden, with no body.

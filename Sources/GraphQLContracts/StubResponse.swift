@@ -6,29 +6,57 @@ import GraphQLSyntax
 public struct StubResponse: Sendable {
   enum Answer: Sendable {
     case fixed(Reply)
-    case dynamic(delay: Double, @Sendable (StubRequest) async throws -> StubResponse)
+    case dynamic(@Sendable (StubRequest) async throws -> StubResponse)
+    case sequence([StubResponse])
   }
 
   let answer: Answer
+  private var delay = 0.0
+  private var gates: [Gate] = []
 
-  var producer: any ReplyProducer {
-    switch answer {
-    case .fixed(let reply):
-      FixedProducer(reply)
-    case .dynamic(let delay, let handler):
-      DynamicProducer(delay: delay) { call in
-        let request = StubRequest(call)
-        return try await handler(request).reply(to: request)
-      }
-    }
+  init(answer: Answer) { self.answer = answer }
+
+  /// The responses of a sequence, or else itself.
+  var steps: [StubResponse] {
+    guard case .sequence(let responses) = answer else { return [self] }
+    return responses.flatMap(\.steps).map { $0.timed(like: self) }
+  }
+
+  /// For a response that isn't a sequence. A handler runs in `context`.
+  func producer(in context: () -> CallerContext) -> any ReplyProducer {
+    if case .fixed(let reply) = answer { return FixedProducer(timed(reply)) }
+    return DynamicProducer(in: context()) { try await reply(to: StubRequest($0)) }
   }
 
   /// The reply, after any handlers have run.
   private func reply(to request: StubRequest) async throws -> Reply {
     switch answer {
-    case .fixed(let reply): reply
-    case .dynamic(let delay, let handler): try await handler(request).delayed(by: delay).reply(to: request)
+    case .fixed(let reply):
+      return timed(reply)
+    case .sequence:
+      return Reply(body: Body(.failure("a handler answers one request, so it can't return a sequence")))
+    case .dynamic(let handler):
+      do { return timed(try await handler(request).reply(to: request)) } catch let error
+        where error is URLError || error is CancellationError
+      {
+        // That is how a handler stubs a transport failure.
+        return timed(Reply(error: error))
+      }
     }
+  }
+
+  private func timed(_ reply: Reply) -> Reply {
+    var reply = reply
+    reply.delay += delay
+    reply.gates += gates
+    return reply
+  }
+
+  private func timed(like other: StubResponse) -> StubResponse {
+    var response = self
+    response.delay += other.delay
+    response.gates += other.gates
+    return response
   }
 
   /// Any status, headers and body.
@@ -42,7 +70,7 @@ public struct StubResponse: Sendable {
   /// ``ContractStub/verify()``.
   public static func dynamic(_ handler: @escaping @Sendable (StubRequest) async throws -> StubResponse) -> StubResponse
   {
-    StubResponse(answer: .dynamic(delay: 0, handler))
+    StubResponse(answer: .dynamic(handler))
   }
 
   /// No response: the request fails with this error.
@@ -51,23 +79,33 @@ public struct StubResponse: Sendable {
   /// No response: the request fails with a `URLError` of this code.
   public static func failure(_ code: URLError.Code) -> StubResponse { failure(URLError(code)) }
 
-  /// 200 with `{ "data": data }`.
-  public static func graphQL(data: ContractValue) -> StubResponse { ok(body: .json(["data": data])) }
-
-  /// 200 with these errors, and with `data` if it is given. A string stands for an error with that message.
-  public static func graphQL(data: ContractValue? = .none, errors: [ContractValue]) -> StubResponse {
-    let entries = errors.map { $0.string == nil ? $0.value : Value(object: ["message": $0.value]) }
-    return ok(body: .json(ContractValue(Value(object: ["errors": Value(entries), "data": data?.value]))))
+  /// Each response answers one request, in turn, and the last all the rest.
+  public static func sequence(_ responses: [StubResponse]) -> StubResponse {
+    StubResponse(answer: .sequence(responses))
   }
+
+  /// Each response answers one request, in turn, and the last all the rest.
+  public static func sequence(_ responses: StubResponse...) -> StubResponse { sequence(responses) }
 
   /// The same response, sent this many seconds later. The request times out if that is past its timeout.
   public func delayed(by seconds: TimeInterval) -> StubResponse {
-    switch answer {
-    case .fixed(var reply):
-      reply.delay += seconds > 0 ? seconds : 0
-      return StubResponse(answer: .fixed(reply))
-    case .dynamic(let delay, let handler):
-      return StubResponse(answer: .dynamic(delay: delay + (seconds > 0 ? seconds : 0), handler))
-    }
+    var response = self
+    response.delay += seconds > 0 ? seconds : 0
+    return response
   }
+
+  /// The same response, sent this much later. The request times out if that is past its timeout.
+  @_disfavoredOverload
+  public func delayed(by duration: Duration) -> StubResponse { delayed(by: duration.seconds) }
+
+  /// The same response, sent once the gate is open. The request can still be cancelled, or time out.
+  public func held(by gate: StubGate) -> StubResponse {
+    var response = self
+    response.gates.append(gate.core)
+    return response
+  }
+}
+
+extension Duration {
+  var seconds: Double { Double(components.seconds) + Double(components.attoseconds) / 1e18 }
 }

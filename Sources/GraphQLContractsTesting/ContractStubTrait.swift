@@ -1,13 +1,22 @@
 #if canImport(Testing)
   import Foundation
   import GraphQLContracts
+  import GraphQLSyntax
   import Testing
 
-  /// Gives each test a stub of its own, as `ContractStub.current`, and records the stub's errors as issues.
+  /// Gives each test a stub of its own, as `ContractStub.current`, and records the stub's findings as issues.
+  ///
+  /// Inside a suite that has one, it overrides that: its stubs answer first. One that names another schema starts anew.
   public struct ContractStubTrait: TestTrait, SuiteTrait, TestScoping {
-    fileprivate let makeStub: @Sendable () throws -> ContractStub
+    fileprivate let setup: StubSetup
+    fileprivate let scenario: String?
+    fileprivate let unstubbed: ContractStub.Unstubbed
+    fileprivate let file: StaticString
+    fileprivate let line: UInt
+    fileprivate let endpoints: @Sendable () throws -> [any StubEndpoint]
 
-    @TaskLocal fileprivate static var stub: ContractStub?
+    /// It is emptied when the test ends. A stub's handlers keep the test's task-local values, and would keep the stub.
+    @TaskLocal fileprivate static var holder: Locked<ContractStub?>?
 
     /// On a suite, the trait applies to each test inside.
     public var isRecursive: Bool { true }
@@ -17,18 +26,53 @@
       for test: Test, testCase: Test.Case?, performing function: @Sendable () async throws -> Void
     ) async throws {
       guard testCase != nil else { return try await function() }
-      let stub: ContractStub
-      do { stub = try makeStub() } catch let failure as ContractFailure { return Self.record(failure.findings) }
-      defer { Self.record(stub.findings) }
-      try await Self.$stub.withValue(stub, operation: function)
+      let outer = Self.holder?.withLock { $0 }
+      if let outer, setup.canOverride(outer.setup) {
+        do {
+          try outer.override(with: setup, scenario: scenario, unstubbed: unstubbed, endpoints: endpoints())
+        } catch let failure as ContractFailure {
+          return record(failure.findings, in: test)
+        }
+        return try await function()
+      }
+      let holder = Locked<ContractStub?>(nil)
+      defer { holder.withLock { $0 = nil } }
+      try await Self.$holder.withValue(holder) {
+        let stub: ContractStub
+        do {
+          stub = try ContractStub(
+            setup, scenario: scenario, unstubbed: unstubbed, file: file, line: line, endpoints: endpoints)
+        } catch let failure as ContractFailure {
+          return record(failure.findings, in: test)
+        }
+        holder.withLock { $0 = stub }
+        var thrown: (any Error)?
+        do { try await function() } catch { thrown = error }
+        record(await stub.finalFindings, in: test)
+        if let thrown { throw thrown }
+      }
     }
 
-    private static func record(_ findings: [ContractFinding]) {
-      for finding in findings where finding.severity == .error {
-        let place = SourceLocation(
+    private func record(_ findings: [ContractFinding], in test: Test) {
+      for finding in findings {
+        let own = SourceLocation(
           fileID: "Contracts/" + URL(fileURLWithPath: finding.file).lastPathComponent, filePath: finding.file,
           line: max(finding.line, 1), column: max(finding.column, 1))
-        Issue.record(Comment(rawValue: finding.testMessage), sourceLocation: place)
+        // The test sent the request, while the stub that came nearest, or the trait, may be its whole suite's.
+        let isOfTrait = finding.file == "\(file)" && finding.line == Int(line)
+        let isMiss = finding.code == FindingCode.unmatchedRequest.rawValue
+        let note = isMiss && !isOfTrait ? "\n\(finding.file):\(finding.line): note: the nearest stub is here" : ""
+        let comment = Comment(rawValue: finding.testMessage + note)
+        let place = isMiss ? test.sourceLocation : own
+        guard finding.severity == .warning else {
+          Issue.record(comment, sourceLocation: place)
+          continue
+        }
+        #if compiler(>=6.3)
+          Issue.record(comment, severity: .warning, sourceLocation: place)
+        #else
+          print(finding)
+        #endif
       }
     }
   }
@@ -40,18 +84,43 @@
       file: StaticString = #filePath, line: UInt = #line,
       @StubEndpointBuilder endpoints: @escaping @Sendable () throws -> [any StubEndpoint] = { [] }
     ) -> Self {
-      ContractStubTrait {
-        try ContractStub(
-          contracts: contracts, schema: schema, config: config, scenario: scenario, file: file, line: line,
-          endpoints: endpoints)
-      }
+      contractStub(
+        contracts: contracts, schema: schema, config: config, scenario: scenario, unstubbed: .fail, file: file,
+        line: line, endpoints: endpoints)
+    }
+
+    /// Gives each test a new stub, and says what becomes of a request that nothing matches.
+    public static func contractStub(
+      contracts: [URL] = [], schema: URL? = nil, config: URL? = nil, scenario: String? = nil,
+      unstubbed: ContractStub.Unstubbed,
+      file: StaticString = #filePath, line: UInt = #line,
+      @StubEndpointBuilder endpoints: @escaping @Sendable () throws -> [any StubEndpoint] = { [] }
+    ) -> Self {
+      ContractStubTrait(
+        setup: StubSetup(contracts: contracts, schema: schema, config: config), scenario: scenario,
+        unstubbed: unstubbed, file: file, line: line,
+        endpoints: endpoints)
+    }
+
+    /// Gives each test a new stub from a `.contracts.yml`.
+    public static func contractStub(
+      project: ContractProject, scenario: String? = nil, unstubbed: ContractStub.Unstubbed = .fail,
+      file: StaticString = #filePath, line: UInt = #line,
+      @StubEndpointBuilder endpoints: @escaping @Sendable () throws -> [any StubEndpoint] = { [] }
+    ) -> Self {
+      ContractStubTrait(
+        setup: StubSetup(project, from: file), scenario: scenario, unstubbed: unstubbed, file: file, line: line,
+        endpoints: endpoints)
     }
   }
 
   extension ContractStub {
     /// The stub that the `contractStub` trait made for this test. It throws in a test that lacks the trait.
     public static var current: ContractStub {
-      get throws { try #require(ContractStubTrait.stub, "add the .contractStub(...) trait to this test or its suite") }
+      get throws {
+        let stub = ContractStubTrait.holder?.withLock { $0 }
+        return try #require(stub, "add the .contractStub(...) trait to this test or its suite")
+      }
     }
   }
 #endif

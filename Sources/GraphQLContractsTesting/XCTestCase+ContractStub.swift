@@ -4,25 +4,70 @@
   import XCTest
 
   extension XCTestCase {
-    /// Makes a stub that lives until the test ends, when its errors fail the test.
+    /// Makes a stub that lives until the test ends, when its errors fail the test and its warnings are printed.
     /// The parameters are those of `ContractStub.init`.
     public func makeContractStub(
       contracts: [URL] = [], schema: URL? = nil, config: URL? = nil, scenario: String? = nil,
       file: StaticString = #filePath, line: UInt = #line,
       @StubEndpointBuilder endpoints: () throws -> [any StubEndpoint] = { [] }
     ) throws -> ContractStub {
-      let stub = try ContractStub(
-        contracts: contracts, schema: schema, config: config, scenario: scenario, file: file, line: line,
-        endpoints: endpoints)
-      addTeardownBlock {
-        for finding in stub.findings where finding.severity == .error {
-          // XCTFail takes only a literal path, so a finding in another file names its place in the message.
-          let isHere = finding.file == "\(file)"
-          XCTFail(
-            isHere ? finding.testMessage : finding.description, file: file, line: isHere ? UInt(finding.line) : line)
-        }
+      try makeContractStub(
+        contracts: contracts, schema: schema, config: config, scenario: scenario, unstubbed: .fail, file: file,
+        line: line, endpoints: endpoints)
+    }
+
+    /// Makes a stub that lives until the test ends, and says what becomes of a request that nothing matches.
+    public func makeContractStub(
+      contracts: [URL] = [], schema: URL? = nil, config: URL? = nil, scenario: String? = nil,
+      unstubbed: ContractStub.Unstubbed,
+      file: StaticString = #filePath, line: UInt = #line,
+      @StubEndpointBuilder endpoints: () throws -> [any StubEndpoint] = { [] }
+    ) throws -> ContractStub {
+      try watching(file: file, line: line) {
+        try ContractStub(
+          contracts: contracts, schema: schema, config: config, scenario: scenario, unstubbed: unstubbed, file: file,
+          line: line, endpoints: endpoints)
       }
-      return stub
+    }
+
+    /// Makes a stub from a `.contracts.yml` that lives until the test ends.
+    public func makeContractStub(
+      project: ContractProject, scenario: String? = nil, unstubbed: ContractStub.Unstubbed = .fail,
+      file: StaticString = #filePath, line: UInt = #line,
+      @StubEndpointBuilder endpoints: () throws -> [any StubEndpoint] = { [] }
+    ) throws -> ContractStub {
+      try watching(file: file, line: line) {
+        try ContractStub(
+          project: project, scenario: scenario, unstubbed: unstubbed, file: file, line: line, endpoints: endpoints)
+      }
+    }
+
+    private func watching(file: StaticString, line: UInt, _ make: () throws -> ContractStub) throws -> ContractStub {
+      do {
+        let stub = try make()
+        addTeardownBlock { report(await stub.finalFindings, file: file, line: line) }
+        return stub
+      } catch let failure as ContractFailure {
+        // XCTest gives an error that a test throws no place. One that the test catches is no failure.
+        nonisolated(unsafe) let run = testRun
+        addTeardownBlock {
+          if run?.unexpectedExceptionCount ?? 0 > 0 { report(failure.findings, file: file, line: line) }
+        }
+        throw failure
+      }
+    }
+  }
+
+  private func report(_ findings: [ContractFinding], file: StaticString, line: UInt) {
+    for finding in findings {
+      // XCTFail takes only a literal path, so a finding in another file names its place in the message.
+      let isHere = finding.file == "\(file)"
+      if finding.severity == .warning {
+        print(finding)
+      } else {
+        XCTFail(
+          isHere ? finding.testMessage : finding.description, file: file, line: isHere ? UInt(finding.line) : line)
+      }
     }
   }
 #endif

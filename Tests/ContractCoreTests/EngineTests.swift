@@ -30,7 +30,7 @@ struct EngineTests {
   private func engine(_ producer: any ReplyProducer) throws -> Engine {
     let selector = try GraphQLSelector(names: [NameUse(Name("A"), at: place)])
     let contract = Contract(name: nil, location: place, target: .graphQL(selector, variables: []), producer: producer)
-    return Engine(Engine.Routes(Router([contract]), scenario: nil), in: .schemaless(.detached), at: place)
+    return Engine(Routes(Router([contract]), scenario: nil), in: .schemaless(.detached), at: place)
   }
 
   @Test func aProducersPartsFollowItsHeadInEveryReply() async throws {
@@ -46,7 +46,7 @@ struct EngineTests {
   func aSequenceCanStartPartWayThrough(start: Int, expected: String) async {
     let text = (1...3).map { "- { graphQL: { operations: A }, times: 1, response: { body: { json: \($0) } } }\n" }
       .joined()
-    var routes = Engine.Routes(
+    var routes = Routes(
       Router(ContractFile(Source(path: "a.yaml", text: text), catalog: .empty).contracts), scenario: nil)
     routes.sequenceStart = start
     #expect(

@@ -73,7 +73,8 @@ struct RouterTests {
   ])
   func aMissNamesWhatDiffered(selector: String, expected: String) throws {
     #expect(
-      router(["query: 'mutation { other }'", selector]).explainMiss(of: try call(Self.heroes), scenario: nil).message
+      router(["query: 'mutation { other }'", selector]).contracts.explainMiss(of: try call(Self.heroes), scenario: nil)
+        .message
         .contains(expected))
   }
 

@@ -35,7 +35,7 @@ struct AgreementTests {
         let text = RandomOperation.text(named: "Q\(index)", seed: seed * 10 + index)
         files[FilePath.join(operations, "\(index).graphql")] = text
         let samples = SampleValues(schema: Fixture.schema, dialect: Dialect())
-        var data = SampleBody.data(for: try Fixture.operation(text), samples: samples)
+        var data = try Filler.example(for: try Fixture.operation(text), samples: samples, choice: nil)
         if isFaulty, random.chance(50) { data = spoilt(data) }
         writeContract("Q\(index)", body: Value(object: ["data": data]), in: folder)
       }

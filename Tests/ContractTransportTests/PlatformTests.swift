@@ -1,3 +1,4 @@
+import ContractTransport
 import Foundation
 import GraphQLContracts
 import GraphQLSyntax
@@ -140,8 +141,39 @@ struct PlatformTests {
     @Test func aDownloadFailsInsteadOfCrashing() async throws {
       let stub = try ContractStub { echo }
       #expect(await ending { try await stub.session.download(from: Fixture.endpoint) } == .failure(.unsupportedURL))
+      #expect(stub.findings.map(\.code) == ["unsupported-feature"])
+    }
+
+    @Test func foundationStillHasTheFlagThatCausesItsDeadlock() throws {
+      #expect(InlineCompletion.turnOff(for: try ContractStub().session.dataTask(with: Fixture.endpoint)))
     }
   #endif
+
+  @Test func twoRequestsOfWhichOneThrowsDoNotDeadlock() async throws {
+    let stub = try ContractStub {
+      HTTPEndpoint(.GET, "/good", response: .ok)
+      HTTPEndpoint(.GET, "/bad", response: .failure(.notConnectedToInternet))
+    }
+    for _ in 0..<500 {
+      let both = await ending {
+        async let bad = stub.session.data(from: Fixture.loopback("/bad"))
+        async let good = stub.session.data(from: Fixture.loopback("/good"))
+        return try await (bad, good)
+      }
+      #expect(both == .failure(.notConnectedToInternet))
+    }
+  }
+
+  @Test func aCookieIsStoredSentBackAndForgottenOnReset() async throws {
+    let stub = try ContractStub {
+      HTTPEndpoint(.GET, "/**", response: .ok(headers: ["Set-Cookie": "session=1; Path=/"]))
+    }
+    for _ in 0..<2 { _ = try await stub.session.data(from: Fixture.endpoint) }
+    #expect(stub.requests.map { $0.header("Cookie") } == [nil, "session=1"])
+    stub.reset()
+    _ = try await stub.session.data(from: Fixture.endpoint)
+    #expect(stub.requests.map { $0.header("Cookie") } == [nil])
+  }
 
   @Test func stubsThatAreGoneGiveTheirClassesBack() async throws {
     var classes: Set<ObjectIdentifier> = []
@@ -153,18 +185,40 @@ struct PlatformTests {
     #expect(classes.count < 1500)
   }
 
+  /// Each sends through `data(for:)`, as apps do. Of its requests, a fifth fail and a fifth are cancelled.
   @Test(arguments: 0..<200)
   func parallelStubsNeverMeet(index: Int) async throws {
-    let reply = StubResponse.graphQL(data: ["count": ContractValue(index)])
+    let gate = StubGate()
+    let reply = StubResponse.graphQL(data: ["count": index])
+    let kinds = [
+      reply, reply.delayed(by: 0.001), .dynamic { _ in reply }, reply.held(by: gate),
+      .graphQL(filling: ["count": index]),
+    ]
     let stub = try ContractStub(schema: Fixture.url) {
-      GraphQLEndpoint(
-        .operations("Count"), response: [reply, reply.delayed(by: 0.001), .dynamic { _ in reply }][index % 3])
+      GraphQLEndpoint(.operations("Fail"), response: .failure(.networkConnectionLost))
+      GraphQLEndpoint(.operations("Count"), response: kinds[index % kinds.count])
     }
-    let counts = try await withThrowingTaskGroup(of: Int?.self) { group in
-      for _ in 0..<100 { group.addTask { try await stub.send("query Count { count }")["data"]?["count"]?.int } }
-      return try await group.reduce(into: []) { $0.append($1) }
+    var request = URLRequest(url: Fixture.endpoint, graphQLQuery: "query Count { count }")
+    request.timeoutInterval = 3600
+    let requests = [request, URLRequest(url: Fixture.endpoint, graphQLQuery: "query Fail { count }")]
+    let tasks = (0..<100).map { turn in
+      Task { try await ContractValue(json: stub.session.data(for: requests[turn % 5 == 0 ? 1 : 0]).0) }
     }
-    #expect(counts == Array(repeating: index, count: 100) && stub.requests.count == 100 && stub.findings.isEmpty)
+    try await stub.nextRequest("Count", timeout: .seconds(3600))
+    for turn in stride(from: 1, to: 100, by: 5) { tasks[turn].cancel() }
+    gate.open()
+    for (turn, task) in tasks.enumerated() {
+      let ending = await ending {
+        let reply = try await task.value
+        #expect(reply[path: "data.count"]?.int == index)
+        return reply
+      }
+      let allowed: [Ending] =
+        turn % 5 == 0
+        ? [.failure(.networkConnectionLost)] : turn % 5 == 1 ? [.success, .failure(.cancelled)] : [.success]
+      #expect(allowed.contains(ending))
+    }
+    #expect(stub.errorCodes == [])
   }
 
   @Test func theDeepestInputFitsASmallStack() async throws {

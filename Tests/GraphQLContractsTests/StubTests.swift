@@ -135,9 +135,9 @@ struct StubTests {
     let responses: [(StubResponse, Int)] = [
       (.ok, 200), (.created(), 201), (.accepted, 202), (.movedPermanently("/a"), 301), (.temporaryRedirect("/a"), 307),
       (.permanentRedirect("/a"), 308),
-      (.badRequest, 400), (.unauthorised, 401), (.forbidden, 403), (.notFound, 404), (.notAcceptable, 406),
+      (.badRequest, 400), (.unauthorized, 401), (.forbidden, 403), (.notFound, 404), (.notAcceptable, 406),
       (.tooManyRequests, 429),
-      (.internalServerError, 500), (.raw(418), 418),
+      (.internalServerError, 500), (.raw(418), 418), (.noContent.delayed(by: .milliseconds(1)), 204),
     ]
     let stub = try ContractStub {
       for (response, status) in responses { HTTPEndpoint(.GET, "/\(status)", response: response) }

@@ -38,3 +38,11 @@ package func ending(of request: () async throws -> Any) async -> Ending {
   }
   return .success
 }
+
+/// The findings of the failure that `body` throws; none if it throws nothing.
+package func failure(isolation: isolated (any Actor)? = #isolation, of body: () async throws -> Any) async throws
+  -> [ContractFinding]
+{
+  do { _ = try await body() } catch let failure as ContractFailure { return failure.findings }
+  return []
+}

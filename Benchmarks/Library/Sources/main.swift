@@ -60,6 +60,17 @@ let answered = try await microseconds(each: 2000) { _ = try await stub.session.d
 let checked = try await microseconds { try stub.verify() } / 2000
 print("Each request: \(answered) µs to answer and \(checked) µs to check, against \(bare) µs for the hand-made stub")
 
+let filling = try ContractStub(schema: schema) {
+  GraphQLEndpoint(
+    .operations("Types"), response: .graphQL(filling: ["__schema": ["types": [[:], [:], ["name": "A"]]]]))
+}
+let filled = try await microseconds(each: 2000) { _ = try await filling.session.data(for: request) }
+let filledCheck = try await microseconds { try filling.verify() } / 2000
+let ratio = Double(filled + filledCheck) / Double(answered + checked)
+print(
+  "Each filled reply: \(filled) µs to answer and \(filledCheck) µs to check, \(String(format: "%.1f", ratio)) times a fixed one"
+)
+
 for count in 1...10_000 {
   let stub = try makeStub()
   _ = try await stub.session.data(for: request)

@@ -26,7 +26,7 @@ struct BodyNotes: Sendable {
     self.isChosen = isChosen
     // An anchor can be shared by a body and a selector's variables.
     for variable in contract.variables { protect(variable.value, in: contract.location.source) }
-    guard let body = checked.rendered?.document else { return }
+    guard let body = checked.rendered?.given ?? checked.rendered?.document else { return }
     guard checked.skipReason == nil else {
       leaveAlone(body, because: nil)
       return
@@ -46,7 +46,8 @@ struct BodyNotes: Sendable {
       protect(body.root, in: body.source)
       return
     }
-    for expectation in checked.expectations {
+    for var expectation in checked.expectations {
+      expectation.isOfGiven = checked.rendered?.given != nil
       self = MendCollector(adding: self, body: body, notation: notation, project: project).collect(against: expectation)
     }
     if contract.pairing?.isGuessed == true { for index in mends.indices { mends[index].isGuess = true } }
@@ -83,6 +84,7 @@ struct BodyNotes: Sendable {
     return switch contract.reply?.body.content {
     case .json(let value), .text(let value): Mend.Notation(isJSON: value.string != nil, quoting: quoting(of: value))
     case .yaml(let value): Mend.Notation(isJSON: false, quoting: quoting(of: value))
+    case .fill: Mend.Notation(isJSON: false)
     case .found: Mend.Notation(isSwift: contract.pairing?.form == .string)
     default: Mend.Notation(isJSON: !FileScanner.yamlSuffixes.contains(FilePath.suffix(of: body.source.path)))
     }

@@ -78,10 +78,12 @@ final class MendCollector: BodyObserver {
     let path = finding.path ?? []
     let isTypeGuessed = abstract.contains(Array(path.dropLast()))
     switch fault {
-    case .missing(let slot, let object, let type):
+    case .missing(let slot, let object, _):
       if let name = slot.field?.name { absences[path.dropLast() + [.key(name)], default: 0] += 1 }
       if let stray = strays.removeValue(forKey: path), settle(stray, as: slot.definition?.type) { return }
-      guard let value = invent(for: finding, plan: plan, { $0.value(for: slot, of: type) }) else { return }
+      guard let type = slot.definition?.type, let value = invent(type, in: slot, for: finding, plan: plan) else {
+        return
+      }
       propose(.add(slot.key, value, to: object), finding, isGuess: !slot.isTypename || isTypeGuessed)
     case .unexpected(let member, let object, let type, let meant):
       guard knowsKeys else { return spare(member) }
@@ -112,7 +114,7 @@ final class MendCollector: BodyObserver {
       }
       var required = type
       required.isNonNull = true
-      guard let new = invent(for: finding, plan: plan, { $0.value(required, in: slot) }), !new.isEquivalent(to: value)
+      guard let new = invent(required, in: slot, for: finding, plan: plan), !new.isEquivalent(to: value)
       else { return }
       fit.lose(value)
       propose(.replace(value, with: new), finding, isGuess: true)
@@ -162,17 +164,16 @@ final class MendCollector: BodyObserver {
     return false
   }
 
-  private func invent(for finding: Finding, plan: SelectionPlan, _ make: (inout SampleBody) -> Value) -> Value? {
+  private func invent(_ type: TypeReference, in slot: Slot, for finding: Finding, plan: SelectionPlan) -> Value? {
     guard invented <= Self.inventionLimit else { return nil }
-    // Items of one list get distinct IDs, since a client's cache merges objects that share one.
-    let item = finding.path?.reduce(0) { last, step in if case .index(let index) = step { index } else { last } }
-    var sample = SampleBody(plan: plan, samples: project.samples, isMinimal: true, serial: (item ?? 0) + 1)
-    let value = make(&sample)
-    invented += sample.values
-    guard sample.isCutShort || invented > Self.inventionLimit else { return value }
+    let path = finding.path ?? []
+    let made = Filler.least(
+      type, in: slot, at: Array(path.dropFirst(path.first == .key(.data) ? 1 : 0)), plan: plan, samples: project.samples
+    )
+    invented += made?.count ?? 0
+    if let made, invented <= Self.inventionLimit { return made.value }
     let excess =
-      sample.isCutShort
-      ? "\(SampleBody.minimalLimit) values for \(finding.subject)" : "\(Self.inventionLimit) values for one body"
+      made == nil ? "\(Filler.leastLimit) values for \(finding.subject)" : "\(Self.inventionLimit) values for one body"
     notes.findings.append(Finding(.limitExceeded, "fix would have to invent more than \(excess)", at: finding.location))
     invented = .max
     return nil

@@ -97,7 +97,12 @@ package struct Generator: Sendable {
     }
     guard let provider else {
       func sample(_ choice: Bool?) -> Draft {
-        draft(Value(object: ["data": SampleBody.data(for: operation, samples: project.samples, choice: choice)]))
+        do {
+          return draft(
+            Value(object: ["data": try Filler.example(for: operation, samples: project.samples, choice: choice)]))
+        } catch {
+          return failed([Finding(error).placed(at: location)])
+        }
       }
       // The fullest body is the most useful, but some conditional keys rule each other out.
       let fullest = sample(nil)

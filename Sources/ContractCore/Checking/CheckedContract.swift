@@ -66,8 +66,11 @@ package struct CheckedContract: Sendable {
   /// Makes the reply. For a list of names, it then goes on with the operation that the reply fits best.
   private mutating func rehearse(choosingAmong alternatives: [[Execution]], in project: Project) throws {
     try rehearse(in: project)
-    guard alternatives.count > 1, skipReason == nil, let body = rendered?.checkableBody else { return }
-    targets = alternatives[project.bestFit(of: body, among: alternatives.map { $0[0] })]
+    guard alternatives.count > 1, skipReason == nil, let body = rendered?.given ?? rendered?.checkableBody else {
+      return
+    }
+    targets =
+      alternatives[project.bestFit(of: body, isGiven: rendered?.given != nil, among: alternatives.map { $0[0] })]
     try rehearse(in: project)
   }
 

@@ -77,10 +77,11 @@ struct ContractTargets {
         + project.validator.validate(unused: unused) { selector.fragments[$0.name] ?? catalog.fragment(for: $0) })
 
     var nearest: NearMiss?
-    let matches = catalog.candidates(for: selector).filter { selector.name != nil || !$0.operation.isLocal }.compactMap
-    { match(selector, in: document, to: $0, &nearest) }
+    let matches = (contract.origin == .endpoint ? [] : catalog.candidates(for: selector)).filter {
+      selector.name != nil || !$0.operation.isLocal
+    }.compactMap { match(selector, in: document, to: $0, &nearest) }
     let isNewOperation = validation.isWhole && selector.name.map { catalog.named($0).isEmpty } == true
-    if matches.isEmpty, !catalog.operations.isEmpty, !isNewOperation, !findings.hasErrors {
+    if matches.isEmpty, contract.origin == .file, !catalog.operations.isEmpty, !isNewOperation, !findings.hasErrors {
       findings += project.rules.judge([unmatched(selector, nearest: nearest)])
     }
     // An operation that doesn't declare the contract's variables never sends them, so it isn't answered.

@@ -63,10 +63,12 @@ extension Project {
   }
 
   /// The position of the execution that the body fits best.
-  func bestFit(of body: ValueDocument, among executions: [Execution]) -> Int {
+  func bestFit(of body: ValueDocument, isGiven: Bool = false, among executions: [Execution]) -> Int {
     guard executions.count > 1 else { return 0 }
     let costs = executions.map { execution in
-      let findings = rules.judge(bodyChecker.check(body, against: execution.expectation))
+      var expectation = execution.expectation
+      expectation.isOfGiven = isGiven
+      let findings = rules.judge(bodyChecker.check(body, against: expectation))
       return (errors: findings.errors.count, all: findings.count)
     }
     return costs.indices.min { costs[$0] < costs[$1] } ?? 0

@@ -14,11 +14,13 @@ struct ReplyFindings {
       if !expectations.isEmpty { all += reply.misspellings }
       return
     }
-    all = document.findings + document.duplicateKeys()
-    guard let body = reply.checkableBody, !expectations.isEmpty else { return }
+    let written = reply.given ?? document
+    all = written.findings + written.duplicateKeys()
+    guard reply.checkableBody != nil, !expectations.isEmpty else { return }
     all += reply.misspellings
-    for expectation in expectations {
-      all += checker.check(body, against: expectation).filter { !Self.isOfOpenTag($0, in: reply) }
+    for var expectation in expectations {
+      expectation.isOfGiven = reply.given != nil
+      all += checker.check(written, against: expectation).filter { !Self.isOfOpenTag($0, in: reply) }
     }
   }
 

@@ -14,8 +14,9 @@ extension Router {
   }
 
   /// The warning for a contract that can never answer, if this is one.
-  package func unreachability(of checked: CheckedContract, at position: Int) -> Finding? {
-    let contract = checked.contract
+  package func unreachability(of checked: CheckedContract?, at position: Int) -> Finding? {
+    guard position > 0 else { return nil }
+    let contract = contracts[position]
     var earlier: Int?
     switch contract.target {
     case .graphQL(.query(let selector, _), let variables):
@@ -24,7 +25,7 @@ extension Router {
       earlier = self.contract(takingAll: [call], from: position)
     case .graphQL(.operations(let uses), let variables):
       let names = uses.map(\.name)
-      let known = checked.targets.prefix(1).map(\.operation) + checked.companions
+      let known = checked.map { $0.targets.prefix(1).map(\.operation) + $0.companions } ?? []
       let document = known.count == names.count ? RequestDocument(known) : nil
       let calls = names.map {
         GraphQLCall(document: document, operationName: $0, variables: variables, assumedNames: names, isGeneral: true)
@@ -43,6 +44,7 @@ extension Router {
     let message =
       "\(Value(other.name).json) always answers first, so this contract never does; tell them apart with `variables`, "
       + "give the first one `times`, or give one a `scenario`"
+      + (contract.origin == .endpoint ? "; to override it, call `use`" : "")
     return Finding(.unreachableContract, message, at: contract.location).naming(Value(other.name).json).noting(
       "the earlier contract is here", at: other.location)
   }

@@ -6,7 +6,7 @@ extension Configuration {
   package var defaultContractFolder: String { FilePath.join(folder, "contracts") }
 
   /// The paths that hold the project's contracts.
-  var contractPaths: [String] {
+  package var contractPaths: [String] {
     contracts.inclusions.isEmpty && hasDefaults ? [defaultContractFolder].filter(Files.exists) + contracts : contracts
   }
 

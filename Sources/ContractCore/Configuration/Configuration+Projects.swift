@@ -14,6 +14,11 @@ extension Configuration {
     return depth <= folders.count && folders[depth - 1] != ".." ? folders[..<depth].joined(separator: "/") : nil
   }
 
+  package static func absence(ofProject name: String, among names: [String]) -> Finding {
+    let hint = names.isEmpty ? ", nor any `projects`" : Suggestions.hintOrChoices(for: name, among: names)
+    return Finding(.invalidConfiguration, "the configuration has no project \(name)\(hint)", at: nil)
+  }
+
   /// Whether a file lies where only this project's are expected: around its schema, or in `contracts/NAME`.
   func isHome(to path: String) -> Bool {
     guard projectName != nil else { return false }

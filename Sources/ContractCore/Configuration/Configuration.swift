@@ -150,10 +150,7 @@ package struct Configuration: Sendable {
     for (text, _) in try mapping.texts("directives") {
       dialect.undeclaredDirectives.insert(Name(text.hasPrefix("@") ? String(text.dropFirst()) : text))
     }
-    for entry in try mapping.entries("scalars") {
-      dialect.scalars[entry.key] = try format(entry.value, in: mapping)
-      scalarNames.append(NameUse(entry.key, at: mapping.source[entry.keySpan]))
-    }
+    for entry in try mapping.entries("scalars") { try readScalar(entry, in: mapping) }
     for entry in try mapping.entries("rules") { try readRule(entry, in: mapping) }
     for entry in try mapping.entries("substitutions") { try readSubstitution(entry, in: mapping) }
   }
@@ -170,14 +167,31 @@ package struct Configuration: Sendable {
     return choice.1
   }
 
-  private func format(_ value: Value, in mapping: Mapping) throws -> ScalarFormat {
-    guard value.members != nil else {
-      return try choice(value, "a scalar's format", ScalarFormat.named.map { ($0, $1) }, in: mapping)
-    }
+  private mutating func readScalar(_ entry: Value.Member, in mapping: Mapping) throws {
+    scalarNames.append(NameUse(entry.key, at: mapping.source[entry.keySpan]))
+    let value =
+      entry.value.members == nil
+      ? Value(.object([Value.Member(Name("format"), entry.value)]), entry.value.span) : entry.value
     let details = try Mapping(
-      value, keys: MappingKeys("a scalar's format", "pattern"), in: mapping.source, code: .invalidConfiguration)
+      value, keys: MappingKeys("a scalar's format", "format pattern example"), in: mapping.source,
+      code: .invalidConfiguration)
+    let formats = try [
+      details["format"].map { try choice($0, "a scalar's format", ScalarFormat.named.map { ($0, $1) }, in: mapping) },
+      details["pattern"].map { _ in try pattern(in: details) },
+    ].compactMap { $0 }
+    guard formats.count == 1 || (formats.isEmpty && details["example"] != nil) else {
+      throw mapping.fault("a scalar takes either format or pattern, or an example, or one of each", at: value)
+    }
+    dialect.scalars[entry.key] = formats.first
+    dialect.examples[entry.key] = details["example"]?.placed(at: .none)
+    if let example = details["example"], let expected = dialect.expectation(unmetBy: example, scalar: entry.key) {
+      throw mapping.fault("the example is \(example.summary), but \(entry.key) takes \(expected)", at: example)
+    }
+  }
+
+  private func pattern(in details: Mapping) throws -> ScalarFormat {
     guard let pattern = try details.text("pattern"), let expression = try? NSRegularExpression(pattern: pattern) else {
-      throw mapping.fault("pattern must be a valid regular expression", at: details["pattern"] ?? value)
+      throw details.fault("pattern must be a valid regular expression", at: details["pattern"] ?? details.value)
     }
     return .pattern(pattern) { text in
       // A pattern can backtrack for years, so give up on a value after a second.

@@ -1,52 +1,133 @@
+import Foundation
 import GraphQLSyntax
 
 /// An engine whose contracts are checked as they are added, and whose exchanges are checked when someone asks.
 package final class AuditedEngine: Sendable {
+  private struct State {
+    var audit: Audit
+    /// What `reset` returns to.
+    var start: (routes: Routes, audit: Audit)?
+    var overrides = 0
+    /// The positions of the calls that `nextCall` has given out.
+    var awaited: Set<Int> = []
+  }
+
+  /// How long a verdict waits for handlers that are still running.
+  private static var patience: Double { 2 }
+
   package let engine: Engine
-  private let audit: Locked<Audit>
+  private let state: Locked<State>
 
   package init(in setting: Setting, scenario: String?, at location: Location) {
-    engine = Engine(Engine.Routes(scenario: scenario), in: setting, at: location)
-    audit = Locked(Audit(in: setting))
+    engine = Engine(Routes(scenario: scenario), in: setting, at: location)
+    state = Locked(State(audit: Audit(in: setting, scenario: scenario)))
   }
+
+  // MARK: Contracts
 
   /// Adds contracts after those that are there. It throws, and adds none, if an active one doesn't fit the schema.
   package func add(_ contracts: [Contract]) throws {
-    try audit.withLock { audit in
+    try state.withLock { state in
       let routes = engine.routes
       var router = routes.router
       for contract in contracts { router.add(contract) }
-      let start = routes.router.contracts.count
-      let errors = audit.checkContracts(of: router, scenario: routes.scenario, from: start)
-      guard errors.isEmpty else {
-        audit.forget(from: start)
-        throw FatalFindings(Array(errors))
-      }
+      try state.audit.admit(router, from: routes.router.contracts.count, scenario: routes.scenario)
       engine.changeRoutes { $0.router = router }
     }
   }
 
+  /// As `add`, but ahead of all that are there. It returns the number to remove them by.
+  package func override(with contracts: [Contract]) throws -> Int {
+    try state.withLock { state in
+      let override = Routes.Override(number: state.overrides, router: Router(contracts))
+      try state.audit.admit(override.router, from: 0, scenario: engine.routes.scenario)
+      state.overrides += 1
+      engine.changeRoutes { $0.overrides.append(override) }
+      return override.number
+    }
+  }
+
+  package func removeOverride(_ number: Int) { engine.changeRoutes { $0.overrides.removeAll { $0.number == number } } }
+
+  /// Has each valid GraphQL request that no contract matches answered with a reply that is all made up.
+  package func generateForUnstubbed() throws {
+    guard engine.setting.project != nil else {
+      throw Finding(
+        .invalidContract, "replies can only be generated from a schema; give the stub one", at: engine.location)
+    }
+    let reply = Reply(body: Body(.fill(Value(.object([])), errors: nil)))
+    let fallback = Contract(
+      name: "generated reply", location: engine.location, target: .anything, producer: FixedProducer(reply))
+    engine.changeRoutes { $0.fallback = fallback }
+  }
+
   /// The scenario's contracts are checked when it is first chosen.
   package func choose(scenario: String?) {
-    audit.withLock { audit in
+    state.withLock { state in
       engine.changeRoutes { $0.scenario = scenario }
-      audit.record(audit.checkContracts(of: engine.routes.router, scenario: scenario))
+      state.audit.choose(scenario, among: engine.routes.routers)
+    }
+  }
+
+  /// Makes the present what `reset` returns to. Nothing may have been answered yet.
+  package func markStart() { state.withLock { $0.start = (engine.routes, $0.audit) } }
+
+  package func reset() {
+    state.withLock { state in
+      guard let start = state.start else { return }
+      engine.restart(with: start.routes)
+      state.audit = start.audit
+      state.awaited = []
     }
   }
 
   /// The active contracts that have answered nothing.
   package var unusedContracts: [Contract] {
     let routes = engine.routes
-    return routes.router.contracts.enumerated()
-      .filter { routes.answers[$0.offset] == nil && $0.element.isActive(in: routes.scenario) }.map(\.element)
+    return routes.contracts.filter { routes.answers[$0] == nil && $0.isActive(in: routes.scenario) }
+  }
+
+  // MARK: Calls and findings
+
+  /// The first wanted call that this hasn't given out yet, whether it has come or is still to. Nil at the deadline.
+  package func nextCall(until deadline: DispatchTime, where isWanted: (ReceivedCall) -> Bool) async throws
+    -> ReceivedCall?
+  {
+    while true {
+      let (calls, arrival) = engine.callsAndArrival()
+      let awaited = state.withLock { $0.awaited }
+      for position in calls.indices where !awaited.contains(position) && isWanted(calls[position]) {
+        if state.withLock({ $0.awaited.insert(position).inserted }) { return calls[position] }
+      }
+      try Task.checkCancellation()
+      guard DispatchTime.now() < deadline else { return nil }
+      await arrival.wait(until: deadline)
+    }
+  }
+
+  /// Blocks until no handler is running, or for as long as one may reasonably need.
+  package func waitForHandlers() {
+    let stopwatch = Stopwatch()
+    while !engine.running.isEmpty, stopwatch.seconds < Self.patience { Thread.sleep(forTimeInterval: 0.002) }
+  }
+
+  package func awaitHandlers() async {
+    let stopwatch = Stopwatch()
+    while !engine.running.isEmpty, stopwatch.seconds < Self.patience { await Gate().wait(until: .now() + 0.002) }
   }
 
   /// Every error and warning so far.
   package var findings: JudgedFindings {
-    audit.withLock { audit in
-      let events = engine.takeEvents()
-      audit.check(events, contracts: engine.routes.router.contracts)
-      return audit.findings.reworded { $0 = $0.placed(at: engine.location) }
+    state.withLock { state in
+      let running = engine.running.sorted { $0.name < $1.name }.map {
+        Finding(
+          .unfinishedHandler,
+          "the handler of \(Value($0.name).json) is still running, so its reply hasn't been checked", at: $0.location)
+      }
+      state.audit.check(engine.takeEvents())
+      return (state.audit.findings + engine.setting.configuration.rules.judge(running)).reworded {
+        $0 = $0.placed(at: engine.location)
+      }
     }
   }
 }

@@ -20,47 +20,17 @@ package final class Engine: Sendable {
   }
 
   enum Event: Sendable {
-    /// The contract at `position` took the call. There is no reply if its handler threw.
-    case answer(Call, position: Int, reply: RenderedReply?)
+    /// The contract took the call. There is no reply if it couldn't make one.
+    case answer(Call, by: Contract, reply: RenderedReply?)
     case fault(Finding)
-  }
-
-  /// Which contracts can answer, and how often each has.
-  package struct Routes: Sendable {
-    package var router: Router
-    package var scenario: String?
-    /// Contracts ahead of this position that have `times` count as used up.
-    package var sequenceStart = 0
-    /// By position.
-    package fileprivate(set) var answers: [Int: Int] = [:]
-
-    package init(_ router: Router = Router(), scenario: String?) {
-      self.router = router
-      self.scenario = scenario
-    }
-
-    fileprivate mutating func take(_ call: Call) -> Match? {
-      let position = router.route(call, scenario: scenario) { position in
-        router.contracts[position].conditions.times.map { position >= sequenceStart && answers[position] ?? 0 < $0 }
-          ?? true
-      }
-      guard let position else { return nil }
-      answers[position, default: 0] += 1
-      return Match(position: position, contract: router.contracts[position])
-    }
-  }
-
-  fileprivate struct Match {
-    let position: Int
-    let contract: Contract
   }
 
   private struct Routed {
     let received: ReceivedCall
-    let match: Match?
+    let contract: Contract?
 
     /// A plain HTTP endpoint answers a batch as a whole.
-    var takesWholeBatch: Bool { match.map { $0.contract.selector == nil } ?? false }
+    var takesWholeBatch: Bool { contract.map { $0.selector == nil } ?? false }
   }
 
   private struct State {
@@ -68,7 +38,14 @@ package final class Engine: Sendable {
     var calls: [ReceivedCall] = []
     var events: [Event] = []
     var memory: EngineMemory
+    /// It opens when the next call comes.
+    var arrival: Gate?
+    /// How many replies each contract is still making.
+    var running: [Contract: Int] = [:]
   }
+
+  private static let queryNotFound =
+    #"{"errors":[{"message":"PersistedQueryNotFound","extensions":{"code":"PERSISTED_QUERY_NOT_FOUND"}}]}"#
 
   package let setting: Setting
   /// What is blamed when no contract can be.
@@ -87,9 +64,32 @@ package final class Engine: Sendable {
   }
 
   package var routes: Routes { state.withLock { $0.routes } }
-  package func hasAnswered(at position: Int) -> Bool { state.withLock { $0.routes.answers[position] != nil } }
+  package func hasAnswered(by contract: Contract) -> Bool { state.withLock { $0.routes.answers[contract] != nil } }
+  /// The contracts whose handlers haven't returned.
+  var running: [Contract] { state.withLock { Array($0.running.keys) } }
   /// What came in so far, in order. A batch is one call for each of its operations.
   package var calls: [ReceivedCall] { state.withLock { $0.calls } }
+
+  /// The calls so far, and what opens when there is one more.
+  func callsAndArrival() -> (calls: [ReceivedCall], arrival: Gate) {
+    state.withLock { state in
+      let arrival = state.arrival ?? Gate()
+      state.arrival = arrival
+      return (state.calls, arrival)
+    }
+  }
+
+  /// Forgets all that came in, but for the texts of queries, which a client may think that it has sent.
+  func restart(with routes: Routes) {
+    state.withLock { state in
+      state.routes = routes
+      state.calls = []
+      state.events = []
+    }
+  }
+
+  /// Keeps a finding that an adapter has made.
+  package func report(_ finding: Finding) { state.withLock { $0.events.append(.fault(finding)) } }
 
   func changeRoutes(_ change: (inout Routes) -> Void) { state.withLock { change(&$0.routes) } }
 
@@ -129,86 +129,138 @@ package final class Engine: Sendable {
     return document
   }
 
-  private func route(_ received: ReceivedCall) -> Routed {
-    state.withLock { state in
-      var received = received
-      if let graphQL = received.call.graphQL { state.memory.persist(graphQL) }
-      let match = state.routes.take(received.call)
-      if case .http(let selector) = match?.contract.target {
-        received.pathParameters = selector.parameters(in: received.call.request.url) ?? [:]
+  private func route(_ incoming: ReceivedCall) -> Routed {
+    var received = incoming
+    let filtered = state.withLock { state in
+      if let graphQL = received.call.graphQL {
+        state.memory.persist(graphQL)
+        received.isPersisted = graphQL.document == nil
+        received.call.graphQL = state.memory.completed(graphQL)
       }
-      state.calls.append(received)
-      return Routed(received: received, match: match)
+      return state.routes.filtered
+    }
+    // No lock is held, since a filter may ask the stub what it has seen.
+    for contract in filtered {
+      guard let filter = contract.conditions.filter, case .filter(nil) = contract.mismatch(with: received.call) else {
+        continue
+      }
+      received.call.objections[ObjectIdentifier(filter)] = .some(filter.objection(received.taken(by: contract)))
+    }
+    var arrival: Gate?
+    defer { arrival?.open() }
+    return state.withLock { state in
+      let contract = state.routes.take(received.call)
+      let taken = received.taken(by: contract)
+      state.calls.append(taken)
+      swap(&arrival, &state.arrival)
+      return Routed(received: taken, contract: contract)
     }
   }
 
   private func response(for routed: Routed) -> Response {
     let call = routed.received.call
-    guard let match = routed.match else { return .now(miss(call)) }
+    guard let contract = routed.contract ?? fallback(for: call) else { return .now(miss(call)) }
     do {
-      switch try production(for: routed.received, by: match) {
+      switch try production(for: routed.received, by: contract) {
       case .ready(let reply):
-        return .now(send(reply, for: call, by: match))
+        let wire = send(reply, for: call, by: contract)
+        return reply.gates.isEmpty ? .now(wire) : .later { await wire.held(by: reply.gates) }
       case .pending(let produce):
+        state.withLock { $0.running[contract, default: 0] += 1 }
         return .later { [self] in
-          do { return send(try await produce(), for: call, by: match) } catch { return fail(call, in: match, error) }
+          var gates: [Gate] = []
+          let wire: WireReply
+          do {
+            let reply = try await produce()
+            gates = reply.gates
+            wire = send(reply, for: call, by: contract)
+          } catch {
+            wire = fail(call, in: contract, error)
+          }
+          state.withLock { $0.running[contract] = $0.running[contract].flatMap { $0 > 1 ? $0 - 1 : nil } }
+          return await wire.held(by: gates)
         }
       }
     } catch {
-      return .now(fail(call, in: match, error))
+      return .now(fail(call, in: contract, error))
     }
   }
 
-  private func production(for call: ReceivedCall, by match: Match) throws -> Production {
-    if let kept = state.withLock({ $0.memory[replyAt: match.position] }) { return .ready(kept) }
-    let contract = match.contract
+  /// Nil for a request that a server would refuse, whose faults are then reported beside the miss.
+  private func fallback(for call: Call) -> Contract? {
+    guard let fallback = routes.fallback, let graphQL = call.graphQL, let project = setting.project else { return nil }
+    guard graphQL.document != nil else { return graphQL.persistedHash == nil ? nil : fallback }
+    if graphQL.runnable.count == 1,
+      !SentExchange(graphQL, answeredBy: fallback, with: nil, in: project).findings.hasErrors
+    {
+      return fallback
+    }
+    record(call, answeredBy: fallback, with: nil)
+    return nil
+  }
+
+  private func production(for call: ReceivedCall, by contract: Contract) throws -> Production {
+    if let kept = state.withLock({ $0.memory[replyOf: contract] }) { return .ready(kept) }
     guard let production = try contract.producer.reply(to: Prompt(contract, on: .request(call), in: setting)) else {
       throw Finding(.invalidContract, "this contract has no reply", at: contract.location)
     }
-    if case .ready(let reply) = production { state.withLock { $0.memory.keep(reply, at: match.position) } }
+    if case .ready(let reply) = production { state.withLock { $0.memory.keep(reply, for: contract) } }
     return production
   }
 
-  private func send(_ reply: RenderedReply, for call: Call, by match: Match) -> WireReply {
-    if let finding = reply.unsupported { return fail(call, in: match, finding) }
-    record(call, answeredBy: match, with: reply)
+  private func send(_ reply: RenderedReply, for call: Call, by contract: Contract) -> WireReply {
+    if let finding = reply.unsupported { return fail(call, in: contract, finding) }
+    record(call, answeredBy: contract, with: reply)
     var wire = reply.wire
     if !honoursDelays { wire.delay = 0 }
     return wire
   }
 
-  private func record(_ call: Call, answeredBy match: Match, with reply: RenderedReply?) {
-    state.withLock { state in
-      var call = call
-      call.graphQL = call.graphQL.map(state.memory.completed)
-      state.events.append(.answer(call, position: match.position, reply: reply))
-    }
+  private func record(_ call: Call, answeredBy contract: Contract, with reply: RenderedReply?) {
+    state.withLock { $0.events.append(.answer(call, by: contract, reply: reply)) }
   }
 
   private func miss(_ call: Call) -> WireReply {
     if let graphQL = call.graphQL, graphQL.document == nil, graphQL.extensions[.persistedQuery] != nil {
-      let error =
-        #"{"errors":[{"message":"PersistedQueryNotFound","extensions":{"code":"PERSISTED_QUERY_NOT_FOUND"}}]}"#
-      return .json(Array(error.utf8))
+      return .json(Array(Self.queryNotFound.utf8))
     }
     let routes = routes
-    let finding = routes.router.explainMiss(of: call, scenario: routes.scenario)
-    return fail(finding.placed(at: location), with: .unsupportedURL)
+    return fail(
+      routes.contracts.explainMiss(of: call, scenario: routes.scenario).placed(at: location), with: .unsupportedURL)
   }
 
-  private func fail(_ call: Call, in match: Match, _ error: any Error) -> WireReply {
+  private func fail(_ call: Call, in contract: Contract, _ error: any Error) -> WireReply {
+    if error is MissingQueryText {
+      changeRoutes { $0.giveBack(contract) }
+      return .json(Array(Self.queryNotFound.utf8))
+    }
     if let finding = error as? Finding {
       return fail(
         finding.with(.error), with: finding.code == .unsupportedFeature ? .unsupportedURL : .resourceUnavailable)
     }
-    record(call, answeredBy: match, with: nil)
-    let message = "the handler of \(Value(match.contract.name).json) threw \(error)"
-    state.withLock { $0.events.append(.fault(Finding(.handlerFailed, message, at: match.contract.location))) }
+    record(call, answeredBy: contract, with: nil)
+    report(Finding(.handlerFailed, "the handler of \(Value(contract.name).json) threw \(error)", at: contract.location))
     return WireReply(error: error)
   }
 
   private func fail(_ finding: Finding, with code: URLError.Code) -> WireReply {
-    state.withLock { $0.events.append(.fault(finding)) }
+    report(finding)
     return .failure(code, finding.message)
+  }
+}
+
+extension ReceivedCall {
+  fileprivate func taken(by contract: Contract?) -> ReceivedCall {
+    guard case .http(let selector) = contract?.target else { return self }
+    var taken = self
+    taken.pathParameters = selector.parameters(in: call.request.url) ?? [:]
+    return taken
+  }
+}
+
+extension WireReply {
+  fileprivate func held(by gates: [Gate]) async -> WireReply {
+    for gate in gates { await gate.wait() }
+    return self
   }
 }

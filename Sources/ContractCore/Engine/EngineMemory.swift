@@ -6,7 +6,7 @@ package struct EngineMemory: Sendable {
   private var byHash: [String: RequestDocument] = [:]
   /// Comparing with the newest text is much quicker than hashing.
   private var newest: (text: [UInt8], document: RequestDocument)?
-  private var replies: [Int: RenderedReply] = [:]
+  private var replies: [Contract: RenderedReply] = [:]
 
   package init() {}
 
@@ -18,11 +18,11 @@ package struct EngineMemory: Sendable {
     }
   }
 
-  subscript(replyAt position: Int) -> RenderedReply? { replies[position] }
+  subscript(replyOf contract: Contract) -> RenderedReply? { replies[contract] }
 
-  /// Keeps the reply of the contract at `position`, if every request would bring the same.
-  package mutating func keep(_ reply: RenderedReply, at position: Int) {
-    if !reply.dependsOnRequest, reply.laterParts == nil { replies[position] = reply }
+  /// Keeps the reply of a contract, if every request would bring the same.
+  package mutating func keep(_ reply: RenderedReply, for contract: Contract) {
+    if !reply.dependsOnRequest, reply.laterParts == nil { replies[contract] = reply }
   }
 
   /// Keeps the text that a persisted query was sent with.
@@ -30,7 +30,7 @@ package struct EngineMemory: Sendable {
     if let hash = call.persistedHash, let document = call.document { byHash[hash] = document }
   }
 
-  /// A persisted query is checked against the text that was once sent with its hash.
+  /// A persisted query is matched and checked by the text that was once sent with its hash.
   func completed(_ call: GraphQLCall) -> GraphQLCall {
     guard call.document == nil, let hash = call.persistedHash else { return call }
     var call = call

@@ -28,7 +28,13 @@ struct SentExchange {
       finding.message = "in the request for \(title)\(place): \(finding.message)"
       finding.location = contract.location
     }
-    let body = candidates.isEmpty ? Self.doubtingStrayKeys(checked.reply, rules: project.rules) : checked.reply
+    var body = candidates.isEmpty ? Self.doubtingStrayKeys(checked.reply, rules: project.rules) : checked.reply
+    if call.document == nil, candidates.isEmpty, reply?.checkableBody?.root[.data]?.members != nil {
+      let message =
+        "\(call.operationName?.description ?? contract.name) came as a persisted query whose text was never seen, so a missing key can't be "
+        + "noticed; give the stub a configuration that has the app's operations"
+      body += project.rules.judge([Finding(.uncheckedBody, message, at: contract.location)])
+    }
     findings = (blamed + body).reworded { finding in
       // Nobody can open the request's text.
       finding.notes.removeAll { $0.location != nil && $0.location?.source === call.document?.source }

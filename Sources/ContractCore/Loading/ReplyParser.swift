@@ -5,7 +5,7 @@ import GraphQLSyntax
 /// Reads a contract's `response`.
 enum ReplyParser {
   private static let responseKeys = MappingKeys("response", "status headers body delay error url")
-  private static let bodyKeys = MappingKeys("body", "json text yaml file template contentType templateData")
+  private static let bodyKeys = MappingKeys("body", "json text yaml file template fill errors contentType templateData")
 
   private static let errors: KeyValuePairs<String, URLError.Code> = [
     "notConnectedToInternet": .notConnectedToInternet, "timedOut": .timedOut, "cancelled": .cancelled,
@@ -85,8 +85,13 @@ enum ReplyParser {
     if let value = mapping["template"] {
       contents.append(.template(try mapping.text(value, for: "template"), folder: nil, value.span))
     }
+    if let value = mapping["fill"] {
+      contents.append(.fill(value, errors: mapping["errors"]))
+    } else if let errors = mapping["errors"] {
+      throw mapping.fault("errors goes with fill; any other body has them in its own text", at: errors)
+    }
     guard contents.count == 1 else {
-      throw mapping.fault("body needs exactly one of json, text, yaml, file and template", at: mapping.value)
+      throw mapping.fault("body needs exactly one of json, text, yaml, file, template and fill", at: mapping.value)
     }
     var body = Body(contents[0], contentType: try mapping.text("contentType"))
     body.templateData = try mapping.entries("templateData")

@@ -15,6 +15,7 @@ package final class Contract: Sendable {
     package var headers: [Header]
     package var scenario: String?
     package var times: Int?
+    package var filter: RequestFilter?
 
     package init(method: String? = nil, headers: [Header] = [], scenario: String? = nil, times: Int? = nil) {
       self.method = method
@@ -24,7 +25,15 @@ package final class Contract: Sendable {
     }
   }
 
+  /// Where it comes from, which decides how much is asked of it.
+  package enum Origin: Sendable {
+    case file
+    /// A test's own, which needs to fit only the requests that it gets.
+    case endpoint
+  }
+
   package let name: String
+  package let origin: Origin
   /// Where it is declared. The spans of its values refer to this location's source.
   package let location: Location
   package let target: Target
@@ -37,9 +46,10 @@ package final class Contract: Sendable {
   let soleName: Name?
 
   package init(
-    name: String?, location: Location, target: Target, conditions: Conditions = Conditions(),
+    name: String?, origin: Origin = .file, location: Location, target: Target, conditions: Conditions = Conditions(),
     uncheckedReason: String? = nil, pairing: Pairing? = nil, producer: any ReplyProducer
   ) {
+    self.origin = origin
     self.location = location
     self.target = target
     self.conditions = conditions
@@ -63,5 +73,20 @@ package final class Contract: Sendable {
   package var variables: [Value.Member] { if case .graphQL(_, let variables) = target { variables } else { [] } }
   package var reply: Reply? { producer.declaration }
 
+  var isForPlainHTTP: Bool { if case .http = target { true } else { false } }
+
   package func isActive(in scenario: String?) -> Bool { conditions.scenario == nil || conditions.scenario == scenario }
+}
+
+extension Contract: Hashable {
+  package static func == (left: Contract, right: Contract) -> Bool { left === right }
+  package func hash(into hasher: inout Hasher) { hasher.combine(ObjectIdentifier(self)) }
+}
+
+/// A test of requests that is written in Swift.
+package final class RequestFilter: Sendable {
+  /// What it has against a request, if anything, in words that complete "the nearest stub ...".
+  let objection: @Sendable (ReceivedCall) -> String?
+
+  package init(_ objection: @escaping @Sendable (ReceivedCall) -> String?) { self.objection = objection }
 }

@@ -7,6 +7,8 @@ package struct Reply: Sendable {
   package var headers: [Header]
   package var body: Body
   package var delay = 0.0
+  /// It isn't sent until all of these are open.
+  package var gates: [Gate] = []
   /// The transport failure that stands in place of a response.
   package var error: (any Error)?
 
@@ -26,6 +28,8 @@ package struct Body: Sendable {
     case yaml(Value)
     /// A JSON value that is sent as it is, even if it is a string.
     case value(Value)
+    /// Part of `data`, whose rest is made up for whatever is asked. A string among the errors is a message.
+    case fill(Value, errors: Value?)
     case text(Value)
     case data([UInt8])
     case file(String, Span)

@@ -80,3 +80,12 @@ package struct RequestURL: Sendable {
     return output.text
   }
 }
+
+extension RequestURL {
+  /// Whether it has the origin and the path of `other`, and at least its query items. A path alone is on any origin.
+  package func includes(_ other: RequestURL) -> Bool {
+    let items = queryItems
+    return (other.origin.isEmpty || origin == other.origin) && segments == other.segments
+      && other.queryItems.allSatisfy { wanted in items.contains { $0 == wanted } }
+  }
+}

@@ -13,7 +13,7 @@ struct NameLikeness {
 
   /// 0 unless a hint has half of the name's words, or is itself some of them.
   func score(_ name: String) -> Int {
-    let words = Self.words(of: name).filter { !Self.fillers.contains($0) }
+    let words = name.lowercasedWords.map { Array($0.utf8) }.filter { !Self.fillers.contains($0) }
     let scores = hints.enumerated().map { position, hint in
       if hint == Self.letters(of: name) { return 1_000_000 - position }
       let found = words.filter { hint.offset(of: $0) != nil }
@@ -23,14 +23,4 @@ struct NameLikeness {
     return scores.max() ?? 0
   }
 
-  private static func words(of name: String) -> [[UInt8]] {
-    var words: [[UInt8]] = [[]]
-    var previous: UInt8 = 0
-    for byte in name.utf8 {
-      if !byte.isLetter && !byte.isDigit || byte.isUppercase && !previous.isUppercase { words.append([]) }
-      if byte.isLetter || byte.isDigit { words[words.count - 1].append(byte.lowercased) }
-      previous = byte
-    }
-    return words.filter { !$0.isEmpty }
-  }
 }

@@ -1,4 +1,3 @@
-import Foundation
 import GraphQLSyntax
 
 /// A reply that is written down, in a contract file or in Swift.
@@ -14,11 +13,11 @@ package struct FixedProducer: ReplyProducer {
 
 /// A reply that the user's code makes from each request.
 package struct DynamicProducer: ReplyProducer {
-  private let delay: Double
+  private let context: CallerContext
   private let handler: @Sendable (ReceivedCall) async throws -> Reply
 
-  package init(delay: Double, handler: @escaping @Sendable (ReceivedCall) async throws -> Reply) {
-    self.delay = delay
+  package init(in context: CallerContext, handler: @escaping @Sendable (ReceivedCall) async throws -> Reply) {
+    self.context = context
     self.handler = handler
   }
 
@@ -27,14 +26,7 @@ package struct DynamicProducer: ReplyProducer {
   package func reply(to prompt: Prompt) -> Production? {
     guard let call = prompt.call else { return nil }
     return .pending {
-      var reply: Reply
-      do {
-        reply = try await handler(call)
-      } catch let error where error is URLError || error is CancellationError {
-        // That is how a handler stubs a transport failure.
-        reply = Reply(error: error)
-      }
-      reply.delay += delay
+      let reply = try await context.run { try await handler(call) }
       return try ReplyRenderer.render(reply, for: prompt)
     }
   }

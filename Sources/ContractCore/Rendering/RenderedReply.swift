@@ -15,6 +15,11 @@ package struct RenderedReply: Sendable {
   package var content = Content.empty
   package var laterParts: WireReply.LaterParts?
   package var delay = 0.0
+  var gates: [Gate] = []
+  /// For a reply that was filled in: what was given of it, which is all that needs checking.
+  package internal(set) var given: ValueDocument?
+  /// Warnings that hold with or without a schema.
+  var doubts: [Finding] = []
   package var error: (any Error)?
   /// Whether another request could bring another reply, so that this one mustn't be kept.
   package var dependsOnRequest = false

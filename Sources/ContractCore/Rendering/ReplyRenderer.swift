@@ -11,6 +11,8 @@ package struct ReplyRenderer {
   private var template: Template
   private var contentType: String?
   private var unfilled: [Finding] = []
+  private var given: ValueDocument?
+  private var isFilled = false
 
   /// It throws if there is nothing to send, as when a file is missing.
   static func render(_ reply: Reply, for prompt: Prompt) throws -> RenderedReply {
@@ -22,14 +24,17 @@ package struct ReplyRenderer {
     var rendered = RenderedReply(head: WireReply.Head(status: reply.status, headers: reply.headers))
     rendered.origin = prompt.contract.location
     rendered.delay = reply.delay
+    rendered.gates = reply.gates
     rendered.error = reply.error
-    do { rendered.content = try renderer.content() } catch {
+    do { rendered.content = try renderer.content() } catch let error where !(error is MissingQueryText) {
       throw Finding(error).placed(at: prompt.contract.location)
     }
     if let type = renderer.contentType, declaredType == nil {
       rendered.head.headers.append(Header("Content-Type", type))
     }
-    rendered.dependsOnRequest = renderer.template.usesVariables
+    rendered.given = renderer.given
+    rendered.doubts = renderer.quotedJSON.map { [$0.placed(at: prompt.contract.location)] } ?? []
+    rendered.dependsOnRequest = renderer.template.usesVariables || renderer.isFilled
     rendered.hasStandIns = renderer.template.hasStandIns
     if let use = renderer.template.mustacheUse, use.isMeant || !renderer.isGraphQL || rendered.document == nil {
       rendered.unsupported = UnsupportedFeature.mustache.finding(at: use.location)
@@ -41,6 +46,16 @@ package struct ReplyRenderer {
 
   private static let variableTag = Array("{{variables.".utf8)
 
+  private var quotedJSON: Finding? {
+    guard case .value(let value) = body.content, let text = value.string,
+      let root = try? JSONParser.parse(Source(path: "", text: text)).root, root.members != nil || root.items != nil
+    else { return nil }
+    return Finding(
+      .quotedJSON,
+      "this body is a JSON string that holds JSON, and is sent in quotes; use .json(text:) to send the text itself",
+      at: nil)
+  }
+
   private var isDeclaredJSON: Bool { contentType.map(MediaType.isJSON) ?? false }
 
   private mutating func content() throws -> RenderedReply.Content {
@@ -51,6 +66,12 @@ package struct ReplyRenderer {
       return try content(ofText: embedded(value), as: MediaType.json, isJSON: true)
     case .json(let value), .value(let value):
       return content(of: try filled(value, in: source), asYAML: false)
+    case .fill(let data, let errors):
+      let given = try filled(Value(data: data, errors: errors), in: source)
+      let whole = try template.prompt.reply(filling: given)
+      self.given = given
+      isFilled = whole != nil
+      return content(of: whole ?? given, asYAML: false)
     case .yaml(let value):
       let text = value.string == nil ? source : embedded(value)
       let tree = value.string == nil ? value : try YAMLParser.parseOne(text)

@@ -81,6 +81,8 @@ package struct GraphQLCall: Sendable {
 package struct Call: Sendable {
   package var request: WireRequest
   package var graphQL: GraphQLCall?
+  /// What each filter that was asked has against it. They run the user's code, so they are asked ahead of routing.
+  var objections: [ObjectIdentifier: String?] = [:]
 
   package init(_ request: WireRequest, graphQL: GraphQLCall?) {
     self.request = request
@@ -90,10 +92,25 @@ package struct Call: Sendable {
 
 /// A call as the engine took it in.
 package struct ReceivedCall: Sendable {
-  package let call: Call
+  package internal(set) var call: Call
   package let uploads: [MultipartPart]
   /// The values of the `:parameters` in the path of the contract that answered.
   package var pathParameters: [String: String] = [:]
+  /// Whether it came with only a hash, so that any document is one that was sent with that earlier.
+  package internal(set) var isPersisted = false
+
+  /// The operation that it names, or else the only one in its document.
+  package var operationName: Name? {
+    call.graphQL?.operationName
+      ?? call.graphQL?.document.flatMap { $0.operations.count == 1 ? $0.operations[0].name : nil }
+  }
+
+  /// The operation that it runs, with the values of its variables, if its text is known.
+  package var execution: Execution? {
+    call.graphQL.flatMap { graphQL in
+      graphQL.runnable.first.map { Execution($0, from: .request, values: graphQL.values(for: $0)) }
+    }
+  }
 }
 
 extension Name {

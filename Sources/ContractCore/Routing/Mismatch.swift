@@ -13,6 +13,8 @@ enum Mismatch {
   case variable(Value.Member, found: Value?)
   case header(Header, isPresent: Bool)
   case method(String)
+  /// With no reason, the filter hasn't been asked.
+  case filter(String?)
   case scenario(String)
   case usedUp(Int)
 
@@ -26,8 +28,9 @@ enum Mismatch {
     case .variable: 6
     case .header: 7
     case .method: 8
-    case .scenario: 9
-    case .usedUp: 10
+    case .filter: 9
+    case .scenario: 10
+    case .usedUp: 11
     }
   }
 
@@ -58,6 +61,7 @@ enum Mismatch {
       return
         "needs the header \(wanted.name): \(wanted.value), but the request has \(isPresent ? "another value" : "none")"
     case .method(let method): return "needs \(method), but the request is a \(call.request.method)"
+    case .filter(let reason): return reason ?? "has a condition that wasn't tried"
     case .scenario(let name): return "is active only in the scenario \(name)"
     case .usedUp(let times): return "is used up, after \(counted(times, "answer"))"
     }
@@ -86,7 +90,10 @@ extension Contract {
       let value = call.request.headers[header.name]
       if value != header.value { return .header(header, isPresent: value != nil) }
     }
-    return conditions.method.flatMap { $0 == call.request.method ? nil : .method($0) }
+    if let method = conditions.method, method != call.request.method { return .method(method) }
+    guard let filter = conditions.filter else { return nil }
+    guard let verdict = call.objections[ObjectIdentifier(filter)] else { return .filter(nil) }
+    return verdict.map(Mismatch.filter)
   }
 
   struct Miss: Error {

@@ -1,19 +1,19 @@
 import GraphQLSyntax
 
-extension Router {
+extension [Contract] {
   /// Says what the request was, which stub came nearest to answering it, and what differed.
   package func explainMiss(of call: Call, scenario: String?) -> Finding {
     let subject = "no stub answers \(call.summary)"
     if let graphQL = call.graphQL,
       let fault = graphQL.fault ?? graphQL.document?.syntaxError.map({ "its query has a syntax error: \($0.message)" }),
-      contracts.contains(where: { $0.selector != nil })
+      contains(where: { $0.selector != nil })
     {
       return Finding(.unmatchedRequest, "\(subject); \(fault)", at: nil)
     }
     let wanted =
       call.graphQL.flatMap { $0.operationName?.description ?? $0.runnable.first?.title } ?? "/"
       + call.request.url.segments.joined(separator: "/")
-    let misses = contracts.map { contract in
+    let misses = map { contract in
       let inactive = contract.conditions.scenario.flatMap { $0 == scenario ? nil : Mismatch.scenario($0) }
       return (
         contract: contract, reason: contract.mismatch(with: call) ?? inactive ?? .usedUp(contract.conditions.times ?? 0)

@@ -3,6 +3,7 @@
 /// Those of the chosen scenario come ahead of those with none, and a catch-all comes last.
 package struct Router: Sendable {
   package private(set) var contracts: [Contract] = []
+  private(set) var filtered: [Contract] = []
   private var groups: [String?: Group] = [:]
   private var catchAlls: [Int] = []
 
@@ -24,6 +25,7 @@ package struct Router: Sendable {
     } else {
       Self.file(contract, at: contracts.count, in: &groups[contract.conditions.scenario, default: Group()])
     }
+    if contract.conditions.filter != nil { filtered.append(contract) }
     contracts.append(contract)
   }
 

@@ -163,7 +163,3 @@ extension OperationDefinition {
       && extent.source[selectionSet.span].bytes.dropFirst().first?.isWhitespace == false
   }
 }
-
-extension UInt8 {
-  var isUppercase: Bool { isLetter && lowercased != self }
-}

@@ -24,8 +24,7 @@ package struct Inputs: Sendable {
     var all = try (path.map(Configuration.init(path:)) ?? Configuration()).projects
     let names = all.compactMap(\.projectName)
     if let unknown = projects.first(where: { !names.contains($0) }) {
-      let hint = names.isEmpty ? ", nor any `projects`" : Suggestions.hintOrChoices(for: unknown, among: names)
-      throw Finding(.invalidConfiguration, "the configuration has no project \(unknown)\(hint)", at: nil)
+      throw Configuration.absence(ofProject: unknown, among: names)
     }
     for index in all.indices {
       all[index].isInRun = projects.isEmpty || all[index].projectName.map(projects.contains) == true

@@ -30,8 +30,6 @@ final class Replay: Sendable {
   let request: URLRequest
   let engine: Engine
   private let contract: Contract
-  /// The contract's position in the engine.
-  private let position: Int
   private let expected: ExpectedReply
 
   /// Nil for a contract that has no reply to send.
@@ -46,13 +44,12 @@ final class Replay: Sendable {
 
     // A contract that an earlier one hides has been reported, and is replayed alone.
     let isHidden = router.earlierContract(than: position, answering: Call(request, graphQL: call)) != nil
-    self.position = isHidden ? 0 : position
-    var routes = Engine.Routes(isHidden ? Router([contract]) : router, scenario: contract.conditions.scenario)
-    routes.sequenceStart = self.position
+    var routes = Routes(isHidden ? Router([contract]) : router, scenario: contract.conditions.scenario)
+    routes.sequenceStart = isHidden ? 0 : position
     // The session's one queue bounds a run's speed, so what the check has parsed and read isn't done again there.
     var memory = EngineMemory()
     if let query { memory[documentOf: query] = call?.document }
-    if let reply = checked.rendered { memory.keep(reply.unparsed, at: self.position) }
+    if let reply = checked.rendered { memory.keep(reply.unparsed, for: contract) }
     engine = Engine(routes, in: .project(project), at: contract.location, honoursDelays: false, memory: memory)
   }
 
@@ -74,8 +71,8 @@ final class Replay: Sendable {
 
   /// What is wrong with what came back.
   func finding(for arrival: Arrival) -> Finding? {
-    if !engine.hasAnswered(at: position), let received = engine.calls.first {
-      let miss = Router([contract]).explainMiss(of: received.call, scenario: contract.conditions.scenario)
+    if !engine.hasAnswered(by: contract), let received = engine.calls.first {
+      let miss = [contract].explainMiss(of: received.call, scenario: contract.conditions.scenario)
       return failure(.failure, "it failed: \(miss.message)")
     }
     if let error = arrival.error {

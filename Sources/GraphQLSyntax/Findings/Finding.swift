@@ -131,11 +131,8 @@ package struct Finding: Error, Sendable {
 
   /// For a fault that keeps `text` from being checked: a baseline's excuse for it then ends when the text changes.
   package mutating func tie(toUnchecked text: [UInt8]) {
-    // FNV-1a, of all but white space, which a checkout may change.
-    let hash = text.reduce(0xCBF2_9CE4_8422_2325 as UInt64) {
-      $1.isWhitespace ? $0 : ($0 ^ UInt64($1)) &* 0x100_0000_01B3
-    }
-    detail = String(hash, radix: 16)
+    // A checkout may change white space.
+    detail = String(text.filter { !$0.isWhitespace }.stableHash, radix: 16)
   }
 
   package var quotingServer: Finding {

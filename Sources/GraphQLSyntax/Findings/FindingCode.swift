@@ -17,6 +17,8 @@ package enum FindingCode: String, CaseIterable, Sendable {
   case uncheckedBody = "unchecked-body"
   case unknownPlaceholder = "unknown-placeholder"
   case unpairedReply = "unpaired-reply"
+  case quotedJSON = "quoted-json"
+  case undecodableReply = "undecodable-reply"
 
   // Contracts and requests
   case unknownOperation = "unknown-operation"
@@ -29,6 +31,10 @@ package enum FindingCode: String, CaseIterable, Sendable {
   case unmatchedRequest = "unmatched-request"
   case invalidRequest = "invalid-request"
   case handlerFailed = "handler-failed"
+  case unfinishedHandler = "unfinished-handler"
+  case unknownScenario = "unknown-scenario"
+  case unusedStub = "unused-stub"
+  case missingRequest = "missing-request"
 
   // Drift
   case breakingChange = "breaking-change"
@@ -122,7 +128,7 @@ package enum FindingCode: String, CaseIterable, Sendable {
     case .unselectedField, .placeholderTypename, .noEnvelope, .trailingComma, .duplicateKey, .unmatchedSelector,
       .unreachableContract, .unsupportedFeature, .dangerousChange, .staleLock, .providerErrors, .unusedFragment,
       .deprecated, .uncheckedBody, .unknownPlaceholder, .conflictingSchemas, .unreadEntry, .emptyPath, .unreadSource,
-      .unpairedReply:
+      .unpairedReply, .quotedJSON, .unfinishedHandler, .unknownScenario, .unusedStub:
       .warning
     default:
       .error

@@ -22,9 +22,10 @@ extension FindingCode {
     switch self {
     case .missingField, .unknownField, .unselectedField, .wrongType, .nullValue, .unknownEnumValue, .wrongTypename,
       .placeholderTypename, .malformedResponse, .noEnvelope, .invalidJSON, .trailingComma, .duplicateKey,
-      .uncheckedBody, .unknownPlaceholder, .unpairedReply:
+      .uncheckedBody, .unknownPlaceholder, .unpairedReply, .quotedJSON, .undecodableReply:
       .body
-    case .unreachableContract, .unsupportedFeature, .replayFailed, .unmatchedRequest, .handlerFailed:
+    case .unreachableContract, .unsupportedFeature, .replayFailed, .unmatchedRequest, .handlerFailed,
+      .unfinishedHandler, .unknownScenario, .unusedStub, .missingRequest:
       .answer
     case .breakingChange, .dangerousChange, .staleLock:
       .drift

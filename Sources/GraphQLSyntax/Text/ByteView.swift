@@ -173,6 +173,8 @@ extension UInt8 {
   /// Whether this byte follows the first one of a multi-byte UTF-8 sequence.
   @_transparent @usableFromInline package var isContinuation: Bool { self & 0xC0 == 0x80 }
 
+  package var isUppercase: Bool { isLetter && lowercased != self }
+
   /// An ASCII letter in lower case; any other byte as it is.
   package var lowercased: UInt8 { isLetter ? self | 0x20 : self }
 
@@ -211,6 +213,9 @@ extension [UInt8] {
       $0.next(UInt8(ascii: first), UInt8(ascii: second), UInt8(ascii: third), from: Swift.min(start, count))
     }
   }
+
+  /// FNV-1a, which unlike `hashValue` is the same in every process.
+  package var stableHash: UInt64 { reduce(0xCBF2_9CE4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01B3 } }
 
   package func contains(_ text: String) -> Bool { offset(of: Array(text.utf8)) != nil }
 

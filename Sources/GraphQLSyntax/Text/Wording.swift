@@ -19,6 +19,23 @@ extension String {
     return head.endIndex == endIndex ? self : String(head) + "…"
   }
 
+  /// The words of a name or a sentence: `avatarURLString` has avatar, url and string.
+  package var lowercasedWords: [String] {
+    let bytes = Array(utf8)
+    var words: [[UInt8]] = [[]]
+    for (offset, byte) in bytes.enumerated() {
+      let isAfterCapital = offset > 0 && bytes[offset - 1].isUppercase
+      let isBeforeSmall = offset + 1 < bytes.count && bytes[offset + 1].isLetter && !bytes[offset + 1].isUppercase
+      if !(byte.isLetter || byte.isDigit)
+        || (byte.isUppercase && (!isAfterCapital || (isBeforeSmall && offset + 2 < bytes.count)))
+      {
+        words.append([])
+      }
+      if byte.isLetter || byte.isDigit { words[words.count - 1].append(byte.lowercased) }
+    }
+    return words.filter { !$0.isEmpty }.map(\.text)
+  }
+
   /// The text without ASCII white space at either end.
   package var trimmed: String {
     guard let first = utf8.firstIndex(where: { !$0.isWhitespace }),

@@ -13,6 +13,8 @@ package struct Expectation: Sendable {
   package let variables: [Value.Member]
   /// Whether the configured client had no hand in the operation, and so added nothing to it.
   package var isSentAsWritten = false
+  /// Whether the body is only what a test gives, of which the rest is filled in and what isn't selected is left out.
+  package var isOfGiven = false
 
   package static func operation(_ operation: ResolvedOperation, variables: [Value.Member]) -> Expectation {
     Expectation(level: .operation, operation: operation, variables: variables)
@@ -44,6 +46,11 @@ package struct BodyChecker: Sendable {
     -> [Finding]
   {
     let plan = SelectionPlan(schema: schema, operation: expectation.operation, variables: expectation.variables)
+    var body = body
+    if expectation.isOfGiven, let members = body.root.members {
+      body.root.kind = .object(
+        members.map { Value.Member($0.key, $0.key == .data ? plan.keyed($0.value) : $0.value, keySpan: $0.keySpan) })
+    }
     var envelope = Envelope(body: body, needsEnvelope: dialect.client != nil)
     guard let data = envelope.data(selectedBy: expectation.level == .operation ? expectation.operation : nil),
       let members = data.value.members
@@ -53,7 +60,8 @@ package struct BodyChecker: Sendable {
     if expectation.isSentAsWritten { dialect.client = .plain }
     func walk(observer: (any BodyObserver)?, gathersObjects: Bool) -> DataChecker {
       let checker = DataChecker(
-        plan: plan, dialect: dialect, source: body.source, isOpen: expectation.level != .operation, observer: observer)
+        plan: plan, dialect: dialect, source: body.source, level: expectation.level, isOfGiven: expectation.isOfGiven,
+        observer: observer)
       checker.path = data.path
       checker.errorPaths = envelope.errorPaths
       if gathersObjects { checker.objects = [] }
@@ -67,7 +75,8 @@ package struct BodyChecker: Sendable {
     }
     let checker = walk(observer: observer, gathersObjects: false)
     // Most bodies meet no open condition, and so pay for no second walk.
-    if plan.hasOpenConditions, !data.value.hasHoleAsKey, let objects = walk(observer: nil, gathersObjects: true).objects
+    if plan.hasOpenConditions, !expectation.isOfGiven, !data.value.hasHoleAsKey,
+      let objects = walk(observer: nil, gathersObjects: true).objects
     {
       checker.checkConditions(of: objects, hasNext: body.root[.hasNext]?.boolean)
     }

@@ -54,7 +54,9 @@ extension DataChecker {
       if hint.isEmpty, suggests { hint = Suggestions.hint(for: member.key, among: type.memberNames) }
       // Stray keys that suggest nothing usually come together, from an object of another type.
       let cause = hint.isEmpty ? type.name.description : coordinate.description
-      if hint.isEmpty, isOpen { hint = "; if it is an alias, pass the app's operations, or select it in `query`" }
+      if hint.isEmpty, level != .operation {
+        hint = "; if it is an alias, pass the app's operations, or select it in `query`"
+      }
       let message = "\(path.dotted) is \(isOpen ? "not" : "neither selected nor") a field of \(type.name)\(hint)"
       finding = Finding(.unknownField, message, at: location, about: coordinate).declared(type.name, at: type.location)
       finding.cause = cause

@@ -9,6 +9,9 @@ final class DataChecker {
   let source: Source
   /// Whether keys that aren't selected are checked as fields of the schema, since the selection is only partly known.
   let isOpen: Bool
+  let level: CheckLevel
+  /// Whether any key may be absent, since it is filled in.
+  private let isOfGiven: Bool
   let observer: (any BodyObserver)?
   @exclusivity(unchecked) var path: [PathStep] = []
   var findings: [Finding] = []
@@ -34,11 +37,16 @@ final class DataChecker {
 
   var schema: Schema { plan.schema }
 
-  init(plan: SelectionPlan, dialect: Dialect, source: Source, isOpen: Bool, observer: (any BodyObserver)?) {
+  init(
+    plan: SelectionPlan, dialect: Dialect, source: Source, level: CheckLevel, isOfGiven: Bool,
+    observer: (any BodyObserver)?
+  ) {
     self.plan = plan
     self.dialect = dialect
     self.source = source
-    self.isOpen = isOpen
+    self.level = level
+    self.isOfGiven = isOfGiven
+    isOpen = level != .operation || isOfGiven
     self.observer = observer
   }
 
@@ -194,6 +202,7 @@ final class DataChecker {
         check(member.value, as: definition.type, in: slot)
       }
     }
+    guard !isOfGiven else { return }
     if !isInOrder { reportAbsentKeys(of: object, members, layout) }
     if dialect.client == .apolloIOS, parent != nil { requireTypename(of: object, members, layout) }
   }

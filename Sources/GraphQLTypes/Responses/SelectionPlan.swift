@@ -61,6 +61,10 @@ package final class Slot {
     self.field = field
   }
 
+  /// What tells its selections from those of the same key on another type.
+  var selections: [ObjectIdentifier] {
+    (field.map { [ObjectIdentifier($0)] } ?? []) + parts.map { ObjectIdentifier($0.set) }
+  }
   package var isTypename: Bool { coordinate.member == .typename }
 }
 

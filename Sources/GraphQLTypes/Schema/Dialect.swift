@@ -5,6 +5,8 @@ package struct Dialect: Sendable {
   /// The client that is configured, which then needs every reply to have an envelope.
   package var client: Client?
   package var scalars: [Name: ScalarFormat] = [:]
+  /// The value to make up for a scalar.
+  package var examples: [Name: Value] = [:]
   /// Directives that operations may use though the schema doesn't declare them.
   package var undeclaredDirectives = Dialect.clientDirectives.union([.defer, .stream])
 

@@ -4,6 +4,12 @@ import GraphQLSyntax
 package struct SampleValues: Sendable {
   package let schema: Schema
   package let dialect: Dialect
+  private let styles = Locked<[Key: ScalarStyle]>([:])
+
+  private struct Key: Hashable {
+    let type: Name
+    let field: Name
+  }
 
   package init(schema: Schema, dialect: Dialect) {
     self.schema = schema
@@ -47,40 +53,16 @@ package struct SampleValues: Sendable {
     return Value(.object(members), value.span)
   }
 
-  /// A value of a scalar or an enum for a field called `name`. Another `serial` gives another value where it matters.
-  package func leaf(_ type: NamedType, named name: Name, serial: Int = 1) -> Value {
+  /// A value of a scalar or an enum for a field called `name`. It depends on nothing but the path to it from `data`.
+  package func leaf(_ type: NamedType, named name: Name, at path: [PathStep] = []) -> Value {
     if type.kind == .enumeration {
       return (type.members.first { !$0.isDeprecated } ?? type.members.first).map { Value($0.name.description) }
         ?? Value(.null)
     }
-    if type.name == .id { return Value(String(serial)) }
-    switch dialect.scalars[type.name] ?? likelyFormat(of: type.name, field: name) {
-    case .int: return Value(serial)
-    case .float: return Value(.number("1.5"))
-    case .boolean: return Value(.boolean(!name.description.hasPrefix("has")))
-    case .object: return Value(.object([]))
-    case .date: return Value("2025-01-31")
-    case .dateTime: return Value("2025-01-31T09:30:00Z")
-    case .uri: return Value("https://example.com/\(serial)")
-    case .uuid: return Value("00000000-0000-4000-8000-" + String(1_000_000_000_000 + serial).dropFirst())
-    case .pattern(let pattern, _): return Value(PatternSample.text(matching: pattern))
-    case .string:
-      return Value(name.description.lowercased().hasSuffix("email") ? "user\(serial)@example.com" : "\(name) \(serial)")
-    }
-  }
-
-  /// A guess from the scalar's name or, for a `String`, the field's.
-  private func likelyFormat(of scalar: Name, field: Name) -> ScalarFormat {
-    if scalar == .string {
-      let field = field.description
-      return field.hasSuffix("At") ? .dateTime : field.lowercased().hasSuffix("url") ? .uri : .string
-    }
-    let name = Array(scalar.description.lowercased().utf8)
-    if ["int", "bigint", "long", "int32", "int64", "positiveint", "awstimestamp"].contains(name.text) { return .int }
-    let clues: KeyValuePairs<String, ScalarFormat> = [
-      "float": .float, "boolean": .boolean, "datetime": .dateTime, "timestamp": .dateTime, "date": .date, "url": .uri,
-      "uri": .uri, "uuid": .uuid, "json": .object,
-    ]
-    return clues.first { name.offset(of: Array($0.key.utf8)) != nil }?.value ?? .string
+    if let example = dialect.examples[type.name] { return example }
+    let key = Key(type: type.name, field: name)
+    let style = styles.withLock { $0[key] } ?? ScalarStyle(of: type, field: name, dialect: dialect)
+    styles.withLock { $0[key] = style }
+    return style.value(named: name, at: path)
   }
 }

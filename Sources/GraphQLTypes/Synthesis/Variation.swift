@@ -30,52 +30,11 @@ package struct Variation: Hashable, Sendable {
     }
   }
 
-  /// An object of a reply, and what is selected of it.
-  private struct Place {
-    let shape: Shape
-    let declared: NamedType
-    let path: [PathStep]
-  }
-
-  /// Fragments can make the number of places exponential, so those nearest the root stand for all.
-  private static var placeLimit: Int { 10_000 }
-
   /// Every variation of a reply to the operation, from the root outward.
   package static func all(of operation: ResolvedOperation, in schema: Schema) -> [Variation] {
-    var variations: [Variation] = [.data, .error]
-    guard let root = schema.root(operation.definition.kind) else { return variations }
     var seen: Set<Variation> = []
-    func add(_ variation: Variation) { if seen.insert(variation).inserted { variations.append(variation) } }
-    let plan = SelectionPlan(schema: schema, operation: operation)
-    var places = [Place(shape: plan.rootShape(on: root), declared: root, path: [])]
-    var next = 0
-    while next < min(places.count, placeLimit) {
-      let place = places[next]
-      next += 1
-      let shared = place.declared.kind == .interface ? plan.layout(of: place.shape, on: place.declared).slots.count : -1
-      var visited: Set<Location?> = []
-      for type in place.declared.objectTypes.compactMap({ schema[$0] }) {
-        let slots = plan.layout(of: place.shape, on: type).slots
-        // An interface's implementer is a variation only if the operation selects something more of it.
-        if place.declared.kind.isAbstract, slots.count > shared {
-          add(Variation(kind: .type, path: place.path.dotted, value: type.name.description))
-        }
-        for slot in slots where visited.insert(slot.field?.location).inserted && place.path.count < Limits.nesting {
-          guard let reference = slot.definition?.type, let named = schema[reference.name] else { continue }
-          let steps = place.path + [.key(slot.key)]
-          let path = steps.dotted
-          if !reference.isNonNull { add(Variation(kind: .null, path: path)) }
-          if reference.isList { add(Variation(kind: .emptyList, path: path)) }
-          for value in named.members where named.kind == .enumeration {
-            add(Variation(kind: .enumValue, path: path, value: value.name.description))
-          }
-          if named.kind.isComposite {
-            places.append(Place(shape: plan.shape(inside: slot), declared: named, path: steps))
-          }
-        }
-      }
-    }
-    return variations
+    return [.data, .error]
+      + ReplyVariant.all(of: operation, in: schema).compactMap(\.variation).filter { seen.insert($0).inserted }
   }
 }
 

@@ -8,8 +8,8 @@ typealias Tree = GraphQLSyntax.Value
 /// A JSON value, written as a Swift literal: `["hero": ["name": "R2-D2", "height": 1.09, "home": nil]]`.
 ///
 /// An object keeps the order of its keys, though equality ignores it.
-public struct ContractValue: Equatable, Sendable, CustomStringConvertible {
-  let value: Tree
+public struct ContractValue: Hashable, Sendable, CustomStringConvertible {
+  var value: Tree
 
   init(_ value: Tree) { self.value = value }
 
@@ -64,12 +64,16 @@ public struct ContractValue: Equatable, Sendable, CustomStringConvertible {
   /// The entries, if this is an object.
   public var object: [String: ContractValue]? { value.members.map(Self.dictionary) }
 
-  /// The value for a key, if this is an object that has it.
-  public subscript(key: String) -> ContractValue? { value[key].map(ContractValue.init) }
+  /// The value for a key, if this is an object that has it. Setting it to `nil` removes the key; ``null`` is a value.
+  public subscript(key: String) -> ContractValue? {
+    get { value[key].map(ContractValue.init) }
+    set { value = value.setting([.key(Name(key))], to: newValue?.value) }
+  }
 
   /// The item at an index, if this is an array that has it.
   public subscript(index: Int) -> ContractValue? {
-    value.items.flatMap { $0.indices.contains(index) ? ContractValue($0[index]) : nil }
+    get { value[[.index(index)]].map(ContractValue.init) }
+    set { value = value.setting([.index(index)], to: newValue?.value) }
   }
 
   /// Decodes the value as a type of the app's.
@@ -84,6 +88,17 @@ public struct ContractValue: Equatable, Sendable, CustomStringConvertible {
 
   /// Whether two values mean the same, whatever the order of their keys and the spelling of their numbers.
   public static func == (left: ContractValue, right: ContractValue) -> Bool { left.value.isEquivalent(to: right.value) }
+
+  /// Hashes what the value means.
+  public func hash(into hasher: inout Hasher) {
+    if let object {
+      hasher.combine(Set(object.keys))
+    } else if let array {
+      hasher.combine(array)
+    } else {
+      hasher.combine(value.canonicalNumber ?? value.json)
+    }
+  }
 }
 
 extension ContractValue: ExpressibleByNilLiteral, ExpressibleByBooleanLiteral, ExpressibleByIntegerLiteral,

@@ -1,0 +1,166 @@
+import ContractCore
+import Foundation
+import GraphQLSyntax
+import GraphQLTypes
+
+/// The other half of a contract: that the app takes every reply that the schema allows.
+///
+/// These try a full reply, and then one change at a time: each nullable field null, each list empty, each enum value and
+/// each possible type. A null item of a list, and an enum value or a type that the schema doesn't have yet, only warn.
+extension ContractStub {
+  /// Checks that a model decodes every `data` that the server may send to an operation.
+  ///
+  /// - Parameters:
+  ///   - type: The model of the reply's `data`.
+  ///   - query: The operation and its fragments.
+  ///   - variables: Values that decide `@skip` and `@include`. Without them, conditional fields are there.
+  ///   - operationName: The operation meant, if `query` has several.
+  ///   - schema: SDL or introspection JSON, as a file or a folder.
+  ///   - config: A `.contracts.yml`, whose `scalars` say what custom scalars look like.
+  ///   - decoder: The decoder that the app uses.
+  ///   - file: The file to blame.
+  ///   - line: The line to blame.
+  /// - Returns: The warnings.
+  /// - Throws: ``ContractFailure``, with an `undecodable-reply` for each reply that it doesn't decode.
+  @discardableResult
+  public static func checkDecoding<Model: Decodable>(
+    _ type: Model.Type, of query: some CustomStringConvertible, variables: [String: ContractValue] = [:],
+    operationName: String? = nil,
+    schema: URL, config: URL? = nil, decoder: JSONDecoder = JSONDecoder(), file: StaticString = #filePath,
+    line: UInt = #line
+  ) throws -> [ContractFinding] {
+    try StubSetup(schema: schema, config: config).checkDecoding(
+      type, of: query, variables: variables, operationName: operationName, decoder: decoder,
+      at: .line(Int(line), of: "\(file)"))
+  }
+
+  /// Checks that a model decodes every `data` that a project's server may send to an operation.
+  @discardableResult
+  public static func checkDecoding<Model: Decodable>(
+    _ type: Model.Type, of query: some CustomStringConvertible, variables: [String: ContractValue] = [:],
+    operationName: String? = nil,
+    project: ContractProject, decoder: JSONDecoder = JSONDecoder(), file: StaticString = #filePath, line: UInt = #line
+  ) throws -> [ContractFinding] {
+    try StubSetup(project, from: file).checkDecoding(
+      type, of: query, variables: variables, operationName: operationName, decoder: decoder,
+      at: .line(Int(line), of: "\(file)"))
+  }
+
+  /// Runs the app's own code once for each reply that the server may send to an operation.
+  ///
+  /// - Parameters:
+  ///   - operationName: The operation, which `body` must send each time.
+  ///   - project: Its contracts answer the other requests, and generated replies what they don't.
+  ///   - file: The file to blame.
+  ///   - line: The line to blame.
+  ///   - isolation: The actor that `body` runs on.
+  ///   - body: Makes a client on the stub's session, and calls it. It should throw if the app can't take the reply.
+  /// - Returns: The warnings.
+  /// - Throws: ``ContractFailure``, with an `undecodable-reply` for each throw, and the stub's own errors.
+  @discardableResult
+  public static func explore(
+    _ operationName: String, project: ContractProject, file: StaticString = #filePath, line: UInt = #line,
+    isolation: isolated (any Actor)? = #isolation, _ body: (ContractStub) async throws -> Void
+  ) async throws -> [ContractFinding] {
+    try await ContractStub(project: project, unstubbed: .generate, file: file, line: line).explore(operationName, body)
+  }
+
+  /// Runs the app's own code once for each reply that a schema allows to an operation.
+  @discardableResult
+  public static func explore(
+    _ operationName: String, schema: URL, config: URL? = nil, file: StaticString = #filePath, line: UInt = #line,
+    isolation: isolated (any Actor)? = #isolation, _ body: (ContractStub) async throws -> Void
+  ) async throws -> [ContractFinding] {
+    try await ContractStub(schema: schema, config: config, unstubbed: .generate, file: file, line: line).explore(
+      operationName, body)
+  }
+
+  private func explore(
+    _ name: String, isolation: isolated (any Actor)? = #isolation, _ body: (ContractStub) async throws -> Void
+  )
+    async throws -> [ContractFinding]
+  {
+    let location = core.engine.location
+    var ofStub: [Finding] = []
+    /// The request that the app sent, and what it threw.
+    func run(_ variant: ReplyVariant?) async throws -> (execution: Execution, error: (any Error)?) {
+      reset()
+      let contract = try ContractFailure.catching(at: location) { try answer(name, filling: variant?.given) }
+      var thrown: (any Error)?
+      do { try await body(self) } catch { thrown = error }
+      try Task.checkCancellation()
+      await core.awaitHandlers()
+      ofStub = (ofStub + core.findings.errors).distinct
+      let known = core.engine.setting.catalog.named(Name(name)).first.map { Execution($0, values: []) }
+      let sent = core.engine.calls.last { $0.operationName?.isSpelled(name) == true }
+      guard core.engine.hasAnswered(by: contract), let execution = sent?.execution ?? known else {
+        throw ContractFailure(
+          findings: (ofStub + [silence(of: name, isFirst: variant == nil, thrown)]).map(ContractFinding.init))
+      }
+      return (execution, thrown)
+    }
+    let full = try await run(nil)
+    guard let project = core.engine.setting.project, ofStub.isEmpty else {
+      throw ContractFailure(findings: ofStub.map(ContractFinding.init))
+    }
+    var exploration = Exploration(of: full.execution, in: project, takenBy: "the app", at: location)
+    if let error = full.error { try ContractFailure.catching(at: location) { try exploration.record(error, for: nil) } }
+    for variant in exploration.variants {
+      guard let error = try await run(variant).error else { continue }
+      try ContractFailure.catching(at: location) { try exploration.record(error, for: variant) }
+    }
+    return try (ofStub + exploration.findings).warningsOrFailure()
+  }
+
+  private func answer(_ name: String, filling given: Value?) throws -> Contract {
+    let location = core.engine.location
+    let contract = Contract(
+      name: nil, origin: .endpoint, location: location,
+      target: .graphQL(try GraphQLSelector(names: [NameUse(Name(name), at: location)]), variables: []),
+      uncheckedReason: "it may be a later schema's",
+      producer: FixedProducer(Reply(body: Body(.fill(given ?? Value(.object([])), errors: nil)))))
+    _ = try core.override(with: [contract])
+    return contract
+  }
+
+  private func silence(of name: String, isFirst: Bool, _ error: (any Error)?) -> Finding {
+    let sent = listed(core.engine.calls.map { $0.operationName?.description ?? $0.call.summary }, "and")
+    let advice = isFirst ? "it sent \(sent)" : "a cache may have answered, so make the client anew inside the closure"
+    let message =
+      "the app didn't send \(name)\(isFirst ? "" : " again") to the stub, so its replies weren't tried; \(advice)"
+    return Finding(.missingRequest, message + (error.map { "; it threw \($0)" } ?? ""), at: core.engine.location)
+  }
+}
+
+extension StubSetup {
+  fileprivate func checkDecoding<Model: Decodable>(
+    _ type: Model.Type, of query: some CustomStringConvertible, variables: [String: ContractValue],
+    operationName: String?,
+    decoder: JSONDecoder, at location: Location
+  ) throws -> [ContractFinding] {
+    try ContractFailure.catching(at: location) {
+      let project = try project()
+      let values = ContractValue.members(variables)
+      let execution = Execution(
+        try project.operation(in: query, named: operationName, at: location).operation, from: .text, values: values)
+      let request = project.check(
+        Exchange(
+          .executions([execution]), variables: .pinned(values, in: location.source, mustBeDeclared: true), reply: nil)
+      ).request
+      guard !request.hasErrors else { throw FatalFindings(request.errors) }
+      var exploration = Exploration(of: execution, in: project, takenBy: "\(type)", at: location)
+      for variant in [nil] + exploration.variants {
+        let data = Data(try exploration.data(of: variant).jsonBytes())
+        do { _ = try decoder.decode(type, from: data) } catch { try exploration.record(error, for: variant) }
+      }
+      return Array(exploration.findings)
+    }.warningsOrFailure()
+  }
+}
+
+extension [Finding] {
+  fileprivate func warningsOrFailure() throws -> [ContractFinding] {
+    guard !hasErrors else { throw ContractFailure(findings: filter(\.isError).map(ContractFinding.init)) }
+    return map(ContractFinding.init)
+  }
+}

@@ -1,0 +1,73 @@
+import ContractCore
+import Foundation
+import GraphQLSyntax
+
+/// What the app has sent, and what was wrong.
+extension ContractStub {
+  /// What was sent so far, in order. A batch appears as one request for each of its operations.
+  public var requests: [StubRequest] { core.engine.calls.map(StubRequest.init) }
+
+  /// The requests so far for the operation of this name.
+  public func requests(named name: String) -> [StubRequest] {
+    core.engine.calls.filter { $0.operationName?.isSpelled(name) == true }.map(StubRequest.init)
+  }
+
+  /// Waits for a request, which may have come already. Each is returned only once, so the next call gives the next.
+  ///
+  /// - Parameters:
+  ///   - name: The name of its operation, or nil for any request.
+  ///   - timeout: How long to wait.
+  ///   - file: The file to blame.
+  ///   - line: The line to blame.
+  ///   - predicate: A further test of it.
+  /// - Returns: The request, whose response may not have been sent yet.
+  /// - Throws: ``ContractFailure``, if none comes in time.
+  @discardableResult
+  public func nextRequest(
+    _ name: String? = nil, timeout: Duration = .seconds(10), file: StaticString = #filePath, line: UInt = #line,
+    where predicate: @Sendable (StubRequest) -> Bool = { _ in true }
+  ) async throws -> StubRequest {
+    let call = try await core.nextCall(until: .now() + min(max(timeout.seconds, 0), 1e8)) { call in
+      (name.map { call.operationName?.isSpelled($0) == true } ?? true) && predicate(StubRequest(call))
+    }
+    if let call { return StubRequest(call) }
+    let sent = core.engine.calls.map { $0.operationName?.description ?? $0.call.summary }
+    let message =
+      "no \(sent.contains { $0 == name ?? $0 } ? "further " : "")request\(name.map { " for \($0)" } ?? "") came in \(timeout); "
+      + "the app has sent \(listed(sent, "and"))"
+    throw ContractFailure(findings: [
+      ContractFinding(Finding(.missingRequest, message, at: .line(Int(line), of: "\(file)")))
+    ])
+  }
+
+  /// The names of the stubs that have answered nothing, leaving out those of other scenarios than the chosen one.
+  public var unusedStubs: [String] { core.unusedContracts.map(\.name) }
+
+  /// Every error and warning so far.
+  public var findings: [ContractFinding] { core.findings.map(ContractFinding.init) }
+
+  /// Throws a ``ContractFailure`` with every error so far: misses, bad requests and bad replies. It first gives the
+  /// handlers that are still running two seconds to return.
+  public func verify() throws { try verify(strict: false) }
+
+  /// As ``verify()``. If `strict`, it also fails on warnings, and on stubs that have answered nothing, other than the
+  /// contracts of a ``ContractProject``.
+  public func verify(strict: Bool) throws {
+    core.waitForHandlers()
+    var faults = Array(core.findings).filter { strict || $0.isError }
+    if strict {
+      let unused = core.unusedContracts.filter { $0.origin == .endpoint || !setup.isOfProject }
+      faults += core.engine.setting.configuration.rules.judge(
+        unused.map { Finding(.unusedStub, "the stub \(Value($0.name).json) has answered no request", at: $0.location) })
+    }
+    if !faults.isEmpty { throw ContractFailure(findings: faults.map(ContractFinding.init)) }
+  }
+
+  /// The findings, once the handlers that are still running have had time to return.
+  package var finalFindings: [ContractFinding] {
+    get async {
+      await core.awaitHandlers()
+      return findings
+    }
+  }
+}

@@ -1,0 +1,18 @@
+import ContractCore
+
+/// Holds back the responses that are ``StubResponse/held(by:)`` it, so that a test can look at the app while it waits.
+public final class StubGate: Sendable {
+  let core = Gate()
+
+  /// A gate that is closed.
+  public init() {}
+
+  /// Whether responses pass.
+  public var isOpen: Bool { core.isOpen }
+
+  /// Lets the held responses go, and later ones pass.
+  public func open() { core.open() }
+
+  /// Holds later responses back again.
+  public func close() { core.close() }
+}

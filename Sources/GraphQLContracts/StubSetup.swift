@@ -1,0 +1,91 @@
+import ContractCore
+import ContractFiles
+import Foundation
+import GraphQLSyntax
+
+/// The files that a test names, and the loader for them.
+package struct StubSetup: Equatable, Sendable {
+  package var contracts: [URL] = []
+  private var schema: URL?
+  private var config: URL?
+  private var named: ContractProject?
+  /// The Swift file that `nearest` is looked for from.
+  private var anchor = ""
+
+  /// A schema and the app's operations are parsed once per process.
+  private static let cache = LoadCache()
+
+  package init(contracts: [URL] = [], schema: URL?, config: URL?) {
+    self.contracts = contracts
+    self.schema = schema
+    self.config = config
+  }
+
+  package init(_ project: ContractProject, from file: StaticString) {
+    named = project
+    anchor = "\(file)"
+  }
+
+  /// Whether the contracts are a whole project's, of which no one test uses all.
+  var isOfProject: Bool { named != nil }
+
+  /// Whether it names no schema but the one that `outer` does, so that its stubs can go on top of that one's.
+  package func canOverride(_ outer: StubSetup) -> Bool {
+    guard let project = named else {
+      return [schema, config].allSatisfy { $0 == nil }
+        || (schema == outer.schema && [nil, outer.config].contains(config))
+    }
+    return project.name == outer.named?.name && (try? configurationPath()) == (try? outer.configurationPath())
+      && outer.isOfProject
+  }
+
+  func loader() throws -> ProjectLoader {
+    var projects = try (configurationPath().map(Configuration.init(path:)) ?? .detached).projects
+    let schema = try schema.map(Self.path)
+    let chosen = try position(among: projects, schema: schema)
+    for index in projects.indices { projects[index].isInRun = index == chosen }
+    if let schema { projects[chosen].schema = [schema] }
+    let paths = try isOfProject && contracts.isEmpty ? projects[chosen].contractPaths : contracts.map(Self.path)
+    var loader = ProjectLoader(projects, scope: .contracts(in: paths))
+    loader.cache = Self.cache
+    return loader
+  }
+
+  private func configurationPath() throws -> String? {
+    guard let project = self.named else { return try config.map(Self.path) }
+    let named = try project.configuration.map(Self.path)
+    if let named, !Files.isFolder(named) { return named }
+    let folders = sequence(first: named ?? FilePath.folder(of: anchor)) {
+      named == nil && $0.count > 1 ? FilePath.folder(of: $0) : nil
+    }
+    let paths = folders.lazy.flatMap { folder in Configuration.defaultNames.map { FilePath.join(folder, $0) } }
+    guard let path = paths.first(where: Files.exists) else {
+      let place = named.map { "in \($0)" } ?? "beside \(anchor) or above it"
+      let advice =
+        "run `contracts init`, or, where the tests run apart from their sources, bundle it and pass `.at(url)`"
+      throw Finding(.missingFile, "there is no \(Configuration.defaultPath) \(place); \(advice)", at: nil)
+    }
+    return path
+  }
+
+  private func position(among projects: [Configuration], schema: String?) throws -> Int {
+    let names = projects.compactMap(\.projectName)
+    if let name = named?.name {
+      guard let position = names.firstIndex(of: name) else {
+        throw Configuration.absence(ofProject: name, among: names)
+      }
+      return position
+    }
+    guard projects.count > 1 else { return 0 }
+    if let schema, let position = projects.firstIndex(where: { $0.isOwn(schema: schema) }) { return position }
+    let advice = isOfProject ? "with `.named(_:)`" : "by passing its own schema as `schema:`"
+    throw Finding(
+      .invalidConfiguration, "the configuration has the projects \(listed(names, "and")); choose one \(advice)", at: nil
+    )
+  }
+
+  private static func path(of url: URL) throws -> String {
+    guard url.isFileURL || url.scheme == nil else { throw SchemaLoader.refusal(of: url.absoluteString) }
+    return url.path
+  }
+}

@@ -1,0 +1,160 @@
+import GraphQLSyntax
+
+/// A reply that differs from the full one in one thing.
+package struct ReplyVariant: Sendable {
+  enum Change: Sendable {
+    case null, emptyList, nullItem
+    case enumValue(Name)
+    /// It isn't told apart if the operation selects nothing of it that it doesn't of all.
+    case type(Name, isToldApart: Bool)
+    /// What a later schema may add.
+    case futureEnumValue, futureType
+  }
+
+  /// A key on the way to the change.
+  struct Step: Sendable {
+    let key: Name
+    let type: TypeReference
+    let coordinate: Coordinate
+    /// The type of the object that has it, if that could be another.
+    let owner: Name?
+    var isSemanticallyNonNull = false
+  }
+
+  /// An object of a reply, and what is selected of it.
+  private struct Place {
+    let shape: Shape
+    let declared: NamedType
+    let route: [Step]
+  }
+
+  /// Fragments can make the number of places exponential, so those nearest the root stand for all.
+  private static var placeLimit: Int { 10_000 }
+  /// Of an interface with more implementers, one stands for those that the operation doesn't tell apart.
+  private static var implementerLimit: Int { 32 }
+
+  let route: [Step]
+  let change: Change
+
+  private var last: Step { route[route.count - 1] }
+  package var path: [PathStep] { route.map { .key($0.key) } }
+  package var coordinate: Coordinate { last.coordinate }
+
+  /// What `coverage` counts it as, if it does.
+  var variation: Variation? {
+    switch change {
+    case .null: Variation(kind: .null, path: path.dotted)
+    case .emptyList: Variation(kind: .emptyList, path: path.dotted)
+    case .enumValue(let name): Variation(kind: .enumValue, path: path.dotted, value: name.description)
+    case .type(let name, true): Variation(kind: .type, path: path.dotted, value: name.description)
+    case .type, .nullItem, .futureEnumValue, .futureType: nil
+    }
+  }
+
+  /// Whether a server sends it with no error beside it.
+  package var isPossible: Bool { if case .null = change { !last.isSemanticallyNonNull } else { true } }
+
+  /// Whether it is only wise to take it, as against a must.
+  package var isAdvisory: Bool {
+    switch change {
+    case .nullItem, .futureEnumValue, .futureType: true
+    case .null, .emptyList, .enumValue, .type: false
+    }
+  }
+
+  /// Why it may come: "Book.pages is Int, so it may be null".
+  package var reason: String {
+    let head = "\(coordinate) is \(last.type), "
+    return switch change {
+    case .null: head + "so it may be null"
+    case .emptyList: head + "so it may be empty"
+    case .nullItem: head + "so an item may be null"
+    case .enumValue(let name): head + "so it may be \(name)"
+    case .type(let name, _): head + "so it may be of type \(name)"
+    case .futureEnumValue: head + "to which the server may add a value"
+    case .futureType: head + "to which the server may add a type"
+    }
+  }
+
+  /// The choices of type that it rests on, each as a path and a name. A variant that is such a choice ends with its own.
+  package var choices: [String] {
+    let outer = route.indices.compactMap { index in route[index].owner.map { "\(Array(path[..<index]).dotted) \($0)" } }
+    if case .type(let name, _) = change { return outer + ["\(path.dotted) \(name)"] }
+    return outer
+  }
+
+  package var isChoiceOfType: Bool { if case .type = change { true } else { false } }
+
+  /// What to give of `data`, so that filling in the rest makes this reply.
+  package var given: Value {
+    func listed(_ value: Value, as type: TypeReference) -> Value {
+      type.item.map { Value([Value](repeating: listed(value, as: $0), count: 2)) } ?? value
+    }
+    var value =
+      switch change {
+      case .null: Value(.null)
+      case .emptyList: Value([])
+      case .nullItem: Value([Value(.null)])
+      case .enumValue(let name): listed(Value(name.description), as: last.type)
+      case .futureEnumValue: listed(Value("FUTURE_VALUE"), as: last.type)
+      case .type(let name, _): listed(Value(object: ["__typename": Value(name.description)]), as: last.type)
+      case .futureType: listed(Value(object: ["__typename": Value("FutureType")]), as: last.type)
+      }
+    for index in route.indices.reversed() {
+      let typename = route[index].owner.map { [Value.Member(.typename, Value($0.description))] } ?? []
+      value = Value(.object(typename + [Value.Member(route[index].key, value)]))
+      if index > 0 { value = listed(value, as: route[index - 1].type) }
+    }
+    return value
+  }
+
+  /// From the root outward.
+  package static func all(of operation: ResolvedOperation, in schema: Schema, variables: [Value.Member] = [])
+    -> [ReplyVariant]
+  {
+    guard let root = schema.root(operation.definition.kind) else { return [] }
+    let plan = SelectionPlan(schema: schema, operation: operation, variables: variables)
+    var variants: [ReplyVariant] = []
+    var places = [Place(shape: plan.rootShape(on: root), declared: root, route: [])]
+    var next = 0
+    while next < min(places.count, placeLimit) {
+      let place = places[next]
+      next += 1
+      let isAbstract = place.declared.kind.isAbstract
+      let shared = place.declared.kind == .interface ? plan.layout(of: place.shape, on: place.declared).slots.count : -1
+      let types = place.declared.objectTypes.compactMap { schema[$0] }
+      var visited: Set<[ObjectIdentifier]> = []
+      var hasPlainType = false
+      for type in types {
+        let slots = plan.layout(of: place.shape, on: type).slots
+        if isAbstract, slots.count > shared || !hasPlainType || types.count <= implementerLimit {
+          variants.append(ReplyVariant(route: place.route, change: .type(type.name, isToldApart: slots.count > shared)))
+          hasPlainType = hasPlainType || slots.count <= shared
+        }
+        for slot in slots where visited.insert(slot.selections).inserted && place.route.count < Limits.nesting {
+          guard let reference = slot.definition?.type, let named = schema[reference.name] else { continue }
+          let step = Step(
+            key: slot.key, type: reference, coordinate: slot.coordinate, owner: isAbstract ? type.name : nil,
+            isSemanticallyNonNull: schema.isSemanticallyNonNull(reference, in: slot))
+          variants += changes(of: reference, named: named, in: slot, schema).map {
+            ReplyVariant(route: place.route + [step], change: $0)
+          }
+          if named.kind.isComposite {
+            places.append(Place(shape: plan.shape(inside: slot), declared: named, route: place.route + [step]))
+          }
+        }
+      }
+    }
+    return variants
+  }
+
+  private static func changes(of type: TypeReference, named: NamedType, in slot: Slot, _ schema: Schema) -> [Change] {
+    var changes: [Change] = type.isNonNull ? [] : [.null]
+    if let item = type.item {
+      changes +=
+        item.isNonNull || schema.isSemanticallyNonNull(item, in: slot) ? [.emptyList] : [.emptyList, .nullItem]
+    }
+    if named.kind == .enumeration { changes += named.memberNames.map(Change.enumValue) + [.futureEnumValue] }
+    return changes + (named.kind.isAbstract ? [.futureType] : [])
+  }
+}

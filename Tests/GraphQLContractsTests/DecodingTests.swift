@@ -1,0 +1,136 @@
+import Foundation
+import GraphQLContracts
+import TestSupport
+import Testing
+
+#if canImport(FoundationNetworking)
+  import FoundationNetworking
+#endif
+
+private enum Episode: String, Decodable {
+  case newHope = "NEWHOPE"
+  case empire = "EMPIRE"
+  case jedi = "JEDI"
+}
+
+private enum EarlyEpisode: String, Decodable {
+  case newHope = "NEWHOPE"
+  case empire = "EMPIRE"
+}
+
+private enum Kind: String, Decodable {
+  case human = "Human"
+  case droid = "Droid"
+  case ship = "Ship"
+}
+
+private enum LivingKind: String, Decodable {
+  case human = "Human"
+  case droid = "Droid"
+}
+
+private struct Model<Rank: Decodable, Episode: Decodable, Kind: Decodable, Count: Decodable>: Decodable {
+  struct Human: Decodable {
+    let rank: Rank
+    let appearsIn: [Episode]
+  }
+
+  struct Result: Decodable {
+    let kind: Kind
+  }
+
+  let count: Count
+  let human: Human?
+  let search: [Result]
+}
+
+struct DecodingTests {
+  private static let query =
+    "query Q { count human(id: 1) { rank appearsIn } search { kind: __typename ... on Human { name } } }"
+
+  private func errors(_ type: (some Decodable).Type) async throws -> [String] {
+    try await failure { try ContractStub.checkDecoding(type, of: Self.query, schema: Fixture.url) }.map {
+      String($0.message.prefix { $0 != ":" }.split(separator: ", and ")[0])
+    }
+  }
+
+  @Test func aRightModelOnlyHearsOfWhatTheSchemaMayGain() throws {
+    let warnings = try ContractStub.checkDecoding(
+      Model<Int?, Episode, Kind, Int>.self, of: Self.query, schema: Fixture.url)
+    #expect(warnings.map(\.path) == ["data.search", "data.human.appearsIn"])
+    #expect(
+      try ContractStub.checkDecoding(Model<Int?, String, String, Int>.self, of: Self.query, schema: Fixture.url) == [])
+  }
+
+  @Test func eachPlantedFaultIsFoundOnce() async throws {
+    #expect(try await errors(Model<Int, Episode, Kind, Int>.self) == ["Human.rank is Int, so it may be null"])
+    #expect(
+      try await errors(Model<Int?, EarlyEpisode, Kind, Int>.self) == [
+        "Human.appearsIn is [Episode!]!, so it may be JEDI"
+      ])
+    #expect(
+      try await errors(Model<Int?, Episode, LivingKind, Int>.self) == [
+        "Query.search is [Result!]!, so it may be of type Ship"
+      ])
+    #expect(try await errors(Model<Int?, Episode, Kind, String>.self) == ["Query.count is Int!, so it may be 1"])
+  }
+
+  @Test func aFieldOfOneTypeIsVariedOnThatType() async throws {
+    struct Found: Decodable {
+      struct Item: Decodable {
+        init(from decoder: any Decoder) throws {
+          let value = try ContractValue(from: decoder)
+          if value["length"] == .null { throw CocoaError(.coderValueNotFound) }
+        }
+      }
+      let search: [Item]
+    }
+    let query = "{ search { ... on Human { height } ... on Ship { length } } }"
+    let findings = try await failure { try ContractStub.checkDecoding(Found.self, of: query, schema: Fixture.url) }
+    #expect(findings.map(\.path) == ["data.search.length"])
+  }
+
+  @Test func theAppsDecoderIsUsed() async throws {
+    struct Clock: Decodable { let now: Date? }
+    let decoder = JSONDecoder()
+    #expect(
+      try await failure { try ContractStub.checkDecoding(Clock.self, of: "{ now }", schema: Fixture.url) }.map(\.path)
+        == ["data.now"])
+    decoder.dateDecodingStrategy = .iso8601
+    #expect(try ContractStub.checkDecoding(Clock.self, of: "{ now }", schema: Fixture.url, decoder: decoder) == [])
+  }
+
+  @Test func anInvalidQueryIsNoPass() async throws {
+    #expect(
+      try await failure { try ContractStub.checkDecoding(ContractValue.self, of: "{ nope }", schema: Fixture.url) }.map(
+        \.code) == ["undefined-field"])
+  }
+
+  @MainActor @Test func exploringRunsTheAppsOwnCodeOnEachReply() async throws {
+    var replies: Set<ContractValue> = []
+    let findings = try await failure {
+      try await ContractStub.explore("Q", schema: Fixture.url) { stub in
+        _ = try await stub.send("{ count }")
+        let reply = try await stub.send("query Q { human(id: 1) { rank height } }")
+        replies.insert(reply)
+        if reply[path: "data.human.height"] == .null { throw CocoaError(.coderValueNotFound) }
+      }
+    }
+    #expect(replies.count == 4)
+    #expect(findings.map(\.path) == ["data.human.height"])
+  }
+
+  @Test func exploringFailsIfTheOperationIsNeverSentOrIsCached() async throws {
+    #expect(
+      try await failure { try await ContractStub.explore("Q", schema: Fixture.url) { _ in } }.map(\.code) == [
+        "missing-request"
+      ])
+    var cached: ContractValue?
+    let findings = try await failure {
+      try await ContractStub.explore("Q", schema: Fixture.url) { stub in
+        if cached == nil { cached = try await stub.send("query Q { old }") }
+      }
+    }
+    #expect(findings.map(\.code) == ["missing-request"])
+  }
+}
