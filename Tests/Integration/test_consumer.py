@@ -1,6 +1,6 @@
 """The library and the plugins, from a separate package that depends on this one by a git URL.
 
-Its manifest and its tests are the Swift snippets of the README and of the library's manual.
+Its manifest and its tests are the Swift snippets of the README and of the manual's pages on the library.
 """
 
 import re
@@ -12,6 +12,9 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
+PAGES = ("README.md", "docs/library.md", "docs/decoding.md")
+MANUAL_URL = "https://example.com/contracts.git"
+FAULTS = ROOT / "Tests/Integration/consumer/XCTestFaults.swift"
 
 
 def run(*command, cwd):
@@ -38,8 +41,21 @@ def edited(path, change):
         put(original)
 
 
-def snippets(page):
-    return re.findall(r"```swift\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+def swift_files(page):
+    """A page's snippets. One that imports nothing goes on in the file of the one before it."""
+    files: list[str] = []
+    for text in re.findall(r"```swift\n(.*?)```", (ROOT / page).read_text(), re.DOTALL):
+        if re.search(r"^import ", text, re.MULTILINE):
+            files.append(text)
+        else:
+            files[-1] += "\n" + text
+    return files
+
+
+def copy_example(folder):
+    for name in ("schema", "contracts"):
+        shutil.copytree(ROOT / name, folder / name)
+    shutil.copy(ROOT / ".contracts.yml", folder)
 
 
 @pytest.fixture(scope="module")
@@ -53,37 +69,44 @@ def app(tmp_path_factory):
     for command in (["init"], ["add", "."], ["commit", "-m", "Release"], ["tag", "0.1.0"]):
         assert run(*git, *command, cwd=library).returncode == 0
 
-    for name in ("schema", "contracts"):
-        shutil.copytree(ROOT / name, app / name)
-    shutil.copy(ROOT / ".contracts.yml", app)
+    copy_example(app)
+    copy_example(app / "Tests/AppTests/Graph")
     (app / "Sources/App").mkdir(parents=True)
     (app / "Sources/App/App.swift").write_text("public enum App {}\n")
-    (app / "Tests/AppTests").mkdir(parents=True)
-    manifest, *tests = snippets("docs/library.md")
-    assert '.package(path: "../contracts")' in manifest
-    url = f'.package(url: "{library.as_uri()}", from: "0.1.0")'
-    (app / "Package.swift").write_text(manifest.replace('.package(path: "../contracts")', url))
-    for index, text in enumerate(snippets("README.md") + tests):
+    files = [text for page in PAGES for text in swift_files(page)]
+    (manifest,) = (text for text in files if "import PackageDescription" in text)
+    files.remove(manifest)
+    assert MANUAL_URL in manifest
+    (app / "Package.swift").write_text(manifest.replace(MANUAL_URL, library.as_uri()))
+    for index, text in enumerate(files):
         (app / f"Tests/AppTests/Snippet{index}.swift").write_text(text)
     return app
 
 
 def test_the_snippets_build_with_no_warnings_and_pass(app):
     result = run("swift", "test", cwd=app)
-    assert result.returncode == 0 and "warning:" not in result.stdout, result.stdout
-    assert "Executed 1 test" in result.stdout and re.search(r"Test run with \d+ tests.* passed", result.stdout)
+    assert result.returncode == 0 and not re.search(r"warning:|recorded a warning", result.stdout), result.stdout
+    count = sum(text.count("@Test") for page in PAGES for text in swift_files(page))
+    assert "Executed 1 test" in result.stdout and re.search(rf"Test run with {count} tests.* passed", result.stdout)
 
 
-def test_the_xctest_helper_fails_a_test_that_misses(app):
-    path = app / "Tests/AppTests/Miss.swift"
-    path.write_text(
-        "import GraphQLContractsTesting\nimport XCTest\n"
-        "final class Miss: XCTestCase {\n  func testMiss() async throws {\n"
-        '    _ = try? await makeContractStub().session.graphQLRequest(url: endpoint, query: "{ a }")\n  }\n}\n'
-    )
-    result = run("swift", "test", "--filter", "Miss", cwd=app)
-    path.unlink()
-    assert result.returncode != 0 and re.search(r"Miss.swift:5: error: .*\[unmatched-request\]", result.stdout)
+@pytest.fixture(scope="module")
+def xctest_output(app):
+    """What XCTest prints of the tests in FAULTS, some of which are meant to fail."""
+    with edited(app / "Tests/AppTests" / FAULTS.name, lambda _: FAULTS.read_text()):
+        result = run("swift", "test", "--filter", "XCTestFaults", cwd=app)
+    assert result.returncode != 0 and "Executed 3 tests" in result.stdout, result.stdout
+    return result.stdout
+
+
+@pytest.mark.parametrize("code", ["unmatched-request", "wrong-type"])
+def test_xctest_reports_a_miss_and_a_bad_endpoint_at_their_own_lines(xctest_output, code):
+    (line,) = (number for number, text in enumerate(FAULTS.read_text().splitlines(), 1) if text.endswith(f"// {code}"))
+    assert re.search(rf"/{FAULTS.name}:{line}: error: .*\[{code}\]", xctest_output), xctest_output
+
+
+def test_a_bad_endpoint_that_an_xctest_expects_is_no_failure(xctest_output):
+    assert re.search(r"testAnExpectedBadEndpoint\W* passed", xctest_output), xctest_output
 
 
 def test_drift_fails_the_command_plugin(app):

@@ -1,0 +1,22 @@
+import GraphQLContracts
+import GraphQLContractsTesting
+import XCTest
+
+/// Run by `test_consumer.py`, beside the manual's snippets. A comment names the finding that is due on its line.
+final class XCTestFaults: XCTestCase {
+  func testAMiss() async throws {
+    let stub = try makeContractStub()  // unmatched-request
+    _ = try? await stub.session.graphQLRequest(url: API.url, query: "{ a }")
+  }
+
+  func testABadEndpoint() throws {
+    _ = try makeContractStub(schema: schemaURL) {
+      GraphQLEndpoint(.query("{ featureFlag }"), response: .graphQL(data: ["featureFlag": 7]))  // wrong-type
+    }
+  }
+
+  func testAnExpectedBadEndpoint() {
+    let bad = GraphQLEndpoint(.query("{ featureFlag }"), response: .graphQL(data: ["featureFlag": 7]))
+    XCTAssertThrowsError(try makeContractStub(schema: schemaURL) { bad })
+  }
+}
