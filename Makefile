@@ -15,6 +15,7 @@ test: libraries
 # The command against a real GraphQL server, and the library and plugins from another package.
 integration: libraries $(TOOLS)
 	swift build --product contracts
+	swift build --product FillDriver
 	$(PYTHON) -m pytest -q -p no:cacheprovider Tests/Integration
 
 # Fails if a program written against a release would no longer compile. It needs those commits in the clone.

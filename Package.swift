@@ -60,5 +60,7 @@ let package = Package(
     .testTarget(name: "ContractReportsTests", dependencies: ["CommandSupport", "contracts"]),
     .testTarget(name: "ContractAuthoringTests", dependencies: ["CommandSupport", "contracts"]),
     .testTarget(name: "CommandTests", dependencies: ["CommandSupport", "contracts"]),
+
+    .executableTarget(name: "FillDriver", dependencies: ["GraphQLContracts"], path: "Tests/Integration/filler"),
   ]
 )
