@@ -13,7 +13,7 @@ extension ContractStub {
   /// - Parameters:
   ///   - type: The model of the reply's `data`.
   ///   - query: The operation and its fragments.
-  ///   - variables: Values that decide `@skip` and `@include`. Without them, conditional fields are there.
+  ///   - variables: Values that decide `@skip` and `@include`. For each that isn't given, both are tried.
   ///   - operationName: The operation meant, if `query` has several.
   ///   - schema: SDL or introspection JSON, as a file or a folder.
   ///   - config: A `.contracts.yml`, whose `scalars` say what custom scalars look like.
@@ -82,32 +82,36 @@ extension ContractStub {
   {
     let location = core.engine.location
     var ofStub: [Finding] = []
-    /// The request that the app sent, and what it threw.
-    func run(_ variant: ReplyVariant?) async throws -> (execution: Execution, error: (any Error)?) {
+    /// What the app threw. With no trial, the reply is the full one.
+    func run(_ trial: Exploration.Trial?) async throws -> (any Error)? {
       reset()
-      let contract = try ContractFailure.catching(at: location) { try answer(name, filling: variant?.given) }
+      let contract = try ContractFailure.catching(at: location) { try answer(name, filling: trial?.given) }
       var thrown: (any Error)?
       do { try await body(self) } catch { thrown = error }
       try Task.checkCancellation()
       await core.awaitHandlers()
       ofStub = (ofStub + core.findings.errors).distinct
-      let known = core.engine.setting.catalog.named(Name(name)).first.map { Execution($0, values: []) }
-      let sent = core.engine.calls.last { $0.operationName?.isSpelled(name) == true }
-      guard core.engine.hasAnswered(by: contract), let execution = sent?.execution ?? known else {
+      guard core.engine.hasAnswered(by: contract) else {
         throw ContractFailure(
-          findings: (ofStub + [silence(of: name, isFirst: variant == nil, thrown)]).map(ContractFinding.init))
+          findings: (ofStub + [silence(of: name, isFirst: trial == nil, thrown)]).map(ContractFinding.init))
       }
-      return (execution, thrown)
+      return thrown
     }
-    let full = try await run(nil)
-    guard let project = core.engine.setting.project, ofStub.isEmpty else {
-      throw ContractFailure(findings: ofStub.map(ContractFinding.init))
+    let thrown = try await run(nil)
+    let known = core.engine.setting.catalog.named(Name(name)).first.map { Execution($0, values: []) }
+    let sent = calls(named: name).compactMap { $0.execution ?? known }
+    guard let project = core.engine.setting.project, let first = sent.first, ofStub.isEmpty else {
+      let findings = ofStub.isEmpty ? [silence(of: name, isFirst: true, thrown)] : ofStub
+      throw ContractFailure(findings: findings.map(ContractFinding.init))
     }
-    var exploration = Exploration(of: full.execution, in: project, takenBy: "the app", at: location)
-    if let error = full.error { try ContractFailure.catching(at: location) { try exploration.record(error, for: nil) } }
-    for variant in exploration.variants {
-      guard let error = try await run(variant).error else { continue }
-      try ContractFailure.catching(at: location) { try exploration.record(error, for: variant) }
+    var exploration = Exploration(
+      of: first, and: Array(sent.dropFirst()), in: project, takenBy: "the app", at: location)
+    if let thrown {
+      try ContractFailure.catching(at: location) { try exploration.record(thrown, for: exploration.full) }
+    }
+    for trial in exploration.others {
+      guard let error = try await run(trial) else { continue }
+      try ContractFailure.catching(at: location) { try exploration.record(error, for: trial) }
     }
     return try (ofStub + exploration.findings).warningsOrFailure()
   }
@@ -127,7 +131,9 @@ extension ContractStub {
     let sent = listed(core.engine.calls.map { $0.operationName?.description ?? $0.call.summary }, "and")
     let advice = isFirst ? "it sent \(sent)" : "a cache may have answered, so make the client anew inside the closure"
     let message =
-      "the app didn't send \(name)\(isFirst ? "" : " again") to the stub, so its replies weren't tried; \(advice)"
+      calls(named: name).contains { $0.execution != nil }
+      ? "an override of the closure's own answered \(name), so its replies weren't tried; stub only other operations there"
+      : "the app didn't send \(name)\(isFirst ? "" : " again") to the stub, so its replies weren't tried; \(advice)"
     return Finding(.missingRequest, message + (error.map { "; it threw \($0)" } ?? ""), at: core.engine.location)
   }
 }
@@ -149,10 +155,8 @@ extension StubSetup {
       ).request
       guard !request.hasErrors else { throw FatalFindings(request.errors) }
       var exploration = Exploration(of: execution, in: project, takenBy: "\(type)", at: location)
-      for variant in [nil] + exploration.variants {
-        let data = Data(try exploration.data(of: variant).jsonBytes())
-        do { _ = try decoder.decode(type, from: data) } catch { try exploration.record(error, for: variant) }
-      }
+      exploration.varyOpenConditions()
+      try exploration.tryAll { _ = try decoder.decode(type, from: Data($0)) }
       return Array(exploration.findings)
     }.warningsOrFailure()
   }

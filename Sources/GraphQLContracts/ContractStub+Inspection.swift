@@ -8,8 +8,10 @@ extension ContractStub {
   public var requests: [StubRequest] { core.engine.calls.map(StubRequest.init) }
 
   /// The requests so far for the operation of this name.
-  public func requests(named name: String) -> [StubRequest] {
-    core.engine.calls.filter { $0.operationName?.isSpelled(name) == true }.map(StubRequest.init)
+  public func requests(named name: String) -> [StubRequest] { calls(named: name).map(StubRequest.init) }
+
+  func calls(named name: String) -> [ReceivedCall] {
+    core.engine.calls.filter { $0.operationName?.isSpelled(name) == true }
   }
 
   /// Waits for a request, which may have come already. Each is returned only once, so the next call gives the next.
@@ -27,21 +29,31 @@ extension ContractStub {
     _ name: String? = nil, timeout: Duration = .seconds(10), file: StaticString = #filePath, line: UInt = #line,
     where predicate: @Sendable (StubRequest) -> Bool = { _ in true }
   ) async throws -> StubRequest {
-    let call = try await core.nextCall(until: .now() + min(max(timeout.seconds, 0), 1e8)) { call in
-      (name.map { call.operationName?.isSpelled($0) == true } ?? true) && predicate(StubRequest(call))
+    func isNamed(_ call: ReceivedCall) -> Bool { name.map { call.operationName?.isSpelled($0) == true } ?? true }
+    let call = try await core.nextCall(until: .now() + min(max(timeout.seconds, 0), 1e8)) {
+      isNamed($0) && predicate(StubRequest($0))
     }
     if let call { return StubRequest(call) }
     let sent = core.engine.calls.map { $0.operationName?.description ?? $0.call.summary }
+    let named = core.engine.calls.filter(isNamed)
+    let refused = named.count { !predicate(StubRequest($0)) }
+    let wanted = "\(named.count > refused ? "further " : "")request\(name.map { " for \($0)" } ?? "")"
     let message =
-      "no \(sent.contains { $0 == name ?? $0 } ? "further " : "")request\(name.map { " for \($0)" } ?? "") came in \(timeout); "
+      "no \(wanted)\(refused > 0 ? " that passes `where`" : "") came in \(timeout); "
       + "the app has sent \(listed(sent, "and"))"
     throw ContractFailure(findings: [
       ContractFinding(Finding(.missingRequest, message, at: .line(Int(line), of: "\(file)")))
     ])
   }
 
-  /// The names of the stubs that have answered nothing, leaving out those of other scenarios than the chosen one.
-  public var unusedStubs: [String] { core.unusedContracts.map(\.name) }
+  /// The names of the stubs that have answered nothing, leaving out those of other scenarios than the chosen one, and
+  /// a suite's in a test whose own trait overrides them.
+  public var unusedStubs: [String] { unusedContracts.map(\.name) }
+
+  private var unusedContracts: [Contract] {
+    let inherited = inherited.withLock { $0 }
+    return core.unusedContracts.filter { !inherited.contains($0) }
+  }
 
   /// Every error and warning so far.
   public var findings: [ContractFinding] { core.findings.map(ContractFinding.init) }
@@ -52,22 +64,30 @@ extension ContractStub {
 
   /// As ``verify()``. If `strict`, it also fails on warnings, and on stubs that have answered nothing, other than the
   /// contracts of a ``ContractProject``.
+  @_disfavoredOverload
   public func verify(strict: Bool) throws {
     core.waitForHandlers()
-    var faults = Array(core.findings).filter { strict || $0.isError }
+    let findings = Array(core.findings)
+    var faults = findings.filter { strict || $0.isError }
+    // A handler that never returns is a way to test loading, so this can't fail. It mustn't pass in silence either.
+    for finding in findings where finding.code == .unfinishedHandler && !strict { print(ContractFinding(finding)) }
     if strict {
-      let unused = core.unusedContracts.filter { $0.origin == .endpoint || !setup.isOfProject }
+      let unused = unusedContracts.filter { $0.origin == .endpoint || !setup.isOfProject }
       faults += core.engine.setting.configuration.rules.judge(
         unused.map { Finding(.unusedStub, "the stub \(Value($0.name).json) has answered no request", at: $0.location) })
     }
     if !faults.isEmpty { throw ContractFailure(findings: faults.map(ContractFinding.init)) }
   }
 
-  /// The findings, once the handlers that are still running have had time to return.
+  /// Gives the handlers that are still running two seconds to return. ``verify()`` does so too, but blocks its thread,
+  /// which a handler that needs the test's actor can't get past.
+  public func waitForHandlers() async { await core.awaitHandlers() }
+
+  /// All that a test has met, once the handlers that are still running have had time to return.
   package var finalFindings: [ContractFinding] {
     get async {
-      await core.awaitHandlers()
-      return findings
+      await waitForHandlers()
+      return core.findingsOfAllTime.map(ContractFinding.init)
     }
   }
 }

@@ -24,6 +24,8 @@ public final class ContractStub: Sendable {
   package let setup: StubSetup
   private let lease: ProtocolSlots.Lease
   private let ownSession = Once<URLSession>()
+  /// The stubs of the outer traits, if an inner one has gone on top. They are there for other tests too.
+  let inherited = Locked<Set<Contract>>([])
 
   /// Makes a stub. Contract files answer first, in the order given, and then `endpoints`.
   ///
@@ -61,7 +63,7 @@ public final class ContractStub: Sendable {
   }
 
   /// Makes a stub from a `.contracts.yml`, whatever the working directory is. `endpoints` answer ahead of the project's
-  /// contracts.
+  /// contracts, but for a ``CatchAllEndpoint``.
   public convenience init(
     project: ContractProject, scenario: String? = nil, unstubbed: Unstubbed = .fail, file: StaticString = #filePath,
     line: UInt = #line,
@@ -85,8 +87,11 @@ public final class ContractStub: Sendable {
     try change {
       let loaded = try files.contracts(in: setting)
       let own = try endpoints.contracts(catalog: setting.catalog)
-      try core.add(setup.isOfProject ? loaded : loaded + own)
-      if setup.isOfProject, !own.isEmpty { _ = try core.override(with: own) }
+      func isAhead(_ contract: Contract) -> Bool {
+        if case .anything = contract.target { false } else { setup.isOfProject }
+      }
+      try core.add(loaded + own.filter { !isAhead($0) })
+      if own.contains(where: isAhead) { _ = try core.override(with: own.filter(isAhead)) }
       if unstubbed == .generate { try core.generateForUnstubbed() }
     }
     core.markStart()
@@ -142,17 +147,20 @@ public final class ContractStub: Sendable {
   }
 
   /// Puts an inner trait's stubs and choices on top, as part of what ``reset()`` returns to.
-  package func override(with inner: StubSetup, scenario: String?, unstubbed: Unstubbed, endpoints: [any StubEndpoint])
+  package func override(with inner: StubSetup, scenario: String?, unstubbed: Unstubbed?, endpoints: [any StubEndpoint])
     throws
   {
     if let scenario { self.scenario = scenario }
+    inherited.withLock { $0 = Set(core.engine.routes.contracts) }
     _ = try use(files: inner.contracts, endpoints)
     if unstubbed == .generate { try change(core.generateForUnstubbed) }
+    if unstubbed == .fail { core.failForUnstubbed() }
     core.markStart()
   }
 
   /// Returns the stub to how it was made. It forgets what was added or overridden since, the scenario that was chosen,
-  /// its cookies, and the requests and **findings** so far, so verify first.
+  /// its cookies, and the requests and **findings** so far, so verify first. The `contractStub` trait and
+  /// `makeContractStub` still report those findings.
   public func reset() {
     core.reset()
     for cookie in lease.cookies?.cookies ?? [] { lease.cookies?.deleteCookie(cookie) }

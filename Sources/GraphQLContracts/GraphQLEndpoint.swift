@@ -78,7 +78,7 @@ extension GraphQLEndpoint {
   /// - Parameters:
   ///   - method: The HTTP method, or nil for any.
   ///   - selector: Which requests it answers.
-  ///   - variables: Values that the request's variables must contain, as Swift values.
+  ///   - variables: Values that the request's variables must contain, as Swift values, with `nil` for null.
   ///   - absent: Variables that the request must not have, not even as null. Each may be a path, as `input.note` is.
   ///   - url: Where the request must go, for an app with several services. It may have more query items.
   ///   - headers: Headers that the request must have.
@@ -98,7 +98,7 @@ extension GraphQLEndpoint {
     scenario: String? = nil, times: Int? = nil, unchecked: String? = nil, response: StubResponse,
     file: StaticString = #filePath, line: UInt = #line
   ) {
-    let values = Result { try Value(converting: variables, using: nil, at: [.key(.variables)]) }
+    let values = Result { try Value(converting: variables, using: nil, nils: .absent, at: [.key(.variables)]) }
     var definition = StubDefinition(
       .graphQL(selector, variables: (try? values.get())?.members ?? []), method: method, headers: headers, name: name,
       scenario: scenario, times: times, unchecked: unchecked, response: response, file: file, line: line)

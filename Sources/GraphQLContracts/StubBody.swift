@@ -15,7 +15,13 @@ public struct StubBody: Sendable {
   }
 
   init(converting value: Any, using encoder: JSONEncoder?, as content: (Value) -> Body.Content) {
-    do { self.init(content(try Value(converting: value, using: encoder))) } catch {
+    do {
+      // Bytes on their own are JSON text, though a model's are a string in Base64.
+      let text = type(of: value) == Data.self ? (value as? Data).map { Source(path: "", bytes: Array($0)) } : nil
+      self.init(
+        content(
+          try text.map { try JSONParser.parse($0).root.placed(at: .none) } ?? Value(converting: value, using: encoder)))
+    } catch {
       self.init(.failure(Finding(error).message))
     }
   }
@@ -34,7 +40,8 @@ public struct StubBody: Sendable {
     json(value as Any)
   }
 
-  /// The JSON of any Swift value, as ``ContractValue/init(any:using:)`` makes it. If it has none, the stub reports that.
+  /// The JSON of any Swift value, as ``ContractValue/init(any:using:file:line:)`` makes it, or in `Data`. If it has none, the stub
+  /// reports that.
   @_disfavoredOverload
   public static func json(_ value: Any, using encoder: JSONEncoder? = nil) -> StubBody {
     StubBody(converting: value, using: encoder) { .value($0) }

@@ -71,7 +71,8 @@ public struct StubDefinition: Sendable {
   mutating func require(url: URL? = nil, absent: [String] = [], where predicate: (@Sendable (StubRequest) -> Bool)?) {
     guard url != nil || !absent.isEmpty || predicate != nil else { return }
     let wanted = url.map { RequestURL($0.absoluteString) }
-    conditions.filter = RequestFilter { received in
+    let variables = absent.map { Name(String($0.prefix { $0 != "." && $0 != "[" })) }
+    conditions.filter = RequestFilter(absentVariables: variables) { received in
       if let wanted, !received.call.request.url.includes(wanted) { return "needs the URL \(wanted.redacted)" }
       let request = StubRequest(received)
       if let sent = absent.first(where: { ContractValue(request.variables)[path: $0] != .none }) {

@@ -13,6 +13,6 @@ public final class StubGate: Sendable {
   /// Lets the held responses go, and later ones pass.
   public func open() { core.open() }
 
-  /// Holds later responses back again.
+  /// Holds back the responses to later requests. Those that came before still pass.
   public func close() { core.close() }
 }

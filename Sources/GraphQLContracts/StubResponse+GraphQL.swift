@@ -12,17 +12,24 @@ extension StubResponse {
     ok(body: StubBody(.value(Value(data: data?.value, errors: ContractValue(errors).value))))
   }
 
+  /// Errors from a literal that has variables in it, with `data` if it is given.
+  @_disfavoredOverload
+  public static func graphQL(data: ContractValue? = .none, errors: [any ContractValueConvertible]) -> StubResponse {
+    graphQL(data: data, errors: errors.map(\.contractValue))
+  }
+
   /// `data` from a literal that has variables or optionals in it.
   @_disfavoredOverload
   public static func graphQL<Key: StringProtocol>(
-    data: [Key: any ContractValueConvertible], errors: [ContractValue] = []
+    data: [Key: any ContractValueConvertible], errors: [any ContractValueConvertible] = []
   ) -> StubResponse {
     graphQL(data: data as Any, errors: errors)
   }
 
-  /// `data` from any Swift value, such as a `[String: Any]` or a model; see ``ContractValue/init(any:using:)``.
+  /// `data` from any Swift value, such as a `[String: Any]` or a model; see ``ContractValue/init(any:using:file:line:)``.
   @_disfavoredOverload
-  public static func graphQL(data: Any, errors: [ContractValue] = [], using encoder: JSONEncoder? = nil) -> StubResponse
+  public static func graphQL(data: Any, errors: [any ContractValueConvertible] = [], using encoder: JSONEncoder? = nil)
+    -> StubResponse
   {
     ok(body: StubBody(converting: data, using: encoder) { .value(Value(data: $0, errors: list(errors))) })
   }
@@ -38,18 +45,22 @@ extension StubResponse {
   /// A filled reply, from a literal that has variables or optionals in it.
   @_disfavoredOverload
   public static func graphQL<Key: StringProtocol>(
-    filling data: [Key: any ContractValueConvertible], errors: [ContractValue] = []
+    filling data: [Key: any ContractValueConvertible], errors: [any ContractValueConvertible] = []
   ) -> StubResponse {
     graphQL(filling: data as Any, errors: errors)
   }
 
-  /// A filled reply, from any Swift value, such as a `[String: Any]` or a model; see ``ContractValue/init(any:using:)``.
+  /// A filled reply, from any Swift value, such as a `[String: Any]` or a model; see ``ContractValue/init(any:using:file:line:)``.
   @_disfavoredOverload
-  public static func graphQL(filling data: Any, errors: [ContractValue] = [], using encoder: JSONEncoder? = nil)
+  public static func graphQL(
+    filling data: Any, errors: [any ContractValueConvertible] = [], using encoder: JSONEncoder? = nil
+  )
     -> StubResponse
   {
     ok(body: StubBody(converting: data, using: encoder) { .fill($0, errors: list(errors)) })
   }
 
-  private static func list(_ errors: [ContractValue]) -> Value? { errors.isEmpty ? nil : ContractValue(errors).value }
+  private static func list(_ errors: [any ContractValueConvertible]) -> Value? {
+    errors.isEmpty ? nil : errors.contractValue.value
+  }
 }

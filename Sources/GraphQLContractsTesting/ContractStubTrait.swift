@@ -10,7 +10,7 @@
   public struct ContractStubTrait: TestTrait, SuiteTrait, TestScoping {
     fileprivate let setup: StubSetup
     fileprivate let scenario: String?
-    fileprivate let unstubbed: ContractStub.Unstubbed
+    fileprivate let unstubbed: ContractStub.Unstubbed?
     fileprivate let file: StaticString
     fileprivate let line: UInt
     fileprivate let endpoints: @Sendable () throws -> [any StubEndpoint]
@@ -41,7 +41,7 @@
         let stub: ContractStub
         do {
           stub = try ContractStub(
-            setup, scenario: scenario, unstubbed: unstubbed, file: file, line: line, endpoints: endpoints)
+            setup, scenario: scenario, unstubbed: unstubbed ?? .fail, file: file, line: line, endpoints: endpoints)
         } catch let failure as ContractFailure {
           return record(failure.findings, in: test)
         }
@@ -84,9 +84,9 @@
       file: StaticString = #filePath, line: UInt = #line,
       @StubEndpointBuilder endpoints: @escaping @Sendable () throws -> [any StubEndpoint] = { [] }
     ) -> Self {
-      contractStub(
-        contracts: contracts, schema: schema, config: config, scenario: scenario, unstubbed: .fail, file: file,
-        line: line, endpoints: endpoints)
+      ContractStubTrait(
+        setup: StubSetup(contracts: contracts, schema: schema, config: config), scenario: scenario, unstubbed: nil,
+        file: file, line: line, endpoints: endpoints)
     }
 
     /// Gives each test a new stub, and says what becomes of a request that nothing matches.
@@ -102,9 +102,9 @@
         endpoints: endpoints)
     }
 
-    /// Gives each test a new stub from a `.contracts.yml`.
+    /// Gives each test a new stub from a `.contracts.yml`. With no `unstubbed`, that is the outer trait's, or `.fail`.
     public static func contractStub(
-      project: ContractProject, scenario: String? = nil, unstubbed: ContractStub.Unstubbed = .fail,
+      project: ContractProject, scenario: String? = nil, unstubbed: ContractStub.Unstubbed? = nil,
       file: StaticString = #filePath, line: UInt = #line,
       @StubEndpointBuilder endpoints: @escaping @Sendable () throws -> [any StubEndpoint] = { [] }
     ) -> Self {

@@ -25,11 +25,41 @@ struct TestingGlueTests {
     #expect(try !ContractStub.current.unusedStubs.contains("Count"))
   }
 
+  @Test(.contractStub(schema: Fixture.url))
+  func aSuitesStubsAreNotUnusedUnderATestsOwnTrait() throws {
+    #expect(try ContractStub.current.unusedStubs == [])
+  }
+
+  @Suite(.contractStub(unstubbed: .generate)) struct Generating {
+    @Test(.contractStub()) func anInnerTraitThatDoesNotSayGeneratesToo() async throws {
+      #expect(try await ContractStub.current.send("{ featureFlag }") == ["data": ["featureFlag": true]])
+    }
+
+  }
+
+  @Test func anInnerTraitCanFailWhatTheOuterWouldGenerate() async throws {
+    let test = try #require(Test.current)
+    // With another schema, the outer one has a stub of its own, and reports when its scope ends.
+    let outer = ContractStubTrait.contractStub(project: .nearest, unstubbed: .generate)
+    try await withKnownIssue {
+      try await outer.provideScope(for: test, testCase: Test.Case.current) {
+        try await ContractStubTrait.contractStub(unstubbed: .fail).provideScope(for: test, testCase: Test.Case.current)
+        {
+          _ = try? await ContractStub.current.send("{ featureFlag }")
+        }
+      }
+    } matching: { issue in
+      issue.comments.contains { $0.rawValue.contains("[unmatched-request]") }
+    }
+  }
+
   @Test func theStubsErrorsBecomeIssues() async throws {
     let (test, trait) = (try #require(Test.current), ContractStubTrait.contractStub(project: .nearest))
     try await withKnownIssue {
       try await trait.provideScope(for: test, testCase: Test.Case.current) {
         _ = try? await ContractStub.current.send("{ count }")
+        // It would hide them, where there is no `verify` to call first.
+        try ContractStub.current.reset()
       }
     } matching: { issue in
       issue.comments.contains { $0.rawValue.contains("[unmatched-request]") }

@@ -70,6 +70,66 @@ struct ControlTests {
     #expect(stub.requests(named: "Count").count == 2)
   }
 
+  @Test func aGateThatOpensAndClosesLetsGoWhatHadCome() async throws {
+    let gate = StubGate()
+    let stub = try ContractStub { GraphQLEndpoint(.operations("Count"), response: count(1).held(by: gate)) }
+    for _ in 0..<20 {
+      async let held = answer(of: stub)
+      try await stub.nextRequest()
+      gate.open()
+      gate.close()
+      #expect(try await held == 1)
+    }
+    var later = URLRequest(url: Fixture.endpoint, graphQLQuery: "query Count { count }")
+    later.timeoutInterval = 0.05
+    let error = await #expect(throws: URLError.self) { try await stub.session.data(for: later) }
+    #expect(error?.code == .timedOut)
+  }
+
+  @Test func aVerdictCoversEachRequestThatHasArrived() async throws {
+    for _ in 0..<100 {
+      let stub = try ContractStub()
+      async let _ = answer(of: stub)
+      try await stub.nextRequest()
+      #expect(stub.errorCodes == ["unmatched-request"])
+    }
+  }
+
+  @MainActor @Test func aHandlerThatNeedsTheTestsActorIsAwaited() async throws {
+    let stub = try ContractStub(schema: Fixture.url) {
+      GraphQLEndpoint(
+        .operations("Count"), response: .dynamic { _ in await MainActor.run { .graphQL(data: ["count": "x"]) } })
+    }
+    async let _ = answer(of: stub)
+    try await stub.nextRequest()
+    // Beside other tests, the handler may get its turn only after one wait has ended.
+    for _ in 0..<30 where stub.errorCodes.isEmpty { await stub.waitForHandlers() }
+    #expect(stub.errorCodes == ["wrong-type"])
+  }
+
+  @Test func anOverrideThatWasRemovedUnusedIsUnused() throws {
+    let stub = try ContractStub()
+    try stub.use(endpoint(1)).remove()
+    #expect(stub.unusedStubs == ["Count"])
+    let verify = stub.verify
+    try verify()
+  }
+
+  @Test func aCatchAllComesAfterAProjectsContracts() async throws {
+    let stub = try ContractStub(project: .nearest) { CatchAllEndpoint { _ in throw URLError(.badURL) } }
+    #expect(try await stub.send("query Viewer { viewer { name } }")["data"] != .none)
+  }
+
+  @Test func aRequestThatAPredicateRefusesIsSaid() async throws {
+    let stub = try ContractStub { endpoint(1) }
+    _ = try await answer(of: stub)
+    let findings = try await failure { try await stub.nextRequest("Count", timeout: .zero) { _ in false } }
+    #expect(
+      findings.map(\.message) == [
+        "no request for Count that passes `where` came in 0.0 seconds; the app has sent Count"
+      ])
+  }
+
   @Test func aRequestThatNeverComesIsSaid() async throws {
     let stub = try ContractStub { endpoint(1) }
     _ = try await answer(of: stub)

@@ -44,6 +44,17 @@ private struct Model<Rank: Decodable, Episode: Decodable, Kind: Decodable, Count
   let search: [Result]
 }
 
+/// What a model throws on.
+private protocol Aversion {
+  static func rejects(_ data: ContractValue) -> Bool
+}
+
+private struct Picky<Dislike: Aversion>: Decodable {
+  init(from decoder: any Decoder) throws {
+    if Dislike.rejects(try ContractValue(from: decoder)) { throw CocoaError(.coderValueNotFound) }
+  }
+}
+
 struct DecodingTests {
   private static let query =
     "query Q { count human(id: 1) { rank appearsIn } search { kind: __typename ... on Human { name } } }"
@@ -75,19 +86,71 @@ struct DecodingTests {
     #expect(try await errors(Model<Int?, Episode, Kind, String>.self) == ["Query.count is Int!, so it may be 1"])
   }
 
+  private func paths(_ dislike: (some Aversion).Type, _ query: String) async throws -> [String?] {
+    func check<Dislike: Aversion>(_: Dislike.Type) throws -> [ContractFinding] {
+      try ContractStub.checkDecoding(Picky<Dislike>.self, of: query, schema: Fixture.url)
+    }
+    do { return try check(dislike).map(\.path) } catch let failure as ContractFailure {
+      return failure.findings.map(\.path)
+    }
+  }
+
   @Test func aFieldOfOneTypeIsVariedOnThatType() async throws {
-    struct Found: Decodable {
-      struct Item: Decodable {
-        init(from decoder: any Decoder) throws {
-          let value = try ContractValue(from: decoder)
-          if value["length"] == .null { throw CocoaError(.coderValueNotFound) }
+    enum NoLength: Aversion {
+      static func rejects(_ data: ContractValue) -> Bool { data[path: "search[0].length"] == .null }
+    }
+    #expect(
+      try await paths(NoLength.self, "{ search { ... on Human { height } ... on Ship { length } } }") == [
+        "data.search.length"
+      ])
+  }
+
+  @Test func aSharedFieldIsVariedOnEachType() async throws {
+    enum LonelyHuman: Aversion {
+      static func rejects(_ data: ContractValue) -> Bool { data["hero"] == ["__typename": "Human", "friends": nil] }
+    }
+    enum LonelyDroid: Aversion {
+      static func rejects(_ data: ContractValue) -> Bool { data["hero"] == ["__typename": "Droid", "friends": nil] }
+    }
+    let query = "{ hero { __typename friends { name } } }"
+    #expect(try await paths(LonelyHuman.self, query) == ["data.hero.friends"])
+    #expect(try await paths(LonelyDroid.self, query) == ["data.hero.friends"])
+  }
+
+  @Test func aListInAListIsVaried() async throws {
+    enum EmptyRow: Aversion {
+      static func rejects(_ data: ContractValue) -> Bool { data[path: "grid[0]"] == [] }
+    }
+    #expect(try await paths(EmptyRow.self, "{ grid }") == ["data.grid"])
+  }
+
+  @Test func anEnumAtSeveralPlacesIsBlamedOnTheOneThatThrows() async throws {
+    enum LateSecond: Aversion {
+      static func rejects(_ data: ContractValue) -> Bool { data[path: "human.b[0]"] == "JEDI" }
+    }
+    #expect(try await paths(LateSecond.self, "{ human(id: 1) { a: appearsIn b: appearsIn } }") == ["data.human.b"])
+  }
+
+  @Test func aConditionalFieldIsLeftOutUnlessItsVariableIsGiven() async throws {
+    struct Counted: Decodable { let count: Int }
+    let query = "query Q($all: Boolean!) { featureFlag count @include(if: $all) }"
+    let findings = try await failure { try ContractStub.checkDecoding(Counted.self, of: query, schema: Fixture.url) }
+    #expect(findings.map { $0.message.prefix { $0 != "," } } == ["$all may be false"])
+    #expect(
+      try ContractStub.checkDecoding(Counted.self, of: query, variables: ["all": true], schema: Fixture.url) == [])
+  }
+
+  @Test func exploringVariesWhatAnyOfTheRequestsSelects() async throws {
+    let query = "query Q($all: Boolean!) { count now @include(if: $all) }"
+    let findings = try await failure {
+      try await ContractStub.explore("Q", schema: Fixture.url) { stub in
+        for all in [false, true, false]
+        where try await stub.send(query, ["all": ContractValue(all)])[path: "data.now"] == .null {
+          throw CocoaError(.coderValueNotFound)
         }
       }
-      let search: [Item]
     }
-    let query = "{ search { ... on Human { height } ... on Ship { length } } }"
-    let findings = try await failure { try ContractStub.checkDecoding(Found.self, of: query, schema: Fixture.url) }
-    #expect(findings.map(\.path) == ["data.search.length"])
+    #expect(findings.map(\.path) == ["data.now"])
   }
 
   @Test func theAppsDecoderIsUsed() async throws {

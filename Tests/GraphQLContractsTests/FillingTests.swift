@@ -61,6 +61,34 @@ struct FillingTests {
     #expect(Set((friends + friends.flatMap { $0["friends"]?.array ?? [] }).map { $0["id"] }).count == 6)
   }
 
+  @Test func idsFollowTheArgumentsOnTheWayToThem() async throws {
+    func ids(_ arguments: String, _ variables: [String: ContractValue] = [:]) async throws -> ContractValue {
+      let declared = variables.isEmpty ? "" : "($text: String)"
+      return try await data(
+        "query Q\(declared) { search(\(arguments)) { ... on Human { friends { id } } } }", variables,
+        from: .graphQL(filling: [:]))
+    }
+    let first = try await ids(#"text: "a", first: 2"#)
+    #expect(try await ids("first: 2, text: $text, filter: null", ["text": "a"]) == first)
+    #expect(try await ids("first: 2, text: $text", ["text": "b"]) != first)
+  }
+
+  @Test func madeUpValuesReadAsAPlainSuccess() async throws {
+    let project = try Sandbox([
+      "schema.graphql": """
+      scalar NegativeInt type Query { user(userId: ID!): User! }
+      type User { id: ID! isDeleted: Boolean! isActive: Boolean! more: Boolean! totalCount: Int! debt: NegativeInt! imageUrl: String! }
+      """
+    ])
+    let reply = try await ContractStub(schema: project.url("schema.graphql"), unstubbed: .generate).send(
+      "{ user(userId: 7) { id isDeleted isActive more totalCount debt imageUrl } }")
+    #expect(
+      reply[path: "data.user"] == [
+        "id": "7", "isDeleted": false, "isActive": true, "more": false, "totalCount": 2, "debt": -1,
+        "imageUrl": "https://example.invalid/imageUrl/1",
+      ])
+  }
+
   @Test func aFieldThatAnErrorNamesIsNullUpToTheNearestThatCanBe() async throws {
     let response = StubResponse.graphQL(filling: [:], errors: [["message": "no", "path": ["hero", "name"]]])
     #expect(try await data("query Q { hero { name } count }", from: response) == ["hero": nil, "count": 1])

@@ -57,11 +57,51 @@ struct ValueTests {
     #expect(try ContractValue(any: Ship(), using: encoder)["built_on"] == 0)
   }
 
+  @Test func nilPropertiesBecomeNullInsideADictionaryWhoseKeysStay() throws {
+    struct Fleet: Encodable { let byName: [String: Ship] }
+    let encoder = JSONEncoder()
+    encoder.keyEncodingStrategy = .convertToSnakeCase
+    let fleet = try ContractValue(any: Fleet(byName: ["redFive": Ship()]), using: encoder)
+    #expect(fleet[path: "by_name.redFive.length"] == .null)
+  }
+
+  @Test func aModelAmongVariablesMatchesWhatAnAppEncodes() async throws {
+    struct Review: Encodable { var stars = 5, comment: String? }
+    let stub = try ContractStub {
+      GraphQLEndpoint(.operations("M"), variables: ["review": Review()], response: .ok(body: .json(1)))
+    }
+    #expect(try await stub.send("mutation M { a }", ["review": ContractValue(encoding: Review())]) == 1)
+  }
+
+  @Test func variablesStandAmongErrorsAndARequestsVariables() async throws {
+    let text = "no"
+    let errors = #""errors":[{"message":"no"}]"#
+    #expect(try await sent(.graphQL(errors: [text])) == "{\(errors)}")
+    #expect(try await sent(.graphQL(errors: [["message": text]])) == "{\(errors)}")
+    #expect(try await sent(.graphQL(data: ["a": nil], errors: [text])) == #"{\#(errors),"data":{"a":null}}"#)
+    let request = URLRequest(url: Fixture.endpoint, graphQLQuery: "{ a }", variables: ["id": text, "n": Int?.none])
+    #expect(try ContractValue(json: #require(request.httpBody))["variables"] == ["id": "no", "n": nil])
+  }
+
+  @Test func bytesAreJSONText() async throws {
+    #expect(try await sent(.ok(body: .json(Data(#"{"a": 1}"#.utf8)))) == #"{"a":1}"#)
+  }
+
+  @Test func aNumberInAPathIsAnIndexOfAnArray() {
+    let value: ContractValue = ["a": [["b": 1], ["b": 2]]]
+    #expect(value.setting("a.1.b", to: 3) == ["a": [["b": 1], ["b": 3]]])
+  }
+
+  @Test func aLargeWholeNumberSurvivesCoding() throws {
+    let text = Data("[12345678901234567890]".utf8)
+    #expect(try JSONEncoder().encode(JSONDecoder().decode(ContractValue.self, from: text)) == text)
+  }
+
   @Test func aValueWithNoJSONIsNamed() async throws {
     let findings = try await failure {
       try ContractStub { HTTPEndpoint(.GET, "/", response: .graphQL(data: ["a": [NSLock()]])) }
     }
-    #expect(findings.map(\.message) == ["a[0] is a NSLock, which has no JSON; make it Encodable"])
+    #expect(findings.map(\.message) == ["a[0] is of type NSLock, which has no JSON; make it Encodable"])
   }
 
   @Test func aValueIsEditedByPath() {

@@ -43,6 +43,22 @@ struct WarningTests {
       ])
   }
 
+  @Test func aMisspeltAbsentVariableIsSaid() async throws {
+    let stub = try ContractStub {
+      GraphQLEndpoint(.operations("Q"), absent: ["idd", "after"], response: .ok(body: .json(1)))
+    }
+    _ = try await stub.send("query Q($id: ID) { a(id: $id) }", ["id": 1])
+    #expect(stub.findings.map(\.message) == ["Q doesn't declare $idd, so it is always absent; did you mean id?"])
+  }
+
+  @Test func aFillOfWhichNothingIsSelectedIsSaid() async throws {
+    let stub = try ContractStub(schema: Fixture.url) {
+      GraphQLEndpoint(.operations("Q"), response: .graphQL(filling: ["featureFlag": true]))
+    }
+    _ = try await stub.send("query Q { count }")
+    #expect(try warnings(of: stub) == ["unselected-field"])
+  }
+
   @Test func aMutationOverGETIsSaid() async throws {
     let stub = try ContractStub { GraphQLEndpoint(.operations("M"), response: .ok(body: .json(1))) }
     _ = try await stub.send("mutation M { a }", method: .GET)

@@ -18,7 +18,7 @@ struct Audit {
   private var checked: [Contract: Int] = [:]
   /// The findings of bodies that no real request has been checked against yet.
   private var provisional: [Contract: JudgedFindings] = [:]
-  private var recorded = JudgedFindings()
+  private(set) var recorded = JudgedFindings()
   private var seen: Set<Statement> = []
   private var chosenScenarios: Set<String>
   private var knownScenarios: Set<String> = []
@@ -130,11 +130,25 @@ struct Audit {
         "the mutation \(mutation.title) was sent with GET, which a server refuses with 405; send it with POST"
       record(Finding(.invalidRequest, message, at: contract.location).with(.warning))
     }
+    if let operation = graphQL.runnable.first { record(rules.judge(vacuousAbsences(in: contract, for: operation))) }
     guard let project = setting.project else { return }
     let exchange = SentExchange(graphQL, answeredBy: contract, with: reply, in: project)
     if exchange.showsWhatIsSelected { provisional[contract] = nil }
     let said = Set(provisional[contract]?.map(Statement.init) ?? [])
     record(exchange.findings.keeping { said.isEmpty || !said.contains(Statement($0)) }.blaming(contract))
+  }
+
+  /// A query builder declares only the variables that it sends, so a name that is like none of them may still be right.
+  private func vacuousAbsences(in contract: Contract, for operation: ResolvedOperation) -> [Finding] {
+    guard let absent = contract.conditions.filter?.absentVariables, !absent.isEmpty else { return [] }
+    let declared = operation.definition.variables.map(\.name)
+    let isApps = operation.definition.name.map { !setting.catalog.named($0).isEmpty } ?? false
+    return absent.filter { !declared.contains($0) }.compactMap { name in
+      let hint = Suggestions.hint(for: name, among: declared)
+      guard isApps || !hint.isEmpty else { return nil }
+      let message = "\(operation.title) doesn't declare $\(name), so it is always absent\(hint)"
+      return Finding(.unknownVariable, message, at: contract.location).with(.warning)
+    }
   }
 }
 

@@ -10,6 +10,9 @@ package final class AuditedEngine: Sendable {
     var overrides = 0
     /// The positions of the calls that `nextCall` has given out.
     var awaited: Set<Int> = []
+    /// Overrides that were removed before they had answered anything.
+    var removedUnused: [Contract] = []
+    var findingsBeforeReset = JudgedFindings()
   }
 
   /// How long a verdict waits for handlers that are still running.
@@ -47,7 +50,16 @@ package final class AuditedEngine: Sendable {
     }
   }
 
-  package func removeOverride(_ number: Int) { engine.changeRoutes { $0.overrides.removeAll { $0.number == number } } }
+  package func removeOverride(_ number: Int) {
+    state.withLock { state in
+      let routes = engine.routes
+      guard let override = routes.overrides.first(where: { $0.number == number }) else { return }
+      state.removedUnused += override.router.contracts.filter(routes.isUnused)
+      engine.changeRoutes { $0.overrides.removeAll { $0.number == number } }
+    }
+  }
+
+  package func failForUnstubbed() { engine.changeRoutes { $0.fallback = nil } }
 
   /// Has each valid GraphQL request that no contract matches answered with a reply that is all made up.
   package func generateForUnstubbed() throws {
@@ -75,16 +87,19 @@ package final class AuditedEngine: Sendable {
   package func reset() {
     state.withLock { state in
       guard let start = state.start else { return }
+      state.audit.check(engine.takeEvents())
+      state.findingsBeforeReset = (state.findingsBeforeReset + state.audit.recorded).distinct
       engine.restart(with: start.routes)
       state.audit = start.audit
       state.awaited = []
+      state.removedUnused = []
     }
   }
 
   /// The active contracts that have answered nothing.
   package var unusedContracts: [Contract] {
     let routes = engine.routes
-    return routes.contracts.filter { routes.answers[$0] == nil && $0.isActive(in: routes.scenario) }
+    return routes.contracts.filter(routes.isUnused) + state.withLock { $0.removedUnused }
   }
 
   // MARK: Calls and findings
@@ -116,16 +131,22 @@ package final class AuditedEngine: Sendable {
     while !engine.running.isEmpty, stopwatch.seconds < Self.patience { await Gate().wait(until: .now() + 0.002) }
   }
 
-  /// Every error and warning so far.
-  package var findings: JudgedFindings {
+  /// Every error and warning since the start or the last reset.
+  package var findings: JudgedFindings { findings(after: JudgedFindings()) }
+
+  /// Those too that a reset has cleared.
+  package var findingsOfAllTime: JudgedFindings { findings(after: state.withLock { $0.findingsBeforeReset }).distinct }
+
+  private func findings(after earlier: JudgedFindings) -> JudgedFindings {
     state.withLock { state in
       let running = engine.running.sorted { $0.name < $1.name }.map {
         Finding(
           .unfinishedHandler,
-          "the handler of \(Value($0.name).json) is still running, so its reply hasn't been checked", at: $0.location)
+          "the handler of \(Value($0.name).json) is still running, so its reply hasn't been checked; "
+            + "if it needs the test's actor, call `await stub.waitForHandlers()` first", at: $0.location)
       }
       state.audit.check(engine.takeEvents())
-      return (state.audit.findings + engine.setting.configuration.rules.judge(running)).reworded {
+      return (earlier + state.audit.findings + engine.setting.configuration.rules.judge(running)).reworded {
         $0 = $0.placed(at: engine.location)
       }
     }

@@ -106,6 +106,8 @@ package final class Engine: Sendable {
     let decoded = DecodedRequest(request, parse: document)
     let calls = decoded.calls.isEmpty ? [Call(request, graphQL: nil)] : decoded.calls.map { Call(request, graphQL: $0) }
     let routed = calls.map { route(ReceivedCall(call: $0, uploads: decoded.uploads)) }
+    // Only once they are answered or counted as running, so that a verdict that follows one's arrival covers it.
+    defer { publish(routed.map(\.received)) }
     guard decoded.isBatch else { return response(for: routed[0]) }
     if let whole = routed.first(where: \.takesWholeBatch) { return response(for: whole) }
     let responses = routed.map(response)
@@ -146,25 +148,28 @@ package final class Engine: Sendable {
       }
       received.call.objections[ObjectIdentifier(filter)] = .some(filter.objection(received.taken(by: contract)))
     }
-    var arrival: Gate?
-    defer { arrival?.open() }
-    return state.withLock { state in
-      let contract = state.routes.take(received.call)
-      let taken = received.taken(by: contract)
-      state.calls.append(taken)
-      swap(&arrival, &state.arrival)
-      return Routed(received: taken, contract: contract)
+    let contract = state.withLock { $0.routes.take(received.call) }
+    return Routed(received: received.taken(by: contract), contract: contract)
+  }
+
+  private func publish(_ calls: [ReceivedCall]) {
+    let arrival = state.withLock { state in
+      state.calls += calls
+      defer { state.arrival = nil }
+      return state.arrival
     }
+    arrival?.open()
   }
 
   private func response(for routed: Routed) -> Response {
     let call = routed.received.call
+    let arrival = DispatchTime.now()
     guard let contract = routed.contract ?? fallback(for: call) else { return .now(miss(call)) }
     do {
       switch try production(for: routed.received, by: contract) {
       case .ready(let reply):
         let wire = send(reply, for: call, by: contract)
-        return reply.gates.isEmpty ? .now(wire) : .later { await wire.held(by: reply.gates) }
+        return reply.gates.isEmpty ? .now(wire) : .later { await wire.held(by: reply.gates, since: arrival) }
       case .pending(let produce):
         state.withLock { $0.running[contract, default: 0] += 1 }
         return .later { [self] in
@@ -178,7 +183,7 @@ package final class Engine: Sendable {
             wire = fail(call, in: contract, error)
           }
           state.withLock { $0.running[contract] = $0.running[contract].flatMap { $0 > 1 ? $0 - 1 : nil } }
-          return await wire.held(by: gates)
+          return await wire.held(by: gates, since: arrival)
         }
       }
     } catch {
@@ -259,8 +264,8 @@ extension ReceivedCall {
 }
 
 extension WireReply {
-  fileprivate func held(by gates: [Gate]) async -> WireReply {
-    for gate in gates { await gate.wait() }
+  fileprivate func held(by gates: [Gate], since arrival: DispatchTime) async -> WireReply {
+    for gate in gates { await gate.wait(since: arrival) }
     return self
   }
 }

@@ -25,13 +25,15 @@ package struct Routes: Sendable {
 
   /// In the order in which they are asked.
   var routers: [Router] { overrides.reversed().map(\.router) + [router] }
-  var contracts: [Contract] { routers.flatMap(\.contracts) }
+  package var contracts: [Contract] { routers.flatMap(\.contracts) }
 
   /// The active contracts that have a filter.
   var filtered: [Contract] {
     guard !overrides.isEmpty || !router.filtered.isEmpty else { return [] }
     return routers.flatMap(\.filtered).filter { $0.isActive(in: scenario) }
   }
+
+  func isUnused(_ contract: Contract) -> Bool { answers[contract] == nil && contract.isActive(in: scenario) }
 
   mutating func take(_ call: Call) -> Contract? {
     func route(by router: Router, from start: Int) -> Contract? {

@@ -88,7 +88,8 @@ enum ReplyParser {
     if let value = mapping["fill"] {
       contents.append(.fill(value, errors: mapping["errors"]))
     } else if let errors = mapping["errors"] {
-      throw mapping.fault("errors goes with fill; any other body has them in its own text", at: errors)
+      let advice = contents.isEmpty ? "write `fill: {}` to give no values" : "any other body has them in its own text"
+      throw mapping.fault("errors goes with fill; \(advice)", at: errors)
     }
     guard contents.count == 1 else {
       throw mapping.fault("body needs exactly one of json, text, yaml, file, template and fill", at: mapping.value)

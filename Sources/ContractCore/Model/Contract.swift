@@ -87,6 +87,11 @@ extension Contract: Hashable {
 package final class RequestFilter: Sendable {
   /// What it has against a request, if anything, in words that complete "the nearest stub ...".
   let objection: @Sendable (ReceivedCall) -> String?
+  /// The variables of which it needs all or a part to be absent.
+  let absentVariables: [Name]
 
-  package init(_ objection: @escaping @Sendable (ReceivedCall) -> String?) { self.objection = objection }
+  package init(absentVariables: [Name], _ objection: @escaping @Sendable (ReceivedCall) -> String?) {
+    self.absentVariables = absentVariables
+    self.objection = objection
+  }
 }

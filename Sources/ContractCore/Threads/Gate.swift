@@ -5,6 +5,7 @@ import GraphQLSyntax
 package final class Gate: Sendable {
   private struct State {
     var isOpen = false
+    var lastClosed: DispatchTime?
     var tickets = 0
     /// A ticket is here from before its task waits until it is let go.
     var waiters: [Int: CheckedContinuation<Void, Never>?] = [:]
@@ -25,12 +26,18 @@ package final class Gate: Sendable {
     for ticket in waiters.keys.sorted() { waiters[ticket]??.resume() }
   }
 
-  package func close() { state.withLock { $0.isOpen = false } }
+  package func close() {
+    state.withLock { state in
+      if state.isOpen { state.lastClosed = .now() }
+      state.isOpen = false
+    }
+  }
 
-  /// It returns early if the task is cancelled, or at the deadline.
-  package func wait(until deadline: DispatchTime? = nil) async {
+  /// It doesn't wait if the gate has been open since `start`, and returns early on cancellation or at the deadline.
+  package func wait(since start: DispatchTime? = nil, until deadline: DispatchTime? = nil) async {
     let ticket = state.withLock { state -> Int? in
       guard !state.isOpen else { return nil }
+      if let start, let closed = state.lastClosed, closed > start { return nil }
       state.tickets += 1
       state.waiters[state.tickets] = .some(nil)
       return state.tickets

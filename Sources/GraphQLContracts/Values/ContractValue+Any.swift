@@ -8,22 +8,36 @@ extension ContractValue {
   /// - Parameters:
   ///   - value: The value. Keys of dictionaries come out sorted.
   ///   - encoder: What encodes models and dates. The default writes dates in ISO 8601.
+  ///   - file: The file to blame.
+  ///   - line: The line to blame.
   /// - Throws: ``ContractFailure``, if any part of it has no JSON.
-  public init(any value: Any?, using encoder: JSONEncoder? = nil) throws {
-    self.init(try ContractFailure.catching(at: .line(1, of: "value")) { try Tree(converting: value, using: encoder) })
+  public init(any value: Any?, using encoder: JSONEncoder? = nil, file: StaticString = #filePath, line: UInt = #line)
+    throws
+  {
+    self.init(
+      try ContractFailure.catching(at: .line(Int(line), of: "\(file)")) { try Tree(converting: value, using: encoder) })
   }
 }
 
 extension Value {
+  /// What becomes of a model's nil properties.
+  enum NilProperties {
+    /// As in a reply, which has every key that is selected.
+    case null
+    /// As in a request, which an app encodes with a plain `JSONEncoder`.
+    case absent
+  }
+
   /// It throws a finding with no place.
-  init(converting any: Any?, using encoder: JSONEncoder?, at path: [PathStep] = []) throws {
+  init(converting any: Any?, using encoder: JSONEncoder?, nils: NilProperties = .null, at path: [PathStep] = []) throws
+  {
     guard path.count <= Limits.nesting else { throw Limits.tooDeep(at: nil) }
     guard let value = Self.unwrapped(any), !(value is NSNull) else {
       self.init(.null)
       return
     }
     func inner(_ value: Any?, _ step: PathStep) throws -> Value {
-      try Value(converting: value, using: encoder, at: path + [step])
+      try Value(converting: value, using: encoder, nils: nils, at: path + [step])
     }
     if let scalar = Self.scalar(value) {
       self = scalar
@@ -38,12 +52,12 @@ extension Value {
     } else if let own = value as? any ContractValueConvertible {
       self = own.contractValue.value
     } else if let model = value as? any Encodable {
-      self = try Self.encoded(model, using: encoder, at: path)
+      self = try Self.encoded(nils == .null ? keepingNulls(of: model) : model, using: encoder, at: path)
     } else if let raw = value as? any RawRepresentable {
       self = try Value(converting: raw.rawValue, using: encoder, at: path + [.key(Name("rawValue"))])
     } else {
       throw Finding(
-        .invalidContract, "\(path.dotted) is a \(type(of: value)), which has no JSON; make it Encodable", at: nil)
+        .invalidContract, "\(path.dotted) is of type \(type(of: value)), which has no JSON; make it Encodable", at: nil)
     }
   }
 
@@ -77,7 +91,7 @@ extension Value {
       encoder.outputFormatting = .sortedKeys
     }
     do {
-      return try JSONParser.parse(Source(path: "", bytes: Array(encoder.encode(keepingNulls(of: model))))).root.placed(
+      return try JSONParser.parse(Source(path: "", bytes: Array(encoder.encode(model)))).root.placed(
         at: .none)
     } catch {
       throw Finding(

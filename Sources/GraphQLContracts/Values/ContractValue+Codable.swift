@@ -1,3 +1,5 @@
+import GraphQLSyntax
+
 extension ContractValue: Codable {
   /// Decodes any JSON. An object's keys come out sorted.
   public init(from decoder: any Decoder) throws {
@@ -10,6 +12,8 @@ extension ContractValue: Codable {
       self.init(string)
     } else if let int = try? container.decode(Int.self) {
       self.init(int)
+    } else if let large = try? container.decode(UInt64.self) {
+      self.init(Tree(.number("\(large)")))
     } else if let double = try? container.decode(Double.self) {
       self.init(double)
     } else if (try? decoder.unkeyedContainer()) != nil {
@@ -32,6 +36,8 @@ extension ContractValue: Codable {
       try container.encode(bool)
     } else if let int {
       try container.encode(int)
+    } else if let large = value.number.flatMap({ UInt64($0) }) {
+      try container.encode(large)
     } else if let double {
       try container.encode(double)
     } else {

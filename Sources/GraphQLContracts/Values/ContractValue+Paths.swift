@@ -26,18 +26,24 @@ extension ContractValue {
 extension Value {
   subscript(path: [PathStep]) -> Value? {
     path.reduce(self) { (value: Value?, step) in
-      switch step {
+      switch value?.meaning(of: step) ?? step {
       case .key(let key): value?[key]
       case .index(let index): value?.items.flatMap { $0.indices.contains(index) ? $0[index] : nil }
       }
     }
   }
 
+  /// In an array, `books.0` is `books[0]`.
+  private func meaning(of step: PathStep) -> PathStep {
+    guard case .key(let key) = step, items != nil, let index = Int(key.description) else { return step }
+    return .index(index)
+  }
+
   func setting(_ path: ArraySlice<PathStep>, to new: Value?) -> Value {
     guard let step = path.first else { return new ?? Value(.null) }
     guard new != nil || self[Array(path)] != nil else { return self }
     let inner = new == nil && path.count == 1 ? [] : [(self[[step]] ?? Value(.null)).setting(path.dropFirst(), to: new)]
-    switch step {
+    switch meaning(of: step) {
     case .key(let key):
       var members = members ?? []
       let index = members.firstIndex { $0.key == key } ?? members.count

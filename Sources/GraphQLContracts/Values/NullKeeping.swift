@@ -2,11 +2,29 @@ import Foundation
 
 /// The model, made to write `null` where `Codable` leaves a key out: a server sends every key that is selected.
 func keepingNulls(of model: any Encodable) -> any Encodable {
+  if let dictionary = model as? any EncodableDictionary { return dictionary.withValuesKeepingNulls }
   // `JSONEncoder` knows these by their types, and has strategies for some.
   let isPlain =
     model is Bool || model is String || model is any Numeric || model is Date || model is Data || model is URL
-    || Mirror(reflecting: model).displayStyle == .dictionary
   return isPlain ? model : NullKeeping(model: model)
+}
+
+/// A dictionary must reach `JSONEncoder` as one, since its keys are spared the encoder's strategy.
+private protocol EncodableDictionary {
+  var withValuesKeepingNulls: any Encodable { get }
+}
+
+extension Dictionary: EncodableDictionary where Key: Encodable, Value: Encodable {
+  fileprivate var withValuesKeepingNulls: any Encodable { mapValues(Entry.init) }
+}
+
+private struct Entry: Encodable {
+  let value: any Encodable
+
+  func encode(to encoder: any Encoder) throws {
+    var container = encoder.singleValueContainer()
+    try container.encode(keepingNulls(of: value))
+  }
 }
 
 private struct NullKeeping: Encodable {

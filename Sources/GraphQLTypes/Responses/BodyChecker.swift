@@ -74,6 +74,11 @@ package struct BodyChecker: Sendable {
       return checker
     }
     let checker = walk(observer: observer, gathersObjects: false)
+    if expectation.isOfGiven, expectation.level == .operation, checker.findings.isEmpty,
+      let idle = idleness(of: members, givenTo: expectation.operation, in: body.source)
+    {
+      return envelope.findings + [idle]
+    }
     // Most bodies meet no open condition, and so pay for no second walk.
     if plan.hasOpenConditions, !expectation.isOfGiven, !data.value.hasHoleAsKey,
       let objects = walk(observer: nil, gathersObjects: true).objects
@@ -81,5 +86,20 @@ package struct BodyChecker: Sendable {
       checker.checkConditions(of: objects, hasNext: body.root[.hasNext]?.boolean)
     }
     return envelope.findings + checker.findings
+  }
+
+  /// A key that isn't selected does no harm, but where none is, the data was meant for another operation.
+  private func idleness(of given: [Value.Member], givenTo operation: ResolvedOperation?, in source: Source) -> Finding?
+  {
+    guard let operation, let root = schema.root(operation.definition.kind), let first = given.first else { return nil }
+    let plan = SelectionPlan(schema: schema, operation: operation)
+    let layout = plan.layout(of: plan.rootShape(on: root), on: root)
+    guard !layout.isIncomplete, given.allSatisfy({ layout.slot(forGiven: $0.key) == nil }) else { return nil }
+    let message =
+      "\(operation.title) doesn't select \(listed(given.map(\.key))), so nothing that is given is sent; "
+      + "it selects \(listed(layout.slots.map(\.key), "and"))"
+    var finding = Finding(.unselectedField, message, at: source[first.keySpan]).with(.warning)
+    finding.path = [.key(.data), .key(first.key)]
+    return finding
   }
 }

@@ -34,6 +34,8 @@ package struct Filler {
   /// The paths of the fields that errors say failed.
   private var failures: Set<[PathStep]> = []
   private var path: [PathStep] = []
+  /// A digest of the arguments on the way to `path`, so that another page or another parent has other ids.
+  private var salt: UInt64 = 0
   private var values = 0
   private var bytes = 0
   private var sizes: [Kind: Int] = [:]
@@ -134,14 +136,21 @@ package struct Filler {
       return Value(items)
     }
     guard named.kind.isComposite else {
-      return samples.leaf(named, named: slot.coordinate.member ?? slot.key, at: path)
+      return samples.leaf(named, named: slot.coordinate.member ?? slot.key, at: path, salt: salt)
     }
     guard given != nil || !hasNoObjects else { return nil }
     let shape = plan.shape(inside: slot, sharing: extent == .measured)
     let layout = plan.layout(of: shape, on: plan.objectType(of: named, shape, given: given?.members ?? []))
     guard extent == .measured, given == nil else {
-      return try object(
-        layout, given: given, echoing: slot.definition?.type.isList == false ? slot.field?.arguments[.idField] : nil)
+      let arguments = slot.field?.arguments ?? []
+      guard !arguments.isEmpty else { return try object(layout, given: given, echoing: nil) }
+      let outer = salt
+      defer { salt = outer }
+      salt = salt &* 31 &+ digest(of: arguments)
+      let id =
+        arguments[.idField]
+        ?? arguments.first { $0.key.description.lowercased() == "\(named.name)id".lowercased() }?.value
+      return try object(layout, given: given, echoing: slot.definition?.type.isList == false ? id : nil)
     }
     let kind = Kind(shape: ObjectIdentifier(shape), type: layout.type.name)
     if let size = sizes[kind] {
@@ -184,6 +193,18 @@ package struct Filler {
     return [named.name == .id ? Value(text) : value, Value(text), Int(text).map(Value.init)].compactMap { $0 }.first {
       samples.dialect.accepts($0, asLeaf: named)
     }
+  }
+
+  /// Neither their order counts, nor one that is null or unknown.
+  private func digest(of members: [Value.Member]) -> UInt64 {
+    members.reduce(0) { $0 &+ (Array($1.key.utf8).stableHash | 1) &* digest(of: $1.value) }
+  }
+
+  private func digest(of written: Value) -> UInt64 {
+    guard let value = written.variable.map({ plan.variables[$0] }) ?? written, !value.isNull, value.variable == nil
+    else { return 0 }
+    if let items = value.items { return items.reduce(1) { $0 &* 31 &+ digest(of: $1) } }
+    return value.members.map(digest) ?? Array((value.string ?? value.literal).utf8).stableHash
   }
 
   private mutating func spend(_ size: Int) throws {

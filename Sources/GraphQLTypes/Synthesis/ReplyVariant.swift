@@ -3,7 +3,10 @@ import GraphQLSyntax
 /// A reply that differs from the full one in one thing.
 package struct ReplyVariant: Sendable {
   enum Change: Sendable {
-    case null, emptyList, nullItem
+    case null
+    /// `depth` is how many lists lie around it.
+    case emptyList(depth: Int)
+    case nullItem(depth: Int)
     case enumValue(Name)
     /// It isn't told apart if the operation selects nothing of it that it doesn't of all.
     case type(Name, isToldApart: Bool)
@@ -33,6 +36,9 @@ package struct ReplyVariant: Sendable {
   /// Of an interface with more implementers, one stands for those that the operation doesn't tell apart.
   private static var implementerLimit: Int { 32 }
 
+  /// How many variants may repeat another's change on a further type.
+  private static var repeatLimit: Int { 1_000 }
+
   let route: [Step]
   let change: Change
 
@@ -44,10 +50,10 @@ package struct ReplyVariant: Sendable {
   var variation: Variation? {
     switch change {
     case .null: Variation(kind: .null, path: path.dotted)
-    case .emptyList: Variation(kind: .emptyList, path: path.dotted)
+    case .emptyList(depth: 0): Variation(kind: .emptyList, path: path.dotted)
     case .enumValue(let name): Variation(kind: .enumValue, path: path.dotted, value: name.description)
     case .type(let name, true): Variation(kind: .type, path: path.dotted, value: name.description)
-    case .type, .nullItem, .futureEnumValue, .futureType: nil
+    case .type, .emptyList, .nullItem, .futureEnumValue, .futureType: nil
     }
   }
 
@@ -67,8 +73,8 @@ package struct ReplyVariant: Sendable {
     let head = "\(coordinate) is \(last.type), "
     return switch change {
     case .null: head + "so it may be null"
-    case .emptyList: head + "so it may be empty"
-    case .nullItem: head + "so an item may be null"
+    case .emptyList(let depth): head + (depth == 0 ? "so it may be empty" : "so a list in it may be empty")
+    case .nullItem(let depth): head + (depth == 1 ? "so an item may be null" : "so an item of a list in it may be null")
     case .enumValue(let name): head + "so it may be \(name)"
     case .type(let name, _): head + "so it may be of type \(name)"
     case .futureEnumValue: head + "to which the server may add a value"
@@ -83,6 +89,14 @@ package struct ReplyVariant: Sendable {
     return outer
   }
 
+  /// What tells it from every other variant, of any operation.
+  package var identity: [String] { choices + [path.dotted, reason] }
+
+  /// What it has in common with the variants that give the same value of the same enum at other places of one reply.
+  package var enumGroup: [String]? {
+    if case .enumValue(let name) = change { choices + ["\(last.type.name).\(name)"] } else { nil }
+  }
+
   package var isChoiceOfType: Bool { if case .type = change { true } else { false } }
 
   /// What to give of `data`, so that filling in the rest makes this reply.
@@ -93,8 +107,8 @@ package struct ReplyVariant: Sendable {
     var value =
       switch change {
       case .null: Value(.null)
-      case .emptyList: Value([])
-      case .nullItem: Value([Value(.null)])
+      case .emptyList(let depth): (0..<depth).reduce(Value([])) { inner, _ in Value([inner]) }
+      case .nullItem(let depth): (0..<depth).reduce(Value(.null)) { inner, _ in Value([inner]) }
       case .enumValue(let name): listed(Value(name.description), as: last.type)
       case .futureEnumValue: listed(Value("FUTURE_VALUE"), as: last.type)
       case .type(let name, _): listed(Value(object: ["__typename": Value(name.description)]), as: last.type)
@@ -108,16 +122,31 @@ package struct ReplyVariant: Sendable {
     return value
   }
 
-  /// From the root outward.
-  package static func all(of operation: ResolvedOperation, in schema: Schema, variables: [Value.Member] = [])
+  /// From the root outward. A selection that several types share is varied on the first of them.
+  static func all(of operation: ResolvedOperation, in schema: Schema) -> [ReplyVariant] {
+    walk(operation, in: schema, variables: [], onEachType: false, limit: .max)
+  }
+
+  /// Those, and then each change again on the other types, as an app may have a model for each.
+  package static func onEachType(of operation: ResolvedOperation, in schema: Schema, variables: [Value.Member])
     -> [ReplyVariant]
   {
+    let first = walk(operation, in: schema, variables: variables, onEachType: false, limit: .max)
+    guard first.contains(where: \.isChoiceOfType) else { return first }
+    let known = Set(first.map(\.identity))
+    let wider = walk(operation, in: schema, variables: variables, onEachType: true, limit: first.count + repeatLimit)
+    return first + wider.filter { !known.contains($0.identity) }.prefix(repeatLimit)
+  }
+
+  private static func walk(
+    _ operation: ResolvedOperation, in schema: Schema, variables: [Value.Member], onEachType: Bool, limit: Int
+  ) -> [ReplyVariant] {
     guard let root = schema.root(operation.definition.kind) else { return [] }
     let plan = SelectionPlan(schema: schema, operation: operation, variables: variables)
     var variants: [ReplyVariant] = []
     var places = [Place(shape: plan.rootShape(on: root), declared: root, route: [])]
     var next = 0
-    while next < min(places.count, placeLimit) {
+    while next < min(places.count, placeLimit), variants.count < limit {
       let place = places[next]
       next += 1
       let isAbstract = place.declared.kind.isAbstract
@@ -130,6 +159,7 @@ package struct ReplyVariant: Sendable {
         if isAbstract, slots.count > shared || !hasPlainType || types.count <= implementerLimit {
           variants.append(ReplyVariant(route: place.route, change: .type(type.name, isToldApart: slots.count > shared)))
           hasPlainType = hasPlainType || slots.count <= shared
+          if onEachType { visited = [] }
         }
         for slot in slots where visited.insert(slot.selections).inserted && place.route.count < Limits.nesting {
           guard let reference = slot.definition?.type, let named = schema[reference.name] else { continue }
@@ -150,9 +180,9 @@ package struct ReplyVariant: Sendable {
 
   private static func changes(of type: TypeReference, named: NamedType, in slot: Slot, _ schema: Schema) -> [Change] {
     var changes: [Change] = type.isNonNull ? [] : [.null]
-    if let item = type.item {
-      changes +=
-        item.isNonNull || schema.isSemanticallyNonNull(item, in: slot) ? [.emptyList] : [.emptyList, .nullItem]
+    for (depth, item) in sequence(first: type, next: \.item).dropFirst().enumerated() {
+      changes.append(.emptyList(depth: depth))
+      if !item.isNonNull, !schema.isSemanticallyNonNull(item, in: slot) { changes.append(.nullItem(depth: depth + 1)) }
     }
     if named.kind == .enumeration { changes += named.memberNames.map(Change.enumValue) + [.futureEnumValue] }
     return changes + (named.kind.isAbstract ? [.futureType] : [])

@@ -53,8 +53,9 @@ package struct SampleValues: Sendable {
     return Value(.object(members), value.span)
   }
 
-  /// A value of a scalar or an enum for a field called `name`. It depends on nothing but the path to it from `data`.
-  package func leaf(_ type: NamedType, named name: Name, at path: [PathStep] = []) -> Value {
+  /// A value of a scalar or an enum for a field called `name`. It depends on nothing but the path to it from `data`
+  /// and, if it is an id, on `salt`.
+  package func leaf(_ type: NamedType, named name: Name, at path: [PathStep] = [], salt: UInt64 = 0) -> Value {
     if type.kind == .enumeration {
       return (type.members.first { !$0.isDeprecated } ?? type.members.first).map { Value($0.name.description) }
         ?? Value(.null)
@@ -63,6 +64,6 @@ package struct SampleValues: Sendable {
     let key = Key(type: type.name, field: name)
     let style = styles.withLock { $0[key] } ?? ScalarStyle(of: type, field: name, dialect: dialect)
     styles.withLock { $0[key] = style }
-    return style.value(named: name, at: path)
+    return style.value(named: name, at: path, salt: salt)
   }
 }

@@ -10,6 +10,11 @@ enum ScalarStyle: Sendable {
 
   private static let integers: Set<String> = ["int", "integer", "long", "short", "byte", "uint"]
   private static let decimals: Set<String> = ["decimal", "money", "numeric", "amount", "price"]
+  /// A Boolean with one of these in its name is false, so that paging ends, and what is made up is there to be shown.
+  private static let negatives: Set<String> = [
+    "has", "more", "deleted", "removed", "archived", "trashed", "hidden", "disabled", "locked", "blocked", "suspended",
+    "expired", "failed", "error",
+  ]
   private static let date = Value("2025-01-31")
   private static let dateTime = Value("2025-01-31T09:30:00Z")
   /// By the last word of a name that has one of them.
@@ -42,9 +47,9 @@ enum ScalarStyle: Sendable {
 
   private static func style(for format: ScalarFormat, field: [String], isIdentifier: Bool) -> ScalarStyle {
     switch format {
-    case .int: isIdentifier ? .numericIdentifier : .integer
+    case .int: isIdentifier ? .numericIdentifier : field == ["total", "count"] ? .constant(Value(2)) : .integer
     case .float: .constant(Value(.number("1.5")))
-    case .boolean: .constant(Value(.boolean(field.first != "has")))
+    case .boolean: .constant(Value(.boolean(negatives.isDisjoint(with: field))))
     case .object: .constant(Value(.object([])))
     case .date: .constant(date)
     case .dateTime: .constant(dateTime)
@@ -73,6 +78,7 @@ enum ScalarStyle: Sendable {
     // Servers differ in whether they quote large numbers. Apollo iOS takes a custom scalar for a string until told otherwise.
     let isQuoted = description.contains("string") || dialect.client == .apolloIOS
     if words.contains(where: integers.contains) || name == "bigint" {
+      if words.first == "negative" || words.starts(with: ["non", "positive"]) { return .constant(Value(-1)) }
       return isIdentifier ? (isQuoted ? .identifier : .numericIdentifier) : isQuoted ? .integerText : .integer
     }
     if words.contains(where: decimals.contains) { return .constant(isQuoted ? Value("9.99") : Value(.number("9.99"))) }
@@ -90,27 +96,27 @@ enum ScalarStyle: Sendable {
     return style(ofText: words[...]) ?? style(ofText: [String(name.dropFirst(name.hasPrefix("aws") ? 3 : 0))])
   }
 
-  func value(named name: Name, at path: [PathStep]) -> Value {
+  func value(named name: Name, at path: [PathStep], salt: UInt64) -> Value {
     var serial: Int { path.reduce(1) { last, step in if case .index(let index) = step { index + 1 } else { last } } }
+    /// From 1, and the same in every process.
+    func number(below limit: Int) -> Int {
+      path.isEmpty
+        ? 1 : 1 + Int((Array((path.dotted + (salt == 0 ? "" : " \(salt).")).utf8).stableHash >> 8) % UInt64(limit - 1))
+    }
     switch self {
-    case .identifier: return Value(String(Self.number(for: path, below: 1_000_000_000_000)))
-    case .numericIdentifier: return Value(Self.number(for: path, below: Int(Int32.max)))
+    case .identifier: return Value(String(number(below: 1_000_000_000_000)))
+    case .numericIdentifier: return Value(number(below: Int(Int32.max)))
     case .uuid:
       return Value(
-        "00000000-0000-4000-8000-"
-          + String(1_000_000_000_000 + Self.number(for: path, below: 1_000_000_000_000)).dropFirst())
+        "00000000-0000-4000-8000-" + String(1_000_000_000_000 + number(below: 1_000_000_000_000)).dropFirst())
     case .text: return Value("\(name) \(serial)")
     case .integer: return Value(serial)
     case .integerText: return Value(String(serial))
     // RFC 2606 keeps `.invalid` from ever being a real host.
-    case .url: return Value("https://example.invalid/\(serial)")
+    case .url: return Value("https://example.invalid/\(name)/\(serial)")
     case .email: return Value("user\(serial)@example.invalid")
     case .constant(let value): return value
     }
   }
 
-  /// From 1, and the same in every process.
-  private static func number(for path: [PathStep], below limit: Int) -> Int {
-    path.isEmpty ? 1 : 1 + Int((Array(path.dotted.utf8).stableHash >> 8) % UInt64(limit - 1))
-  }
 }

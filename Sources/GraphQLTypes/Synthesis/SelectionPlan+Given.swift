@@ -74,7 +74,7 @@ extension SelectionPlan {
 
 extension Layout {
   /// A given key is a response key, or else a field's name.
-  fileprivate func slot(forGiven key: Name) -> Slot? {
+  func slot(forGiven key: Name) -> Slot? {
     keys[key].map { slots[$0] } ?? slots.first { $0.coordinate.member == key }
   }
 
