@@ -41,9 +41,8 @@ extension ContractStub {
     let message =
       "no \(wanted)\(refused > 0 ? " that passes `where`" : "") came in \(timeout); "
       + "the app has sent \(listed(sent, "and"))"
-    throw ContractFailure(findings: [
-      ContractFinding(Finding(.missingRequest, message, at: .line(Int(line), of: "\(file)")))
-    ])
+    let finding = Finding(.missingRequest, message, at: .line(Int(line), of: "\(file)"))
+    throw remembered(ContractFailure(findings: [ContractFinding(finding)]))
   }
 
   /// The names of the stubs that have answered nothing, leaving out those of other scenarios than the chosen one, and
@@ -72,6 +71,7 @@ extension ContractStub {
     // A handler that never returns is a way to test loading, so this can't fail. It mustn't pass in silence either.
     for finding in findings where finding.code == .unfinishedHandler && !strict { print(ContractFinding(finding)) }
     if strict {
+      faults += core.abandonedQueries
       let unused = unusedContracts.filter { $0.origin == .endpoint || !setup.isOfProject }
       faults += core.engine.setting.configuration.rules.judge(
         unused.map { Finding(.unusedStub, "the stub \(Value($0.name).json) has answered no request", at: $0.location) })
@@ -87,7 +87,7 @@ extension ContractStub {
   package var finalFindings: [ContractFinding] {
     get async {
       await waitForHandlers()
-      return core.findingsOfAllTime.map(ContractFinding.init)
+      return (core.findingsOfAllTime + core.abandonedQueries).map(ContractFinding.init)
     }
   }
 }

@@ -26,6 +26,8 @@ public final class ContractStub: Sendable {
   private let ownSession = Once<URLSession>()
   /// The stubs of the outer traits, if an inner one has gone on top. They are there for other tests too.
   let inherited = Locked<Set<Contract>>([])
+  /// What it last threw on adding a stub or waiting for a request, as XCTest gives a thrown error no place.
+  package let lastThrown = Locked<[ContractFinding]>([])
 
   /// Makes a stub. Contract files answer first, in the order given, and then `endpoints`.
   ///
@@ -176,7 +178,14 @@ public final class ContractStub: Sendable {
   public static func uncoverSharedSession() { ProtocolSlots.coverSharedSession(with: nil) }
 
   private func change<Output>(_ body: () throws -> Output) throws -> Output {
-    try ContractFailure.catching(at: core.engine.location, body)
+    do { return try ContractFailure.catching(at: core.engine.location, body) } catch let failure as ContractFailure {
+      throw remembered(failure)
+    }
+  }
+
+  func remembered(_ failure: ContractFailure) -> ContractFailure {
+    lastThrown.withLock { $0 = failure.findings }
+    return failure
   }
 }
 

@@ -17,7 +17,7 @@ public struct StubBody: Sendable {
   init(converting value: Any, using encoder: JSONEncoder?, as content: (Value) -> Body.Content) {
     do {
       // Bytes on their own are JSON text, though a model's are a string in Base64.
-      let text = type(of: value) == Data.self ? (value as? Data).map { Source(path: "", bytes: Array($0)) } : nil
+      let text = (value as? Data).map { Source(path: "", bytes: Array($0)) }
       self.init(
         content(
           try text.map { try JSONParser.parse($0).root.placed(at: .none) } ?? Value(converting: value, using: encoder)))

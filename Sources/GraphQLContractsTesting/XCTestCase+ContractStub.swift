@@ -1,6 +1,7 @@
 #if canImport(XCTest)
   import Foundation
   import GraphQLContracts
+  import GraphQLSyntax
   import XCTest
 
   extension XCTestCase {
@@ -43,16 +44,19 @@
     }
 
     private func watching(file: StaticString, line: UInt, _ make: () throws -> ContractStub) throws -> ContractStub {
+      nonisolated(unsafe) let run = testRun
+      // XCTest gives an error that a test throws no place. One that the test catches is no failure.
+      @Sendable func uncaught(_ thrown: [ContractFinding]) -> [ContractFinding] {
+        run?.unexpectedExceptionCount ?? 0 > 0 ? thrown : []
+      }
       do {
         let stub = try make()
-        addTeardownBlock { report(await stub.finalFindings, file: file, line: line) }
+        addTeardownBlock {
+          report(await stub.finalFindings + uncaught(stub.lastThrown.withLock { $0 }), file: file, line: line)
+        }
         return stub
       } catch let failure as ContractFailure {
-        // XCTest gives an error that a test throws no place. One that the test catches is no failure.
-        nonisolated(unsafe) let run = testRun
-        addTeardownBlock {
-          if run?.unexpectedExceptionCount ?? 0 > 0 { report(failure.findings, file: file, line: line) }
-        }
+        addTeardownBlock { report(uncaught(failure.findings), file: file, line: line) }
         throw failure
       }
     }

@@ -53,6 +53,20 @@ struct TestingGlueTests {
     }
   }
 
+  @Test func aResetHidesNoFaultOfAStubThatAnsweredNothing() async throws {
+    let test = try #require(Test.current)
+    try await withKnownIssue {
+      try await ContractStubTrait.contractStub(project: .nearest).provideScope(for: test, testCase: Test.Case.current) {
+        try ContractStub.current.use(
+          GraphQLEndpoint(
+            .query("{ viewer { name } }"), response: .graphQL(data: ["viewer": ["name": "a", "nmae": 1]])))
+        try ContractStub.current.reset()
+      }
+    } matching: { issue in
+      issue.comments.contains { $0.rawValue.contains("[unknown-field]") }
+    }
+  }
+
   @Test func theStubsErrorsBecomeIssues() async throws {
     let (test, trait) = (try #require(Test.current), ContractStubTrait.contractStub(project: .nearest))
     try await withKnownIssue {

@@ -126,7 +126,9 @@ struct DecodingTests {
 
   @Test func anEnumAtSeveralPlacesIsBlamedOnTheOneThatThrows() async throws {
     enum LateSecond: Aversion {
-      static func rejects(_ data: ContractValue) -> Bool { data[path: "human.b[0]"] == "JEDI" }
+      static func rejects(_ data: ContractValue) -> Bool {
+        data[path: "human.b[0]"] == "JEDI" && data[path: "human.a[0]"] != "JEDI"
+      }
     }
     #expect(try await paths(LateSecond.self, "{ human(id: 1) { a: appearsIn b: appearsIn } }") == ["data.human.b"])
   }
@@ -138,6 +140,28 @@ struct DecodingTests {
     #expect(findings.map { $0.message.prefix { $0 != "," } } == ["$all may be false"])
     #expect(
       try ContractStub.checkDecoding(Counted.self, of: query, variables: ["all": true], schema: Fixture.url) == [])
+  }
+
+  @Test func conditionsAreVariedWithTypesNullsAndEachOther() async throws {
+    enum BareShip: Aversion {
+      static func rejects(_ data: ContractValue) -> Bool { data[path: "search[0]"] == ["__typename": "Ship"] }
+    }
+    enum LoneNull: Aversion {
+      static func rejects(_ data: ContractValue) -> Bool { data == ["now": nil] }
+    }
+    enum NoCount: Aversion {
+      static func rejects(_ data: ContractValue) -> Bool { data["count"] == .none }
+    }
+    let ships = "{ search { __typename ... on Human { name } ... on Ship { length @include(if: $a) } } }"
+    #expect(try await paths(BareShip.self, "query($a: Boolean!) \(ships)") == ["data.search"])
+    #expect(
+      try await paths(LoneNull.self, "query($a: Boolean!) { count @include(if: $a) now @skip(if: $a) }") == ["data.now"]
+    )
+    #expect(
+      try await paths(
+        NoCount.self, "query($a: Boolean!, $b: Boolean!) { now count @include(if: $a) count @skip(if: $b) }") == [
+          "data"
+        ])
   }
 
   @Test func exploringVariesWhatAnyOfTheRequestsSelects() async throws {

@@ -73,6 +73,18 @@ struct WarningTests {
     #expect(try warnings(of: stub) == ["unchecked-body"])
   }
 
+  @Test func aPersistedQueryThatNeverBringsItsTextIsSaid() async throws {
+    let stub = try ContractStub { GraphQLEndpoint(.query("{ count }"), response: .ok(body: .json(1))) }
+    let hashed = #""extensions":{"persistedQuery":{"sha256Hash":"a"}}"#
+    _ = try await stub.post("{\(hashed)}")
+    #expect(try warnings(of: stub) == [])
+    #expect(try await failure { try stub.verify(strict: true) }.map(\.code) == ["unmatched-request", "unused-stub"])
+    _ = try await stub.post(#"{"query":"{ count }",\#(hashed)}"#)
+    try stub.verify(strict: true)
+    _ = try await stub.post(#"{"query":"{ count now }",\#(hashed)}"#)
+    #expect(try warnings(of: stub) == ["invalid-request"])
+  }
+
   @Test func aSelectorLearnsAHash() async throws {
     let stub = try ContractStub { GraphQLEndpoint(.query("{ count }"), response: .ok(body: .json(1))) }
     let hashed = #""extensions":{"persistedQuery":{"sha256Hash":"a"}}"#

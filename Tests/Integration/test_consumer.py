@@ -95,11 +95,11 @@ def xctest_output(app):
     """What XCTest prints of the tests in FAULTS, some of which are meant to fail."""
     with edited(app / "Tests/AppTests" / FAULTS.name, lambda _: FAULTS.read_text()):
         result = run("swift", "test", "--filter", "XCTestFaults", cwd=app)
-    assert result.returncode != 0 and "Executed 3 tests" in result.stdout, result.stdout
+    assert result.returncode != 0 and "Executed 4 tests" in result.stdout, result.stdout
     return result.stdout
 
 
-@pytest.mark.parametrize("code", ["unmatched-request", "wrong-type"])
+@pytest.mark.parametrize("code", ["unmatched-request", "wrong-type", "null-value"])
 def test_xctest_reports_a_miss_and_a_bad_endpoint_at_their_own_lines(xctest_output, code):
     (line,) = (number for number, text in enumerate(FAULTS.read_text().splitlines(), 1) if text.endswith(f"// {code}"))
     assert re.search(rf"/{FAULTS.name}:{line}: error: .*\[{code}\]", xctest_output), xctest_output

@@ -20,8 +20,8 @@ package struct Exploration {
     let execution: Execution
     /// Nil for a full reply.
     var variant: ReplyVariant?
-    /// The value that a variable is taken to have, though the test gave none.
-    var assumption: Value.Member?
+    /// The values that variables are taken to have, though the test gave none.
+    var assumption: [Value.Member] = []
 
     /// What to give of `data`, so that filling in the rest makes it.
     package var given: Value { variant?.given ?? Value(.object([])) }
@@ -36,8 +36,10 @@ package struct Exploration {
   private let taker: String
   private let location: Location
   /// What the full reply threw, and what each choice of a type did.
-  private var baseFailures: [String?: String] = [:]
+  private var baseFailures: [String?: Set<String>] = [:]
   private var all: [Finding] = []
+  /// Those of `@skip` and `@include` that have no value.
+  private var openVariables: Set<Name> = []
 
   /// `further` are other requests of the same operation, which may select more.
   package init(
@@ -50,76 +52,77 @@ package struct Exploration {
     full = Trial(execution: execution)
     var seen: Set<[String]> = []
     for execution in [execution] + further {
-      others += ReplyVariant.onEachType(of: execution.operation, in: project.schema, variables: execution.values)
-        .filter { $0.isPossible && seen.insert($0.identity).inserted }.map { Trial(execution: execution, variant: $0) }
+      others += variants(of: execution).filter { seen.insert($0.identity).inserted }.map {
+        Trial(execution: execution, variant: $0)
+      }
     }
   }
 
-  /// Adds the full reply for each value of each Boolean variable that has none, as `@skip` and `@include` follow them.
+  private mutating func variants(of execution: Execution) -> [ReplyVariant] {
+    let plan = SelectionPlan(schema: project.schema, operation: execution.operation, variables: execution.values)
+    defer { openVariables.formUnion(plan.openVariables) }
+    return ReplyVariant.onEachType(in: plan).filter(\.isPossible)
+  }
+
+  /// Adds the replies for the values that the variables of `@skip` and `@include` may take.
+  ///
+  /// With all false, and with all true, each change but an enum's is made again. Between those, each type is tried.
   package mutating func varyOpenConditions() {
-    let execution = full.execution
-    for variable in execution.operation.definition.variables
-    where variable.type.name == .boolean && execution.values[variable.name] == nil {
-      for choice in [false, true].map({ Value.Member(variable.name, Value(.boolean($0))) }) {
-        let chosen = Execution(execution.operation, from: execution.origin, values: execution.values + [choice])
-        others.append(Trial(execution: chosen, assumption: choice))
-      }
+    let names = openVariables.sorted()
+    for choice in Self.choices(of: names.count) {
+      let assumption = zip(names, choice).map { Value.Member($0, Value(.boolean($1))) }
+      let execution = Execution(
+        full.execution.operation, from: full.execution.origin, values: full.execution.values + assumption)
+      let isUniform = Set(choice).count == 1
+      let changes = variants(of: execution).filter { isUniform ? !$0.isEnumValue : $0.isChoiceOfType }
+      others += ([nil] + changes).map { Trial(execution: execution, variant: $0, assumption: assumption) }
     }
+  }
+
+  /// Every choice of a few Booleans; of more, those in which at most one differs from the rest.
+  private static func choices(of count: Int) -> [[Bool]] {
+    guard count > 0 else { return [] }
+    let positions = 0..<count
+    guard count > 4 else { return (0..<1 << count).map { bits in positions.map { bits >> $0 & 1 == 1 } } }
+    return [false, true].flatMap { rest in (-1..<count).map { odd in positions.map { $0 == odd ? !rest : rest } } }
   }
 
   package var findings: JudgedFindings { project.rules.judge(all.distinct) }
 
-  /// Tries every reply's `data` on a decoder.
-  ///
-  /// An enum of currencies, at each price, would make thousands of replies. So a value is first tried at all its places
-  /// at once, and at each alone only if that throws.
+  /// Tries the `data` of every reply on a decoder.
   package mutating func tryAll(on decode: ([UInt8]) throws -> Void) throws {
-    let groups = Dictionary(grouping: others) { $0.variant?.enumGroup }
-    var passes: [[String]: Bool] = [:]
+    var previous: (variant: ReplyVariant, data: Value)?
     for trial in [full] + others {
-      if let key = trial.variant?.enumGroup, let group = groups[key], group.count > 1 {
-        if passes[key] == nil {
-          let bytes = try data(of: trial, given: group.map(\.given).reduce(trial.given, Self.merged)).jsonBytes()
-          passes[key] = (try? decode(bytes)) != nil
-        }
-        if passes[key] == true { continue }
-      }
-      let bytes = try data(of: trial).jsonBytes()
-      do { try decode(bytes) } catch { try record(error, for: trial) }
+      let derived = previous.flatMap { trial.variant?.data(from: $0.data, of: $0.variant) }
+      let data = try derived ?? data(of: trial)
+      previous = trial.variant.map { ($0, data) }
+      do { try decode(data.jsonBytes()) } catch { try record(error, for: trial) }
     }
   }
 
-  private static func merged(_ first: Value, _ second: Value) -> Value {
-    if let items = first.items, let others = second.items { return Value(zip(items, others).map(merged)) }
-    guard let members = first.members, let others = second.members else { return first }
-    let own = members.map { member in
-      Value.Member(member.key, others[member.key].map { merged(member.value, $0) } ?? member.value)
-    }
-    return Value(.object(own + others.filter { members[$0.key] == nil }))
-  }
-
-  private func data(of trial: Trial, given: Value? = nil) throws -> Value {
+  private func data(of trial: Trial) throws -> Value {
     try Filler.data(
-      for: trial.execution.operation, given: given ?? trial.given, variables: trial.execution.values,
-      samples: project.samples)
+      for: trial.execution.operation, given: trial.given, variables: trial.execution.values, samples: project.samples)
   }
 
   /// A reply that throws just as the one that it varies did says nothing new.
   package mutating func record(_ error: any Error, for trial: Trial) throws {
     let complaint = Self.complaint(of: error)
     let variant = trial.variant
-    let isFull = variant == nil && trial.assumption == nil
+    let isFull = variant == nil && trial.assumption.isEmpty
     let choices: [String?] = [nil] + (variant?.choices ?? [])
-    guard !choices.contains(where: { baseFailures[$0] == complaint }) else { return }
-    if isFull || variant?.isChoiceOfType == true { baseFailures[choices[choices.count - 1]] = complaint }
+    guard !choices.contains(where: { baseFailures[$0]?.contains(complaint) == true }) else { return }
+    let isBase = variant?.isChoiceOfType != false
+    if isBase { baseFailures[choices[choices.count - 1], default: []].insert(complaint) }
     let data = try data(of: trial)
     var finding = Finding(.undecodableReply, "", at: location, about: variant?.coordinate)
     finding.path = [.key(.data)] + (variant?.path ?? [])
     var reason = variant?.reason ?? "the server may send a reply with every selected field set"
     var advice = ""
-    if let assumption = trial.assumption {
-      reason = "$\(assumption.key) may be \(assumption.value.json), which leaves fields out"
-      advice = "; if it never is, give its value in `variables:`"
+    if isBase, !trial.assumption.isEmpty {
+      reason =
+        listed(trial.assumption.map { "$\($0.key) may be \($0.value.json)" }, "and") + ", which leaves fields out"
+      advice = "; if the app never asks so, say what it does in `variables:`"
     } else if isFull, let path = Self.context(of: error).map(Self.path), let (value, slot) = field(at: path, in: data),
       let type = slot.definition?.type
     {

@@ -18,7 +18,7 @@ struct Audit {
   private var checked: [Contract: Int] = [:]
   /// The findings of bodies that no real request has been checked against yet.
   private var provisional: [Contract: JudgedFindings] = [:]
-  private(set) var recorded = JudgedFindings()
+  private var recorded = JudgedFindings()
   private var seen: Set<Statement> = []
   private var chosenScenarios: Set<String>
   private var knownScenarios: Set<String> = []

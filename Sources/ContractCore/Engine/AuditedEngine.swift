@@ -88,7 +88,10 @@ package final class AuditedEngine: Sendable {
     state.withLock { state in
       guard let start = state.start else { return }
       state.audit.check(engine.takeEvents())
-      state.findingsBeforeReset = (state.findingsBeforeReset + state.audit.recorded).distinct
+      // What it started with comes back, and a later request may yet excuse that.
+      let initial = Set(start.audit.findings.map(\.message))
+      let cleared = (state.audit.findings + abandonedQueries).keeping { !initial.contains($0.message) }
+      state.findingsBeforeReset = (state.findingsBeforeReset + cleared).distinct
       engine.restart(with: start.routes)
       state.audit = start.audit
       state.awaited = []
@@ -139,16 +142,31 @@ package final class AuditedEngine: Sendable {
 
   private func findings(after earlier: JudgedFindings) -> JudgedFindings {
     state.withLock { state in
-      let running = engine.running.sorted { $0.name < $1.name }.map {
-        Finding(
-          .unfinishedHandler,
-          "the handler of \(Value($0.name).json) is still running, so its reply hasn't been checked; "
-            + "if it needs the test's actor, call `await stub.waitForHandlers()` first", at: $0.location)
-      }
+      // A handler that returns meanwhile is then in one or the other.
+      let open = unfinishedHandlers
       state.audit.check(engine.takeEvents())
-      return (earlier + state.audit.findings + engine.setting.configuration.rules.judge(running)).reworded {
-        $0 = $0.placed(at: engine.location)
-      }
+      return (earlier + state.audit.findings + open).reworded { $0 = $0.placed(at: engine.location) }
     }
+  }
+
+  private var unfinishedHandlers: JudgedFindings {
+    let running = engine.running.sorted { $0.name < $1.name }.map {
+      let message =
+        "the handler of \(Value($0.name).json) is still running, so its reply hasn't been checked; "
+        + "if it needs the test's actor, call `await stub.waitForHandlers()` first"
+      return Finding(.unfinishedHandler, message, at: $0.location)
+    }
+    return engine.setting.configuration.rules.judge(running)
+  }
+
+  /// Warnings for when a test is over. Until then, a persisted query may yet come again with its text.
+  package var abandonedQueries: JudgedFindings {
+    let unanswered = engine.awaitingText.map {
+      let message =
+        "the persisted query \($0.operationName?.description ?? $0.persistedHash ?? "") was answered "
+        + "PersistedQueryNotFound, and the app hasn't sent its text since"
+      return Finding(.unmatchedRequest, message, at: engine.location).with(.warning)
+    }
+    return engine.setting.configuration.rules.judge(unanswered)
   }
 }

@@ -42,6 +42,7 @@ package final class Engine: Sendable {
     var arrival: Gate?
     /// How many replies each contract is still making.
     var running: [Contract: Int] = [:]
+    var awaitingText: [GraphQLCall] = []
   }
 
   private static let queryNotFound =
@@ -67,6 +68,8 @@ package final class Engine: Sendable {
   package func hasAnswered(by contract: Contract) -> Bool { state.withLock { $0.routes.answers[contract] != nil } }
   /// The contracts whose handlers haven't returned.
   var running: [Contract] { state.withLock { Array($0.running.keys) } }
+  /// The persisted queries that were asked for their text, and haven't come again with it.
+  var awaitingText: [GraphQLCall] { state.withLock { $0.awaitingText } }
   /// What came in so far, in order. A batch is one call for each of its operations.
   package var calls: [ReceivedCall] { state.withLock { $0.calls } }
 
@@ -85,6 +88,7 @@ package final class Engine: Sendable {
       state.routes = routes
       state.calls = []
       state.events = []
+      state.awaitingText = []
     }
   }
 
@@ -135,7 +139,8 @@ package final class Engine: Sendable {
     var received = incoming
     let filtered = state.withLock { state in
       if let graphQL = received.call.graphQL {
-        state.memory.persist(graphQL)
+        if let clash = state.memory.persist(graphQL) { state.events.append(.fault(clash)) }
+        if graphQL.document != nil { state.awaitingText.removeAll(where: graphQL.isRetry) }
         received.isPersisted = graphQL.document == nil
         received.call.graphQL = state.memory.completed(graphQL)
       }
@@ -227,17 +232,24 @@ package final class Engine: Sendable {
 
   private func miss(_ call: Call) -> WireReply {
     if let graphQL = call.graphQL, graphQL.document == nil, graphQL.extensions[.persistedQuery] != nil {
-      return .json(Array(Self.queryNotFound.utf8))
+      return askForText(of: call)
     }
     let routes = routes
     return fail(
       routes.contracts.explainMiss(of: call, scenario: routes.scenario).placed(at: location), with: .unsupportedURL)
   }
 
+  private func askForText(of call: Call) -> WireReply {
+    if let graphQL = call.graphQL {
+      state.withLock { if !$0.awaitingText.contains(where: graphQL.isRetry) { $0.awaitingText.append(graphQL) } }
+    }
+    return .json(Array(Self.queryNotFound.utf8))
+  }
+
   private func fail(_ call: Call, in contract: Contract, _ error: any Error) -> WireReply {
     if error is MissingQueryText {
       changeRoutes { $0.giveBack(contract) }
-      return .json(Array(Self.queryNotFound.utf8))
+      return askForText(of: call)
     }
     if let finding = error as? Finding {
       return fail(
@@ -260,6 +272,13 @@ extension ReceivedCall {
     var taken = self
     taken.pathParameters = selector.parameters(in: call.request.url) ?? [:]
     return taken
+  }
+}
+
+extension GraphQLCall {
+  /// A client may leave the hash out when it sends the text.
+  fileprivate func isRetry(of earlier: GraphQLCall) -> Bool {
+    persistedHash.map { $0 == earlier.persistedHash } ?? (operationName == earlier.operationName)
   }
 }
 

@@ -25,9 +25,13 @@ package struct EngineMemory: Sendable {
     if !reply.dependsOnRequest, reply.laterParts == nil { replies[contract] = reply }
   }
 
-  /// Keeps the text that a persisted query was sent with.
-  mutating func persist(_ call: GraphQLCall) {
-    if let hash = call.persistedHash, let document = call.document { byHash[hash] = document }
+  /// Keeps the text that a persisted query was sent with. It returns a warning if the hash had another.
+  mutating func persist(_ call: GraphQLCall) -> Finding? {
+    guard let hash = call.persistedHash, let document = call.document,
+      let earlier = byHash.updateValue(document, forKey: hash), earlier.source?.bytes != document.source?.bytes
+    else { return nil }
+    let message = "the hash \(hash.shortened()) was sent with two different texts, so a server refuses at least one"
+    return Finding(.invalidRequest, message, at: nil).with(.warning)
   }
 
   /// A persisted query is matched and checked by the text that was once sent with its hash.

@@ -107,6 +107,11 @@ package final class SelectionPlan {
   /// Whether a selection that was met so far depends on a variable of unknown value, or is deferred.
   var hasOpenConditions: Bool { !conditionBits.isEmpty }
 
+  /// The variables of unknown value that such a selection depends on.
+  package var openVariables: Set<Name> {
+    Set(conditionBits.keys.compactMap { if case .variable(let name, _) = $0 { name } else { nil } })
+  }
+
   package func rootShape(on root: NamedType) -> Shape {
     operation.map { Shape([.init(set: $0.definition.selectionSet, scope: root.name, conditions: 0)]) } ?? nothing
   }

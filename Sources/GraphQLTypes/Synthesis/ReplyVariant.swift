@@ -38,6 +38,8 @@ package struct ReplyVariant: Sendable {
 
   /// How many variants may repeat another's change on a further type.
   private static var repeatLimit: Int { 1_000 }
+  /// The values of a larger enum, such as one of currencies, would use all those up.
+  private static var repeatedEnumLimit: Int { 32 }
 
   let route: [Step]
   let change: Change
@@ -92,9 +94,23 @@ package struct ReplyVariant: Sendable {
   /// What tells it from every other variant, of any operation.
   package var identity: [String] { choices + [path.dotted, reason] }
 
-  /// What it has in common with the variants that give the same value of the same enum at other places of one reply.
-  package var enumGroup: [String]? {
-    if case .enumValue(let name) = change { choices + ["\(last.type.name).\(name)"] } else { nil }
+  package var isEnumValue: Bool { if case .enumValue = change { true } else { false } }
+
+  /// Its `data`, made from that of a variant that differs only in an enum's value. That is quicker than filling it in.
+  package func data(from data: Value, of other: ReplyVariant) -> Value? {
+    guard case .enumValue(let name) = change, other.isEnumValue, path == other.path, choices == other.choices else {
+      return nil
+    }
+    func changed(_ value: Value, _ route: ArraySlice<Step>) -> Value {
+      if let items = value.items { return Value(items.map { changed($0, route) }) }
+      guard let step = route.first else { return Value(name.description) }
+      guard var members = value.members, let index = members.firstIndex(where: { $0.key == step.key }) else {
+        return value
+      }
+      members[index].value = changed(members[index].value, route.dropFirst())
+      return Value(.object(members))
+    }
+    return changed(data, route[...])
   }
 
   package var isChoiceOfType: Bool { if case .type = change { true } else { false } }
@@ -124,25 +140,23 @@ package struct ReplyVariant: Sendable {
 
   /// From the root outward. A selection that several types share is varied on the first of them.
   static func all(of operation: ResolvedOperation, in schema: Schema) -> [ReplyVariant] {
-    walk(operation, in: schema, variables: [], onEachType: false, limit: .max)
+    walk(SelectionPlan(schema: schema, operation: operation), onEachType: false, limit: .max)
   }
 
   /// Those, and then each change again on the other types, as an app may have a model for each.
-  package static func onEachType(of operation: ResolvedOperation, in schema: Schema, variables: [Value.Member])
-    -> [ReplyVariant]
-  {
-    let first = walk(operation, in: schema, variables: variables, onEachType: false, limit: .max)
+  package static func onEachType(in plan: SelectionPlan) -> [ReplyVariant] {
+    let first = walk(plan, onEachType: false, limit: .max)
     guard first.contains(where: \.isChoiceOfType) else { return first }
     let known = Set(first.map(\.identity))
-    let wider = walk(operation, in: schema, variables: variables, onEachType: true, limit: first.count + repeatLimit)
+    let wider = walk(plan, onEachType: true, limit: first.count + repeatLimit)
     return first + wider.filter { !known.contains($0.identity) }.prefix(repeatLimit)
   }
 
   private static func walk(
-    _ operation: ResolvedOperation, in schema: Schema, variables: [Value.Member], onEachType: Bool, limit: Int
+    _ plan: SelectionPlan, onEachType: Bool, limit: Int
   ) -> [ReplyVariant] {
-    guard let root = schema.root(operation.definition.kind) else { return [] }
-    let plan = SelectionPlan(schema: schema, operation: operation, variables: variables)
+    let schema = plan.schema
+    guard let kind = plan.operation?.definition.kind, let root = schema.root(kind) else { return [] }
     var variants: [ReplyVariant] = []
     var places = [Place(shape: plan.rootShape(on: root), declared: root, route: [])]
     var next = 0
@@ -166,11 +180,13 @@ package struct ReplyVariant: Sendable {
           let step = Step(
             key: slot.key, type: reference, coordinate: slot.coordinate, owner: isAbstract ? type.name : nil,
             isSemanticallyNonNull: schema.isSemanticallyNonNull(reference, in: slot))
-          variants += changes(of: reference, named: named, in: slot, schema).map {
-            ReplyVariant(route: place.route + [step], change: $0)
+          let route = place.route + [step]
+          let own = changes(of: reference, named: named, in: slot, schema).map {
+            ReplyVariant(route: route, change: $0)
           }
+          variants += onEachType && named.members.count > repeatedEnumLimit ? own.filter { !$0.isEnumValue } : own
           if named.kind.isComposite {
-            places.append(Place(shape: plan.shape(inside: slot), declared: named, route: place.route + [step]))
+            places.append(Place(shape: plan.shape(inside: slot), declared: named, route: route))
           }
         }
       }

@@ -35,7 +35,7 @@ enum ScalarStyle: Sendable {
       self = Self.style(for: format, field: fieldWords, isIdentifier: isIdentifier)
     } else if scalar.name == .string {
       self =
-        isIdentifier
+        isIdentifier || fieldWords.last == "cursor"
         ? .identifier
         : fieldWords.last == "at" ? .constant(Self.dateTime) : Self.style(ofText: fieldWords.suffix(1)) ?? .text
     } else {

@@ -15,6 +15,13 @@ final class XCTestFaults: XCTestCase {
     }
   }
 
+  func testABadOverride() throws {
+    let stub = try makeContractStub(schema: schemaURL)
+    try stub.use {
+      GraphQLEndpoint(.query("{ featureFlag }"), response: .graphQL(data: ["featureFlag": nil]))  // null-value
+    }
+  }
+
   func testAnExpectedBadEndpoint() {
     let bad = GraphQLEndpoint(.query("{ featureFlag }"), response: .graphQL(data: ["featureFlag": 7]))
     XCTAssertThrowsError(try makeContractStub(schema: schemaURL) { bad })
