@@ -47,7 +47,8 @@ package enum JUnitReport {
   }
 
   private static func write(suite cases: [CaseResult], isError: Bool, to xml: XMLWriter) {
-    let (className, failed) = (FilePath.removingSuffix(cases[0].suite), String(cases.count { $0.status == .failed }))
+    let className = FilePath.removingSuffix(cases[0].suite)
+    let failed = String(cases.count { $0.status == .failed })
     xml.element(
       "testsuite",
       [

@@ -3,8 +3,8 @@ import GraphQLSyntax
 
 /// Takes a plain request, has the contract that matches it produce a reply, and records both.
 ///
-/// The library and `verify`'s replay are adapters on it. It checks nothing, since an adapter may be on a queue that
-/// every session shares; `Audit` reads its events later.
+/// The library and `verify`'s replay are adapters on it. An adapter may be on a queue that every session shares, so it
+/// checks only a request that it would generate a reply for; `Audit` reads its events later.
 package final class Engine: Sendable {
   package enum Response: Sendable {
     case now(WireReply)

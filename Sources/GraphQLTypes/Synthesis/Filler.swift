@@ -147,10 +147,8 @@ package struct Filler {
       let outer = salt
       defer { salt = outer }
       salt = salt &* 31 &+ digest(of: arguments)
-      let id =
-        arguments[.idField]
-        ?? arguments.first { $0.key.description.lowercased() == "\(named.name)id".lowercased() }?.value
-      return try object(layout, given: given, echoing: slot.definition?.type.isList == false ? id : nil)
+      let id = slot.definition?.type.isList == false ? Self.id(of: named, among: arguments) : nil
+      return try object(layout, given: given, echoing: id)
     }
     let kind = Kind(shape: ObjectIdentifier(shape), type: layout.type.name)
     if let size = sizes[kind] {
@@ -184,6 +182,13 @@ package struct Filler {
       members.append(Value.Member(slot.key, value))
     }
     return Value(.object(members))
+  }
+
+  /// The argument `id`, or else `userId` for a `User`.
+  private static func id(of type: NamedType, among arguments: [Value.Member]) -> Value? {
+    if let id = arguments[.idField] { return id }
+    let name = "\(type.name)id".lowercased()
+    return arguments.first { $0.key.description.lowercased() == name }?.value
   }
 
   private func echo(_ argument: Value, in slot: Slot) -> Value? {

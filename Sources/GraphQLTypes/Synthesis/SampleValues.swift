@@ -62,8 +62,12 @@ package struct SampleValues: Sendable {
     }
     if let example = dialect.examples[type.name] { return example }
     let key = Key(type: type.name, field: name)
-    let style = styles.withLock { $0[key] } ?? ScalarStyle(of: type, field: name, dialect: dialect)
-    styles.withLock { $0[key] = style }
+    let style = styles.withLock { styles -> ScalarStyle in
+      if let known = styles[key] { return known }
+      let style = ScalarStyle(of: type, field: name, dialect: dialect)
+      styles[key] = style
+      return style
+    }
     return style.value(named: name, at: path, salt: salt)
   }
 }
