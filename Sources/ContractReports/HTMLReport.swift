@@ -1,4 +1,5 @@
 import ContractRunner
+import ContractServer
 import GraphQLSyntax
 
 /// One self-contained page. All text is escaped, and its security policy forbids any request.
@@ -32,7 +33,7 @@ package enum HTMLReport {
       <!doctype html>
       <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
       <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-      <title>contracts: \(verdict.lowercased())</title><style>\(HTMLAssets.style)</style></head><body>
+      <title>contracts: \(verdict.lowercased())</title><style>\(PageStyle.sheet)</style></head><body>
       <header><h1>contracts <span class="\(failed.isEmpty ? "passed" : "failed")">\(verdict)</span></h1>
       <div class="tiles">\(tiles.map { "<div class=\"\($0 > 0 ? $1 : "")\"><b>\($0)</b>\($1)</div>" }.joined())</div>
       <ul>\(notes.map { "<li>\(escaped($0))</li>" }.joined())</ul></header>

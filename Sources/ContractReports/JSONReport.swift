@@ -57,19 +57,7 @@ package enum JSONReport {
       "status": Value(result.status.rawValue), "checkedAgainst": Value(result.checkedAgainst.rawValue),
       "pairedWith": result.pairedWith.map(Value.init),
       "reason": result.status == .skipped ? result.skipReason.map(Value.init) : nil,
-      "findings": Value(result.findings.map { value(for: $0, in: result) }),
-    ])
-  }
-
-  private static func value(for finding: Finding, in result: CaseResult) -> Value {
-    let position = finding.location?.position ?? result.position
-    let path = finding.path?.map(\.value)
-    return Value(object: [
-      "code": Value(finding.code.rawValue), "severity": Value(finding.severity.rawValue),
-      "message": Value(finding.message),
-      "file": Value(finding.location?.path ?? result.file), "line": Value(position.line),
-      "column": Value(position.column),
-      "path": path.map(Value.init),
+      "findings": Value(result.findings.map { $0.value(orAt: (result.file, result.position)) }),
     ])
   }
 

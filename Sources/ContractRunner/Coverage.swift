@@ -93,7 +93,7 @@ package struct Coverage: Sendable {
       var variations: Set<Variation> = []
       if let reply = checked.rendered, checked.skipReason == nil, !checked.findings.hasErrors {
         let recorder = VariationRecorder()
-        if let body = reply.checkableBody {
+        for body in reply.checkableBodies {
           _ = project.bodyChecker.check(body, against: target.expectation, observer: recorder)
         }
         variations = recorder.variations

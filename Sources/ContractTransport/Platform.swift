@@ -52,6 +52,15 @@ import GraphQLSyntax
       return [own, configuration?.timeoutIntervalForResource ?? 0].filter { $0 > 0 }.min() ?? 60
     }
 
+    /// A delegate gets each chunk, but a completion handler or an async caller only the last. Which of them a task has
+    /// is read from its session's private registry, on the session's own queue.
+    static func takesParts(_ task: URLSessionTask?) -> Bool {
+      guard let task, let session = session(of: task),
+        let behaviours = Mirror(reflecting: session).descendant("taskRegistry", "behaviours") as? [Int: Any]
+      else { return false }
+      return behaviours[task.taskIdentifier].map { "\($0)" == "callDelegate" } ?? false
+    }
+
     /// Replying from another queue crashes under load. Resuming a running task calls `startLoading` again, on the
     /// right queue; it waits for that queue, so it is kept off the threads of Swift concurrency.
     static func waker(for loader: StubProtocol) -> @Sendable () -> Void {
@@ -108,6 +117,7 @@ import GraphQLSyntax
   package enum Platform {
     static func refusal(of task: URLSessionTask?) -> String? { nil }
     static func prepare(_ task: URLSessionTask?) {}
+    static func takesParts(_ task: URLSessionTask?) -> Bool { true }
     /// A task doesn't say whose it is, so this is the storage that the stub gives its configurations.
     static func cookieStorage(of task: URLSessionTask?, else fallback: () -> HTTPCookieStorage?) -> HTTPCookieStorage? {
       fallback()

@@ -23,12 +23,29 @@ extension Engine: EngineSource {
 
 /// Hands each request to an engine, and its reply back. It takes every request, so none reaches the network.
 class StubProtocol: URLProtocol {
+  private enum Step {
+    /// A whole reply, or the start of one that has later parts.
+    case reply(WireReply)
+    case part([UInt8])
+    case end((any Error)?)
+
+    var isLast: Bool {
+      switch self {
+      case .reply(let reply): reply.laterParts == nil
+      case .part: false
+      case .end: true
+      }
+    }
+  }
+
   /// What the loading thread shares with timers and handlers.
   private struct State {
     var hasStarted = false
     var isStopped = false
     var isFinished = false
-    var reply: WireReply?
+    /// Whether the reply's last step has come, so that no other counts.
+    var isDecided = false
+    var steps: [Step] = []
     var work: [Task<Void, Never>] = []
     var wake: (@Sendable () -> Void)?
   }
@@ -51,7 +68,7 @@ class StubProtocol: URLProtocol {
     }
     guard isFirst else { return deliverIfReady() }
     switch response() {
-    case .now(let reply) where reply.delay <= 0 && reply.laterParts == nil: deliver(reply)
+    case .now(let reply) where reply.delay <= 0 && reply.laterParts == nil: deliver(.reply(reply))
     case let response: wait(for: response)
     }
   }
@@ -94,33 +111,43 @@ class StubProtocol: URLProtocol {
     let timeout = Platform.timeout(of: request, task: task)
     let wake = Platform.waker(for: self)
     state.withLock { $0.wake = wake }
-    @Sendable func finish(_ reply: WireReply) {
+    let takesParts = Platform.takesParts(task)
+    @Sendable func post(_ step: Step) {
       guard !Task.isCancelled else { return }
       let wake = state.withLock { state -> (@Sendable () -> Void)? in
-        guard state.reply == nil else { return nil }
-        defer { state.wake = nil }
-        state.reply = reply
+        guard !state.isDecided else { return nil }
+        defer { if step.isLast { state.wake = nil } }
+        state.isDecided = step.isLast
+        state.steps.append(step)
         return state.isStopped ? nil : state.wake
       }
       wake?()
     }
-    @Sendable func sleep(_ seconds: Double) async {
-      if seconds > 0 { try? await Task.sleep(nanoseconds: UInt64(min(seconds, 1e8) * 1e9)) }
+    let timing = Task.detached {
+      await Task.sleep(seconds: timeout)
+      post(.reply(.failure(.timedOut, "The request timed out.")))
     }
     let replying = Task.detached {
-      let reply = await response.whole()
-      await sleep(reply.delay)
-      finish(reply)
-    }
-    let timing = Task.detached {
-      await sleep(timeout)
-      finish(.failure(.timedOut, "The request timed out."))
+      let reply = await response.begun()
+      await Task.sleep(seconds: reply.delay)
+      guard takesParts, let parts = reply.laterParts else { return post(.reply(await reply.gathered())) }
+      // A server's heartbeats would keep the request alive.
+      if reply.heartbeat != nil { timing.cancel() }
+      post(.reply(reply))
+      do {
+        for try await part in parts { post(.part(part)) }
+        post(.end(nil))
+      } catch {
+        post(.end(error))
+      }
     }
     state.withLock { $0.work = [replying, timing] }
   }
 
   func deliverIfReady() {
-    if let reply = state.withLock({ $0.isStopped ? nil : $0.reply }) { deliver(reply) }
+    while let step = state.withLock({ $0.isStopped || $0.steps.isEmpty ? nil : $0.steps.removeFirst() }) {
+      deliver(step)
+    }
   }
 
   private func storeCookies(of head: WireReply.Head) {
@@ -133,24 +160,30 @@ class StubProtocol: URLProtocol {
     storage.setCookies(cookies, for: url, mainDocumentURL: request.mainDocumentURL ?? url)
   }
 
-  private func deliver(_ reply: WireReply) {
+  private func deliver(_ step: Step) {
     guard task?.state != .canceling, task?.state != .completed else { return }
     let work = state.withLock { state -> [Task<Void, Never>]? in
       guard !state.isFinished else { return nil }
+      guard step.isLast else { return [] }
       state.isFinished = true
       defer { state.work = [] }
       return state.work
     }
     guard let work, let client else { return }
     for task in work { task.cancel() }
-    if let error = reply.error { return client.urlProtocol(self, didFailWithError: error) }
-    guard let response = request.url.flatMap({ HTTPURLResponse.make(reply.head, for: $0) }) else {
-      return client.urlProtocol(self, didFailWithError: URLError(.badURL))
+    switch step {
+    case .reply(let reply):
+      if let error = reply.error { return client.urlProtocol(self, didFailWithError: error) }
+      guard let response = request.url.flatMap({ HTTPURLResponse.make(reply.head, for: $0) }) else {
+        return client.urlProtocol(self, didFailWithError: URLError(.badURL))
+      }
+      storeCookies(of: reply.head)
+      // A 3xx goes as it is, since Linux traps on a redirect.
+      client.urlProtocol(self, didReceive: response, cacheStoragePolicy: .notAllowed)
+      if !reply.body.isEmpty { client.urlProtocol(self, didLoad: Data(reply.body)) }
+    case .part(let bytes): client.urlProtocol(self, didLoad: Data(bytes))
+    case .end(let error): if let error { return client.urlProtocol(self, didFailWithError: error) }
     }
-    storeCookies(of: reply.head)
-    // One chunk, and a 3xx as it is: Linux keeps only the last chunk, and traps on a redirect.
-    client.urlProtocol(self, didReceive: response, cacheStoragePolicy: .notAllowed)
-    if !reply.body.isEmpty { client.urlProtocol(self, didLoad: Data(reply.body)) }
-    client.urlProtocolDidFinishLoading(self)
+    if step.isLast { client.urlProtocolDidFinishLoading(self) }
   }
 }

@@ -1,4 +1,5 @@
 import ContractCore
+import ContractServer
 import ContractTransport
 import Foundation
 import GraphQLSyntax
@@ -24,6 +25,7 @@ public final class ContractStub: Sendable {
   package let setup: StubSetup
   private let lease: ProtocolSlots.Lease
   private let ownSession = Once<URLSession>()
+  let servers = Locked<[Server]>([])
   /// The stubs of the outer traits, if an inner one has gone on top. They are there for other tests too.
   let inherited = Locked<Set<Contract>>([])
   /// What it last threw on adding a stub or waiting for a request, as XCTest gives a thrown error no place.
@@ -95,9 +97,12 @@ public final class ContractStub: Sendable {
       try core.add(loaded + own.filter { !isAhead($0) })
       if own.contains(where: isAhead) { _ = try core.override(with: own.filter(isAhead)) }
       if unstubbed == .generate { try core.generateForUnstubbed() }
+      if StubSetup.isRecording { try setup.record(callsOf: core.engine) }
     }
     core.markStart()
   }
+
+  deinit { for server in servers.withLock({ $0 }) { server.stop() } }
 
   /// The session to give to the code under test.
   public var session: URLSession { ownSession.get { URLSession(configuration: configuration) } }
@@ -177,7 +182,7 @@ public final class ContractStub: Sendable {
   /// Lets `URLSession.shared` reach the network again.
   public static func uncoverSharedSession() { ProtocolSlots.coverSharedSession(with: nil) }
 
-  private func change<Output>(_ body: () throws -> Output) throws -> Output {
+  func change<Output>(_ body: () throws -> Output) throws -> Output {
     do { return try ContractFailure.catching(at: core.engine.location, body) } catch let failure as ContractFailure {
       throw remembered(failure)
     }

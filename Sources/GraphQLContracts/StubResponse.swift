@@ -45,7 +45,7 @@ public struct StubResponse: Sendable {
     }
   }
 
-  private func timed(_ reply: Reply) -> Reply {
+  func timed(_ reply: Reply) -> Reply {
     var reply = reply
     reply.delay += delay
     reply.gates += gates

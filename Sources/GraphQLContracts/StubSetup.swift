@@ -45,10 +45,25 @@ package struct StubSetup: Equatable, Sendable {
     let chosen = try position(among: projects, schema: schema)
     for index in projects.indices { projects[index].isInRun = index == chosen }
     if let schema { projects[chosen].schema = [schema] }
+    // A stub may name an operation that a later test is yet to record.
+    if Self.isRecording { projects[chosen].rules.turnOff(.unknownOperation) }
     let paths = try isOfProject && contracts.isEmpty ? projects[chosen].contractPaths : contracts.map(Self.path)
     var loader = ProjectLoader(projects, scope: .contracts(in: paths))
     loader.cache = Self.cache
     return loader
+  }
+
+  static var isRecording: Bool { getenv("CONTRACTS_RECORD").map { String(cString: $0) } == "1" }
+
+  /// Has the engine save the operations that the project lacks.
+  func record(callsOf engine: Engine) throws {
+    let configuration = engine.setting.configuration
+    let named = try contracts.map(Self.path).first(where: Files.isFolder).map { FilePath.join($0, "recorded") }
+    guard let folder = configuration.path == nil ? named : configuration.recordingFolder else { return }
+    let recorder = OperationRecorder(in: folder, for: engine.setting)
+    engine.observe { [weak engine] call in
+      do { try recorder.record(call) } catch { engine?.report(Finding(error)) }
+    }
   }
 
   private func configurationPath() throws -> String? {

@@ -4,7 +4,7 @@ import GraphQLSyntax
 @main
 enum Main {
   static func main() {
-    Signals.install()
+    Signals.install(forServer: CommandLine.arguments.dropFirst().first == Command.serve.name)
     // Output is unbuffered and files are closed, so there is nothing to gain from tearing the process down.
     _exit(run(CommandLine.arguments.dropFirst()).rawValue)
   }

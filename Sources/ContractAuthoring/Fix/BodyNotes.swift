@@ -26,7 +26,27 @@ struct BodyNotes: Sendable {
     self.isChosen = isChosen
     // An anchor can be shared by a body and a selector's variables.
     for variable in contract.variables { protect(variable.value, in: contract.location.source) }
-    guard let body = checked.rendered?.given ?? checked.rendered?.document else { return }
+    guard let reply = checked.rendered else { return }
+    guard let results = StreamedResults(of: reply) else {
+      add(reply, declaredAs: contract.reply?.body, of: checked, in: project)
+      return
+    }
+    guard reply.events != nil, !results.hasPatches else {
+      for body in results.parts.compactMap(\.document) {
+        leaveAlone(body, because: "fix edits whole results and events, and these are the parts of a body")
+      }
+      return
+    }
+    for (event, body) in zip(results.parts, contract.reply?.bodies ?? []) {
+      add(event, declaredAs: body, of: checked, in: project)
+    }
+  }
+
+  private mutating func add(
+    _ reply: RenderedReply, declaredAs declared: Body?, of checked: CheckedContract, in project: Project
+  ) {
+    let contract = checked.contract
+    guard let body = reply.given ?? reply.document else { return }
     guard checked.skipReason == nil else {
       leaveAlone(body, because: nil)
       return
@@ -35,7 +55,7 @@ struct BodyNotes: Sendable {
       leaveAlone(body, because: reason)
       return
     }
-    let notation = Self.notation(of: body, in: contract)
+    let notation = Self.notation(of: body, declaredAs: declared, in: contract)
     for comma in project.rules.judge(body.findings) {
       guard let span = comma.location?.span else { continue }
       mends.append(
@@ -47,7 +67,7 @@ struct BodyNotes: Sendable {
       return
     }
     for var expectation in checked.expectations {
-      expectation.isOfGiven = checked.rendered?.given != nil
+      expectation.isOfGiven = reply.given != nil
       self = MendCollector(adding: self, body: body, notation: notation, project: project).collect(against: expectation)
     }
     if contract.pairing?.isGuessed == true { for index in mends.indices { mends[index].isGuess = true } }
@@ -77,11 +97,13 @@ struct BodyNotes: Sendable {
     return pairing.isMostlyExplained ? nil : "no operation selects most of this body, so it may be another's"
   }
 
-  private static func notation(of body: ValueDocument, in contract: Contract) -> Mend.Notation {
+  private static func notation(of body: ValueDocument, declaredAs declared: Body?, in contract: Contract)
+    -> Mend.Notation
+  {
     func quoting(of value: Value) -> Mend.Notation.Quoting? {
       value.string == nil ? nil : .init(firstByte: contract.location.source.bytes[value.span.start])
     }
-    return switch contract.reply?.body.content {
+    return switch declared?.content {
     case .json(let value), .text(let value): Mend.Notation(isJSON: value.string != nil, quoting: quoting(of: value))
     case .yaml(let value): Mend.Notation(isJSON: false, quoting: quoting(of: value))
     case .fill: Mend.Notation(isJSON: false)

@@ -60,7 +60,7 @@ package struct Generator: Sendable {
     for (entry, draft) in zip(bare, bare.concurrentMap(width: provider == nil ? nil : Provider.concurrency, draft)) {
       switch draft {
       case .text(let text):
-        let stem = entry.operation.title.utf8.prefix(120).map { $0.continuesName ? $0 : UInt8(ascii: "-") }.text
+        let stem = entry.operation.fileStem
         outcome.lines.append("Wrote \(try files.write(text, stem: stem, in: project.configuration.generatedFolder))")
         written += 1
       case .skipped(let reason): outcome.lines.append("Skipped \(entry.operation.title): \(reason)")

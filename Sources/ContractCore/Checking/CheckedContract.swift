@@ -66,7 +66,8 @@ package struct CheckedContract: Sendable {
   /// Makes the reply. For a list of names, it then goes on with the operation that the reply fits best.
   private mutating func rehearse(choosingAmong alternatives: [[Execution]], in project: Project) throws {
     try rehearse(in: project)
-    guard alternatives.count > 1, skipReason == nil, let body = rendered?.given ?? rendered?.checkableBody else {
+    guard alternatives.count > 1, skipReason == nil, let body = rendered?.given ?? rendered?.checkableBodies.first
+    else {
       return
     }
     targets =

@@ -24,7 +24,7 @@ package struct Exchange: Sendable {
     /// Some of them, as a user wrote them in `source`. With `mustBeDeclared`, the operation has to know each.
     case pinned([Value.Member], in: Source, mustBeDeclared: Bool)
     /// All that a client sent.
-    case sent([Value.Member])
+    case sent([Value.Member], under: NameLease? = nil)
   }
 
   package var question: Question
@@ -49,7 +49,7 @@ package struct ExchangeFindings: Sendable {
 }
 
 extension Project {
-  /// The one check of an exchange, which `verify`, the library and `--provider` all call.
+  /// The one check of an exchange, which `verify`, the library, the server and `--provider` all call.
   package func check(_ exchange: Exchange) -> ExchangeFindings {
     let executions = exchange.question.executions
     let request =
@@ -57,7 +57,7 @@ extension Project {
       + executions.flatMap(validate)
     let expectations = exchange.question.expectations
     let reply = exchange.reply.map { ReplyFindings(of: $0, against: expectations, by: bodyChecker).all } ?? []
-    let isObject = exchange.reply?.checkableBody?.root.members != nil
+    let isObject = exchange.reply?.checkableBodies.contains { $0.root.members != nil } == true
     let level = isObject ? expectations.last?.level ?? .nothing : .nothing
     return ExchangeFindings(request: rules.judge(request), reply: rules.judge(reply), level: level)
   }
@@ -98,8 +98,9 @@ extension Project {
     switch variables {
     case .none:
       return []
-    case .sent(let values):
-      return validator.validate(request: values, in: Source(path: "request", bytes: []), for: execution.operation)
+    case .sent(let values, let lease):
+      let source = Source(path: "request", bytes: [], lease: lease)
+      return validator.validate(request: values, in: source, for: execution.operation)
     case .pinned(let values, let source, let mustBeDeclared):
       guard !values.isEmpty else { return [] }
       let names = execution.variables.map(\.name)

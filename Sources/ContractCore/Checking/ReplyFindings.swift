@@ -7,6 +7,10 @@ struct ReplyFindings {
 
   /// With no expectations, only the text is judged.
   init(of reply: RenderedReply, against expectations: [Expectation], by checker: BodyChecker) {
+    if !expectations.isEmpty || reply.events != nil, let results = StreamedResults(of: reply) {
+      check(results, of: reply, against: expectations, by: checker)
+      return
+    }
     guard let document = reply.document else {
       guard reply.unsupported == nil else { return }
       all = [reply.syntaxFault ?? (expectations.isEmpty ? nil : Self.absenceOfJSON(in: reply))].compactMap { $0 }
@@ -24,6 +28,34 @@ struct ReplyFindings {
     }
   }
 
+  /// A subscription's events are each a result. Any other operation's parts are one, together.
+  private mutating func check(
+    _ results: StreamedResults, of reply: RenderedReply, against expectations: [Expectation], by checker: BodyChecker
+  ) {
+    guard reply.unsupported == nil else { return }
+    all = results.faults + (checker.dialect.client == .apolloIOS ? results.faultsForApollo : [])
+    let single = expectations.lazy.compactMap(\.operation).first { $0.definition.kind != .subscription }
+    let isWholeResult =
+      reply.events != nil && results.parts.count == 1 && results.parts[0].document?.root[.hasNext] == nil
+    guard single != nil || results.hasPatches, !isWholeResult, results.parts.allSatisfy({ $0.document != nil }),
+      let incremental = results.incremental
+    else {
+      all += results.parts.flatMap { ReplyFindings(of: $0, against: expectations, by: checker).all }
+      if let single, results.parts.isEmpty, results.isEnded, all.isEmpty {
+        all.append(
+          Finding(.malformedResponse, "\(single.title) needs a result, but this reply has none", at: reply.origin))
+      }
+      return
+    }
+    var found: [Finding] = []
+    for expectation in expectations {
+      found +=
+        checker.check(incremental.whole, against: expectation) + incremental.faults(against: expectation, by: checker)
+    }
+    all += found.filter { finding in !results.parts.contains { Self.isOfOpenTag(finding, in: $0) } }
+    all += results.parts.flatMap { ReplyFindings(of: $0, against: [], by: checker).all + $0.misspellings }
+  }
+
   /// A success must have a body to check. A failure's need not be GraphQL.
   private static func absenceOfJSON(in reply: RenderedReply) -> Finding? {
     guard reply.error == nil, reply.head.isSuccess, reply.laterParts == nil else { return nil }
@@ -34,12 +66,9 @@ struct ReplyFindings {
       }
       found = "a body that isn't JSON"
     }
-    let type = reply.head.headers["Content-Type"].map(MediaType.essence) ?? ""
     let message =
-      type == "multipart/mixed" || type == "text/event-stream"
-      ? "the parts of a \(type) body aren't checked; to accept that, say so with `unchecked`"
-      : "this reply is a \(reply.head.status) with \(found), which no GraphQL client can read, so nothing was checked; "
-        + "if that is what it tests, say so with `unchecked`"
+      "this reply is a \(reply.head.status) with \(found), which no GraphQL client can read, so nothing was checked; "
+      + "if that is what it tests, say so with `unchecked`"
     return Finding(.uncheckedBody, message, at: reply.origin)
   }
 

@@ -11,6 +11,8 @@ package struct Rules: Sendable {
   /// The levels that findings have by themselves, for work that reads no configuration.
   package static let standard = Rules()
 
+  package mutating func turnOff(_ code: FindingCode) { levels[code] = .off }
+
   package func judge(_ findings: [Finding]) -> JudgedFindings {
     let kept = levels.isEmpty ? findings : findings.compactMap(judged)
     return JudgedFindings(findings: kept, silenced: findings.count - kept.count)

@@ -16,6 +16,9 @@ extension Configuration {
       ?? defaultContractFolder
   }
 
+  /// Where what is recorded goes.
+  package var recordingFolder: String { FilePath.join(generatedFolder, "recorded") }
+
   func locate(template name: String, in named: String?, near contract: String) -> String {
     let defaults = [
       FilePath.join(FilePath.folder(of: contract), "templates"), FilePath.join(defaultContractFolder, "templates"),

@@ -47,7 +47,7 @@ package struct Configuration: Sendable {
   package var reader = FileReader()
   package private(set) var scalarNames: [NameUse] = []
   private(set) var substitutions: [Substitution] = []
-  package private(set) var rules = Rules.standard
+  package var rules = Rules.standard
   /// Whether `schema/` and `contracts/` stand in for what isn't set.
   private(set) var hasDefaults = true
 

@@ -33,12 +33,15 @@ struct Audit {
   var findings: JudgedFindings {
     var all = JudgedFindings()
     for (_, findings) in provisional.sorted(by: { checked[$0.key] ?? 0 < checked[$1.key] ?? 0 }) { all += findings }
-    let unknown = chosenScenarios.subtracting(knownScenarios).sorted().map { name in
-      let hint = knownScenarios.isEmpty ? "" : Suggestions.hintOrChoices(for: name, among: knownScenarios.sorted())
-      return Finding(.unknownScenario, "the scenario \(name) was chosen, but no stub has it\(hint)", at: nil).naming(
-        name)
+    let unknown = chosenScenarios.subtracting(knownScenarios).sorted().map {
+      Self.absence(ofScenario: $0, among: knownScenarios.sorted())
     }
     return all + recorded + rules.judge(unknown)
+  }
+
+  fileprivate static func absence(ofScenario name: String, among known: [String]) -> Finding {
+    let hint = known.isEmpty ? "" : Suggestions.hintOrChoices(for: name, among: known)
+    return Finding(.unknownScenario, "the scenario \(name) was chosen, but no stub has it\(hint)", at: nil).naming(name)
   }
 
   private mutating func record(_ findings: JudgedFindings) {
@@ -120,44 +123,27 @@ struct Audit {
   }
 
   private mutating func check(_ call: Call, answeredBy contract: Contract, with reply: RenderedReply?) {
-    recordDoubts(about: reply, of: contract)
-    // A REST request may have a `query` of its own.
-    guard let graphQL = call.graphQL, contract.selector != nil || graphQL.document?.operations.isEmpty == false else {
-      return
-    }
-    if call.request.method == "GET", let mutation = graphQL.runnable.first, mutation.definition.kind == .mutation {
-      let message =
-        "the mutation \(mutation.title) was sent with GET, which a server refuses with 405; send it with POST"
-      record(Finding(.invalidRequest, message, at: contract.location).with(.warning))
-    }
-    if let operation = graphQL.runnable.first { record(rules.judge(vacuousAbsences(in: contract, for: operation))) }
-    guard let project = setting.project else { return }
-    let exchange = SentExchange(graphQL, answeredBy: contract, with: reply, in: project)
+    let found = AnswerFindings(of: call, answeredBy: contract, with: reply, in: setting)
+    record(found.general)
+    guard let exchange = found.exchange else { return }
     if exchange.showsWhatIsSelected { provisional[contract] = nil }
     let said = Set(provisional[contract]?.map(Statement.init) ?? [])
     record(exchange.findings.keeping { said.isEmpty || !said.contains(Statement($0)) }.blaming(contract))
   }
-
-  /// A query builder declares only the variables that it sends, so a name that is like none of them may still be right.
-  private func vacuousAbsences(in contract: Contract, for operation: ResolvedOperation) -> [Finding] {
-    guard let absent = contract.conditions.filter?.absentVariables, !absent.isEmpty else { return [] }
-    let declared = operation.definition.variables.map(\.name)
-    let isApps = operation.definition.name.map { !setting.catalog.named($0).isEmpty } ?? false
-    return absent.filter { !declared.contains($0) }.compactMap { name in
-      let hint = Suggestions.hint(for: name, among: declared)
-      guard isApps || !hint.isEmpty else { return nil }
-      let message = "\(operation.title) doesn't declare $\(name), so it is always absent\(hint)"
-      return Finding(.unknownVariable, message, at: contract.location).with(.warning)
-    }
-  }
 }
 
-extension JudgedFindings {
-  /// A finding in a body file or an operation also says which stub it is about.
-  fileprivate func blaming(_ contract: Contract) -> JudgedFindings {
-    reworded { finding in
-      guard finding.location?.path != contract.location.path else { return }
-      finding = finding.noting("in the stub \(Value(contract.name).json)", at: contract.location)
-    }
+extension [Contract] {
+  /// What is wrong with them in any of their scenarios, as far as can be told with no request.
+  package func findings(in setting: Setting) -> JudgedFindings {
+    var audit = Audit(in: setting, scenario: nil)
+    let router = Router(self)
+    for scenario in [nil] + scenarios { audit.choose(scenario, among: [router]) }
+    return audit.findings.keeping { $0.code != .unknownScenario }
+  }
+
+  package var scenarios: [String] { Set(compactMap(\.conditions.scenario)).sorted() }
+
+  package func absence(ofScenario name: String) -> Finding? {
+    scenarios.contains(name) ? nil : Audit.absence(ofScenario: name, among: scenarios)
   }
 }

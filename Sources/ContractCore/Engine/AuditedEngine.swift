@@ -63,13 +63,7 @@ package final class AuditedEngine: Sendable {
 
   /// Has each valid GraphQL request that no contract matches answered with a reply that is all made up.
   package func generateForUnstubbed() throws {
-    guard engine.setting.project != nil else {
-      throw Finding(
-        .invalidContract, "replies can only be generated from a schema; give the stub one", at: engine.location)
-    }
-    let reply = Reply(body: Body(.fill(Value(.object([])), errors: nil)))
-    let fallback = Contract(
-      name: "generated reply", location: engine.location, target: .anything, producer: FixedProducer(reply))
+    let fallback = try Contract.generator(in: engine.setting, at: engine.location)
     engine.changeRoutes { $0.fallback = fallback }
   }
 

@@ -1,22 +1,26 @@
 import Foundation
 import GraphQLSyntax
+import GraphQLTypes
 
 /// Takes a plain request, has the contract that matches it produce a reply, and records both.
 ///
-/// The library and `verify`'s replay are adapters on it. An adapter may be on a queue that every session shares, so it
-/// checks only a request that it would generate a reply for; `Audit` reads its events later.
+/// The library, `verify`'s replay and the server are adapters on it. The first two are on a queue that every session
+/// shares, so for them it checks only a request that it would generate a reply for; `Audit` reads its events later.
 package final class Engine: Sendable {
   package enum Response: Sendable {
     case now(WireReply)
     case later(@Sendable () async -> WireReply)
 
-    /// The reply, once all of it is there.
-    package func whole() async -> WireReply {
+    /// The reply, once its head is there.
+    package func begun() async -> WireReply {
       switch self {
-      case .now(let reply): await reply.gathered()
-      case .later(let produce): await produce().gathered()
+      case .now(let reply): reply
+      case .later(let produce): await produce()
       }
     }
+
+    /// The reply, once all of it is there.
+    package func whole() async -> WireReply { await begun().gathered() }
   }
 
   enum Event: Sendable {
@@ -25,9 +29,12 @@ package final class Engine: Sendable {
     case fault(Finding)
   }
 
-  private struct Routed {
-    let received: ReceivedCall
-    let contract: Contract?
+  struct Routed {
+    var received: ReceivedCall
+    var contract: Contract?
+    /// Only a server refuses. An endpoint for plain HTTP may take the call all the same.
+    var refusal: Refusal?
+    var warning: Finding?
 
     /// A plain HTTP endpoint answers a batch as a whole.
     var takesWholeBatch: Bool { contract.map { $0.selector == nil } ?? false }
@@ -43,24 +50,25 @@ package final class Engine: Sendable {
     /// How many replies each contract is still making.
     var running: [Contract: Int] = [:]
     var awaitingText: [GraphQLCall] = []
+    var observer: (@Sendable (ReceivedCall) -> Void)?
   }
-
-  private static let queryNotFound =
-    #"{"errors":[{"message":"PersistedQueryNotFound","extensions":{"code":"PERSISTED_QUERY_NOT_FOUND"}}]}"#
 
   package let setting: Setting
   /// What is blamed when no contract can be.
   package let location: Location
-  private let honoursDelays: Bool
+  let honoursDelays: Bool
+  /// Whether it keeps every call and event, for a test to ask about. Without them, its memory stays level.
+  private let keepsHistory: Bool
   private let state: Locked<State>
 
   package init(
-    _ routes: Routes, in setting: Setting, at location: Location, honoursDelays: Bool = true,
+    _ routes: Routes, in setting: Setting, at location: Location, honoursDelays: Bool = true, keepsHistory: Bool = true,
     memory: EngineMemory = EngineMemory()
   ) {
     self.setting = setting
     self.location = location
     self.honoursDelays = honoursDelays
+    self.keepsHistory = keepsHistory
     state = Locked(State(routes: routes, memory: memory))
   }
 
@@ -93,9 +101,16 @@ package final class Engine: Sendable {
   }
 
   /// Keeps a finding that an adapter has made.
-  package func report(_ finding: Finding) { state.withLock { $0.events.append(.fault(finding)) } }
+  package func report(_ finding: Finding) { keep(.fault(finding)) }
 
-  func changeRoutes(_ change: (inout Routes) -> Void) { state.withLock { change(&$0.routes) } }
+  func keep(_ event: Event) { if keepsHistory { state.withLock { $0.events.append(event) } } }
+
+  /// Has `observer` told of each call, before anyone can wait for it.
+  package func observe(with observer: @escaping @Sendable (ReceivedCall) -> Void) {
+    state.withLock { $0.observer = observer }
+  }
+
+  package func changeRoutes(_ change: (inout Routes) -> Void) { state.withLock { change(&$0.routes) } }
 
   /// What has happened since this was last called.
   func takeEvents() -> [Event] {
@@ -106,15 +121,19 @@ package final class Engine: Sendable {
   }
 
   /// It never waits.
-  package func respond(to request: WireRequest) -> Response {
-    let decoded = DecodedRequest(request, parse: document)
+  package func respond(to request: WireRequest, attendant: (any Attendant)? = nil) -> Response {
+    let decoded = DecodedRequest(request, under: keepsHistory ? nil : NameLease(), parse: document)
     let calls = decoded.calls.isEmpty ? [Call(request, graphQL: nil)] : decoded.calls.map { Call(request, graphQL: $0) }
-    let routed = calls.map { route(ReceivedCall(call: $0, uploads: decoded.uploads)) }
+    let routed = calls.map {
+      route(
+        ReceivedCall(call: $0, uploads: decoded.uploads), isWellTyped: decoded.isWellTyped, isServed: attendant != nil)
+    }
     // Only once they are answered or counted as running, so that a verdict that follows one's arrival covers it.
-    defer { publish(routed.map(\.received)) }
-    guard decoded.isBatch else { return response(for: routed[0]) }
-    if let whole = routed.first(where: \.takesWholeBatch) { return response(for: whole) }
-    let responses = routed.map(response)
+    defer { if keepsHistory { publish(routed.map(\.received)) } }
+    if let only = decoded.isBatch ? routed.first(where: \.takesWholeBatch) : routed[0] {
+      return Answer(to: only, by: self, attendant: attendant, isInBatch: false).response()
+    }
+    let responses = routed.map { Answer(to: $0, by: self, attendant: attendant, isInBatch: true).response() }
     return .later {
       var replies: [WireReply] = []
       for response in responses { replies.append(await response.whole()) }
@@ -124,40 +143,56 @@ package final class Engine: Sendable {
 
   /// Fails a request that its adapter couldn't read.
   package func refuse(_ reason: String) -> WireReply {
-    fail(Finding(.invalidRequest, reason, at: location), with: .cannotDecodeRawData)
+    report(Finding(.invalidRequest, reason, at: location))
+    return .failure(.cannotDecodeRawData, reason)
+  }
+
+  /// Whether an active contract is written for the request's own method and URL.
+  package func hasEndpoint(for request: WireRequest) -> Bool {
+    let routes = routes
+    return routes.contracts.contains {
+      $0.conditions.method == request.method && $0.isActive(in: routes.scenario)
+        && $0.matches(Call(request, graphQL: nil))
+    }
   }
 
   private func document(_ query: String) -> RequestDocument {
     let text = Array(query.utf8)
-    if let known = state.withLock({ $0.memory[documentOf: text] }) { return known }
-    let document = RequestDocument(text: text)
-    state.withLock { $0.memory[documentOf: text] = document }
+    if let known = state.withLock({ $0.memory.document(withText: text) }) { return known }
+    let document = RequestDocument(text: text, under: keepsHistory ? nil : NameLease())
+    state.withLock { $0.memory.keep(document, withText: text) }
     return document
   }
 
-  private func route(_ incoming: ReceivedCall) -> Routed {
-    var received = incoming
+  private func route(_ incoming: ReceivedCall, isWellTyped: Bool, isServed: Bool) -> Routed {
+    var routed = Routed(received: incoming)
     let filtered = state.withLock { state in
-      if let graphQL = received.call.graphQL {
-        if let clash = state.memory.persist(graphQL) { state.events.append(.fault(clash)) }
+      if let graphQL = incoming.call.graphQL {
+        routed.warning = state.memory.persist(graphQL)
         if graphQL.document != nil { state.awaitingText.removeAll(where: graphQL.isRetry) }
-        received.isPersisted = graphQL.document == nil
-        received.call.graphQL = state.memory.completed(graphQL)
+        routed.received.isPersisted = graphQL.document == nil
+        routed.received.call.graphQL = state.memory.completed(graphQL)
       }
       return state.routes.filtered
     }
+    if isServed, let graphQL = routed.received.call.graphQL {
+      routed.refusal = Refusal(of: graphQL, in: incoming.call.request, isWellTyped: isWellTyped, setting: setting)
+    }
+    var call = routed.received.call
+    if routed.refusal != nil { call.graphQL = nil }
     // No lock is held, since a filter may ask the stub what it has seen.
     for contract in filtered {
-      guard let filter = contract.conditions.filter, case .filter(nil) = contract.mismatch(with: received.call) else {
-        continue
-      }
-      received.call.objections[ObjectIdentifier(filter)] = .some(filter.objection(received.taken(by: contract)))
+      guard let filter = contract.conditions.filter, case .filter(nil) = contract.mismatch(with: call) else { continue }
+      call.objections[ObjectIdentifier(filter)] = .some(filter.objection(routed.received.taken(by: contract)))
     }
-    let contract = state.withLock { $0.routes.take(received.call) }
-    return Routed(received: received.taken(by: contract), contract: contract)
+    routed.received.call.objections = call.objections
+    routed.contract = state.withLock { $0.routes.take(call) }
+    routed.received = routed.received.taken(by: routed.contract)
+    return routed
   }
 
   private func publish(_ calls: [ReceivedCall]) {
+    if let observer = state.withLock({ $0.observer }) { calls.forEach(observer) }
     let arrival = state.withLock { state in
       state.calls += calls
       defer { state.arrival = nil }
@@ -166,50 +201,36 @@ package final class Engine: Sendable {
     arrival?.open()
   }
 
-  private func response(for routed: Routed) -> Response {
-    let call = routed.received.call
-    let arrival = DispatchTime.now()
-    guard let contract = routed.contract ?? fallback(for: call) else { return .now(miss(call)) }
-    do {
-      switch try production(for: routed.received, by: contract) {
-      case .ready(let reply):
-        let wire = send(reply, for: call, by: contract)
-        return reply.gates.isEmpty ? .now(wire) : .later { await wire.held(by: reply.gates, since: arrival) }
-      case .pending(let produce):
-        state.withLock { $0.running[contract, default: 0] += 1 }
-        return .later { [self] in
-          var gates: [Gate] = []
-          let wire: WireReply
-          do {
-            let reply = try await produce()
-            gates = reply.gates
-            wire = send(reply, for: call, by: contract)
-          } catch {
-            wire = fail(call, in: contract, error)
-          }
-          state.withLock { $0.running[contract] = $0.running[contract].flatMap { $0 > 1 ? $0 - 1 : nil } }
-          return await wire.held(by: gates, since: arrival)
-        }
-      }
-    } catch {
-      return .now(fail(call, in: contract, error))
+  // MARK: For an answer
+
+  /// The stub that took the call, or else what stands in for one.
+  func contract(for routed: Routed, attendant: (any Attendant)?) -> Contract? {
+    guard let attendant else { return routed.contract ?? generator(for: routed.received.call, isValid: false) }
+    if let contract = routed.contract, contract.selector != nil { return contract }
+    var received = routed.received
+    if routed.refusal != nil { received.call.graphQL = nil }
+    if setting.project != nil, let operation = received.call.graphQL?.runnable.first, Introspector.answers(operation) {
+      if let contract = routed.contract { changeRoutes { $0.giveBack(contract) } }
+      return .introspection(at: location)
     }
+    return routed.contract ?? attendant.spareContract(for: received) ?? generator(for: received.call, isValid: true)
   }
 
   /// Nil for a request that a server would refuse, whose faults are then reported beside the miss.
-  private func fallback(for call: Call) -> Contract? {
+  private func generator(for call: Call, isValid: Bool) -> Contract? {
     guard let fallback = routes.fallback, let graphQL = call.graphQL, let project = setting.project else { return nil }
     guard graphQL.document != nil else { return graphQL.persistedHash == nil ? nil : fallback }
-    if graphQL.runnable.count == 1,
-      !SentExchange(graphQL, answeredBy: fallback, with: nil, in: project).findings.hasErrors
+    if isValid
+      || graphQL.runnable.count == 1
+        && !SentExchange(graphQL, answeredBy: fallback, with: nil, in: project).findings.hasErrors
     {
       return fallback
     }
-    record(call, answeredBy: fallback, with: nil)
+    keep(.answer(call, by: fallback, reply: nil))
     return nil
   }
 
-  private func production(for call: ReceivedCall, by contract: Contract) throws -> Production {
+  func production(for call: ReceivedCall, by contract: Contract) throws -> Production {
     if let kept = state.withLock({ $0.memory[replyOf: contract] }) { return .ready(kept) }
     guard let production = try contract.producer.reply(to: Prompt(contract, on: .request(call), in: setting)) else {
       throw Finding(.invalidContract, "this contract has no reply", at: contract.location)
@@ -218,51 +239,10 @@ package final class Engine: Sendable {
     return production
   }
 
-  private func send(_ reply: RenderedReply, for call: Call, by contract: Contract) -> WireReply {
-    if let finding = reply.unsupported { return fail(call, in: contract, finding) }
-    record(call, answeredBy: contract, with: reply)
-    var wire = reply.wire
-    if !honoursDelays { wire.delay = 0 }
-    return wire
-  }
+  func countRunning(_ contract: Contract, by step: Int) { state.withLock { $0.running.count(contract, by: step) } }
 
-  private func record(_ call: Call, answeredBy contract: Contract, with reply: RenderedReply?) {
-    state.withLock { $0.events.append(.answer(call, by: contract, reply: reply)) }
-  }
-
-  private func miss(_ call: Call) -> WireReply {
-    if let graphQL = call.graphQL, graphQL.document == nil, graphQL.extensions[.persistedQuery] != nil {
-      return askForText(of: call)
-    }
-    let routes = routes
-    return fail(
-      routes.contracts.explainMiss(of: call, scenario: routes.scenario).placed(at: location), with: .unsupportedURL)
-  }
-
-  private func askForText(of call: Call) -> WireReply {
-    if let graphQL = call.graphQL {
-      state.withLock { if !$0.awaitingText.contains(where: graphQL.isRetry) { $0.awaitingText.append(graphQL) } }
-    }
-    return .json(Array(Self.queryNotFound.utf8))
-  }
-
-  private func fail(_ call: Call, in contract: Contract, _ error: any Error) -> WireReply {
-    if error is MissingQueryText {
-      changeRoutes { $0.giveBack(contract) }
-      return askForText(of: call)
-    }
-    if let finding = error as? Finding {
-      return fail(
-        finding.with(.error), with: finding.code == .unsupportedFeature ? .unsupportedURL : .resourceUnavailable)
-    }
-    record(call, answeredBy: contract, with: nil)
-    report(Finding(.handlerFailed, "the handler of \(Value(contract.name).json) threw \(error)", at: contract.location))
-    return WireReply(error: error)
-  }
-
-  private func fail(_ finding: Finding, with code: URLError.Code) -> WireReply {
-    report(finding)
-    return .failure(code, finding.message)
+  func awaitText(of call: GraphQLCall) {
+    state.withLock { if keepsHistory, !$0.awaitingText.contains(where: call.isRetry) { $0.awaitingText.append(call) } }
   }
 }
 
@@ -279,12 +259,5 @@ extension GraphQLCall {
   /// A client may leave the hash out when it sends the text.
   fileprivate func isRetry(of earlier: GraphQLCall) -> Bool {
     persistedHash.map { $0 == earlier.persistedHash } ?? (operationName == earlier.operationName)
-  }
-}
-
-extension WireReply {
-  fileprivate func held(by gates: [Gate], since arrival: DispatchTime) async -> WireReply {
-    for gate in gates { await gate.wait(since: arrival) }
-    return self
   }
 }

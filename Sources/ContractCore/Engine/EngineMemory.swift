@@ -1,21 +1,35 @@
 import GraphQLSyntax
 
-/// What an engine keeps so as not to work it out again: parsed documents, and replies that never vary.
+/// What an engine keeps so as not to work it out again: recent documents, parsed, and replies that never vary.
 package struct EngineMemory: Sendable {
-  private var byText: [[UInt8]: RequestDocument] = [:]
-  private var byHash: [String: RequestDocument] = [:]
+  /// An array is hashed a byte at a time, which is slow.
+  private struct Text: Hashable {
+    let bytes: [UInt8]
+
+    func hash(into hasher: inout Hasher) { bytes.withUnsafeBytes { hasher.combine(bytes: $0) } }
+  }
+
+  private var byText = RecentValues<Text, RequestDocument>(budget: 1 << 20)
+  /// A client whose hash was forgotten is asked for the text again, as by any server.
+  private var byHash = RecentValues<String, RequestDocument>(budget: 4 << 20)
   /// Comparing with the newest text is much quicker than hashing.
-  private var newest: (text: [UInt8], document: RequestDocument)?
+  private var newest: RequestDocument?
+  private var newestText: [UInt8] = []
   private var replies: [Contract: RenderedReply] = [:]
 
   package init() {}
 
-  package subscript(documentOf text: [UInt8]) -> RequestDocument? {
-    get { newest?.text == text ? newest?.document : byText[text] }
-    set {
-      if let newest { byText[newest.text] = newest.document }
-      newest = newValue.map { (text, $0) }
-    }
+  /// A document takes room in line with its text, and a little besides.
+  private static func cost(ofText length: Int) -> Int { length + 512 }
+
+  mutating func document(withText text: [UInt8]) -> RequestDocument? {
+    newestText == text ? newest : byText.value(for: Text(bytes: text))
+  }
+
+  package mutating func keep(_ document: RequestDocument, withText text: [UInt8]) {
+    if let newest { byText.insert(newest, for: Text(bytes: newestText), cost: Self.cost(ofText: newestText.count)) }
+    newest = document
+    newestText = text
   }
 
   subscript(replyOf contract: Contract) -> RenderedReply? { replies[contract] }
@@ -27,18 +41,19 @@ package struct EngineMemory: Sendable {
 
   /// Keeps the text that a persisted query was sent with. It returns a warning if the hash had another.
   mutating func persist(_ call: GraphQLCall) -> Finding? {
-    guard let hash = call.persistedHash, let document = call.document,
-      let earlier = byHash.updateValue(document, forKey: hash), earlier.source?.bytes != document.source?.bytes
-    else { return nil }
+    guard let hash = call.persistedHash, let document = call.document else { return nil }
+    let earlier = byHash.value(for: hash)
+    byHash.insert(document, for: hash, cost: Self.cost(ofText: hash.utf8.count + (document.source?.bytes.count ?? 0)))
+    guard let earlier, earlier.source?.bytes != document.source?.bytes else { return nil }
     let message = "the hash \(hash.shortened()) was sent with two different texts, so a server refuses at least one"
     return Finding(.invalidRequest, message, at: nil).with(.warning)
   }
 
   /// A persisted query is matched and checked by the text that was once sent with its hash.
-  func completed(_ call: GraphQLCall) -> GraphQLCall {
+  mutating func completed(_ call: GraphQLCall) -> GraphQLCall {
     guard call.document == nil, let hash = call.persistedHash else { return call }
     var call = call
-    call.document = byHash[hash]
+    call.document = byHash.value(for: hash)
     return call
   }
 }

@@ -45,12 +45,40 @@ package struct Routes: Sendable {
     var found: Contract?
     for override in overrides.reversed() where found == nil { found = route(by: override.router, from: 0) }
     guard let contract = found ?? route(by: router, from: sequenceStart) else { return nil }
-    answers[contract, default: 0] += 1
+    answers.count(contract, by: 1)
     return contract
   }
 
   /// For a contract that took a call and couldn't answer it yet.
-  mutating func giveBack(_ contract: Contract) {
-    answers[contract] = answers[contract].flatMap { $0 > 1 ? $0 - 1 : nil }
+  mutating func giveBack(_ contract: Contract) { answers.count(contract, by: -1) }
+
+  /// Puts contracts ahead of all that are there, for good.
+  package mutating func override(with contracts: [Contract]) {
+    overrides.append(Override(number: overrides.count, router: Router(contracts)))
+  }
+
+  package var overridingCount: Int { overrides.reduce(0) { $0 + $1.router.contracts.count } }
+
+  /// Goes on where `earlier` was, for contracts that have been read again. Those of a file that changed start anew.
+  package mutating func resume(from earlier: Routes) {
+    scenario = earlier.scenario
+    overrides = earlier.overrides
+    let counted = earlier.answers.filter { $0.key.conditions.times != nil }
+    for contract in contracts where contract.conditions.times != nil {
+      let source = contract.location.source
+      answers[contract] =
+        counted.first { old, _ in
+          old.location.span == contract.location.span && old.location.source.path == source.path
+            && old.location.source.bytes == source.bytes
+        }?.value
+    }
+  }
+}
+
+extension [Contract: Int] {
+  /// A count of none has no entry.
+  mutating func count(_ contract: Contract, by step: Int) {
+    let count = self[contract, default: 0] + step
+    self[contract] = count > 0 ? count : nil
   }
 }

@@ -12,9 +12,9 @@ struct SentExchange {
     let best = reply?.checkableBody.map { project.bestFit(of: $0, among: candidates) } ?? 0
     var exchange = Exchange(candidates.isEmpty ? .anyOperation(.schema) : .executions([candidates[best]]), reply: reply)
     exchange.document = call.document
-    if call.document != nil, candidates.count == 1 { exchange.variables = .sent(call.variables) }
+    if call.document != nil, candidates.count == 1 { exchange.variables = .sent(call.variables, under: call.lease) }
     let checked = project.check(exchange)
-    showsWhatIsSelected = !candidates.isEmpty && reply?.checkableBody != nil
+    showsWhatIsSelected = !candidates.isEmpty && checked.level != .nothing
 
     var faults = call.fault.map { [$0] } ?? []
     if call.document?.syntaxError == nil, call.document != nil, candidates.isEmpty, let name = call.operationName {
@@ -22,14 +22,11 @@ struct SentExchange {
     }
     let title = candidates.first?.operation.title ?? contract.name
     let request = project.rules.judge(faults.map { Finding(.invalidRequest, $0, at: nil) }) + checked.request
-    let blamed = request.reworded { finding in
-      let position = finding.location.flatMap { $0.source.bytes.isEmpty ? nil : $0.position }
-      let place = position.map { ", at \($0.line):\($0.column) of its query" } ?? ""
-      finding.message = "in the request for \(title)\(place): \(finding.message)"
-      finding.location = contract.location
-    }
+    let blamed = request.reworded { $0 = $0.inRequest(titled: "request for \(title)", at: contract.location) }
     var body = candidates.isEmpty ? Self.doubtingStrayKeys(checked.reply, rules: project.rules) : checked.reply
-    if call.document == nil, candidates.isEmpty, reply?.checkableBody?.root[.data]?.members != nil {
+    if call.document == nil, candidates.isEmpty,
+      reply?.checkableBodies.contains(where: { $0.root[.data]?.members != nil }) == true
+    {
       let message =
         "\(call.operationName?.description ?? contract.name) came as a persisted query whose text was never seen, so a missing key can't be "
         + "noticed; give the stub a configuration that has the app's operations"

@@ -63,13 +63,15 @@ package struct ContractFile: Sendable {
 
   /// The files that its contracts send as bodies.
   package func bodyFiles(in configuration: Configuration) -> [Files.Identity] {
-    contracts.compactMap { contract in
+    contracts.flatMap { contract in
       let holder = contract.location.source.path
-      switch contract.reply?.body.content {
-      case .file(let name, _): return Files.status(Body.locate(name, near: holder))?.identity
-      case .template(let name, let folder, _):
-        return Files.status(configuration.locate(template: name, in: folder, near: holder))?.identity
-      default: return nil
+      return (contract.reply?.bodies ?? []).compactMap { body -> Files.Identity? in
+        switch body.content {
+        case .file(let name, _): Files.status(Body.locate(name, near: holder))?.identity
+        case .template(let name, let folder, _):
+          Files.status(configuration.locate(template: name, in: folder, near: holder))?.identity
+        default: nil
+        }
       }
     }
   }
@@ -114,16 +116,17 @@ package struct ContractFile: Sendable {
             unloadedTexts.append(text)
             for index in entry.faults.indices { entry.faults[index].tie(toUnchecked: text) }
           }
-          add(entry, bodyFile: ContractParser.bodyFile(of: item), near: source.path)
+          add(entry, bodyFiles: ContractParser.bodyFiles(of: item), near: source.path)
         }
       }
     }
   }
 
-  private mutating func add(_ entry: Entry, bodyFile: String?, near path: String) {
+  private mutating func add(_ entry: Entry, bodyFiles: [String], near path: String) {
     entries.append(entry)
-    guard let bodyFile, FileScanner.yamlSuffixes.contains(FilePath.suffix(of: bodyFile)) else { return }
-    reference(Body.locate(bodyFile, near: path))
+    for file in bodyFiles where FileScanner.yamlSuffixes.contains(FilePath.suffix(of: file)) {
+      reference(Body.locate(file, near: path))
+    }
   }
 
   @discardableResult

@@ -17,9 +17,10 @@ struct ContractParser {
     item.members.map { !$0.isEmpty && $0.allSatisfy { $0.key.utf8.starts(with: "x-".utf8) } } ?? false
   }
 
-  /// The body file that a contract names, even if the contract is broken.
-  static func bodyFile(of item: Value) -> String? {
-    (item[.response] ?? (item[.graphQL] ?? item[.http])?[.response])?[.body]?[.file]?.string
+  /// The body files that a contract names, even if the contract is broken.
+  static func bodyFiles(of item: Value) -> [String] {
+    guard let response = item[.response] ?? (item[.graphQL] ?? item[.http])?[.response] else { return [] }
+    return (response[.body].map { [$0] } ?? response[.events]?.items ?? []).compactMap { $0[.file]?.string }
   }
 
   func entry(_ item: Value) -> ContractFile.Entry {
@@ -115,5 +116,6 @@ extension Name {
   fileprivate static let graphQL = Name("graphQL")
   fileprivate static let http = Name("http")
   fileprivate static let body = Name("body")
+  fileprivate static let events = Name("events")
   fileprivate static let file = Name("file")
 }

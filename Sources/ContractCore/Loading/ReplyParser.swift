@@ -4,7 +4,8 @@ import GraphQLSyntax
 
 /// Reads a contract's `response`.
 enum ReplyParser {
-  private static let responseKeys = MappingKeys("response", "status headers body delay error url")
+  private static let responseKeys = MappingKeys("response", "status headers body events then delay error url")
+  private static let eventKeys = MappingKeys("an event", "json text yaml file template fill errors templateData delay")
   private static let bodyKeys = MappingKeys("body", "json text yaml file template fill errors contentType templateData")
 
   private static let errors: KeyValuePairs<String, URLError.Code> = [
@@ -40,12 +41,7 @@ enum ReplyParser {
       }
       reply.headers.append(Header("Location", try mapping.text(url, for: "url")))
     }
-    if let delay = mapping["delay"] {
-      guard let seconds = delay.number.flatMap(Double.init), seconds >= 0, seconds.isFinite else {
-        throw mapping.fault("delay must be a number of seconds, but is \(delay.summary)", at: delay)
-      }
-      reply.delay = seconds
-    }
+    reply.delay = try delay(in: mapping)
     if let error = mapping["error"] {
       let name = try mapping.text(error, for: "error")
       guard let code = errors.first(where: { $0.key == name })?.value else {
@@ -53,13 +49,45 @@ enum ReplyParser {
           "no URLError is named \(name.shortened())\(Suggestions.hintOrChoices(for: name, among: errors.map(\.key)))",
           at: error)
       }
-      guard mapping["body"] == nil else {
+      guard mapping["body"] == nil, mapping["events"] == nil else {
         throw mapping.fault("a response with an error sends no body; keep one of them", at: error)
       }
       reply.error = URLError(code)
     }
-    if let body = try mapping.mapping("body", keys: bodyKeys) { reply.body = try self.body(body) }
+    if let body = try mapping.mapping("body", keys: bodyKeys) { reply.body = try self.body(body, of: "body") }
+    if let events = try events(in: mapping) { reply.body = Body(.events(events)) }
     return reply
+  }
+
+  private static func delay(in mapping: Mapping) throws -> Double {
+    guard let delay = mapping["delay"] else { return 0 }
+    guard let seconds = delay.number.flatMap(Double.init), seconds >= 0, seconds.isFinite else {
+      throw mapping.fault("delay must be a number of seconds, but is \(delay.summary)", at: delay)
+    }
+    return seconds
+  }
+
+  private static func events(in mapping: Mapping) throws -> Events? {
+    guard let list = mapping["events"] else {
+      guard let ending = mapping["then"] else { return nil }
+      throw mapping.fault("then says what follows the last event, so it goes with events", at: ending)
+    }
+    guard mapping["body"] == nil else {
+      throw mapping.fault("a response has a body or events; keep one of them", at: list)
+    }
+    guard let items = list.items else { throw mapping.fault("events must be a list, but is \(list.summary)", at: list) }
+    let name = try mapping.text("then") ?? Events.Ending.complete.rawValue
+    guard let ending = Events.Ending(rawValue: name) else {
+      let endings = listed(Events.Ending.allCases.map(\.rawValue))
+      throw mapping.fault("then must be \(endings), not \(name.shortened())", at: mapping["then"] ?? list)
+    }
+    let replies = try items.map { item in
+      let event = try Mapping(item, keys: eventKeys, in: mapping.source, code: .invalidContract)
+      var reply = Reply(body: try body(event, of: "an event"))
+      reply.delay = try delay(in: event)
+      return reply
+    }
+    return Events(replies, then: ending)
   }
 
   static func headers(in mapping: Mapping) throws -> [Header] {
@@ -74,7 +102,7 @@ enum ReplyParser {
     }
   }
 
-  private static func body(_ mapping: Mapping) throws -> Body {
+  private static func body(_ mapping: Mapping, of subject: String) throws -> Body {
     var contents: [Body.Content] = []
     if let value = mapping["json"] { contents.append(.json(value)) }
     if let value = mapping["yaml"] { contents.append(.yaml(value)) }
@@ -92,7 +120,8 @@ enum ReplyParser {
       throw mapping.fault("errors goes with fill; \(advice)", at: errors)
     }
     guard contents.count == 1 else {
-      throw mapping.fault("body needs exactly one of json, text, yaml, file, template and fill", at: mapping.value)
+      throw mapping.fault(
+        "\(subject) needs exactly one of json, text, yaml, file, template and fill", at: mapping.value)
     }
     var body = Body(contents[0], contentType: try mapping.text("contentType"))
     body.templateData = try mapping.entries("templateData")

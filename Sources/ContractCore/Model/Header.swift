@@ -26,5 +26,11 @@ extension [Header] {
   /// A header's value, by its name in any letter case.
   package subscript(name: String) -> String? { first { $0.isNamed(name) }?.value }
 
+  /// Puts a header in place of any of its name.
+  package mutating func set(_ name: String, to value: String) {
+    removeAll { $0.isNamed(name) }
+    append(Header(name, value))
+  }
+
   package init(_ dictionary: [String: String]) { self = dictionary.sorted(by: <).map(Header.init) }
 }

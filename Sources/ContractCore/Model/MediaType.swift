@@ -1,13 +1,17 @@
 import GraphQLSyntax
 
 /// Values of `Content-Type`.
-enum MediaType {
-  static let json = "application/json"
+package enum MediaType {
+  package static let json = "application/json"
   static let yaml = "application/yaml"
-  static let text = "text/plain; charset=utf-8"
-  static let unknown = "application/octet-stream"
+  package static let text = "text/plain; charset=utf-8"
+  package static let unknown = "application/octet-stream"
 
-  static let forSuffix = [
+  package static let graphQLResponse = "application/graphql-response+json"
+  static let multipart = "multipart/mixed"
+  static let eventStream = "text/event-stream"
+
+  package static let forSuffix = [
     "json": json, "txt": text, "html": "text/html; charset=utf-8", "htm": "text/html; charset=utf-8",
     "xml": "application/xml", "yaml": yaml, "yml": yaml, "csv": "text/csv", "png": "image/png", "jpg": "image/jpeg",
     "jpeg": "image/jpeg", "gif": "image/gif", "svg": "image/svg+xml", "pdf": "application/pdf",
@@ -19,4 +23,15 @@ enum MediaType {
   }
 
   static func isJSON(_ header: String) -> Bool { header == json || essence(of: header).hasSuffix("json") }
+
+  /// A parameter's value, without its quotes. `name` is in lower case.
+  static func parameter(_ name: String, of header: String) -> String? {
+    var isQuoted = false
+    let pieces = header.utf8.split { byte in
+      if byte == "\"" { isQuoted.toggle() }
+      return byte == ";" && !isQuoted
+    }
+    return pieces.map(\.text.trimmed).first { $0.lowercased().hasPrefix(name + "=") }
+      .map { $0.utf8.dropFirst(name.utf8.count + 1).filter { $0 != "\"" }.text }
+  }
 }

@@ -18,6 +18,11 @@ package struct Reply: Sendable {
     self.body = body
     self.error = error
   }
+
+  /// Its body, or those of its events.
+  package var bodies: [Body] {
+    if case .events(let events) = body.content { events.listed.map(\.body) } else { [body] }
+  }
 }
 
 package struct Body: Sendable {
@@ -36,6 +41,7 @@ package struct Body: Sendable {
     case template(String, folder: String?, Span)
     /// One that was found and read already, or why it can't be checked.
     case found(Result<ValueDocument, Finding>)
+    case events(Events)
     /// A body that couldn't be made, and why.
     case failure(String)
   }

@@ -3,8 +3,13 @@ import GraphQLSyntax
 /// A URL, split and decoded on demand. Each part is decoded once only, and in a query `+` is a space.
 package struct RequestURL: Sendable {
   package let text: String
+  /// Whether it came to a server that stands in for every host.
+  private let isOnAnyOrigin: Bool
 
-  package init(_ text: String) { self.text = text }
+  package init(_ text: String, isOnAnyOrigin: Bool = false) {
+    self.text = text
+    self.isOnAnyOrigin = isOnAnyOrigin
+  }
 
   private var parts: (origin: ArraySlice<UInt8>, path: ArraySlice<UInt8>, query: ArraySlice<UInt8>) {
     let bytes = Array(text.utf8).prefix { $0 != "#" }
@@ -16,8 +21,11 @@ package struct RequestURL: Sendable {
   }
 
   /// The scheme, host and port, in lower case.
-  var origin: String { parts.origin.text.lowercased() }
-  var segments: [String] { parts.path.split(separator: UInt8(ascii: "/")).map { Self.decoded($0, isForm: false) } }
+  package var origin: String { parts.origin.text.lowercased() }
+  package var path: String { parts.path.isEmpty ? "/" : parts.path.text }
+  package var segments: [String] {
+    parts.path.split(separator: UInt8(ascii: "/")).map { Self.decoded($0, isForm: false) }
+  }
   package var queryItems: [(name: String, value: String)] {
     text.utf8.contains(UInt8(ascii: "?")) ? Self.formItems(parts.query) : []
   }
@@ -85,7 +93,7 @@ extension RequestURL {
   /// Whether it has the origin and the path of `other`, and at least its query items. A path alone is on any origin.
   package func includes(_ other: RequestURL) -> Bool {
     let items = queryItems
-    return (other.origin.isEmpty || origin == other.origin) && segments == other.segments
+    return (isOnAnyOrigin || other.origin.isEmpty || origin == other.origin) && segments == other.segments
       && other.queryItems.allSatisfy { wanted in items.contains { $0 == wanted } }
   }
 }

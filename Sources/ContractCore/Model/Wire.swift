@@ -7,6 +7,8 @@ package struct WireRequest: Sendable {
   package var url: RequestURL
   package var headers: [Header] = []
   package var body: [UInt8] = []
+  /// Whether it came as a WebSocket's message, so that each result is to be a part of its own, with no framing.
+  package var isMessage = false
   /// The request in its adapter's own form, which is carried along and never read.
   package var original: (any Sendable)?
 
@@ -74,6 +76,8 @@ package struct WireReply: Sendable {
   /// The first part, which for most replies is the only one.
   package var body: [UInt8]
   package var laterParts: LaterParts?
+  /// What may be sent between parts to keep the connection alive, if the protocol has such a thing.
+  package var heartbeat: [UInt8]?
   package var delay = 0.0
   package var error: (any Error)?
 
@@ -83,8 +87,13 @@ package struct WireReply: Sendable {
     self.error = error
   }
 
-  static func json(_ body: [UInt8]) -> WireReply {
-    WireReply(head: Head(headers: [Header("Content-Type", "application/json")]), body: body)
+  package static func json(_ body: [UInt8], status: Int = 200) -> WireReply {
+    WireReply(head: Head(status: status, headers: [Header("Content-Type", MediaType.json)]), body: body)
+  }
+
+  /// A reply of one GraphQL error, which any client can show.
+  package static func error(_ status: Int, _ message: String) -> WireReply {
+    json(Value(data: nil, errors: Value([Value(message)])).jsonBytes(), status: status)
   }
 
   package static func failure(_ code: URLError.Code, _ message: String) -> WireReply {

@@ -9,6 +9,7 @@ package struct RenderedReply: Sendable {
     case json(ValueDocument)
     case yaml(ValueDocument)
     case bytes(RawBody)
+    case events(RenderedEvents)
   }
 
   package var head: WireReply.Head
@@ -30,6 +31,8 @@ package struct RenderedReply: Sendable {
 
   /// Whether a variable of unknown value was left in it, which in JSON text is a string.
   var hasStandIns = false
+  /// Whether its content type is the user's choice, rather than a default.
+  var hasOwnType = false
   /// The contract that it comes from.
   var origin: Location?
 
@@ -49,13 +52,13 @@ package struct RenderedReply: Sendable {
     return reply
   }
 
-  /// What goes out.
+  /// What goes out, but for events, which are framed for each request.
   var wire: WireReply {
     var wire = WireReply(head: head, error: error)
     wire.delay = delay
     wire.laterParts = laterParts
     switch content {
-    case .empty: break
+    case .empty, .events: break
     case .json(let document): wire.body = document.root.jsonBytes()
     case .yaml(let document): wire.body = Array(document.root.yaml.utf8)
     case .bytes(let raw): wire.body = raw.bytes
@@ -66,7 +69,7 @@ package struct RenderedReply: Sendable {
   /// The body's JSON, if it is JSON, whatever its content type says.
   package var document: ValueDocument? {
     switch content {
-    case .empty: nil
+    case .empty, .events: nil
     case .json(let document), .yaml(let document): document
     case .bytes(let raw): try? raw.parsed.get()
     }
@@ -83,14 +86,34 @@ package struct RenderedReply: Sendable {
     document.flatMap { error == nil && BodyChecker.applies(to: $0.root, status: head.status) ? $0 : nil }
   }
 
-  package var hasGraphQLErrors: Bool { document?.root[.errors]?.items?.isEmpty == false }
+  /// As `checkableBody`, for a stream too: each of its events, or its incremental parts as one.
+  package var checkableBodies: [ValueDocument] {
+    guard let results = StreamedResults(of: self) else { return checkableBody.map { [$0] } ?? [] }
+    return results.hasPatches ? results.incremental.map { [$0.whole] } ?? [] : results.parts.compactMap(\.checkableBody)
+  }
+
+  package var events: RenderedEvents? { if case .events(let events) = content { events } else { nil } }
+
+  package var hasGraphQLErrors: Bool {
+    events?.listed.contains(where: \.hasGraphQLErrors) ?? (document?.root[.errors]?.items?.isEmpty == false)
+  }
+}
+
+/// A stream's events, with their bodies read and filled in.
+package struct RenderedEvents: Sendable {
+  typealias Feed = @Sendable () async throws -> RenderedReply?
+
+  package var listed: [RenderedReply]
+  /// Opens a subscription to those that a test feeds.
+  var openFeed: (@Sendable () -> Feed)?
+  package var ending: Events.Ending
 }
 
 /// A body that goes out byte for byte. It is parsed only if someone checks it, and then only once.
 package struct RawBody: Sendable {
   package let bytes: [UInt8]
   let mustBeJSON: Bool
-  fileprivate let text: @Sendable () throws -> Source
+  let text: @Sendable () throws -> Source
   private let document = Once<Result<ValueDocument, Finding>>()
 
   /// `text` gives the bytes decoded, and knows where each part was written.

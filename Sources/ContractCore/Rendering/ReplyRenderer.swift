@@ -32,6 +32,7 @@ package struct ReplyRenderer {
     if let type = renderer.contentType, declaredType == nil {
       rendered.head.headers.append(Header("Content-Type", type))
     }
+    rendered.hasOwnType = declaredType != nil || reply.body.contentType != nil
     rendered.given = renderer.given
     rendered.doubts = renderer.quotedJSON.map { [$0.placed(at: prompt.contract.location)] } ?? []
     rendered.dependsOnRequest = renderer.template.usesVariables || renderer.isFilled
@@ -40,6 +41,21 @@ package struct ReplyRenderer {
       rendered.unsupported = UnsupportedFeature.mustache.finding(at: use.location)
     } else if renderer.isGraphQL {
       rendered.misspellings = renderer.template.misspellings + renderer.unfilled
+    }
+    if let events = rendered.events {
+      rendered.doubts = events.listed.flatMap(\.doubts)
+      rendered.dependsOnRequest = events.openFeed != nil || events.listed.contains(where: \.dependsOnRequest)
+      rendered.unsupported = events.listed.lazy.compactMap(\.unsupported).first
+    }
+    return rendered
+  }
+
+  private static func render(_ events: Events, for prompt: Prompt) throws -> RenderedEvents {
+    var rendered = RenderedEvents(listed: try events.listed.map { try render($0, for: prompt) }, ending: events.ending)
+    guard let feed = events.feed else { return rendered }
+    rendered.openFeed = {
+      let subscription = EventFeed.Subscription(to: feed)
+      return { try await subscription.next().map { try render($0, for: prompt) } }
     }
     return rendered
   }
@@ -95,6 +111,8 @@ package struct ReplyRenderer {
       }
     case .found(let document):
       return try content(of: document.get(), asYAML: false)
+    case .events(let events):
+      return .events(try Self.render(events, for: template.prompt))
     case .failure(let reason):
       throw Finding(.invalidContract, reason, at: nil)
     }

@@ -9,8 +9,12 @@ package final class RequestDocument: Sendable {
   /// Its findings, for a stub that has a schema.
   let validation = Once<[Finding]>()
 
-  package init(text: [UInt8]) {
-    let source = Source(path: "request", bytes: text)
+  /// False if it surely has no `@defer`.
+  let mayDefer: Bool
+
+  package init(text: [UInt8], under lease: NameLease? = nil) {
+    let source = Source(path: "request", bytes: text, lease: lease)
+    mayDefer = text.contains("defer")
     let parsed = Result { try Parser.parse(source) }.mapError(Finding.init)
     self.source = source
     self.parsed = parsed
@@ -20,6 +24,7 @@ package final class RequestDocument: Sendable {
   /// The document that a client sends for these operations.
   package init(_ operations: [ResolvedOperation]) {
     self.operations = operations
+    mayDefer = true
     source = nil
     parsed = nil
   }
@@ -55,9 +60,11 @@ package struct GraphQLCall: Sendable {
   var assumedNames: [Name]?
   /// Such a call's variables that have no value may hold anything, so their defaults don't apply.
   var isGeneral = false
+  /// What keeps the names in its variables and its own, in a server that doesn't keep them for ever.
+  var lease: NameLease?
 
   /// The operations that the request may run: the one that it names, or else any.
-  var runnable: [ResolvedOperation] {
+  package var runnable: [ResolvedOperation] {
     let operations = document?.operations ?? []
     if operations.count == 1, operations[0].name == operationName { return operations }
     return operationName.map { name in operations.filter { $0.name == name } } ?? operations

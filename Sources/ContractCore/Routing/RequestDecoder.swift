@@ -7,9 +7,13 @@ package struct DecodedRequest: Sendable {
   package private(set) var calls: [GraphQLCall] = []
   private(set) var isBatch = false
   private(set) var uploads: [MultipartPart] = []
+  /// Whether its body is declared as what it is, without which a server doesn't read it.
+  private(set) var isWellTyped = true
+  private let lease: NameLease?
 
   /// `parse` lets the caller reuse a document that it has seen before.
-  package init(_ request: WireRequest, parse: (String) -> RequestDocument) {
+  package init(_ request: WireRequest, under lease: NameLease? = nil, parse: (String) -> RequestDocument) {
+    self.lease = lease
     let contentType = request.headers["Content-Type"] ?? ""
     let mediaType = MediaType.essence(of: contentType)
     var payload: Value?
@@ -19,20 +23,24 @@ package struct DecodedRequest: Sendable {
       payload = Self.object([("query", request.body.text)] + request.url.queryItems)
     } else if mediaType == "multipart/form-data" {
       payload = readUpload(MultipartPart.parts(of: request.body, contentType: contentType))
-    } else if let json = Self.json(request.body) {
+    } else if let json = json(request.body) {
       payload = json
+      isWellTyped = MediaType.isJSON(contentType)
     } else if mediaType == "application/x-www-form-urlencoded" {
       payload = Self.object(RequestURL.formItems(request.body[...]))
     }
     guard let payload else { return }
     let entries = payload.items ?? [payload]
-    calls = entries.compactMap { Self.call($0, parse: parse) }
+    calls = entries.compactMap { call($0, parse: parse) }
     if calls.count < entries.count { calls = [] }
     isBatch = payload.items != nil && !calls.isEmpty
   }
 
-  private static func json(_ bytes: [UInt8]) -> Value? {
-    (try? JSONParser.parse(TextFile.decode(bytes, path: "request")))?.root
+  private func json(_ bytes: [UInt8]) -> Value? { try? Self.json(bytes, under: lease) }
+
+  package static func json(_ bytes: [UInt8], under lease: NameLease?) throws -> Value {
+    try JSONParser.parse(Source(path: "request", bytes: TextFile.decode(bytes, path: "request").bytes, lease: lease))
+      .root
   }
 
   private static func object(_ items: [(name: String, value: String)]) -> Value {
@@ -40,8 +48,8 @@ package struct DecodedRequest: Sendable {
     return Value(.object(items.filter { keys.contains($0.name) }.map { Value.Member(Name($0.name), Value($0.value)) }))
   }
 
-  private static func call(_ payload: Value, parse: (String) -> RequestDocument) -> GraphQLCall? {
-    var call = GraphQLCall()
+  private func call(_ payload: Value, parse: (String) -> RequestDocument) -> GraphQLCall? {
+    var call = GraphQLCall(lease: lease)
     /// An object, or JSON text that holds one. Null and empty mean absent.
     func members(_ key: Name) -> [Value.Member] {
       guard let given = payload[key], given.string != "" else { return [] }
@@ -49,16 +57,21 @@ package struct DecodedRequest: Sendable {
       if value.members == nil, !value.isNull { call.fault = "\(key) must be a JSON object, but is \(value.summary)" }
       return value.members ?? []
     }
+    func text(_ key: Name) -> String? {
+      guard let given = payload[key], !given.isNull, given.string != "" else { return nil }
+      if given.string == nil { call.fault = "\(key) must be a string, but is \(given.summary)" }
+      return given.string
+    }
     call.variables = members(.variables)
     call.extensions = members(.extensions)
-    if let query = payload[.query]?.string, !query.isEmpty { call.document = parse(query) }
-    if let name = payload[.operationNameKey]?.string, !name.isEmpty { call.operationName = Name(name) }
+    if let query = text(.query) { call.document = parse(query) }
+    if let name = text(.operationNameKey) { call.operationName = Name(name, under: lease) }
     return call.document != nil || call.operationName != nil || call.persistedHash != nil ? call : nil
   }
 
   /// The GraphQL multipart request: `operations` has null where each file goes, and `map` says where that is.
   private mutating func readUpload(_ parts: [MultipartPart]) -> Value? {
-    func part(_ name: String) -> Value? { parts.first { $0.name == name }.flatMap { Self.json($0.bytes) } }
+    func part(_ name: String) -> Value? { parts.first { $0.name == name }.flatMap { json($0.bytes) } }
     guard var operations = part("operations") else { return nil }
     uploads = parts.filter { $0.name != "operations" && $0.name != "map" }
     for entry in part("map")?.members ?? [] {

@@ -60,3 +60,10 @@ package final class Gate: Sendable {
     }
   }
 }
+
+extension Task<Never, Never> {
+  /// It returns early on cancellation.
+  package static func sleep(seconds: Double) async {
+    if seconds > 0 { try? await sleep(nanoseconds: UInt64(min(seconds, 1e8) * 1e9)) }
+  }
+}

@@ -14,9 +14,7 @@ extension Files {
     guard status(path)?.isRegular != false else { return try overwrite(path, with: bytes) }
     try requireWritable(path)
     let target = try destination(of: path)
-    let folder = FilePath.folder(of: target)
-    if !exists(folder) { try? FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true) }
-    let temporary = FilePath.join(folder, ".contracts-\(String(UInt64.random(in: 0 ... .max), radix: 36)).tmp")
+    let temporary = temporaryPath(beside: target)
     writing.lock()
     defer { writing.unlock() }
     defer { unlink(temporary) }
@@ -31,6 +29,27 @@ extension Files {
       chmod(temporary, old.st_mode & 0o7777)
     }
     guard rename(temporary, target) == 0 else { throw failure("write", path) }
+  }
+
+  /// Makes a new file, in one step. It returns false, and leaves the name alone, if that is taken.
+  package static func create(_ bytes: [UInt8], at path: String) throws -> Bool {
+    let temporary = temporaryPath(beside: path)
+    writing.lock()
+    defer { writing.unlock() }
+    defer { unlink(temporary) }
+    try put(bytes, in: temporary, flags: O_CREAT | O_EXCL, shownAs: path)
+    guard link(temporary, path) != 0 else { return true }
+    // Some file systems have no links.
+    guard errno != EEXIST, !exists(path), !isLink(path) else { return false }
+    guard rename(temporary, path) == 0 else { throw failure("write", path) }
+    return true
+  }
+
+  /// It makes the folder, if that is needed.
+  private static func temporaryPath(beside path: String) -> String {
+    let folder = FilePath.folder(of: path)
+    if !exists(folder) { try? FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true) }
+    return FilePath.join(folder, ".contracts-\(String(UInt64.random(in: 0 ... .max), radix: 36)).tmp")
   }
 
   /// Throws for a read-only file, which a rename would replace all the same, and which root could write.

@@ -19,7 +19,7 @@ package enum Files {
     package let isFolder: Bool
     package let isRegular: Bool
     package let size: Int
-    let modified: [Int]
+    package let modified: [Int]
 
     /// The status of a file or a folder that isn't on the disk.
     package init(identity: Identity, isFolder: Bool) {
@@ -54,6 +54,13 @@ package enum Files {
   /// Files that a command is about to write, each with whether it has been read.
   package static let watched = Locked<[Identity: Bool]>([:])
 
+  /// While it isn't nil: each file and folder that is read, with its status just before.
+  static let trace = Locked<[String: Status?]?>(nil)
+
+  private static func addToTrace(_ path: String) {
+    trace.withLock { if $0 != nil, $0?[path] == nil { $0?[path] = .some(status(path)) } }
+  }
+
   package static func status(_ path: String) -> Status? {
     var status = stat()
     return stat(path.isEmpty ? "." : path, &status) == 0 ? Status(status) : nil
@@ -87,6 +94,7 @@ package enum Files {
 
   /// The names in a folder, in byte order, which no locale changes.
   package static func names(in folder: String) throws -> [String] {
+    addToTrace(folder)
     guard let directory = opendir(folder.isEmpty ? "." : folder) else { throw failure("read", folder) }
     defer { closedir(directory) }
     var names: [String] = []
@@ -100,6 +108,7 @@ package enum Files {
 
   /// Reads a whole file. A pipe could keep us waiting for ever, so it is read only when the user names it.
   package static func read(_ path: String, allowingPipes: Bool = false) throws -> [UInt8] {
+    addToTrace(path)
     let file = open(path, O_RDONLY | O_CLOEXEC | (allowingPipes ? 0 : O_NONBLOCK))
     guard file >= 0 else { throw failure("read", path) }
     defer { close(file) }

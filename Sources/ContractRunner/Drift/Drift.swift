@@ -163,7 +163,7 @@ extension CheckedContract {
     guard contract.uncheckedReason == nil else { return [:] }
     let collector = UsageCollector(schema: schema, fallback: fallback)
     for target in targets { collector.add(target.operation, pinned: target.values, in: contract.location.source) }
-    if level != .operation, let body = rendered?.checkableBody {
+    for body in level == .operation ? [] : rendered?.checkableBodies ?? [] {
       for expectation in expectations {
         _ = BodyChecker(schema: schema, dialect: dialect).check(body, against: expectation, observer: collector)
       }

@@ -86,8 +86,7 @@ struct HTTPClient: Sendable {
     var sent = request
     sent.headers = []
     for header in [.acceptsGraphQL] + preflight + request.headers + options.headers {
-      sent.headers.removeAll { $0.isNamed(header.name) }
-      sent.headers.append(header)
+      sent.headers.set(header.name, to: header.value)
     }
     return sent
   }

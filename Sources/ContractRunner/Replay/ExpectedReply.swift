@@ -10,6 +10,8 @@ struct ExpectedReply: Sendable {
   private let body: [UInt8]
   /// The text that was parsed, if the body is JSON that goes out as it is written.
   private var checkedText: [UInt8]?
+  /// For a stream: the results that must be found in it, in order.
+  private var events: [[UInt8]]?
 
   init?(_ checked: CheckedContract, in project: Project) {
     guard let declared = checked.contract.reply, var rendered = checked.rendered, rendered.unsupported == nil else {
@@ -21,7 +23,12 @@ struct ExpectedReply: Sendable {
       rendered = (try? checked.contract.rehearse(on: sent, in: .project(project))) ?? rendered
     }
     head = WireReply.Head(status: declared.status, headers: declared.headers)
-    if head.headers["Content-Type"] == nil,
+    if let streamed = rendered.events {
+      head.headers.removeAll { $0.isNamed("Content-Type") || $0.isNamed("Content-Length") }
+      // A lone result may be split at its `@defer`s.
+      events = streamed.listed.count > 1 ? streamed.listed.compactMap { $0.document?.root.jsonBytes() } : []
+      if checked.contract.selector == nil { events = [] }
+    } else if head.headers["Content-Type"] == nil,
       let type = declared.body.contentType ?? rendered.head.headers["Content-Type"]
     {
       head.headers.append(Header("Content-Type", type))
@@ -29,7 +36,7 @@ struct ExpectedReply: Sendable {
     error = (declared.error as? URLError)?.code
     body =
       switch rendered.content {
-      case .empty: []
+      case .empty, .events: []
       case .json(let document): document.root.jsonBytes()
       case .yaml(let document): Array(document.root.yaml.utf8)
       case .bytes(let raw): raw.bytes
@@ -38,6 +45,11 @@ struct ExpectedReply: Sendable {
   }
 
   func isMet(by arrived: [UInt8]) -> Bool {
+    if let events {
+      var offset: Int? = 0
+      for event in events { offset = offset.flatMap { arrived.offset(of: event, from: $0) }.map { $0 + event.count } }
+      return offset != nil
+    }
     guard arrived == body else { return false }
     guard let checkedText, checkedText != arrived else { return true }
     return (try? TextFile.decode(arrived, path: ""))?.bytes == checkedText

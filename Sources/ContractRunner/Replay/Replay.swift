@@ -48,7 +48,7 @@ final class Replay: Sendable {
     routes.sequenceStart = isHidden ? 0 : position
     // The session's one queue bounds a run's speed, so what the check has parsed and read isn't done again there.
     var memory = EngineMemory()
-    if let query { memory[documentOf: query] = call?.document }
+    if let query, let document = call?.document { memory.keep(document, withText: query) }
     if let reply = checked.rendered { memory.keep(reply.unparsed, for: contract) }
     engine = Engine(routes, in: .project(project), at: contract.location, honoursDelays: false, memory: memory)
   }

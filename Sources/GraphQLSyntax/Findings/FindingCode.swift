@@ -35,6 +35,7 @@ package enum FindingCode: String, CaseIterable, Sendable {
   case unknownScenario = "unknown-scenario"
   case unusedStub = "unused-stub"
   case missingRequest = "missing-request"
+  case commandFailed = "command-failed"
 
   // Drift
   case breakingChange = "breaking-change"
@@ -66,6 +67,7 @@ package enum FindingCode: String, CaseIterable, Sendable {
   case unusableSchema = "unusable-schema"
   case unsupportedVersion = "unsupported-version"
   case nothingToCheck = "nothing-to-check"
+  case cannotListen = "cannot-listen"
 
   // Operations (specification, section 5)
   case nonExecutableDefinition = "non-executable-definition"

@@ -25,7 +25,7 @@ extension FindingCode {
       .uncheckedBody, .unknownPlaceholder, .unpairedReply, .quotedJSON, .undecodableReply:
       .body
     case .unreachableContract, .unsupportedFeature, .replayFailed, .unmatchedRequest, .handlerFailed,
-      .unfinishedHandler, .unknownScenario, .unusedStub, .missingRequest:
+      .unfinishedHandler, .unknownScenario, .unusedStub, .missingRequest, .commandFailed:
       .answer
     case .breakingChange, .dangerousChange, .staleLock:
       .drift
@@ -35,7 +35,7 @@ extension FindingCode {
       .project
     case .syntaxError, .invalidYAML, .invalidContract, .invalidConfiguration, .invalidEncoding, .unknownKey,
       .missingFile, .unreadableFile, .unwritableFile, .mergeConflict, .includeCycle, .limitExceeded, .unusableSchema,
-      .unsupportedVersion, .nothingToCheck:
+      .unsupportedVersion, .nothingToCheck, .cannotListen:
       .file
     case .unknownOperation, .unmatchedSelector, .unknownVariable, .invalidVariable, .invalidRequest,
       .nonExecutableDefinition, .unknownOperationType, .duplicateOperationName, .anonymousOperationNotAlone,

@@ -41,7 +41,7 @@ struct Lexer {
     if byte.startsName {
       end = bytes.endOfName(from: start &+ 1)
       token = .name
-      name = bytes.name(from: start, to: end)
+      name = bytes.name(from: start, to: end, under: source.lease)
     } else if byte == 0x22 {
       try scanString()
     } else if byte > 0x20, let punctuator = Token(rawValue: byte) {

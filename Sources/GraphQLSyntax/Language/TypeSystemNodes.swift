@@ -9,7 +9,7 @@ package struct SchemaDefinition: Sendable {
   package init(location: Location) { self.location = location }
 }
 
-package enum TypeKind: String, Sendable {
+package enum TypeKind: String, CaseIterable, Sendable {
   case scalar, interface, union
   case object = "type"
   case enumeration = "enum"

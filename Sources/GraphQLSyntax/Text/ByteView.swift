@@ -35,7 +35,9 @@ struct ByteView {
     @_transparent get { offset < count ? base[offset] : 0 }
   }
 
-  func name(from start: Int, to end: Int) -> Name { Name(utf8: base + start, count: end - start) }
+  func name(from start: Int, to end: Int, under lease: NameLease?) -> Name {
+    Name(utf8: base + start, count: end - start, under: lease)
+  }
 
   func string(from start: Int, to end: Int) -> String {
     String(decoding: UnsafeBufferPointer(start: base + start, count: end - start), as: UTF8.self)

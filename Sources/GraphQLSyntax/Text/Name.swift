@@ -8,46 +8,48 @@
 
 /// An interned GraphQL name or object key: one word, compared by identity, with no reference counting.
 ///
-/// Each distinct spelling is stored once and lives as long as the process.
+/// Each distinct spelling is stored once. It lives as long as the process, unless it was only ever read under a
+/// `NameLease`.
 @usableFromInline
 package struct Name: Hashable, Comparable, CustomStringConvertible, @unchecked Sendable {
-  /// A hash, a byte count, then the bytes.
+  /// A `NameTable.Header`, then the bytes.
   @usableFromInline let record: UnsafeRawPointer
 
-  package init(_ text: String) {
+  package init(_ text: String) { self.init(text, under: nil) }
+
+  package init(_ text: String, under lease: NameLease?) {
     var text = text
-    self = text.withUTF8 { Name(utf8: $0.baseAddress, count: $0.count) }
+    self = text.withUTF8 { Name(utf8: $0.baseAddress, count: $0.count, under: lease) }
   }
 
-  package init(utf8: UnsafePointer<UInt8>?, count: Int) {
-    var hash = NameTable.seed
-    if let utf8 {
-      var offset = 0
-      while offset &+ 8 <= count {
-        hash = (hash ^ (UnsafeRawPointer(utf8) + offset).loadUnaligned(as: Int.self)) &* 0x2545_F491_4F6C_DD1D
-        hash ^= hash &>> 29
-        offset &+= 8
-      }
-      while offset < count {
-        hash = (hash ^ Int(truncatingIfNeeded: utf8[offset])) &* 0x100_0000_01B3
-        offset &+= 1
-      }
+  package init(utf8: UnsafePointer<UInt8>?, count: Int, under lease: NameLease? = nil) {
+    let spelling = NameTable.Spelling(utf8: utf8, count: count)
+    let (record, isLeased) = NameTable.shard(for: spelling.hash).intern(spelling, leasing: lease != nil)
+    self.record = record
+    if isLeased { lease?.add(self) }
+  }
+
+  /// The name that a schema or a file may have. To look for one stores nothing.
+  package init?(known text: String) {
+    var text = text
+    let found = text.withUTF8 {
+      let spelling = NameTable.Spelling(utf8: $0.baseAddress, count: $0.count)
+      return NameTable.shard(for: spelling.hash).lastingRecord(of: spelling)
     }
-    hash = (hash ^ (hash &>> 29)) &* 0x2545_F491_4F6C_DD1D
-    hash ^= hash &>> 32
-    record = NameTable.shards[(hash &>> 56) & 63].record(for: utf8, count: count, hash: hash)
+    guard let found else { return nil }
+    record = found
   }
 
   /// A hash of the spelling that is stable within this process.
   @inlinable package var fingerprint: Int { record.assumingMemoryBound(to: Int.self).pointee }
 
   private var bytes: UnsafeBufferPointer<UInt8> {
-    let count = record.assumingMemoryBound(to: Int.self)[1]
+    let count = Int(record.assumingMemoryBound(to: NameTable.Header.self).pointee.count)
     return UnsafeBufferPointer(start: (record + 16).assumingMemoryBound(to: UInt8.self), count: count)
   }
 
   @usableFromInline package var description: String { String(decoding: bytes, as: UTF8.self) }
-  /// The spelling's bytes, which are never freed.
+  /// The spelling's bytes, which last as long as the name.
   package var utf8: UnsafeBufferPointer<UInt8> { bytes }
 
   package func isSpelled(_ text: String) -> Bool {
@@ -69,66 +71,17 @@ package struct Name: Hashable, Comparable, CustomStringConvertible, @unchecked S
   }
 }
 
-/// One of 64 open-addressed sets of spellings, so that threads seldom wait for each other.
-private struct NameTable {
-  static let seed = Int.random(in: .min ... .max)
-  nonisolated(unsafe) static let shards: UnsafeMutablePointer<NameTable> = {
-    let shards = UnsafeMutablePointer<NameTable>.allocate(capacity: 64)
-    for index in 0..<64 { (shards + index).initialize(to: NameTable()) }
-    return shards
-  }()
+/// Keeps the new names of one request's text, and frees them when it goes, so that a server's memory stays level.
+///
+/// Whatever holds such a name must hold its lease too, as a tree does through its `Source`.
+package final class NameLease: Sendable {
+  private let names = Locked<[Name]>([])
 
-  private struct Slots {
-    var records: UnsafeMutablePointer<Int>
-    var mask: Int
-    var used = 0
+  package init() {}
 
-    init(capacity: Int) {
-      records = .allocate(capacity: capacity)
-      records.initialize(repeating: 0, count: capacity)
-      mask = capacity - 1
-    }
-  }
+  fileprivate func add(_ name: Name) { names.withLock { $0.append(name) } }
 
-  private let mutex: UnsafeMutablePointer<pthread_mutex_t> = .allocate(capacity: 1)
-  private let slots: UnsafeMutablePointer<Slots> = .allocate(capacity: 1)
-
-  private init() {
-    pthread_mutex_init(mutex, nil)
-    slots.initialize(to: Slots(capacity: 256))
-  }
-
-  func record(for utf8: UnsafePointer<UInt8>?, count: Int, hash: Int) -> UnsafeRawPointer {
-    pthread_mutex_lock(mutex)
-    defer { pthread_mutex_unlock(mutex) }
-    var slot = hash & slots.pointee.mask
-    while let known = UnsafePointer<Int>(bitPattern: slots.pointee.records[slot]) {
-      if known[0] == hash, known[1] == count {
-        guard let utf8, memcmp(known + 2, utf8, count) != 0 else { return UnsafeRawPointer(known) }
-      }
-      slot = (slot &+ 1) & slots.pointee.mask
-    }
-    let record = UnsafeMutableRawPointer.allocate(byteCount: 16 + count, alignment: 8)
-    let header = record.bindMemory(to: Int.self, capacity: 2)
-    (header[0], header[1]) = (hash, count)
-    if let utf8 { (record + 16).copyMemory(from: utf8, byteCount: count) }
-    slots.pointee.records[slot] = Int(bitPattern: record)
-    slots.pointee.used += 1
-    if slots.pointee.used * 2 > slots.pointee.mask { grow() }
-    return UnsafeRawPointer(record)
-  }
-
-  private func grow() {
-    let old = slots.pointee
-    var new = Slots(capacity: (old.mask + 1) * 4)
-    new.used = old.used
-    for index in 0...old.mask {
-      guard let record = UnsafePointer<Int>(bitPattern: old.records[index]) else { continue }
-      var slot = record[0] & new.mask
-      while new.records[slot] != 0 { slot = (slot + 1) & new.mask }
-      new.records[slot] = old.records[index]
-    }
-    old.records.deallocate()
-    slots.pointee = new
+  deinit {
+    for name in names.withLock({ $0 }) { NameTable.shard(for: name.fingerprint).release(name.record) }
   }
 }

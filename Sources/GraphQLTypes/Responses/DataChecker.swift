@@ -122,7 +122,9 @@ final class DataChecker {
     let typename =
       members[.typename]
       ?? plan.layout(of: shape, on: declared).slots.first(where: \.isTypename).flatMap { members[$0.key] }
-    guard let name = typename?.string.map(Name.init), declared.possibleTypes.contains(name) else { return nil }
+    guard let name = typename?.string.flatMap(Name.init(known:)), declared.possibleTypes.contains(name) else {
+      return nil
+    }
     return schema[name]
   }
 

@@ -37,7 +37,7 @@ extension Dialect {
   package func accepts(_ value: Value, asLeaf type: NamedType) -> Bool {
     switch type.kind {
     case .scalar: expectation(unmetBy: value, scalar: type.name) == nil
-    case .enumeration: value.string.flatMap { type[Name($0)] } != nil
+    case .enumeration: value.string.flatMap(Name.init(known:)).flatMap { type[$0] } != nil
     case .input: true
     case .object, .interface, .union: false
     }

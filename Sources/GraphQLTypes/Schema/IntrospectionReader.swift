@@ -44,10 +44,7 @@ package final class IntrospectionReader {
     return definition
   }
 
-  private static let kinds: [String: TypeKind] = [
-    "SCALAR": .scalar, "OBJECT": .object, "INTERFACE": .interface, "UNION": .union, "ENUM": .enumeration,
-    "INPUT_OBJECT": .input,
-  ]
+  private static let kinds = Dictionary(uniqueKeysWithValues: TypeKind.allCases.map { ($0.introspectedName, $0) })
 
   private func type(_ value: Value) throws -> TypeDefinition {
     guard let kind = value["kind"]?.string.flatMap({ Self.kinds[$0] }) else {

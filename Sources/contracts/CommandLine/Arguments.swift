@@ -16,6 +16,8 @@ struct Arguments {
   }
 
   private(set) var positionals: [String] = []
+  /// Those of the positionals that follow `--`, if it was given.
+  private(set) var trailing: [String]?
   private var values: [String: [String]] = [:]
 
   init(_ words: ArraySlice<String>, options: [Option]) throws {
@@ -23,6 +25,7 @@ struct Arguments {
     while let word = rest.popFirst() {
       if word == "--" {
         positionals += rest
+        trailing = Array(rest)
         return
       }
       guard word.hasPrefix("-"), word != "-" else {
@@ -100,12 +103,13 @@ struct Arguments {
     return inputs
   }
 
-  func provider() throws -> Provider.Options? {
-    guard let url = self[.provider] else {
-      if has(.allowMutations) { throw UsageError("--allow-mutations goes with --provider") }
+  /// The real server that `option` names.
+  func provider(_ option: Option = .provider) throws -> Provider.Options? {
+    guard let url = self[option] else {
+      if has(.allowMutations) { throw UsageError("--allow-mutations goes with --\(option.name)") }
       return nil
     }
-    guard Configuration.isURL(url) else { throw UsageError("--provider must be an http:// or https:// URL") }
+    guard Configuration.isURL(url) else { throw UsageError("--\(option.name) must be an http:// or https:// URL") }
     return Provider.Options(url: url, allowsMutations: has(.allowMutations))
   }
 }

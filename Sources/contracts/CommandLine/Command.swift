@@ -17,7 +17,7 @@ struct Command: Sendable {
   let run: @Sendable (Arguments, Terminal) throws -> ExitStatus
 
   static let version = "0.1.0"
-  static let all: [Command] = [.verify, .initialize, .generate, .fix, .coverage, .lock, .diff, .schema]
+  static let all: [Command] = [.verify, .serve, .initialize, .generate, .fix, .coverage, .lock, .diff, .schema]
 
   static var overview: String {
     """

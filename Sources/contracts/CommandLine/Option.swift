@@ -29,14 +29,14 @@ struct Option: Hashable {
     name: "against", value: "SOURCE", help: "an older schema, or git:REF (default: contracts/schema.lock)")
   static let strict = Option(name: "strict", help: "fail on warnings too")
   static let junit = Option(
-    name: "junit", value: "FILE", help: "where the JUnit XML goes (default for verify: reports/junit.xml)")
+    name: "junit", value: "FILE", help: "where the JUnit XML goes (default: reports/junit.xml, or serve.xml for serve)")
   static let html = Option(name: "html", value: "FILE", help: "also write a self-contained HTML page")
   static let format = Option(name: "format", value: "FORMAT", help: "text (the default), json or github")
   static let filter = Option(name: "filter", value: "TEXT", help: "run only cases whose name or file contains TEXT")
   static let shard = Option(name: "shard", value: "I/N", help: "run the Ith of N even parts, from 1")
   static let provider = Option(
     name: "provider", value: "URL", help: "send real requests to this server, and type-check its replies")
-  static let allowMutations = Option(name: "allow-mutations", help: "let --provider send mutations")
+  static let allowMutations = Option(name: "allow-mutations", help: "let mutations be sent to the real server")
   static let baseline = Option(name: "baseline", value: "FILE", help: "fail only on findings that FILE doesn't list")
   static let writeBaseline = Option(name: "write-baseline", value: "FILE", help: "record today's findings in FILE")
   static let verbose = Option(name: "verbose", help: "show everything, with nothing folded")
@@ -51,6 +51,16 @@ struct Option: Hashable {
   static let safe = Option(name: "safe", help: "make only the edits that keep a body's meaning, and no guess")
   static let minimum = Option(name: "min", value: "PERCENT", help: "exit 1 if coverage is below PERCENT")
   static let variables = Option(name: "variables", value: "JSON", help: "real values for --provider, as a JSON object")
+  static let port = Option(
+    name: "port", value: "N|LOW-HIGH", help: "the first that is free is used, and 0 takes any (default: 8080-8090)")
+  static let host = Option(name: "host", value: "ADDRESS", help: "the IP address to bind (default: 127.0.0.1)")
+  static let scenario = Option(name: "scenario", value: "NAME", help: "the scenario to start in")
+  static let files = Option(
+    name: "files", value: "FOLDER", repeats: true, help: "files that answer a GET that no stub does")
+  static let generate = Option(name: "generate", help: "make up a reply to each valid request that no stub answers")
+  static let record = Option(
+    name: "record", value: "URL", help: "forward what no stub answers to this server, and save it as a contract")
+  static let cors = Option(name: "cors", value: "ORIGIN", repeats: true, help: "let this origin's pages use the stubs")
 
   /// What every command that reads a project takes.
   static let inputs = [schema, operations, sources, fixtures, project, config, directory, header, timeout]

@@ -25,6 +25,13 @@ struct Terminal {
     }
   }
 
+  /// For standard error.
+  var errorStyle: TextStyle {
+    var style = style
+    style.usesColor = style.usesColor && isatty(2) == 1
+    return style
+  }
+
   var gitHub: GitHubReport { GitHubReport(workspace: Self.variable("GITHUB_WORKSPACE")) }
 
   /// Output that is lost, as on a full disk, mustn't look like a pass. A reader that has gone away is no fault.
@@ -45,11 +52,9 @@ struct Terminal {
   /// Prints findings to standard error.
   func complain(_ findings: [Finding]) {
     guard !findings.isEmpty else { return }
-    var style = style
-    style.usesColor = style.usesColor && isatty(2) == 1
     var verification = Verification(failure: FatalFindings(findings))
     verification.redact(with: redactor)
-    complain(TextReport(style: style).text(for: verification).trimmed)
+    complain(TextReport(style: errorStyle).text(for: verification).trimmed)
   }
 
   /// Warns that a command which has no cases may not see all of the project. It throws the doubts that are errors.

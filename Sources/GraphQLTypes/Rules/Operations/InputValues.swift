@@ -71,10 +71,11 @@ struct InputValues {
 
   private func checkEnum(_ value: Value, as type: NamedType, at position: InputPosition, in context: inout RuleContext)
   {
-    var name = isLiteral ? nil : value.string.map(Name.init)
+    var name = isLiteral ? nil : value.string.map { Name($0, under: source.lease) }
     if case .enumValue(let literal) = value.kind { name = literal }
     guard let name else {
-      let advice = value.string.flatMap { type[Name($0)] }.map { "; write \($0.name) without quotes" } ?? ""
+      let advice =
+        value.string.flatMap { type[Name($0, under: source.lease)] }.map { "; write \($0.name) without quotes" } ?? ""
       return reject(value, at: position, "takes an enum value, not \(value.summary)\(advice)", in: &context)
     }
     guard let definition = type[name] else {

@@ -1,0 +1,18 @@
+/// The results of a stream, as they were declared. An event is a reply, of which the body and the timing count.
+package struct Events: Sendable {
+  /// What follows the last event.
+  package enum Ending: String, CaseIterable, Sendable {
+    case complete, hang, drop
+  }
+
+  package var listed: [Reply]
+  /// Where more come from, while a test runs.
+  package var feed: EventFeed?
+  package var ending: Ending
+
+  package init(_ listed: [Reply], feed: EventFeed? = nil, then ending: Ending) {
+    self.listed = listed
+    self.feed = feed
+    self.ending = ending
+  }
+}

@@ -1,0 +1,39 @@
+import ContractFiles
+import GraphQLSyntax
+
+/// Saves each operation that a test sends and the project doesn't have, so that `verify` and the lock know of it.
+package struct OperationRecorder: Sendable {
+  private let folder: String
+  private let setting: Setting
+
+  package init(in folder: String, for setting: Setting) {
+    self.folder = folder
+    self.setting = setting
+  }
+
+  /// A file is named after its text, so tests that run at once, or again, write it once.
+  package func record(_ call: ReceivedCall) throws {
+    guard let runnable = call.call.graphQL?.runnable, runnable.count == 1, case let operation = runnable[0],
+      !isKnown(operation),
+      setting.project.map({ $0.rules.judge($0.validator.validate(operation)).hasErrors }) != true
+    else { return }
+    let name = "\(operation.fileStem)-\(String(Self.digest(of: operation) & 0xFFFF_FFFF, radix: 16)).graphql"
+    let path = FilePath.join(folder, name)
+    if !Files.exists(path) { _ = try Files.create(RequestDocument([operation]).text, at: path) }
+  }
+
+  /// A name that was only recorded may come with another text.
+  private func isKnown(_ operation: ResolvedOperation) -> Bool {
+    if let name = operation.name {
+      return setting.catalog.named(name).contains {
+        !FilePath.folder(Files.realPath(folder), holds: Files.realPath($0.operation.definition.location.path))
+      }
+    }
+    let digest = Self.digest(of: operation)
+    return setting.catalog.operations.contains { $0.operation.name == nil && Self.digest(of: $0.operation) == digest }
+  }
+
+  private static func digest(of operation: ResolvedOperation) -> UInt64 {
+    RequestDocument([operation]).text.filter { !$0.isWhitespace }.stableHash
+  }
+}

@@ -1,0 +1,35 @@
+import GraphQLSyntax
+import GraphQLTypes
+
+/// The GraphQL results of a reply that streams: its events, or the parts of a body that was framed by hand.
+package struct StreamedResults {
+  package internal(set) var parts: [RenderedReply] = []
+  /// What is wrong with the framing.
+  var faults: [Finding] = []
+  /// What only Apollo iOS can't read in it.
+  var faultsForApollo: [Finding] = []
+  /// Whether nothing is to follow the last part.
+  var isEnded = true
+
+  /// Nil for a reply that is one result, or no GraphQL.
+  package init?(of reply: RenderedReply) {
+    if let events = reply.events {
+      parts = events.listed.filter { $0.error == nil }
+      isEnded = events.ending == .complete && events.openFeed == nil && parts.count == events.listed.count
+      return
+    }
+    guard case .bytes(let raw) = reply.content, reply.document == nil, reply.error == nil, reply.head.isSuccess,
+      let type = reply.head.headers["Content-Type"], let text = try? raw.text()
+    else { return nil }
+    switch MediaType.essence(of: type) {
+    case MediaType.multipart: readMultipart(text, type: type, of: reply)
+    case MediaType.eventStream: readEventStream(text, of: reply)
+    default: return nil
+    }
+  }
+
+  package var hasPatches: Bool { parts.dropFirst().contains { $0.document?.root[.incremental] != nil } }
+
+  /// The parts as those of one result.
+  var incremental: IncrementalReply? { IncrementalReply(parts.compactMap(\.document), isEnded: isEnded) }
+}

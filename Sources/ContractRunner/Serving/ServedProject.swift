@@ -1,0 +1,141 @@
+import ContractCore
+import ContractFiles
+import ContractServer
+import Foundation
+import GraphQLSyntax
+
+/// A project on disk as a server answers from it. It is loaded again when a file changes, unless the edit broke it.
+package final class ServedProject: ServedStubs {
+  package enum Reload: Sendable {
+    /// With the warnings that it hadn't before.
+    case loaded(contracts: Int, [Finding])
+    case broken([Finding])
+  }
+
+  private struct Loaded {
+    let setting: Setting
+    let start: Routes
+    let findings: [Finding]
+  }
+
+  private struct State {
+    var loaded: Loaded
+    var engine: Engine
+  }
+
+  private struct Loader: Sendable {
+    let inputs: Inputs
+    let generates: Bool
+    let records: Bool
+    /// A schema that a URL gave isn't asked for again.
+    let downloads = Locked<[String: Source]>([:])
+  }
+
+  private static let place = Location.line(1, of: "contracts serve")
+  private static var postedLimit: Int { 10_000 }
+
+  private let loader: Loader
+  private let state: Locked<State>
+  private let watch = Locked(FileWatch())
+
+  /// It throws if a file can't be read. A contract that doesn't fit the schema is served, and fails the run if it answers.
+  package init(_ inputs: Inputs, scenario: String?, generates: Bool, records: Bool) throws {
+    let loader = Loader(inputs: inputs, generates: generates, records: records)
+    let loaded = try watch.withLock { try $0.follow { try Self.load(by: loader, scenario: scenario) } }
+    if let fault = scenario.flatMap(loaded.start.contracts.absence(ofScenario:)) { throw fault.with(.error) }
+    self.loader = loader
+    state = Locked(State(loaded: loaded, engine: Self.engine(loaded.start, in: loaded.setting)))
+  }
+
+  package var engine: Engine { state.withLock { $0.engine } }
+  /// What is wrong with its contracts, as far as can be told with no request.
+  package var findings: [Finding] { state.withLock { $0.loaded.findings } }
+  package var recordingFolder: String {
+    Self.recordingFolder(of: engine.setting.configuration, paths: loader.inputs.paths)
+  }
+
+  package func choose(scenario: String?) { state.withLock { $0.engine.changeRoutes { $0.scenario = scenario } } }
+
+  package func putAhead(_ contracts: [Contract]) throws {
+    try state.withLock { state in
+      guard state.engine.routes.overridingCount + contracts.count <= Self.postedLimit else {
+        throw Finding(
+          .limitExceeded, "more than \(Self.postedLimit) contracts have been posted since the last reset", at: nil)
+      }
+      state.engine.changeRoutes { $0.override(with: contracts) }
+    }
+  }
+
+  package func reset() { state.withLock { $0.engine = Self.engine($0.loaded.start, in: $0.loaded.setting) } }
+
+  /// Looks for edits several times a second, for as long as the process runs.
+  package func watch(_ report: @escaping @Sendable (Reload) -> Void) {
+    Background { [self] in
+      while true {
+        let stopwatch = Stopwatch()
+        let hasChanged = watch.withLock { $0.hasChanged() }
+        // After a change, that lets an editor finish its writing.
+        Thread.sleep(forTimeInterval: hasChanged ? 0.05 : max(0.15, stopwatch.seconds * 20))
+        if hasChanged { report(reload()) }
+      }
+    }
+  }
+
+  private func reload() -> Reload {
+    let earlier = state.withLock { $0.loaded }
+    do {
+      let loaded = try watch.withLock { try $0.follow { try Self.load(by: loader, scenario: earlier.start.scenario) } }
+      let known = Set(earlier.findings.map(\.gist))
+      let new = loaded.findings.filter { !known.contains($0.gist) }
+      guard !new.hasErrors else { return .broken(new) }
+      state.withLock { state in
+        var routes = loaded.start
+        routes.resume(from: state.engine.routes)
+        state = State(loaded: loaded, engine: Self.engine(routes, in: loaded.setting))
+      }
+      return .loaded(contracts: loaded.start.contracts.count, new)
+    } catch {
+      return .broken(FatalFindings(error).findings)
+    }
+  }
+
+  private static func engine(_ routes: Routes, in setting: Setting) -> Engine {
+    Engine(routes, in: setting, at: place, keepsHistory: false)
+  }
+
+  private static func recordingFolder(of configuration: Configuration, paths: [String]) -> String {
+    paths.first(where: Files.isFolder).map { FilePath.join($0, "recorded") } ?? configuration.recordingFolder
+  }
+
+  private static func load(by loader: Loader, scenario: String?) throws -> Loaded {
+    var configurations = try loader.inputs.configurations()
+    let own = configurations.firstIndex(where: \.isInRun) ?? 0
+    // The last good state mustn't see a body that is broken later.
+    configurations[own].reader.snapshot = Locked([:])
+    let recordings = recordingFolder(of: configurations[own], paths: loader.inputs.paths)
+    // To list these is to watch for a configuration, a schema or a folder that isn't there yet.
+    for folder in ["", configurations[own].folder] + (loader.records ? [recordings] : []) {
+      _ = try? Files.names(in: folder)
+    }
+    var paths = loader.inputs.paths.isEmpty ? configurations[own].contractPaths : loader.inputs.paths
+    if loader.records, Files.exists(recordings) { paths.append(recordings) }
+    var projects = ProjectLoader(configurations, scope: .contracts(in: paths))
+    projects.download = { url in
+      let source = try loader.downloads.withLock { $0[url] } ?? loader.inputs.network.downloadSchema(from: url)
+      loader.downloads.withLock { $0[url] = source }
+      return source
+    }
+    let (setting, files) = try projects.stub()
+    let contracts = try files.contracts(in: setting)
+    let findings = contracts.findings(in: setting)
+    if case let unreadable = findings.errors(about: .file), !unreadable.isEmpty { throw FatalFindings(unreadable) }
+    var start = Routes(Router(contracts), scenario: scenario)
+    if loader.generates { start.fallback = try Contract.generator(in: setting, at: place) }
+    return Loaded(setting: setting, start: start, findings: Array(findings))
+  }
+}
+
+extension Finding {
+  /// What stays the same when an edit only moves it.
+  fileprivate var gist: String { (location?.path ?? "") + message }
+}

@@ -1,0 +1,146 @@
+import ContractCore
+import Foundation
+import GraphQLSyntax
+
+/// Answers one socket's requests, in order, on a thread of its own.
+struct HTTPConnection {
+  private let socket: Socket
+  private let site: Site
+  private var parser: HTTPRequestParser
+  private var buffer = [UInt8](repeating: 0, count: 16 << 10)
+
+  private var limits: ServerLimits { site.options.limits }
+
+  init(_ socket: Socket, to site: Site) {
+    self.socket = socket
+    self.site = site
+    parser = HTTPRequestParser(limits: site.options.limits)
+  }
+
+  mutating func run() {
+    do {
+      while let request = try nextRequest(), try answer(request) {}
+    } catch {
+      Self.refuse(socket, for: error, at: site)
+      socket.finish()
+    }
+  }
+
+  static func refuse(_ socket: Socket, for fault: HTTPFault, at site: Site) {
+    // A client that stalls may only have been stopped, as an app is at the end of a test.
+    site.report(unread: fault.message, fault.status == 408 ? .warning : .error)
+    socket.write(ResponseHead(of: .error(fault.status, fault.message), to: HTTPRequest(), closes: true).bytes)
+  }
+
+  /// Nil once the client has gone, or has been idle for too long.
+  private mutating func nextRequest() throws(HTTPFault) -> HTTPRequest? {
+    var begun = Stopwatch()
+    var silence = begun
+    while true {
+      switch try parser.next() {
+      case .request(let request): return request
+      case .expectsContinue:
+        socket.write(Array("HTTP/1.1 100 Continue\r\n\r\n".utf8))
+        continue
+      case .needsMore: break
+      }
+      let isIdle = parser.isBetweenRequests
+      guard isIdle || (silence.seconds < limits.stall && begun.seconds < limits.arrival) else {
+        throw HTTPFault(408, "the rest of a request didn't come in time")
+      }
+      switch socket.read(into: &buffer) {
+      case .bytes(let bytes):
+        parser.input.append(bytes)
+        silence = Stopwatch()
+        if isIdle { begun = silence }
+      case .nothingYet: if isIdle, silence.seconds > limits.idle { return nil }
+      case .closed: return nil
+      }
+    }
+  }
+
+  /// Whether the connection goes on.
+  private mutating func answer(_ request: HTTPRequest) throws(HTTPFault) -> Bool {
+    switch try site.handle(request, isFromLoopback: socket.isFromLoopback) {
+    case .own(let reply, let headers):
+      return send(reply, to: request, adding: headers)
+    case .shutdown(let reply):
+      socket.write(ResponseHead(of: reply, to: request, closes: true).bytes)
+      site.shutDown()
+      return false
+    case .upgrade(let handshake):
+      guard
+        var connection = WebSocketConnection(
+          socket, to: site, opening: request, handshake.subprotocol, input: parser.input)
+      else { throw .noRoom }
+      socket.write(ResponseHead(of: WireReply(head: .init(status: 101)), to: request, adding: handshake.headers).bytes)
+      connection.run()
+      return false
+    case .visit(let visit, .now(let reply), let headers)
+    where reply.delay + visit.delay <= 0 && reply.laterParts == nil:
+      visit.finish(with: reply)
+      return send(reply, to: request, adding: headers)
+    case .visit(let visit, let response, let headers):
+      let mailbox = Mailbox<ReplyStep>()
+      let task = visit.play(response) { await mailbox?.post($0) }
+      defer { task.cancel() }
+      guard let mailbox else { throw .noRoom }
+      return relay(from: mailbox, to: request, adding: headers)
+    }
+  }
+
+  private func send(_ reply: WireReply, to request: HTTPRequest, adding headers: [Header]) -> Bool {
+    guard reply.error == nil else { return false }
+    let head = ResponseHead(of: reply, to: request, adding: headers)
+    return socket.write(head.bytes) && goesOn(after: head)
+  }
+
+  private func goesOn(after head: ResponseHead) -> Bool {
+    if !head.keepsAlive { socket.finish() }
+    return head.keepsAlive
+  }
+
+  /// Writes a reply's steps as they come, and meanwhile watches for the client to leave.
+  private mutating func relay(from mailbox: Mailbox<ReplyStep>, to request: HTTPRequest, adding headers: [Header])
+    -> Bool
+  {
+    var head: ResponseHead?
+    var heartbeat: [UInt8]?
+    var silence = Stopwatch()
+    // A client that has closed its side may still be reading, so it is given a while.
+    var departure: Stopwatch?
+    while departure.map({ $0.seconds < (head == nil ? limits.stall : Socket.tick) }) != false {
+      let readiness = socket.wait(for: mailbox.bell, orInput: departure == nil && parser.input.count < limits.headBytes)
+      guard !readiness.isBroken else { return false }
+      if readiness.hasInput {
+        switch socket.read(into: &buffer) {
+        case .bytes(let bytes): parser.input.append(bytes)
+        case .closed: departure = Stopwatch()
+        case .nothingYet: break
+        }
+      }
+      var steps = mailbox.take()
+      if steps.isEmpty, let heartbeat, silence.seconds >= limits.heartbeat { steps = [.part(heartbeat)] }
+      for step in steps {
+        silence = Stopwatch()
+        switch (step, head) {
+        case (.head(let reply), _):
+          guard reply.laterParts != nil else { return send(reply, to: request, adding: headers) }
+          let begun = ResponseHead(of: reply, to: request, adding: headers)
+          guard socket.write(begun.bytes) else { return false }
+          guard begun.body != .none else { return goesOn(after: begun) }
+          head = begun
+          heartbeat = reply.heartbeat
+        case (.part(let bytes), let head?): guard socket.write(head.framed(bytes)) else { return false }
+        case (.end, let head?): return socket.write(head.ending) && goesOn(after: head)
+        default: return false
+        }
+      }
+    }
+    return false
+  }
+}
+
+extension HTTPFault {
+  static let noRoom = HTTPFault(503, "the server has as many connections as it can hold")
+}

@@ -1,0 +1,89 @@
+import ContractCore
+import GraphQLSyntax
+
+/// Carries a `SocketSession`'s messages in frames, on the thread of the connection that was upgraded.
+struct WebSocketConnection {
+  private let socket: Socket
+  private let site: Site
+  private let mailbox: Mailbox<SocketSession.Progress>
+  private var parser: FrameParser
+  private var session: SocketSession
+  private var buffer = [UInt8](repeating: 0, count: 16 << 10)
+  private let age = Stopwatch()
+  private var silence = Stopwatch()
+  private var sincePing = Stopwatch()
+
+  private var limits: ServerLimits { site.options.limits }
+
+  init?(_ socket: Socket, to site: Site, opening: HTTPRequest, _ subprotocol: Subprotocol, input: ByteQueue) {
+    guard let mailbox = Mailbox<SocketSession.Progress>() else { return nil }
+    self.socket = socket
+    self.site = site
+    self.mailbox = mailbox
+    parser = FrameParser(input: input, limits: site.options.limits)
+    session = SocketSession(subprotocol, opening: opening, at: site, mailbox: mailbox)
+  }
+
+  mutating func run() {
+    defer { session.stopAll() }
+    do {
+      while try turn() {}
+    } catch {
+      if error.code != 1000 {
+        site.report(unread: "on a WebSocket, \(error.reason)", error.isForStalling ? .warning : .error)
+      }
+      close(error)
+    }
+  }
+
+  private mutating func close(_ closure: Closure?) {
+    session.stopAll()
+    socket.write(Frame.close(closure).bytes)
+    socket.finish()
+  }
+
+  /// Whether the connection goes on.
+  private mutating func turn() throws(Closure) -> Bool {
+    while let frame = try parser.next() {
+      switch frame {
+      case .message(let text): guard send(try session.receive(text)) else { return false }
+      case .ping(let payload): guard socket.write(Frame.pong(payload).bytes) else { return false }
+      case .pong: break
+      case .close(let closure):
+        close(closure)
+        return false
+      }
+    }
+    for progress in mailbox.take() {
+      guard let messages = session.messages(for: progress), send(messages) else { return false }
+    }
+    try keepTime()
+    let readiness = socket.wait(for: mailbox.bell)
+    guard readiness.hasInput else { return !readiness.isBroken }
+    switch socket.read(into: &buffer) {
+    case .bytes(let bytes):
+      parser.input.append(bytes)
+      silence = Stopwatch()
+    case .nothingYet: break
+    case .closed: return false
+    }
+    return true
+  }
+
+  private mutating func keepTime() throws(Closure) {
+    if !session.isOpen, age.seconds > limits.stall { throw Closure(4408, "connection_init didn't come in time") }
+    if !parser.isBetweenMessages, silence.seconds > limits.stall {
+      throw Closure(1008, "the rest of a message didn't come in time")
+    }
+    // A client that has vanished is found out only by a write.
+    guard sincePing.seconds > limits.backlog else { return }
+    sincePing = Stopwatch()
+    socket.write(Frame.ping([]).bytes)
+  }
+
+  private func send(_ messages: [[UInt8]]) -> Bool { socket.write(messages.flatMap { Frame.message($0).bytes }) }
+}
+
+extension Closure {
+  fileprivate var isForStalling: Bool { code == 4408 || code == 1008 }
+}

@@ -1,0 +1,39 @@
+import ContractCore
+import GraphQLSyntax
+
+struct HTTPRequest: Equatable, Sendable {
+  var method = ""
+  var target = ""
+  /// HTTP/1.0 has no chunks, and closes its connection unless it says otherwise.
+  var isOldVersion = false
+  var headers: [Header] = []
+  var body: [UInt8] = []
+
+  /// The comma-separated words of every header of that name, in lower case.
+  func tokens(of name: String) -> [String] {
+    headers.filter { $0.isNamed(name) }.flatMap { $0.value.utf8.split(separator: UInt8(ascii: ",")) }
+      .map { $0.text.trimmed.lowercased() }
+  }
+
+  var keepsAlive: Bool {
+    isOldVersion ? tokens(of: "Connection").contains("keep-alive") : !tokens(of: "Connection").contains("close")
+  }
+
+  var url: RequestURL {
+    let isPath = target.utf8.first == UInt8(ascii: "/")
+    return RequestURL(isPath ? "http://\(headers["Host"] ?? "127.0.0.1")\(target)" : target, isOnAnyOrigin: true)
+  }
+
+  var wire: WireRequest { WireRequest(method: method, url: url, headers: headers, body: body) }
+}
+
+/// Why a request can't be read, after which its connection closes.
+struct HTTPFault: Error, Equatable {
+  let status: Int
+  let message: String
+
+  init(_ status: Int, _ message: String) {
+    self.status = status
+    self.message = message
+  }
+}

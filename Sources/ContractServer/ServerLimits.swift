@@ -1,0 +1,23 @@
+/// What a server takes from its clients. `docs/limits.md` states these.
+package struct ServerLimits: Sendable {
+  /// The request line and the headers together.
+  var headBytes = 64 << 10
+  var headers = 200
+  /// A request's body, or a WebSocket's message with all its frames.
+  var bodyBytes = 32 << 20
+  var connections = 2_048
+  /// Those that are open on one WebSocket.
+  var operations = 2_048
+  /// How long a client may be silent within a request or a frame, or before `connection_init`.
+  var stall = 10.0
+  /// How long one request may take to arrive.
+  var arrival = 60.0
+  /// How long a client may read nothing of a reply.
+  var backlog = 30.0
+  /// How long a connection is kept with no request.
+  var idle = 300.0
+  /// How long a stream is silent before a heartbeat.
+  var heartbeat = 5.0
+
+  package init() {}
+}

@@ -1,0 +1,212 @@
+import GraphQLSyntax
+
+/// A reply's whole `data`, split at its operation's `@defer`s, in the form that `deferSpec=20220824` names.
+///
+/// Each patch has all the fields of its fragment, even those that came before, since Apollo iOS reads them from there.
+package struct DeferredParts {
+  struct Patch {
+    let directive: Directive
+    let path: [PathStep]
+    var data: Value
+    /// False if its `if` is a variable of unknown value.
+    let isCertain: Bool
+
+    var label: Value? { directive.arguments[.label].flatMap { $0.string == nil ? nil : $0 } }
+  }
+
+  /// An object of the data, with all that selects from it in any part.
+  private struct Object {
+    let value: Value
+    let declared: NamedType?
+    let selectors: [SelectionSet]
+    let path: [PathStep]
+  }
+
+  private struct Selected {
+    var keys = NameIndex()
+    /// The fields of each key.
+    var fields: [[Field]] = []
+    var deferred: [(directive: Directive, set: SelectionSet)] = []
+
+    subscript(key: Name) -> [Field]? { keys[key].map { fields[$0] } }
+  }
+
+  private struct Deferral: Hashable {
+    let directive: Location
+    let path: [PathStep]
+  }
+
+  /// Fragments that overlap can make the parts far larger than the whole.
+  private static var stepLimit: Int { 5_000_000 }
+
+  private(set) var initial = Value(.null)
+  /// Each comes after the one that brings its object.
+  private(set) var patches: [Patch] = []
+  private let operation: ResolvedOperation
+  private let variables: [Value.Member]
+  private let schema: Schema?
+  private var waiting: [(object: Object, directive: Directive, set: SelectionSet)] = []
+  private var met: Set<Deferral> = []
+  private var steps = 0
+
+  /// Nil if it is too large to split. With no schema, a fragment applies to an object that has its type or its keys.
+  package init?(of data: Value, for operation: ResolvedOperation, variables: [Value.Member], in schema: Schema?) {
+    self.operation = operation
+    self.variables = variables
+    self.schema = schema
+    let sets = [operation.definition.selectionSet]
+    let root = Object(value: data, declared: schema?.root(operation.definition.kind), selectors: sets, path: [])
+    initial = part(of: root, selectedBy: sets, keepsStrays: true)
+    var next = 0
+    while next < waiting.count, steps < Self.stepLimit {
+      let (object, directive, set) = waiting[next]
+      next += 1
+      let wanted = select([set], from: object, entersDeferred: true).keys.names.filter { $0 != .typename }
+      // The body leaves this fragment out, which its check reports.
+      guard wanted.isEmpty || wanted.contains(where: { object.value[$0] != nil }) else { continue }
+      let isCertain = directive.arguments[.if]?.variable.map { variables[$0] != nil } ?? true
+      let data = part(of: object, selectedBy: [set], keepsStrays: false)
+      patches.append(Patch(directive: directive, path: object.path, data: data, isCertain: isCertain))
+    }
+    guard steps < Self.stepLimit else { return nil }
+  }
+
+  /// The results to send for `body`, whose data this is. Nil if nothing in it is deferred.
+  package func results(of body: Value) -> [Value]? {
+    guard !patches.isEmpty else { return nil }
+    let errors = Dictionary(grouping: body[.errors]?.items ?? [], by: patch(raising:))
+    let first = Value(object: [
+      "errors": errors[nil].map(Value.init), "data": initial, "extensions": body[.extensions],
+      "hasNext": Value(.boolean(true)),
+    ])
+    return [first]
+      + patches.enumerated().map { index, patch in
+        let item = Value(object: [
+          "label": patch.label, "path": Value(patch.path.map(\.value)), "data": patch.data,
+          "errors": errors[index].map(Value.init),
+        ])
+        return Value(object: ["incremental": Value([item]), "hasNext": Value(.boolean(index + 1 < patches.count))])
+      }
+  }
+
+  /// The position of the patch that first brings an error's field; nil for the first result.
+  private func patch(raising error: Value) -> Int? {
+    guard let path = error[.path]?.items, !initial.reaches(path[...]) else { return nil }
+    return patches.firstIndex { patch in
+      path.starts(with: patch.path) { $0.isEquivalent(to: $1.value) } && patch.data.reaches(path[patch.path.count...])
+    }
+  }
+
+  /// A stray is a key that nothing selects. It is sent as it is written, with its object.
+  private mutating func part(of object: Object, selectedBy sets: [SelectionSet], keepsStrays: Bool) -> Value {
+    guard steps < Self.stepLimit else { return object.value }
+    if let items = object.value.items {
+      let parts = items.enumerated().map { index, item in
+        let inner = Object(
+          value: item, declared: object.declared, selectors: object.selectors, path: object.path + [.index(index)])
+        return part(of: inner, selectedBy: sets, keepsStrays: true)
+      }
+      return Value(.list(parts), object.value.span)
+    }
+    guard let members = object.value.members, !sets.isEmpty else { return object.value }
+    let own = select(sets, from: object, entersDeferred: false)
+    let all = select(object.selectors, from: object, entersDeferred: true)
+    for (directive, set) in own.deferred
+    where met.insert(Deferral(directive: directive.location, path: object.path)).inserted {
+      waiting.append((object, directive, set))
+    }
+    let type = type(of: object) ?? object.declared
+    let kept = members.compactMap { member -> Value.Member? in
+      guard let fields = own[member.key] else {
+        return keepsStrays && (all[member.key] == nil || member.key == .typename) ? member : nil
+      }
+      let inner = Object(
+        value: member.value, declared: type?[fields[0].name].flatMap { schema?[$0.type.name] },
+        selectors: all[member.key]?.compactMap(\.selectionSet) ?? [], path: object.path + [.key(member.key)])
+      let value = part(of: inner, selectedBy: fields.compactMap(\.selectionSet), keepsStrays: true)
+      return Value.Member(member.key, value, keySpan: member.keySpan)
+    }
+    return Value(.object(kept), object.value.span)
+  }
+
+  private mutating func select(_ sets: [SelectionSet], from object: Object, entersDeferred: Bool) -> Selected {
+    var selected = Selected()
+    var entered = NameIndex()
+    var pending = Array(sets.flatMap(\.selections).reversed())
+    while let selection = pending.popLast() {
+      steps += 1
+      guard isIncluded(selection.directives) else { continue }
+      if case .field(let field) = selection {
+        if let known = selected.keys.add(field.key) {
+          selected.fields[known].append(field)
+        } else {
+          selected.fields.append([field])
+        }
+      }
+      guard let (condition, set) = operation.fragment(of: selection), applies(condition, set, to: object) else {
+        continue
+      }
+      if !entersDeferred, let directive = selection.directives[.defer], self.condition(of: directive) != false {
+        selected.deferred.append((directive, set))
+        continue
+      }
+      if case .spread(let spread) = selection, entered.add(spread.name) != nil { continue }
+      pending += set.selections.reversed()
+    }
+    return selected
+  }
+
+  private func condition(of directive: Directive) -> Bool? {
+    directive.arguments[.if].flatMap { given in given.variable.map { variables[$0] } ?? given }?.boolean
+  }
+
+  private func isIncluded(_ directives: [Directive]) -> Bool {
+    directives[.skip].flatMap(condition) != true && directives[.include].flatMap(condition) != false
+  }
+
+  /// The object type, if it is known.
+  private func type(of object: Object) -> NamedType? {
+    if object.declared?.kind == .object { return object.declared }
+    return object.value[.typename]?.string.flatMap(Name.init(known:)).flatMap { schema?[$0] }
+  }
+
+  private func applies(_ condition: Name?, _ set: SelectionSet, to object: Object) -> Bool {
+    guard let condition, condition != object.declared?.name else { return true }
+    if let type = type(of: object) { return schema?[condition]?.includes(type.name) == true }
+    return object.value[.typename]?.string.map(condition.isSpelled) == true
+      || set.selections.allSatisfy {
+        guard case .field(let field) = $0, field.directives.isEmpty else { return true }
+        return object.value[field.key] != nil
+      }
+  }
+}
+
+extension Selection {
+  fileprivate var directives: [Directive] {
+    switch self {
+    case .field(let field): field.directives
+    case .inline(let inline): inline.directives
+    case .spread(let spread): spread.directives
+    }
+  }
+}
+
+extension ResolvedOperation {
+  fileprivate func fragment(of selection: Selection) -> (condition: Name?, set: SelectionSet)? {
+    switch selection {
+    case .field: nil
+    case .inline(let inline): (inline.typeCondition?.name, inline.selectionSet)
+    case .spread(let spread): fragments[spread.name].map { ($0.typeCondition.name, $0.selectionSet) }
+    }
+  }
+}
+
+extension Value {
+  /// Whether it has the value at an error's path, or the null that stands for it.
+  fileprivate func reaches(_ path: ArraySlice<Value>) -> Bool {
+    guard let step = path.first, !isNull else { return true }
+    let item = step.integer.flatMap { items?.indices.contains($0) == true ? items?[$0] : nil }
+    return (item ?? members?.first { step.string.map($0.key.isSpelled) == true }?.value)?.reaches(path.dropFirst())
+      ?? false
+  }
+}

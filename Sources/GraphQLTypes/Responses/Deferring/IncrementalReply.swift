@@ -1,0 +1,119 @@
+import GraphQLSyntax
+
+/// The parts of one reply to `@defer` or `@stream`, as someone wrote them.
+package struct IncrementalReply {
+  private static let listKeys = [Name("pending"), .incremental, Name("completed")]
+
+  private let parts: [Value]
+  /// Whether nothing is to follow the last part.
+  private let isEnded: Bool
+  /// The first part, carrying the patches of all.
+  package let whole: ValueDocument
+
+  /// Nil with no parts.
+  package init?(_ documents: [ValueDocument], isEnded: Bool) {
+    guard let (parts, source) = ValueDocument.sharingSource(documents), let first = parts.first else { return nil }
+    self.parts = parts
+    self.isEnded = isEnded
+    var root = first
+    if var members = first.members, parts.count > 1 {
+      members.removeAll { $0.key == .hasNext || Self.listKeys.contains($0.key) }
+      for key in Self.listKeys {
+        let entries = parts.compactMap { $0[key] }.flatMap { $0.items ?? [$0] }
+        if !entries.isEmpty { members.append(Value.Member(key, Value(.list(entries), first.span))) }
+      }
+      root.kind = .object(members + [Value.Member(.hasNext, Value(.boolean(!isEnded), first.span))])
+    }
+    whole = ValueDocument(root: root, source: source)
+  }
+
+  /// What is wrong with the parts as a sequence. Their data is checked in `whole`.
+  package func faults(against expectation: Expectation, by checker: BodyChecker) -> [Finding] {
+    // What the specification leaves to a server, Apollo iOS relies on.
+    let strictness: Severity = checker.dialect.client == .apolloIOS ? .error : .warning
+    return parts.indices.compactMap { fault(inPartAt: $0, strictness: strictness) }
+      + misplacedFields(against: expectation, in: checker.schema, strictness: strictness)
+  }
+
+  private func fault(_ message: String, at value: Value, _ severity: Severity = .error) -> Finding {
+    Finding(.malformedResponse, message, at: whole.source[value.span]).with(severity)
+  }
+
+  private func fault(inPartAt index: Int, strictness: Severity) -> Finding? {
+    let part = parts[index]
+    let title = "part \(index + 1)"
+    if index > 0, part.members == nil || part[.data] != nil || part[.errors] != nil {
+      return fault(
+        "\(title) is a result of its own, but only a subscription has several; a later part of this reply is "
+          + "{ incremental: [{ label, path, data }], hasNext }", at: part)
+    }
+    let isLast = index + 1 == parts.count
+    guard let hasNext = part[.hasNext]?.boolean else {
+      return fault("\(title) needs hasNext, as true or false", at: part, parts.count > 1 ? .error : strictness)
+    }
+    if hasNext == isLast, isEnded || !isLast {
+      return fault("\(title) has hasNext: \(hasNext), but \(isLast ? "is the last" : "another follows")", at: part)
+    }
+    guard index > 0, part[.incremental] == nil, strictness == .error else { return nil }
+    return fault(
+      "\(title) has no incremental, which Apollo iOS can't read; put hasNext: false on the last patch", at: part)
+  }
+
+  /// Compares the parts with those that their own data would be split into.
+  private func misplacedFields(against expectation: Expectation, in schema: Schema, strictness: Severity) -> [Finding] {
+    var envelope = Envelope(body: whole, needsEnvelope: false)
+    guard expectation.level == .operation, let operation = expectation.operation, let first = parts[0][.data],
+      let data = envelope.data(selectedBy: nil)?.value,
+      let expected = DeferredParts(of: data, for: operation, variables: expectation.variables, in: schema)
+    else { return [] }
+    var findings = absences(of: expected.initial, in: first, at: [.key(.data)]) {
+      "\($0) isn't deferred, so the first part must have it"
+    }
+    let written = whole.root[.incremental]?.items?.filter { $0[.data] != nil } ?? []
+    // The newer form, with ids, sends no field twice.
+    guard written.allSatisfy({ $0[.path] != nil }), whole.root[Self.listKeys[0]] == nil else { return findings }
+    func place(_ label: Value?, _ path: Value?) -> String { (label?.string ?? "") + " " + (path?.json ?? "") }
+    var unclaimed = Dictionary(grouping: written) { place($0[.label], $0[.path]) }
+    for patch in expected.patches {
+      let path = [.key(.data)] + patch.path
+      let fragment = patch.label.map { "the deferred fragment \($0.json)" } ?? "a deferred fragment"
+      let key = place(patch.label, Value(patch.path.map(\.value)))
+      if unclaimed[key]?.isEmpty == false, let sent = unclaimed[key]?.removeFirst()[.data] {
+        guard strictness == .error, patch.label != nil else { continue }
+        findings += absences(of: patch.data, in: sent, at: path) {
+          "\($0) is missing from the patch for \(fragment), where Apollo iOS reads it"
+        }
+      } else if isEnded, patch.isCertain, strictness == .error {
+        let message = "no patch brings \(fragment) of \(path.dotted), so Apollo iOS waits for it for ever"
+        findings.append(fault(message, at: parts[0]).noting("it is deferred here", at: patch.directive.location))
+      }
+    }
+    let strays = unclaimed.values.joined().filter { $0[.data]?.isNull == false }.sorted {
+      $0.span.start < $1.span.start
+    }
+    return findings
+      + strays.map {
+        let label = $0[.label].map { "the label \($0.json)" } ?? "no label"
+        return fault(
+          "\(operation.title) defers no fragment with \(label) at \($0[.path]?.json ?? "")", at: $0, strictness)
+      }
+  }
+
+  private func absences(of expected: Value, in sent: Value, at path: [PathStep], saying message: (String) -> String)
+    -> [Finding]
+  {
+    if let items = expected.items {
+      return zip(items, sent.items ?? []).enumerated().flatMap {
+        absences(of: $1.0, in: $1.1, at: path + [.index($0)], saying: message)
+      }
+    }
+    guard sent.members != nil else { return [] }
+    return (expected.members ?? []).filter { $0.key != .typename }.flatMap { member in
+      let inner = path + [.key(member.key)]
+      if let value = sent[member.key] { return absences(of: member.value, in: value, at: inner, saying: message) }
+      var finding = Finding(.missingField, message(inner.dotted), at: whole.source[sent.span])
+      finding.path = inner
+      return [finding]
+    }
+  }
+}
