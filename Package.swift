@@ -53,6 +53,7 @@ let package = Package(
     .testTarget(name: "ContractFilesTests", dependencies: ["TestSupport"]),
     .testTarget(name: "ContractCoreTests", dependencies: ["TestSupport"]),
     .testTarget(name: "ContractTransportTests", dependencies: ["TestSupport"]),
+    .testTarget(name: "ContractServerTests", dependencies: ["TestSupport"]),
     .testTarget(name: "GraphQLContractsTests", dependencies: ["TestSupport"]),
     .testTarget(name: "GraphQLContractsTestingTests", dependencies: ["TestSupport", "GraphQLContractsTesting"]),
 

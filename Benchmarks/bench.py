@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures `contracts verify` against graphql-js. Only ratios within one run mean anything."""
+"""Measures `contracts` against graphql-js. Only ratios within one run mean anything."""
 
 import argparse
 import json
@@ -9,6 +9,7 @@ from pathlib import Path
 
 import limits
 import pairing
+import server
 import sources
 import suites
 from measure import CONTRACTS, ROOT, WORK, Command, medians, run, timings
@@ -76,6 +77,9 @@ def library(schema: Path) -> None:
 PARTS: dict[str, Callable[[Path], None]] = {
     "speed": speed,
     "stages": stages,
+    "server": server.throughput,
+    "memory": server.memory,
+    "subscriptions": server.subscriptions,
     "scaling": scaling,
     "limits": large_inputs,
     "library": library,
@@ -86,11 +90,11 @@ PARTS: dict[str, Callable[[Path], None]] = {
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--schema", type=Path, help="SDL; the default is a generated one")
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; default: the first two")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; default: the first five")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(PARTS):
         parser.error(f"unknown part: {', '.join(unknown)}")
     WORK.mkdir(parents=True, exist_ok=True)
     chosen = arguments.schema.resolve() if arguments.schema else suites.generated_schema()
-    for part in arguments.parts or ["speed", "stages"]:
+    for part in arguments.parts or list(PARTS)[:5]:
         PARTS[part](chosen)

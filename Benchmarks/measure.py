@@ -14,6 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 WORK = ROOT / ".build/bench"
 CONTRACTS = Path(os.environ.get("CONTRACTS_EXECUTABLE", ROOT / ".build/release/contracts"))
+ENVIRONMENT = {**os.environ, "NODE_PATH": os.environ.get("NODE_PATH", "") + ":/usr/share/nodejs"}
 
 Command = Sequence[str | Path]
 
@@ -33,13 +34,12 @@ def children_cpu_seconds() -> float:
 
 
 def run(command: Command, cwd: Path = WORK, statuses: Sequence[int] = (0,)) -> Run:
-    environment = {**os.environ, "NODE_PATH": os.environ.get("NODE_PATH", "") + ":/usr/share/nodejs"}
     with tempfile.TemporaryFile() as output, tempfile.NamedTemporaryFile("r") as usage:
         # A child of this process would start with its peak memory, so a small one does the measuring.
         measured: Command = ["/usr/bin/time", "-f", "%M", "-o", usage.name, *command]
         cpu_start = children_cpu_seconds()
         start = time.perf_counter()
-        status = subprocess.call(measured, cwd=cwd, stdout=output, stderr=output, env=environment)
+        status = subprocess.call(measured, cwd=cwd, stdout=output, stderr=output, env=ENVIRONMENT)
         seconds = time.perf_counter() - start
         cpu_seconds = children_cpu_seconds() - cpu_start
         output.seek(0)

@@ -5,7 +5,7 @@ import GraphQLSyntax
 import GraphQLTypes
 
 /// The example project, which gives the fuzzed input a schema and operations to meet.
-private let project: Project = {
+let project: Project = {
   guard let workspace = try? ProjectLoader([Configuration()]).workspaces().first else {
     fatalError("run this from the repository's root")
   }
@@ -16,6 +16,10 @@ private let target = ProcessInfo.processInfo.environment["FUZZ_TARGET"]
 
 @_cdecl("LLVMFuzzerTestOneInput")
 public func fuzz(_ start: UnsafePointer<UInt8>, _ count: Int) -> Int32 {
+  if let fuzzConnection = connectionTargets[target ?? ""] {
+    fuzzConnection(Array(UnsafeBufferPointer(start: start, count: count)))
+    return 0
+  }
   var findings: [Finding]
   do {
     let source = try TextFile.decode(

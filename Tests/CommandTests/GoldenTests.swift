@@ -24,7 +24,7 @@ struct GoldenTests {
 
   private static let prelude = #"""
     exec 2>&1
-    brief() { output=$(contracts "$@" 2>&1); status=$?; echo "$output" | grep -Ev '^ +[0-9]* \| |: note: (in the|.* is declared)|^$'; return $status; }
+    brief() { output=$(contracts "$@" 2>&1); status=$?; printf '%s\n' "$output" | grep -Ev '^ +[0-9]* \| |: note: (in the|.* is declared)|^$'; return $status; }
 
     """#
 

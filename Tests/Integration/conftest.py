@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-pytest_plugins = ["loopback"]
+pytest_plugins = ["loopback", "serving"]
 
 ROOT = Path(__file__).resolve().parents[2]
 COMMAND = Path(os.environ.get("CONTRACTS") or ROOT / ".build/debug/contracts").absolute()

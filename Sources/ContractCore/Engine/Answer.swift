@@ -22,7 +22,7 @@ struct Answer: Sendable {
     self.isInBatch = isInBatch
     contract = engine.contract(for: routed, attendant: attendant)
     witness = attendant?.witness(routed.received, answeredBy: contract)
-    if let warning = routed.warning { record(.fault(warning)) }
+    for warning in routed.warnings { record(warning) }
   }
 
   func response() -> Engine.Response {
@@ -31,7 +31,7 @@ struct Answer: Sendable {
     do {
       switch try engine.production(for: routed.received, by: contract) {
       case .ready(let reply):
-        let wire = send(reply, by: contract)
+        let wire = send(reply, by: contract, isLasting: reply.isLasting)
         return reply.gates.isEmpty ? .now(wire) : .later { await wire.held(by: reply.gates, since: arrival) }
       case .pending(let produce):
         engine.countRunning(contract, by: 1)
@@ -41,7 +41,7 @@ struct Answer: Sendable {
           do {
             let reply = try await produce()
             gates = reply.gates
-            wire = send(reply, by: contract)
+            wire = send(reply, by: contract, isLasting: false)
           } catch {
             wire = fail(in: contract, error)
           }
@@ -55,23 +55,28 @@ struct Answer: Sendable {
   }
 
   /// A server checks at once, so that its verdict covers all that a client has got. A stub leaves that to its `Audit`.
-  private func record(_ event: Engine.Event) {
-    engine.keep(event)
+  private func record(_ reply: RenderedReply?, by contract: Contract, isLasting: Bool = false) {
+    if engine.keepsHistory { engine.keep(.answer(call, by: contract, reply: reply)) }
     guard let witness else { return }
-    switch event {
-    case .fault(let finding):
-      witness(setting.configuration.rules.judge([finding]))
-    case .answer(let call, let contract, let reply):
-      let found = AnswerFindings(of: call, answeredBy: contract, with: reply, in: setting)
-      witness(found.general + (found.exchange?.findings.blaming(contract) ?? JudgedFindings()))
-    }
+    var fits: Locked<KnownFits>?
+    if isLasting, case .faultless = routed.verdict { fits = call.graphQL?.document?.knownFits }
+    if let graphQL = call.graphQL, fits?.withLock({ $0.has(contract, for: graphQL) }) == true { return }
+    let found = AnswerFindings(of: call, answeredBy: contract, with: reply, in: setting)
+    let findings = found.general + (found.exchange?.findings.blaming(contract) ?? JudgedFindings())
+    if findings.isEmpty, let graphQL = call.graphQL { fits?.withLock { $0.add(contract, for: graphQL) } }
+    witness(findings)
+  }
+
+  private func record(_ fault: Finding) {
+    engine.report(fault)
+    witness?(setting.configuration.rules.judge([fault]))
   }
 
   // MARK: Replies
 
-  private func send(_ reply: RenderedReply, by contract: Contract) -> WireReply {
+  private func send(_ reply: RenderedReply, by contract: Contract, isLasting: Bool) -> WireReply {
     if let finding = reply.unsupported { return fail(in: contract, finding) }
-    record(.answer(call, by: contract, reply: reply))
+    record(reply, by: contract, isLasting: isLasting)
     var wire = reply.wire
     if !engine.honoursDelays { wire.delay = 0 }
     switch Delivery(of: reply, to: call, in: setting, isServed: witness != nil, isInBatch: isInBatch) {
@@ -110,9 +115,9 @@ struct Answer: Sendable {
         sent.content = .events(
           RenderedEvents(listed: parts, ending: event == nil ? reply.events?.ending ?? .complete : .hang))
         sent.doubts = event?.doubts ?? []
-        record(.answer(call, by: contract, reply: sent))
+        record(sent, by: contract)
       } catch {
-        record(.fault(Finding(error)))
+        record(Finding(error))
       }
     }
   }
@@ -123,7 +128,7 @@ struct Answer: Sendable {
     if let refusal = routed.refusal
       ?? (witness != nil && call.graphQL == nil ? Refusal(ofUnreadable: call.request) : nil)
     {
-      for finding in refusal.findings { record(.fault(finding)) }
+      for finding in refusal.findings { record(finding) }
       return refusal.reply(to: call.request)
     }
     if let graphQL = call.graphQL, graphQL.document == nil, graphQL.extensions[.persistedQuery] != nil {
@@ -148,16 +153,16 @@ struct Answer: Sendable {
         finding.with(.error), status: finding.code == .unmatchedRequest ? 404 : finding.topic == .liveReply ? 502 : 500,
         code: finding.code == .unsupportedFeature ? .unsupportedURL : .resourceUnavailable)
     }
-    record(.answer(call, by: contract, reply: nil))
+    record(nil, by: contract)
     let fault = Finding(
       .handlerFailed, "the handler of \(Value(contract.name).json) threw \(error)", at: contract.location)
-    record(.fault(fault))
+    record(fault)
     return witness == nil ? WireReply(error: error) : .error(500, fault.message)
   }
 
   /// A server has a status for it, and a stub a `URLError`.
   private func fail(_ finding: Finding, status: Int, code: URLError.Code) -> WireReply {
-    record(.fault(finding))
+    record(finding)
     return witness == nil ? .failure(code, finding.message) : .error(status, finding.message)
   }
 }

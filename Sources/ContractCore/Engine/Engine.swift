@@ -32,9 +32,11 @@ package final class Engine: Sendable {
   struct Routed {
     var received: ReceivedCall
     var contract: Contract?
-    /// Only a server refuses. An endpoint for plain HTTP may take the call all the same.
-    var refusal: Refusal?
-    var warning: Finding?
+    /// Only a server has one. An endpoint for plain HTTP may take a refused call all the same.
+    var verdict = Refusal.Verdict.passable
+    var warnings: [Finding] = []
+
+    var refusal: Refusal? { if case .refused(let refusal) = verdict { refusal } else { nil } }
 
     /// A plain HTTP endpoint answers a batch as a whole.
     var takesWholeBatch: Bool { contract.map { $0.selector == nil } ?? false }
@@ -58,7 +60,7 @@ package final class Engine: Sendable {
   package let location: Location
   let honoursDelays: Bool
   /// Whether it keeps every call and event, for a test to ask about. Without them, its memory stays level.
-  private let keepsHistory: Bool
+  let keepsHistory: Bool
   private let state: Locked<State>
 
   package init(
@@ -168,7 +170,7 @@ package final class Engine: Sendable {
     var routed = Routed(received: incoming)
     let filtered = state.withLock { state in
       if let graphQL = incoming.call.graphQL {
-        routed.warning = state.memory.persist(graphQL)
+        if let clash = state.memory.persist(graphQL) { routed.warnings = [clash] }
         if graphQL.document != nil { state.awaitingText.removeAll(where: graphQL.isRetry) }
         routed.received.isPersisted = graphQL.document == nil
         routed.received.call.graphQL = state.memory.completed(graphQL)
@@ -176,7 +178,8 @@ package final class Engine: Sendable {
       return state.routes.filtered
     }
     if isServed, let graphQL = routed.received.call.graphQL {
-      routed.refusal = Refusal(of: graphQL, in: incoming.call.request, isWellTyped: isWellTyped, setting: setting)
+      routed.verdict = Refusal.verdict(
+        on: graphQL, in: incoming.call.request, isWellTyped: isWellTyped, setting: setting)
     }
     var call = routed.received.call
     if routed.refusal != nil { call.graphQL = nil }

@@ -36,7 +36,7 @@ package struct EngineMemory: Sendable {
 
   /// Keeps the reply of a contract, if every request would bring the same.
   package mutating func keep(_ reply: RenderedReply, for contract: Contract) {
-    if !reply.dependsOnRequest, reply.laterParts == nil { replies[contract] = reply }
+    if reply.isLasting { replies[contract] = reply.readyToRepeat }
   }
 
   /// Keeps the text that a persisted query was sent with. It returns a warning if the hash had another.

@@ -17,14 +17,32 @@ struct Refusal {
 
   private init(errors: [Finding]) { self.errors = errors }
 
-  /// Nil for a call that may run.
-  init?(of call: GraphQLCall, in request: WireRequest, isWellTyped: Bool, setting: Setting) {
-    guard
-      let refusal = Self.ofForm(of: call, in: request, isWellTyped: isWellTyped)
-        ?? Self.ofContent(of: call, in: setting)
-    else { return nil }
-    self = refusal
-    title = (call.runnable.first?.title ?? call.operationName?.description).map { "request for \($0)" } ?? title
+  /// What a server makes of a call before it looks for a stub.
+  enum Verdict {
+    case faultless
+    /// It may run, though it has warnings or couldn't be validated.
+    case passable
+    case refused(Refusal)
+  }
+
+  static func verdict(on call: GraphQLCall, in request: WireRequest, isWellTyped: Bool, setting: Setting) -> Verdict {
+    func refused(_ refusal: Refusal) -> Verdict {
+      var refusal = refusal
+      if let name = call.runnable.first?.title ?? call.operationName?.description {
+        refusal.title = "request for \(name)"
+      }
+      return .refused(refusal)
+    }
+    if let refusal = ofForm(of: call, in: request, isWellTyped: isWellTyped) ?? ofDocument(of: call) {
+      return refused(refusal)
+    }
+    guard let project = setting.project, let operation = call.runnable.first else { return .passable }
+    var exchange = Exchange(
+      .executions([Execution(operation, from: .request, values: [])]),
+      variables: .sent(call.variables, under: call.lease), reply: nil)
+    exchange.document = call.document
+    let findings = project.check(exchange).request
+    return findings.isEmpty ? .faultless : findings.hasErrors ? refused(Refusal(errors: findings.errors)) : .passable
   }
 
   /// For a request that nothing answers and that holds no GraphQL. Nil unless it seems meant to.
@@ -60,26 +78,15 @@ struct Refusal {
     return Refusal(405, "a mutation can't be sent with GET; send it with POST", allowing: "POST")
   }
 
-  private static func ofContent(of call: GraphQLCall, in setting: Setting) -> Refusal? {
-    guard let document = call.document else { return nil }
+  private static func ofDocument(of call: GraphQLCall) -> Refusal? {
+    guard let document = call.document, case let count = call.runnable.count, count != 1 else { return nil }
     if let error = document.syntaxError { return Refusal(errors: [error]) }
-    let runnable = call.runnable
-    guard runnable.count == 1 else {
-      if let name = call.operationName {
-        return Refusal(nil, "its document has \(runnable.isEmpty ? "no" : "more than one") operation named \(name)")
-      }
-      return Refusal(
-        nil,
-        runnable.isEmpty
-          ? "its document has no operation" : "its document has several operations, so it needs operationName")
+    if let name = call.operationName {
+      return Refusal(nil, "its document has \(count == 0 ? "no" : "more than one") operation named \(name)")
     }
-    guard let project = setting.project else { return nil }
-    var exchange = Exchange(
-      .executions([Execution(runnable[0], from: .request, values: [])]),
-      variables: .sent(call.variables, under: call.lease), reply: nil)
-    exchange.document = document
-    let errors = project.check(exchange).request.errors
-    return errors.isEmpty ? nil : Refusal(errors: errors)
+    return Refusal(
+      nil,
+      count == 0 ? "its document has no operation" : "its document has several operations, so it needs operationName")
   }
 
   var findings: [Finding] { errors.map { $0.inRequest(titled: title, at: nil) } }

@@ -82,6 +82,10 @@ enum ReplyParser {
       throw mapping.fault("then must be \(endings), not \(name.shortened())", at: mapping["then"] ?? list)
     }
     let replies = try items.map { item in
+      if let data = item[.data] {
+        throw mapping.fault(
+          "an event is written as a body is: `json: { data: ... }`, or `fill:` for part of the data", at: data)
+      }
       let event = try Mapping(item, keys: eventKeys, in: mapping.source, code: .invalidContract)
       var reply = Reply(body: try body(event, of: "an event"))
       reply.delay = try delay(in: event)

@@ -90,10 +90,12 @@ package struct RequestURL: Sendable {
 }
 
 extension RequestURL {
+  func isOn(_ origin: String) -> Bool { isOnAnyOrigin || self.origin == origin }
+
   /// Whether it has the origin and the path of `other`, and at least its query items. A path alone is on any origin.
   package func includes(_ other: RequestURL) -> Bool {
     let items = queryItems
-    return (isOnAnyOrigin || other.origin.isEmpty || origin == other.origin) && segments == other.segments
+    return (other.origin.isEmpty || isOn(other.origin)) && segments == other.segments
       && other.queryItems.allSatisfy { wanted in items.contains { $0 == wanted } }
   }
 }

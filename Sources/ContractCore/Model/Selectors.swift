@@ -63,7 +63,7 @@ package enum HTTPSelector: Sendable, CustomStringConvertible {
       let items = { (url: RequestURL) in
         url.queryItems.map { [$0.name, $0.value] }.sorted { $0.lexicographicallyPrecedes($1) }
       }
-      return wanted.origin == url.origin && wanted.segments == url.segments && items(wanted) == items(url) ? [:] : nil
+      return url.isOn(wanted.origin) && wanted.segments == url.segments && items(wanted) == items(url) ? [:] : nil
     case .fileExtension(let suffix):
       return url.segments.last?.lowercased().hasSuffix("." + suffix.lowercased()) == true ? [:] : nil
     case .path(let pattern, let query):

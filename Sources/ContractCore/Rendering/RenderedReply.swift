@@ -13,7 +13,9 @@ package struct RenderedReply: Sendable {
   }
 
   package var head: WireReply.Head
-  package var content = Content.empty
+  package var content = Content.empty { didSet { serialized = nil } }
+  /// The body's bytes, for a reply that is sent many times.
+  private var serialized: [UInt8]?
   package var laterParts: WireReply.LaterParts?
   package var delay = 0.0
   var gates: [Gate] = []
@@ -52,18 +54,31 @@ package struct RenderedReply: Sendable {
     return reply
   }
 
+  /// Whether every request would bring the same.
+  var isLasting: Bool { !dependsOnRequest && laterParts == nil }
+
+  /// The same reply, with its bytes made once.
+  var readyToRepeat: RenderedReply {
+    var reply = self
+    reply.serialized = body
+    return reply
+  }
+
   /// What goes out, but for events, which are framed for each request.
   var wire: WireReply {
-    var wire = WireReply(head: head, error: error)
+    var wire = WireReply(head: head, body: serialized ?? body, error: error)
     wire.delay = delay
     wire.laterParts = laterParts
-    switch content {
-    case .empty, .events: break
-    case .json(let document): wire.body = document.root.jsonBytes()
-    case .yaml(let document): wire.body = Array(document.root.yaml.utf8)
-    case .bytes(let raw): wire.body = raw.bytes
-    }
     return wire
+  }
+
+  private var body: [UInt8] {
+    switch content {
+    case .empty, .events: []
+    case .json(let document): document.root.jsonBytes()
+    case .yaml(let document): Array(document.root.yaml.utf8)
+    case .bytes(let raw): raw.bytes
+    }
   }
 
   /// The body's JSON, if it is JSON, whatever its content type says.

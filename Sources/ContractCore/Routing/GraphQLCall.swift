@@ -8,6 +8,7 @@ package final class RequestDocument: Sendable {
   let parsed: Result<Document, Finding>?
   /// Its findings, for a stub that has a schema.
   let validation = Once<[Finding]>()
+  let knownFits = Locked(KnownFits())
 
   /// False if it surely has no `@defer`.
   let mayDefer: Bool

@@ -96,14 +96,16 @@ struct HTTPRequestParser {
   }
 
   private mutating func read(requestLine line: ArraySlice<UInt8>) throws(HTTPFault) {
-    let words = line.split(separator: UInt8(ascii: " "), omittingEmptySubsequences: false)
-    guard words.count == 3, words[0].allSatisfy(\.isTokenByte), !words[1].isEmpty,
-      !words[1].contains(where: \.isControl),
-      words[2].dropLast().elementsEqual("HTTP/1.".utf8), words[2].last?.isDigit == true
+    let method = line.prefix(while: \.isTokenByte)
+    let target = line[method.endIndex...].dropFirst().prefix { $0 != " " && !$0.isControl }
+    let version = line[target.endIndex...]
+    guard !method.isEmpty, !target.isEmpty, line[method.endIndex] == " ",
+      version.dropLast().elementsEqual(" HTTP/1.".utf8),
+      version.last?.isDigit == true
     else { throw HTTPFault(400, "a request must start with a method, a target and HTTP/1.1") }
-    request.method = words[0].text
-    request.target = words[1].text
-    request.isOldVersion = words[2].last == UInt8(ascii: "0")
+    request.method = method.text
+    request.target = target.text
+    request.isOldVersion = version.last == UInt8(ascii: "0")
     request.headers.reserveCapacity(12)
     state = .headers
   }

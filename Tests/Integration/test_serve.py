@@ -1,0 +1,290 @@
+"""`contracts serve` as a command: its verdict, its admin routes, reloading, files and recording."""
+
+import json
+import signal
+import sys
+from urllib.parse import quote
+from xml.etree import ElementTree
+
+import pytest
+from loopback import SDL, TOKEN
+from serving import BOOK, CONTRACTS, SCHEMA, eventually
+
+ONCE = 'query Once { book(id: "1") { title } }'
+JSON = {"Content-Type": "application/json"}
+STRICT = {"Accept": "application/graphql-response+json"}
+
+
+def book(title):
+    return f"{{ graphQL: {{ operations: Book }}, response: {{ body: {{ fill: {{ book: {{ title: {title} }} }} }} }} }}"
+
+
+def failures(project, path="reports/serve.xml"):
+    return [failure.get("type") for failure in ElementTree.fromstring(project.read(path)).iter("failure")]
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_run_with_right_exchanges_passes(served, number):
+    server = served("--junit", "out.xml")
+    assert server.title() == "Emma"
+    assert server.stop(number) == 0
+    assert '<testcase name="Book"' in server.project.read("out.xml")
+    assert "200 POST /graphql Book: Book" in server.log
+
+
+@pytest.mark.parametrize(
+    ("query", "variables", "headers", "status", "code"),
+    [
+        (BOOK, {"id": "2"}, {}, 404, "unmatched-request"),
+        (BOOK, {"id": True}, {}, 200, "invalid-variable"),
+        (BOOK, {}, STRICT, 400, "invalid-variable"),
+        ("{", {}, STRICT, 400, "syntax-error"),
+        (BOOK + ONCE, {"id": "1"}, STRICT, 400, "invalid-request"),
+        (BOOK, {"id": "1"}, {"Content-Type": "application/x-www-form-urlencoded"}, 415, "invalid-request"),
+        (BOOK, [1], {}, 400, "invalid-request"),
+        (None, {}, {}, 400, "invalid-request"),
+        ("subscription Changed { changed { id } }", {}, {"Accept": "application/json"}, 406, "invalid-request"),
+    ],
+)
+def test_a_bad_request_gets_errors_and_fails_the_run(served, query, variables, headers, status, code):
+    server = served()
+    reply = server.ask(query, variables, headers)
+    assert (reply.status, list(reply.json)) == (status, ["errors"])
+    assert server.stop() == 1
+    assert failures(server.project) == [code]
+
+
+def test_a_mutation_over_get_is_refused(served):
+    reply = served("--generate").send("GET", "/any/path?query=" + quote('mutation { borrow(id: "1") { id } }'))
+    assert (reply.status, reply.headers["Allow"]) == (405, "POST")
+
+
+def test_an_invalid_request_uses_up_no_answer(served):
+    server = served()
+    assert "errors" in server.ask(ONCE.replace("title", "titel")).json
+    assert server.ask(ONCE).json["data"] == {"book": {"title": "Once"}}
+
+
+def test_a_rest_request_may_have_a_query_of_its_own(served):
+    contract = "{ http: { api: get https://api.example/search }, response: { body: { text: shoes } } }"
+    server = served(files={"contracts/b.yaml": contract})
+    assert server.send("GET", "/search?query=red+shoes").body == b"shoes"
+    assert server.stop() == 0
+
+
+@pytest.mark.parametrize(("asks", "status"), [(True, 1), (False, 0)])
+def test_an_impossible_reply_fails_the_run_if_it_is_sent(served, asks, status):
+    server = served(files={"contracts/a.yaml": book("7")})
+    assert not asks or server.title() == 7
+    assert server.stop() == status
+    assert "[wrong-type]" in server.log
+
+
+def test_a_reply_is_checked_against_each_request_that_gets_it(served):
+    contract = "{ graphQL: { operations: B }, response: { body: { json: { data: { book: { title: Emma } } } } } }"
+    server = served(files={"contracts/a.yaml": contract})
+    for wanted in (False, False, True):
+        server.ask('query B($all: Boolean!) { book(id: "1") { title pages @include(if: $all) } }', {"all": wanted})
+    assert [len(request["findings"]) for request in server.send("GET", "/_admin/requests").json] == [0, 0, 1]
+    assert server.stop() == 1
+
+
+def test_a_reset_returns_to_the_start_but_hides_no_failure(served):
+    server = served()
+    server.ask(ONCE)
+    assert server.ask(ONCE).status == 404
+    server.send("PUT", "/_admin/scenario/missing")
+    server.send("POST", "/_admin/contracts", book("Posted"))
+    server.send("PUT", "/_admin/delay/3600")
+    server.send("POST", "/_admin/reset")
+    assert [server.send("GET", f"/_admin/{route}").json for route in ("requests", "findings")] == [[], []]
+    assert (server.title(), server.ask(ONCE).status) == ("Emma", 200)
+    assert server.send("POST", "/_admin/shutdown").status == 200
+    assert server.process.wait(30) == 1
+
+
+def test_a_scenario_is_chosen_and_cleared(served):
+    server = served("--scenario", "missing")
+    assert server.title() is None
+    server.send("DELETE", "/_admin/scenario")
+    assert server.title() == "Emma"
+    assert "did you mean missing" in server.send("PUT", "/_admin/scenario/mising").json["errors"][0]["message"]
+    server.send("PUT", "/_admin/scenario/missing")
+    assert server.send("GET", "/_admin/scenario").json == {"scenario": "missing", "scenarios": ["missing"]}
+
+
+def test_requests_are_listed_with_their_stub_and_no_header(served):
+    server = served()
+    server.ask(BOOK, {"id": "1"}, {"Authorization": TOKEN})
+    listed = server.send("GET", "/_admin/requests")
+    wanted = {"operationName": "Book", "variables": {"id": "1"}, "status": 200, "file": "contracts/a.yaml", "line": 2}
+    assert wanted.items() <= listed.json[0].items()
+    assert TOKEN not in listed.body.decode()
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        (book("7"), "wrong-type"),
+        ("- contracts/a.yaml", "invalid-contract"),
+        ('["contracts/a.yaml"]', "invalid-contract"),
+        ("{ http: { api: get /a }, response: { body: { file: schema.graphql } } }", "invalid-contract"),
+        ("{ http: { api: get /a }, response: { events: [{ template: a }] } }", "invalid-contract"),
+        ("{ http: { api: get /a }, javascript: a }", "invalid-contract"),
+        ("", "invalid-contract"),
+        ("{ a", "invalid-yaml"),
+    ],
+)
+def test_posted_contracts_must_fit_and_stand_alone(served, text, code):
+    server = served()
+    reply = server.send("POST", "/_admin/contracts", text)
+    assert (reply.status, reply.json["findings"][0]["code"]) == (422, code)
+    assert server.title() == "Emma"
+
+
+def test_an_edit_is_loaded_and_keeps_the_rest_of_the_state(served):
+    server = served(
+        files={
+            "contracts/b.yaml": "{ http: { api: get /b }, response: { body: { file: b.txt } } }",
+            "contracts/b.txt": "1",
+        }
+    )
+    server.ask(ONCE)
+    server.send("POST", "/_admin/contracts", book("Posted"))
+    server.project.write({"contracts/b.txt": "22"})
+    eventually(lambda: server.send("GET", "/b").body == b"22")
+    assert (server.title(), server.ask(ONCE).status) == ("Posted", 404)
+
+
+def test_a_new_file_in_a_new_folder_is_loaded(served):
+    server = served()
+    server.project.write({"contracts/0/first.yaml": book("New")})
+    eventually(lambda: server.title() == "New")
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"contracts/a.yaml": "- { a"},
+        {"contracts/a.yaml": book("7")},
+        {"schema.graphql": SCHEMA.replace("title: String!", "title: Int!")},
+        {".contracts.yml": "shema: 1"},
+    ],
+)
+def test_a_broken_edit_leaves_the_last_good_state(served, edit):
+    server = served()
+    server.project.write(edit)
+    eventually(lambda: "wasn't loaded" in server.log)
+    assert server.title() == "Emma"
+    mended = CONTRACTS.replace("Emma", "Mended")
+    server.project.write({"contracts/a.yaml": mended, "schema.graphql": SCHEMA, ".contracts.yml": "{}"})
+    eventually(lambda: server.title() == "Mended")
+
+
+@pytest.mark.parametrize(
+    ("path", "ending", "status"), [("?query={__typename}", 0, 0), ("?query={__typename}", 3, 1), ("nothing", 0, 1)]
+)
+def test_a_run_with_a_command_fails_if_either_did(project, path, ending, status):
+    project.write({"schema.graphql": SCHEMA})
+    script = f"""
+import http.client, os, sys
+assert os.environ["CONTRACTS_URL"] == os.environ["TEST_RUNNER_CONTRACTS_URL"]
+connection = http.client.HTTPConnection(os.environ["CONTRACTS_URL"].removeprefix("http://"))
+connection.request("GET", "/{path}")
+connection.getresponse()
+sys.exit({ending})
+"""
+    assert project.run("serve", "--port", "0", "--", sys.executable, "-c", script).returncode == status
+
+
+def test_a_signal_reaches_the_command(served):
+    server = served("--", "sh", "-c", "echo ready; exec sleep 600")
+    server.process.stdout.readline()
+    assert server.stop() == 1
+    assert "was ended by signal 15" in server.log
+
+
+@pytest.mark.parametrize(("flags", "status"), [([], 0), (["--strict"], 1)])
+def test_a_run_that_met_no_request_warns(project, flags, status):
+    result = project.run("serve", "--port", "0", *flags, "--", "true")
+    assert (result.returncode, "no request came" in result.stderr) == (status, True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["--port", "9-8"], "--port must be"),
+        (["--host", "nowhere"], "must be an IP address"),
+        (["--scenario", "a"], "no stub has it"),
+        (["--files", "nowhere"], "doesn't exist"),
+        (["--generate"], "from a schema"),
+        (["--cors", "studio"], "must be an origin"),
+        (["--port", "0", "--", "./nothing"], "can't run"),
+        (["nowhere"], "doesn't exist"),
+    ],
+)
+def test_a_server_that_cant_run_says_why(project, arguments, words):
+    result = project.run("serve", *arguments)
+    assert (result.returncode, words in result.stderr) == (2, True), result.stderr
+
+
+@pytest.mark.parametrize(
+    ("path", "headers", "status", "body"),
+    [
+        ("/a%20b.css", {}, 200, b"0123456789"),
+        ("/", {}, 200, b"home"),
+        ("/a%20b.css", {"Range": "bytes=2-4"}, 206, b"234"),
+        ("/a%20b.css", {"Range": "bytes=-3"}, 206, b"789"),
+        ("/a%20b.css", {"Range": "bytes=8-99999999999999999999"}, 206, b"89"),
+        ("/a%20b.css", {"Range": "bytes=10-"}, 416, b""),
+        ("/a%20b.css", {"Range": "bytes=2-4", "If-Range": '"old"'}, 200, b"0123456789"),
+        ("/a%20b.css", {"If-None-Match": "*"}, 304, b""),
+    ],
+)
+def test_files_are_served_whole_or_in_part(served, path, headers, status, body):
+    server = served("--files", "public", files={"public/a b.css": "0123456789", "public/index.html": "home"})
+    reply = server.send("GET", path, headers=headers)
+    assert (reply.status, reply.body) == (status, body)
+
+
+def test_no_path_or_link_leads_out_of_the_files(served):
+    server = served("--files", "public", files={"public/.env": "a", "public/a.css": "a", "public-too/a.txt": "a"})
+    folder = server.project.folder
+    (folder / "public/up").symlink_to(folder)
+    (folder / "public/out.txt").symlink_to(folder / "public-too/a.txt")
+    paths = ["/../schema.graphql", "/%2e%2e%2fschema.graphql", "/up/schema.graphql", "/out.txt", "/.env", "/a.css%00"]
+    assert {server.send("GET", path).status for path in paths} == {404}
+    assert server.send("HEAD", "/a.css").headers["Content-Type"] == "text/css; charset=utf-8"
+
+
+def recording(served, serve, *flags, **options):
+    upstream = serve(**options)
+    files = {"schema.graphql": SDL, "contracts/a.yaml": "[]", "contracts/recorded/Book.yaml": "[] # mine"}
+    return upstream, served("--record", upstream.url, *flags, files=files)
+
+
+@pytest.mark.parametrize("title", ["Frankenstein", "{{#if}}", f"for {TOKEN}"])
+def test_a_miss_is_recorded_once_with_no_secret_and_overwrites_nothing(served, serve, title):
+    upstream, server = recording(served, serve, data={"book": {"title": title}})
+    assert server.ask(BOOK, {"id": "1"}, {"Authorization": f"Bearer {TOKEN}"}).json["data"]["book"]["title"] == title
+    eventually(lambda: "Reloaded 1 contract" in server.log)
+    assert server.title() == title.replace(TOKEN, "[hidden]")
+    assert [authorization for _, authorization in upstream.requests] == [f"Bearer {TOKEN}"]
+    assert server.stop() == 0
+    assert server.project.read("contracts/recorded/Book.yaml") == "[] # mine"
+    assert server.project.cases("--strict")["Book"]["status"] == "passed"
+
+
+@pytest.mark.parametrize(("flags", "status", "forwarded"), [([], 404, 0), (["--allow-mutations"], 200, 1)])
+def test_a_mutation_is_forwarded_only_if_that_is_allowed(served, serve, flags, status, forwarded):
+    upstream, server = recording(served, serve, *flags)
+    assert server.ask('mutation { borrowBook(input: { bookID: "1" }) { id } }').status == status
+    assert len(upstream.requests) == forwarded
+
+
+def test_an_impossible_reply_isnt_recorded(served, serve):
+    reply = (200, json.dumps({"data": {"book": {"title": 7}}}), JSON)
+    _, server = recording(served, serve, script=lambda *_: reply)
+    assert server.title() == 7
+    assert server.stop() == 1
+    assert [path.name for path in (server.project.folder / "contracts/recorded").iterdir()] == ["Book.yaml"]
