@@ -23,10 +23,13 @@ extension StubResponse {
 
   /// Events that the test feeds, as through an `AsyncStream`. Each goes to every subscription that is open, or else
   /// waits for the next. If the sequence throws, the connection is dropped.
+  ///
+  /// Responses that are made from the same `AsyncStream` or `AsyncThrowingStream` share its events. Any other sequence is
+  /// iterated once for each response that is made from it.
   public static func events<Feed: AsyncSequence & Sendable>(_ feed: Feed, then ending: Ending = .complete)
     -> StubResponse
   where Feed.Element == StubResponse {
-    stream(Events([], feed: EventFeed(feed) { $0.event }, then: ending.core))
+    stream(Events([], feed: EventFeed.reading(feed) { $0.event }, then: ending.core))
   }
 
   private static func stream(_ events: Events) -> StubResponse {
@@ -38,6 +41,12 @@ extension StubResponse {
       body: Body(.failure("an event is one result; a handler goes outside, as .dynamic { _ in .events(...) }")))
     guard case .fixed(let reply) = answer else { return refusal }
     if case .events = reply.body.content { return refusal }
+    guard reply.status == 200 else {
+      return Reply(
+        body: Body(
+          .failure(
+            "an event has no status of its own, but this one is a \(reply.status); use .graphQL(errors:) or .failure")))
+    }
     return timed(reply)
   }
 }

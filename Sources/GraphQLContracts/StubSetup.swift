@@ -59,7 +59,10 @@ package struct StubSetup: Equatable, Sendable {
   func record(callsOf engine: Engine) throws {
     let configuration = engine.setting.configuration
     let named = try contracts.map(Self.path).first(where: Files.isFolder).map { FilePath.join($0, "recorded") }
-    guard let folder = configuration.path == nil ? named : configuration.recordingFolder else { return }
+    guard let folder = configuration.path == nil ? named : configuration.recordingFolder else {
+      let message = "CONTRACTS_RECORD is set, but this stub has no configuration or folder of contracts to record into"
+      return engine.report(Finding(.unsupportedFeature, message, at: nil))
+    }
     let recorder = OperationRecorder(in: folder, for: engine.setting)
     engine.observe { [weak engine] call in
       do { try recorder.record(call) } catch { engine?.report(Finding(error)) }

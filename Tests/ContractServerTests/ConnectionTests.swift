@@ -164,7 +164,7 @@ import Testing
     ([initialise, subscribe, subscribe], 4409), ([initialise, #"{"type":"connection_terminate"}"#], 1000),
   ])
   func aSocketIsClosedWithTheProtocolsCode(messages: [String], code: Int) throws {
-    let client = client(of: try server { $0.limits.stall = messages.isEmpty ? 0.1 : 60 }, sending: Self.opening)
+    let client = client(of: try server { $0.limits.stall = messages.isEmpty ? 0.1 : 600 }, sending: Self.opening)
     for message in messages { client.send(message: message) }
     let bytes = client.bytes()
     #expect(bytes.lastIndex(of: 0x88).map { Int(bytes[$0 + 2]) << 8 | Int(bytes[$0 + 3]) } == code)

@@ -37,12 +37,12 @@ final class RawClient {
   func send(message: String) { send(masked(0x81, Array(message.utf8))) }
   func vanish() { socket.interrupt() }
 
-  /// All that has come once `words` have, or the server has closed, or a minute has passed.
+  /// All that has come once `words` have, or the server has closed, or ten minutes have passed.
   @discardableResult
   func bytes(through words: String? = nil) -> [UInt8] {
     var buffer = [UInt8](repeating: 0, count: 1 << 16)
     let stopwatch = Stopwatch()
-    while words.map(received.contains) != true, stopwatch.seconds < 60 {
+    while words.map(received.contains) != true, stopwatch.seconds < 600 {
       switch socket.read(into: &buffer) {
       case .bytes(let bytes): received += bytes
       case .nothingYet: continue

@@ -31,6 +31,8 @@ struct StreamTests {
   {
     let spec = query == Self.subscription ? "subscriptionSpec=1.0" : "deferSpec=20220824"
     var request = URLRequest(url: url)
+    // Other tests can keep every thread busy for longer than the default.
+    request.timeoutInterval = 600
     request.httpMethod = "POST"
     request.httpBody = try JSONEncoder().encode(["query": query])
     request.setValue("application/json", forHTTPHeaderField: "Content-Type")
@@ -48,6 +50,12 @@ struct StreamTests {
 
   private func multipart(_ parts: String...) -> String {
     "\r\n--graphql" + parts.map { "\r\ncontent-type: application/json\r\n\r\n\($0)\r\n--graphql" }.joined() + "--\r\n"
+  }
+
+  private var deferredParts: String {
+    multipart(
+      #"{"data":{"count":1},"hasNext":true}"#,
+      #"{"incremental":[{"label":"a","path":[],"data":{"old":"a"}}],"hasNext":false}"#)
   }
 
   private func subscribe(to stub: ContractStub) throws -> (chunks: Chunks, task: URLSessionTask) {
@@ -68,11 +76,37 @@ struct StreamTests {
   @Test(arguments: [nil, "application/json", "multipart/mixed;incrementalSpec=v0.2,application/json"])
   func aBodyIsSplitAtItsDefersOnlyWhereAcceptAllows(accept: String?) async throws {
     let stub = try stub(.graphQL(data: ["count": 1, "old": "a"]))
-    let split = multipart(
-      #"{"data":{"count":1},"hasNext":true}"#,
-      #"{"incremental":[{"label":"a","path":[],"data":{"old":"a"}}],"hasNext":false}"#)
     let text = try await text(of: request(Self.deferring, accepting: accept), in: stub.session)
-    #expect(text == (accept == nil ? split : #"{"data":{"count":1,"old":"a"}}"#))
+    #expect(text == (accept == nil ? deferredParts : #"{"data":{"count":1,"old":"a"}}"#))
+  }
+
+  @Test func aBodysOwnPatchesAreALaterPart() async throws {
+    let stub = try stub(
+      .ok(
+        body: .json([
+          "data": ["count": 1], "incremental": [["label": "a", "path": [], "data": ["old": "a"]]], "hasNext": false,
+        ])))
+    #expect(try await text(of: request(Self.deferring), in: stub.session) == deferredParts)
+  }
+
+  @Test(arguments: [true, false])
+  func aQuerysWholeResultIsSplitOrClosedWhenItIsFed(defers: Bool) async throws {
+    let (events, feed) = AsyncStream<StubResponse>.makeStream()
+    feed.yield(.graphQL(filling: ["count": 1, "old": "a"]))
+    feed.finish()
+    let stub = try stub(.events(events))
+    let expected = defers ? deferredParts : multipart(#"{"data":{"count":1},"hasNext":false}"#)
+    #expect(try await text(of: request(defers ? Self.deferring : "query S { count }"), in: stub.session) == expected)
+  }
+
+  @Test func aQuerysOneListedEventIsAPlainReply() async throws {
+    let stub = try stub(.events([.graphQL(errors: ["no"]).delayed(by: 0.01)]))
+    #expect(try await text(of: request("query S { count }"), in: stub.session) == #"{"errors":[{"message":"no"}]}"#)
+  }
+
+  @Test(arguments: [StubResponse.unauthorized(), .ok(), .dynamic { _ in .ok() }])
+  func anEventThatIsNoResultIsRefused(event: StubResponse) async throws {
+    #expect(try await failure { try stub(.events([event])) }.count == 1)
   }
 
   @Test func aBadEventIsRefusedWhenItIsAdded() async throws {
@@ -112,11 +146,13 @@ struct StreamTests {
     #expect(try await chunks.wait(for: "--\r\n"))
   }
 
-  @Test func aFeedReachesEverySubscriptionAndOutlivesOneThatIsCancelled() async throws {
+  @Test(arguments: [false, true])
+  func aFeedReachesEverySubscriptionAndOutlivesOneThatIsCancelled(isInHandler: Bool) async throws {
     let (events, feed) = AsyncThrowingStream<StubResponse, any Error>.makeStream()
-    let stub = try stub(.events(events))
+    let stub = try stub(isInHandler ? .dynamic { _ in .events(events) } : .events(events))
     let subscriptions = try (0..<3).map { _ in try subscribe(to: stub) }
     for _ in subscriptions { try await stub.nextRequest("S") }
+    while stub.findings.contains(where: { $0.code == "unfinished-handler" }) { await stub.waitForHandlers() }
     subscriptions[0].task.cancel()
     feed.yield(.graphQL(data: ["ticked": 7]))
     for subscription in subscriptions.dropFirst() { #expect(try await subscription.chunks.wait(for: #""ticked":7"#)) }

@@ -90,6 +90,15 @@ def test_the_snippets_build_with_no_warnings_and_pass(app):
     assert "Executed 1 test" in result.stdout and re.search(rf"Test run with {count} tests.* passed", result.stdout)
 
 
+def test_an_operation_that_the_project_lacks_is_recorded_once(app, monkeypatch):
+    monkeypatch.setenv("CONTRACTS_RECORD", "1")
+    with edited(app / "Tests/AppTests/Recording.swift", lambda _: FAULTS.with_name("Recording.swift").read_text()):
+        result = run("swift", "test", "--filter", "aBuiltQueryIsSent", cwd=app)
+    recorded = [path.read_text() for path in (app / "contracts/recorded").glob("*")]
+    shutil.rmtree(app / "contracts/recorded", ignore_errors=True)
+    assert (result.returncode, recorded) == (0, ["query Built { shelf { isbn } }\n"]), result.stdout
+
+
 @pytest.fixture(scope="module")
 def xctest_output(app):
     """What XCTest prints of the tests in FAULTS, some of which are meant to fail."""

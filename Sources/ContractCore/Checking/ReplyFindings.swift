@@ -22,6 +22,7 @@ struct ReplyFindings {
     all = written.findings + written.duplicateKeys()
     guard reply.checkableBody != nil, !expectations.isEmpty else { return }
     all += reply.misspellings
+    if checker.dialect.client == .apolloIOS, let fault = IncrementalReply.newerForm(in: document) { all.append(fault) }
     for var expectation in expectations {
       expectation.isOfGiven = reply.given != nil
       all += checker.check(written, against: expectation).filter { !Self.isOfOpenTag($0, in: reply) }
@@ -34,13 +35,27 @@ struct ReplyFindings {
   ) {
     guard reply.unsupported == nil else { return }
     all = results.faults + (checker.dialect.client == .apolloIOS ? results.faultsForApollo : [])
-    let single = expectations.lazy.compactMap(\.operation).first { $0.definition.kind != .subscription }
+    let operations = expectations.compactMap(\.operation)
+    let single = operations.first { $0.definition.kind != .subscription }
+    if let operation = operations.first, let framing = results.multipart, results.namesProtocol,
+      (framing == .deferredParts) == (single == nil)
+    {
+      let message =
+        "\(operation.title) is a \(operation.definition.kind.rawValue), but this body has the content type of \(single == nil ? "a deferred reply" : "a subscription")"
+      all.append(Finding(.malformedResponse, message, at: reply.origin))
+    }
+    if !expectations.isEmpty, let index = results.parts.firstIndex(where: { $0.document == nil }) {
+      let unreadable = Finding(
+        .malformedResponse, "event \(index + 1) isn't JSON, so no GraphQL client can read it", at: reply.origin)
+      all.append(results.parts[index].syntaxFault ?? unreadable)
+      if single != nil { return }
+    }
     let isWholeResult =
-      reply.events != nil && results.parts.count == 1 && results.parts[0].document?.root[.hasNext] == nil
-    guard single != nil || results.hasPatches, !isWholeResult, results.parts.allSatisfy({ $0.document != nil }),
-      let incremental = results.incremental
-    else {
-      all += results.parts.flatMap { ReplyFindings(of: $0, against: expectations, by: checker).all }
+      results.multipart == nil && results.parts.count == 1 && results.parts[0].document?.root[.hasNext] == nil
+    guard single != nil || results.hasPatches, !isWholeResult, let incremental = results.incremental else {
+      all += results.parts.filter { $0.document != nil || expectations.isEmpty }.flatMap {
+        ReplyFindings(of: $0, against: expectations, by: checker).all
+      }
       if let single, results.parts.isEmpty, results.isEnded, all.isEmpty {
         all.append(
           Finding(.malformedResponse, "\(single.title) needs a result, but this reply has none", at: reply.origin))

@@ -77,18 +77,24 @@ struct Answer: Sendable {
   private func send(_ reply: RenderedReply, by contract: Contract, isLasting: Bool) -> WireReply {
     if let finding = reply.unsupported { return fail(in: contract, finding) }
     record(reply, by: contract, isLasting: isLasting)
-    var wire = reply.wire
-    if !engine.honoursDelays { wire.delay = 0 }
-    switch Delivery(of: reply, to: call, in: setting, isServed: witness != nil, isInBatch: isInBatch) {
-    case .whole:
+    let delivery = Delivery(to: call, in: setting, isServed: witness != nil, isInBatch: isInBatch)
+    func wire(of reply: RenderedReply) -> WireReply {
+      var wire = reply.wire
+      if !engine.honoursDelays { wire.delay = 0 }
+      return wire
+    }
+    switch delivery.way(of: reply) {
+    case .whole(let reply):
+      var wire = wire(of: reply)
       guard witness != nil, call.graphQL != nil, !reply.hasOwnType, reply.head.isSuccess,
         Acceptance(of: call.request).prefersGraphQLResponse, reply.document?.root[.data] != nil
       else { return wire }
       wire.head.headers.set("Content-Type", to: MediaType.graphQLResponse)
       return wire
     case .parts(let events, let framing):
-      let observer = feedObserver(of: reply, by: contract, isOneResult: framing == .deferredParts)
-      return EventPlayer(events, framing: framing, keepsTime: engine.honoursDelays, observer: observer).play(in: wire)
+      let observer = feedObserver(of: reply, by: contract, isOneResult: delivery.hasOneResult)
+      return EventPlayer(events, framing: framing, for: delivery, keepsTime: engine.honoursDelays, observer: observer)
+        .play(in: wire(of: reply))
     case .unacceptable:
       let reason = isInBatch ? "is in a batch" : "accepts only \(call.request.headers["Accept"]?.shortened() ?? "")"
       let message =
@@ -102,7 +108,6 @@ struct Answer: Sendable {
   private func feedObserver(of reply: RenderedReply, by contract: Contract, isOneResult: Bool)
     -> EventPlayer.FeedObserver
   {
-    let isOneResult = call.graphQL?.runnable.first.map { $0.definition.kind != .subscription } ?? isOneResult
     let earlier = Locked<[RenderedReply]>([])
     return { outcome in
       do {

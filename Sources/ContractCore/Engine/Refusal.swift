@@ -28,7 +28,8 @@ struct Refusal {
   static func verdict(on call: GraphQLCall, in request: WireRequest, isWellTyped: Bool, setting: Setting) -> Verdict {
     func refused(_ refusal: Refusal) -> Verdict {
       var refusal = refusal
-      if let name = call.runnable.first?.title ?? call.operationName?.description {
+      if let name = call.runnable.first?.title ?? call.operationName?.description, OperationKind(rawValue: name) == nil
+      {
         refusal.title = "request for \(name)"
       }
       return .refused(refusal)
@@ -59,7 +60,7 @@ struct Refusal {
       self.init(400, "its body must be an object with the operation's text as query, but \(found)")
     } catch {
       guard isAimed || !request.body.isEmpty else { return nil }
-      self.init(400, request.body.isEmpty ? "it has no body" : "in its body: \(Finding(error).message)")
+      self.init(400, request.body.isEmpty ? "it has no body" : Finding(error).message)
     }
   }
 

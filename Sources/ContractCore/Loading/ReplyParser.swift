@@ -75,6 +75,9 @@ enum ReplyParser {
     guard mapping["body"] == nil else {
       throw mapping.fault("a response has a body or events; keep one of them", at: list)
     }
+    if let status = mapping["status"], status.integer != 200 {
+      throw mapping.fault("a stream's status is 200; to stub a failure, give a body in place of events", at: status)
+    }
     guard let items = list.items else { throw mapping.fault("events must be a list, but is \(list.summary)", at: list) }
     let name = try mapping.text("then") ?? Events.Ending.complete.rawValue
     guard let ending = Events.Ending(rawValue: name) else {

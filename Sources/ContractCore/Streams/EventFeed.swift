@@ -52,7 +52,28 @@ package final class EventFeed: Sendable {
   private let reader: Reader
   private let state = Locked(State())
 
-  package init<Source: AsyncSequence & Sendable>(
+  /// By the storage of the stream that each reads, until it ends.
+  private static let shared = Locked<[ObjectIdentifier: EventFeed]>([:])
+
+  /// A stream has one reader: a second would take the first's events, or trap. A handler makes its response anew for
+  /// each request, so a stream is told by the one object that its copies share.
+  package static func reading<Source: AsyncSequence & Sendable>(
+    _ source: Source, as reply: @escaping @Sendable (Source.Element) -> Reply
+  ) -> EventFeed {
+    let isStream = source is AsyncStream<Source.Element> || source is AsyncThrowingStream<Source.Element, any Error>
+    guard isStream, let storage = Mirror(reflecting: source).children.first?.value, type(of: storage) is AnyClass else {
+      return EventFeed(source, as: reply)
+    }
+    let key = ObjectIdentifier(storage as AnyObject)
+    return shared.withLock { feeds in
+      feeds = feeds.filter { $0.value.state.withLock { $0.end == nil } }
+      let feed = feeds[key] ?? EventFeed(source, as: reply)
+      feeds[key] = feed
+      return feed
+    }
+  }
+
+  private init<Source: AsyncSequence & Sendable>(
     _ source: Source, as reply: @escaping @Sendable (Source.Element) -> Reply
   ) {
     var iterator = source.makeAsyncIterator()

@@ -9,10 +9,12 @@ final class EventPlayer: Sendable {
   private struct State {
     var listed: ArraySlice<RenderedReply>
     var feed: RenderedEvents.Feed?
+    var waiting: ArraySlice<[UInt8]> = []
     var isClosed = false
   }
 
   private let framing: Framing
+  private let delivery: Delivery
   private let ending: Events.Ending
   private let keepsTime: Bool
   private let observer: FeedObserver
@@ -20,8 +22,12 @@ final class EventPlayer: Sendable {
   private let state: Locked<State>
 
   /// Unless it `keepsTime`, every event is due at once, and the stream then completes.
-  init(_ events: RenderedEvents, framing: Framing, keepsTime: Bool, observer: @escaping FeedObserver) {
+  init(
+    _ events: RenderedEvents, framing: Framing, for delivery: Delivery, keepsTime: Bool,
+    observer: @escaping FeedObserver
+  ) {
     self.framing = framing
+    self.delivery = delivery
     self.keepsTime = keepsTime
     self.observer = observer
     ending = keepsTime ? events.ending : .complete
@@ -41,14 +47,17 @@ final class EventPlayer: Sendable {
 
   @Sendable private func next() async throws -> [UInt8]? {
     guard !state.withLock({ $0.isClosed }) else { return nil }
+    if let part = state.withLock({ $0.waiting.popFirst() }) { return part }
     if let event = try await nextEvent() {
       if keepsTime { await Task.sleep(seconds: event.delay) }
       for gate in event.gates { await gate.wait(since: start) }
       try Task.checkCancellation()
       if let error = event.error { throw error }
-      // JSON that is written on several lines could break a part.
-      return framing.frame(
-        framing == .plainEvents ? event.wire.body : event.document?.root.jsonBytes() ?? event.wire.body)
+      let results = delivery.results(for: event, in: framing)
+      // A WebSocket's results are each a part of their own.
+      let rest = results.dropFirst().map(framing.frame)
+      state.withLock { $0.waiting = rest[...] }
+      return framing.frame(results[0])
     }
     state.withLock { $0.isClosed = true }
     switch ending {

@@ -6,11 +6,16 @@ extension StreamedResults {
   mutating func readMultipart(_ text: Source, type: String, of reply: RenderedReply) {
     let delimiter = Array("--\(MediaType.parameter("boundary", of: type) ?? "-")".utf8)
     let isSubscription = MediaType.parameter("subscriptionspec", of: type) != nil
+    multipart = isSubscription ? .subscriptionParts : .deferredParts
+    namesProtocol = isSubscription || MediaType.parameter("deferspec", of: type) != nil
+    func isDelimiter(_ line: Location) -> Bool {
+      line.bytes.starts(with: delimiter) && ["", "--"].contains(line.bytes.dropFirst(delimiter.count).text.trimmed)
+    }
     let lines = Self.lines(of: text)
     var part: [Location]?
     var isClosed = false
     for line in lines where !isClosed {
-      guard line.bytes.starts(with: delimiter) else {
+      guard isDelimiter(line) else {
         part?.append(line)
         continue
       }
@@ -26,16 +31,20 @@ extension StreamedResults {
       report("this multipart body must end with the line \(delimiter.text)--", at: lines.last ?? text.start, .warning)
       read(rest, isSubscription: isSubscription, of: reply)
     }
-    if let bare = lines.dropLast().first(where: { $0.bytes.starts(with: delimiter) && text.bytes[$0.span.end] != "\r" })
-    {
+    if let bare = lines.dropLast().first(where: { isDelimiter($0) && text.bytes[$0.span.end] != "\r" }) {
       report("the lines of a multipart body end in CR LF; write `events`, and the stub frames them", at: bare, .warning)
+      faultsForApollo.append(Self.fault("Apollo iOS can't split a body whose lines end in LF alone", at: bare))
     }
     if !text.bytes.starts(with: "\r\n".utf8 + delimiter) {
       faultsForApollo.append(
         Self.fault("Apollo iOS reads the first part only if the body starts with CR LF", at: text.start))
     }
-    if !isSubscription, MediaType.parameter("deferspec", of: type) == nil {
-      let message = "Apollo iOS needs deferSpec=20220824 or subscriptionSpec=1.0 in a multipart content type"
+    let parameters = type.split(separator: ";").map { String($0).trimmed }
+    if !parameters.contains(isSubscription ? "subscriptionSpec=1.0" : "deferSpec=20220824")
+      || !parameters.contains(where: { $0.hasPrefix("boundary=") })
+    {
+      let message =
+        "Apollo iOS needs a boundary, and deferSpec=20220824 or subscriptionSpec=1.0 with no quotes, in the content type"
       faultsForApollo.append(Self.fault(message, at: reply.origin ?? text.start))
     }
   }
@@ -45,6 +54,10 @@ extension StreamedResults {
     guard let gap = lines.firstIndex(where: \.bytes.isEmpty), lines[gap...].contains(where: { !$0.bytes.isEmpty })
     else {
       return report("a part has its headers, an empty line, and then its JSON", at: first)
+    }
+    if gap != 1 || !Self.isReadableByApollo(header: lines[0].bytes.text) {
+      faultsForApollo.append(
+        Self.fault("Apollo iOS needs a part to have one header, `content-type: application/json`", at: first))
     }
     guard var document = parse(lines[(gap + 1)...]) else { return }
     // That is a heartbeat.
@@ -60,8 +73,17 @@ extension StreamedResults {
     add(document, of: reply)
   }
 
+  private static func isReadableByApollo(header: String) -> Bool {
+    guard header.hasPrefix("content-type: ") || header.hasPrefix("Content-Type: ") else { return false }
+    let pieces = header.dropFirst("content-type: ".count).split(separator: ";")
+    return pieces.first.map { $0 == MediaType.json || $0 == MediaType.graphQLResponse } == true
+      && pieces.dropFirst().allSatisfy { $0.hasPrefix(" ") }
+  }
+
   /// The HTML standard's server-sent events, of which GraphQL's are unnamed or named `next`.
   mutating func readEventStream(_ text: Source, of reply: RenderedReply) {
+    faultsForApollo.append(
+      Self.fault("Apollo iOS doesn't read server-sent events", at: reply.origin ?? text.start).with(.warning))
     var data: [Location] = []
     var isResult = true
     func endEvent() {
@@ -76,7 +98,11 @@ extension StreamedResults {
       if line.bytes.isEmpty, line != lines.last { endEvent() }
       if line.bytes.starts(with: "data:".utf8) { data.append(text[Span(line.span.start + 5, line.span.end)]) }
       if line.bytes.starts(with: "event:".utf8) {
-        isResult = ["next", "message"].contains(line.bytes.dropFirst(6).text.trimmed)
+        let name = line.bytes.dropFirst(6).text.trimmed
+        isResult = name == "next" || name == "message"
+        if !isResult, name != "complete" {
+          report("GraphQL's events are next and complete, so this one wasn't checked", at: line, .warning)
+        }
       }
     }
     if isResult, let open = data.first {
@@ -106,10 +132,8 @@ extension StreamedResults {
   }
 
   private mutating func add(_ document: ValueDocument, of reply: RenderedReply) {
-    var part = reply
+    var part = reply.untimed
     part.content = .json(document)
-    part.delay = 0
-    part.gates = []
     parts.append(part)
   }
 

@@ -8,6 +8,9 @@ package struct StreamedResults {
   var faults: [Finding] = []
   /// What only Apollo iOS can't read in it.
   var faultsForApollo: [Finding] = []
+  /// For a multipart body: the protocol that its content type names, or that of a deferred reply if it names none.
+  var multipart: Framing?
+  var namesProtocol = false
   /// Whether nothing is to follow the last part.
   var isEnded = true
 

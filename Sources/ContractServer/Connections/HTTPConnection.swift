@@ -107,15 +107,15 @@ struct HTTPConnection {
     var head: ResponseHead?
     var heartbeat: [UInt8]?
     var silence = Stopwatch()
-    // A client that has closed its side may still be reading, so it is given a while.
-    var departure: Stopwatch?
-    while departure.map({ $0.seconds < (head == nil ? limits.stall : Socket.tick) }) != false {
-      let readiness = socket.wait(for: mailbox.bell, orInput: departure == nil && parser.input.count < limits.headBytes)
+    // A client that has closed its side may still be reading, but that is also how it ends a subscription.
+    var hasClosed = false
+    while !hasClosed || (heartbeat == nil && silence.seconds < limits.stall) {
+      let readiness = socket.wait(for: mailbox.bell, orInput: !hasClosed && parser.input.count < limits.headBytes)
       guard !readiness.isBroken else { return false }
       if readiness.hasInput {
         switch socket.read(into: &buffer) {
         case .bytes(let bytes): parser.input.append(bytes)
-        case .closed: departure = Stopwatch()
+        case .closed: hasClosed = true
         case .nothingYet: break
         }
       }

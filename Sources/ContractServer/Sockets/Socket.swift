@@ -15,7 +15,7 @@ final class Socket: Sendable {
   }
 
   /// How long a read or a wait goes on before its caller looks at the clock.
-  static var tick: Double { 0.25 }
+  private static var tick: Double { 0.25 }
 
   let isFromLoopback: Bool
   private let descriptor: Int32

@@ -34,6 +34,7 @@ extension Name {
   package static let path = Name("path")
   package static let hasNext = Name("hasNext")
   package static let incremental = Name("incremental")
+  package static let pending = Name("pending")
   package static let label = Name("label")
   package static let payload = Name("payload")
   package static let variables = Name("variables")

@@ -6,7 +6,7 @@ extension Envelope {
   mutating func checkIncrementalKeys(beside data: Value?, selectedBy operation: ResolvedOperation?) -> Value? {
     if let hasNext = body.root[.hasNext] { check(hasNext: hasNext, selectedBy: operation) }
     var places: [String: [Value]] = [:]
-    for (entry, path) in entries(under: Name("pending")) {
+    for (entry, path) in entries(under: .pending) {
       guard let id = entry["id"]?.string, let steps = entry[.path]?.items else {
         report(entry, path, "\(path.dotted) needs an id, as a string, and a path")
         continue

@@ -2,7 +2,7 @@ import GraphQLSyntax
 
 /// The parts of one reply to `@defer` or `@stream`, as someone wrote them.
 package struct IncrementalReply {
-  private static let listKeys = [Name("pending"), .incremental, Name("completed")]
+  private static let listKeys = [Name.pending, .incremental, Name("completed")]
 
   private let parts: [Value]
   /// Whether nothing is to follow the last part.
@@ -22,7 +22,10 @@ package struct IncrementalReply {
         let entries = parts.compactMap { $0[key] }.flatMap { $0.items ?? [$0] }
         if !entries.isEmpty { members.append(Value.Member(key, Value(.list(entries), first.span))) }
       }
-      root.kind = .object(members + [Value.Member(.hasNext, Value(.boolean(!isEnded), first.span))])
+      // The fields of a fragment that has failed never come.
+      let hasFailure =
+        members[.incremental]?.items?.contains { $0[.data]?.isNull == true && $0[.errors] != nil } == true
+      root.kind = .object(members + [Value.Member(.hasNext, Value(.boolean(!isEnded || hasFailure), first.span))])
     }
     whole = ValueDocument(root: root, source: source)
   }
@@ -31,8 +34,18 @@ package struct IncrementalReply {
   package func faults(against expectation: Expectation, by checker: BodyChecker) -> [Finding] {
     // What the specification leaves to a server, Apollo iOS relies on.
     let strictness: Severity = checker.dialect.client == .apolloIOS ? .error : .warning
+    if strictness == .error, let fault = Self.newerForm(in: whole) { return [fault] }
     return parts.indices.compactMap { fault(inPartAt: $0, strictness: strictness) }
       + misplacedFields(against: expectation, in: checker.schema, strictness: strictness)
+  }
+
+  /// The fault, for Apollo iOS, of a reply whose patches go by ids.
+  package static func newerForm(in body: ValueDocument) -> Finding? {
+    body.root[.pending].map {
+      Finding(
+        .malformedResponse, "Apollo iOS can't read `pending`; give each patch its label and its path",
+        at: body.source[$0.span])
+    }
   }
 
   private func fault(_ message: String, at value: Value, _ severity: Severity = .error) -> Finding {
@@ -54,7 +67,15 @@ package struct IncrementalReply {
     if hasNext == isLast, isEnded || !isLast {
       return fault("\(title) has hasNext: \(hasNext), but \(isLast ? "is the last" : "another follows")", at: part)
     }
-    guard index > 0, part[.incremental] == nil, strictness == .error else { return nil }
+    guard strictness == .error else { return nil }
+    guard index > 0 else {
+      return part[.data] != nil && part[.incremental] == nil
+        ? nil : fault("Apollo iOS needs the first part to have data, and no patch", at: part)
+    }
+    if let bare = part[.incremental]?.items?.first(where: { $0[.label]?.string == nil }) {
+      return fault("Apollo iOS needs each patch to have the label of its @defer", at: bare)
+    }
+    guard part[.incremental] == nil else { return nil }
     return fault(
       "\(title) has no incremental, which Apollo iOS can't read; put hasNext: false on the last patch", at: part)
   }
@@ -68,10 +89,10 @@ package struct IncrementalReply {
     else { return [] }
     var findings = absences(of: expected.initial, in: first, at: [.key(.data)]) {
       "\($0) isn't deferred, so the first part must have it"
-    }
+    }.filter { strictness == .error || $0.path?.last != .key(.typename) }
     let written = whole.root[.incremental]?.items?.filter { $0[.data] != nil } ?? []
     // The newer form, with ids, sends no field twice.
-    guard written.allSatisfy({ $0[.path] != nil }), whole.root[Self.listKeys[0]] == nil else { return findings }
+    guard written.allSatisfy({ $0[.path] != nil }), whole.root[.pending] == nil else { return findings }
     func place(_ label: Value?, _ path: Value?) -> String { (label?.string ?? "") + " " + (path?.json ?? "") }
     var unclaimed = Dictionary(grouping: written) { place($0[.label], $0[.path]) }
     for patch in expected.patches {
@@ -108,7 +129,7 @@ package struct IncrementalReply {
       }
     }
     guard sent.members != nil else { return [] }
-    return (expected.members ?? []).filter { $0.key != .typename }.flatMap { member in
+    return (expected.members ?? []).flatMap { member in
       let inner = path + [.key(member.key)]
       if let value = sent[member.key] { return absences(of: member.value, in: value, at: inner, saying: message) }
       var finding = Finding(.missingField, message(inner.dotted), at: whole.source[sent.span])
