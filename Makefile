@@ -32,7 +32,9 @@ lint: $(TOOLS)
 	$(PYTHON) -m ruff format --no-cache --check .
 	$(PYTHON) -m mypy Benchmarks
 
+# An incremental build can miss a change in the layout of a `package` type, and the result then crashes.
 release: libraries
+	@if [ -n "$$(find Sources -newer .build/release/contracts 2>/dev/null)" ]; then rm -rf .build/release/*.build; fi
 	swift build -c release --product contracts
 
 install: release

@@ -28,6 +28,8 @@ package struct ServerOptions: Sendable {
   package var spareContract: (@Sendable (ReceivedCall) -> Contract?)?
   /// Told of each request as its reply begins, and of each finding once.
   package var log: (@Sendable (Journal.News) -> Void)?
+  /// If it is set, the admin route doesn't stop the server, and gives this as the reason.
+  package var reasonToStay: String?
   /// Called once the admin route has stopped the server.
   package var onShutdown: (@Sendable () -> Void)?
 

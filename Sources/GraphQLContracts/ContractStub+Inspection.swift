@@ -71,7 +71,7 @@ extension ContractStub {
     // A handler that never returns is a way to test loading, so this can't fail. It mustn't pass in silence either.
     for finding in findings where finding.code == .unfinishedHandler && !strict { print(ContractFinding(finding)) }
     if strict {
-      faults += core.abandonedQueries
+      faults += core.engine.abandonedQueries
       let unused = unusedContracts.filter { $0.origin == .endpoint || !setup.isOfProject }
       faults += core.engine.setting.configuration.rules.judge(
         unused.map { Finding(.unusedStub, "the stub \(Value($0.name).json) has answered no request", at: $0.location) })
@@ -87,7 +87,7 @@ extension ContractStub {
   package var finalFindings: [ContractFinding] {
     get async {
       await waitForHandlers()
-      return (core.findingsOfAllTime + core.abandonedQueries).map(ContractFinding.init)
+      return (core.findingsOfAllTime + core.engine.abandonedQueries).map(ContractFinding.init)
     }
   }
 }

@@ -54,6 +54,52 @@ def test_a_bad_request_gets_errors_and_fails_the_run(served, query, variables, h
     assert failures(server.project) == [code]
 
 
+PERSISTED = {"persistedQuery": {"version": 1, "sha256Hash": "a"}}
+
+
+@pytest.mark.parametrize(
+    ("body", "code"),
+    [
+        ({"operationName": "Other", "extensions": PERSISTED}, "unmatched-request"),
+        ({"operationName": "Book", "variables": {"id": "1"}}, "invalid-request"),
+        ({"operationName": "Book", "extensions": PERSISTED}, "invalid-variable"),
+    ],
+)
+def test_a_request_with_no_text_is_still_judged(served, body, code):
+    server = served("--strict", files={"contracts/a.yaml": book("Emma"), "contracts/app.graphql": BOOK})
+    server.send("POST", "/", json.dumps(body), JSON)
+    server.send("POST", "/_admin/reset")
+    assert (server.stop(), failures(server.project)) == (1, [code])
+
+
+def test_an_http_contract_hides_no_syntax_error(served):
+    server = served(files={"contracts/a.yaml": "{ http: { api: post /graphql }, response: { status: 500 } }"})
+    assert server.ask("{ book").status == 500
+    assert (server.stop(), failures(server.project)) == (1, ["syntax-error"])
+
+
+def test_graphql_that_met_no_schema_fails_a_strict_run(project):
+    project.write({"contracts/a.yaml": "{ graphQL: { query: '{ a }' }, response: { body: { json: { data: 1 } } } }"})
+    script = "import os, http.client as h; c = h.HTTPConnection(os.environ['CONTRACTS_URL'][7:]); "
+    script += "c.request('GET', '/?query={a}'); c.getresponse()"
+    assert project.run("serve", "--port", "0", "--strict", "--", sys.executable, "-c", script).returncode == 1
+    assert failures(project) == ["unchecked-body"]
+
+
+def test_a_schema_that_goes_is_a_broken_edit(served):
+    server = served()
+    (server.project.folder / "schema.graphql").unlink()
+    eventually(lambda: "wasn't loaded" in server.log)
+    assert "errors" in server.ask("{ books { titel } }").json
+
+
+def test_a_run_that_is_killed_leaves_no_passing_report(served):
+    served().stop()
+    server = served()
+    server.stop(signal.SIGKILL)
+    assert 'errors="1"' in server.project.read("reports/serve.xml")
+
+
 def test_a_mutation_over_get_is_refused(served):
     reply = served("--generate").send("GET", "/any/path?query=" + quote('mutation { borrow(id: "1") { id } }'))
     assert (reply.status, reply.headers["Allow"]) == (405, "POST")
@@ -200,6 +246,7 @@ sys.exit({ending})
 def test_a_signal_reaches_the_command(served):
     server = served("--", "sh", "-c", "echo ready; exec sleep 600")
     server.process.stdout.readline()
+    assert server.send("POST", "/_admin/shutdown").status == 409
     assert server.stop() == 1
     assert "was ended by signal 15" in server.log
 
@@ -217,7 +264,7 @@ def test_a_run_that_met_no_request_warns(project, flags, status):
         (["--host", "nowhere"], "must be an IP address"),
         (["--scenario", "a"], "no stub has it"),
         (["--files", "nowhere"], "doesn't exist"),
-        (["--generate"], "from a schema"),
+        (["--generate"], "no schema was found"),
         (["--cors", "studio"], "must be an origin"),
         (["--port", "0", "--", "./nothing"], "can't run"),
         (["nowhere"], "doesn't exist"),
@@ -280,6 +327,26 @@ def test_a_mutation_is_forwarded_only_if_that_is_allowed(served, serve, flags, s
     upstream, server = recording(served, serve, *flags)
     assert server.ask('mutation { borrowBook(input: { bookID: "1" }) { id } }').status == status
     assert len(upstream.requests) == forwarded
+
+
+def test_each_page_of_a_list_is_recorded_and_keeps_its_own_reply(served, serve):
+    upstream, server = recording(served, serve, data={"shelf": lambda _, first: [{"pages": first}]})
+
+    def pages(variables):
+        return server.ask("query S($n: Int) { shelf(first: $n) { pages } }", variables).json["data"]["shelf"][0][
+            "pages"
+        ]
+
+    for count, (variables, expected) in enumerate([({}, 20), ({"n": 2}, 2)], 1):
+        assert pages(variables) == expected
+        eventually(lambda count=count: f"Reloaded {count} contract" in server.log)
+    assert (pages({}), pages({"n": 2}), len(upstream.requests)) == (20, 2, 2)
+
+
+def test_a_refusal_by_the_real_server_fails_a_strict_run(served, serve):
+    _, server = recording(served, serve, "--strict", script=lambda *_: (401, "{}", JSON))
+    assert server.ask(BOOK, {"id": "1"}).status == 401
+    assert (server.stop(), failures(server.project)) == (1, ["provider-errors"])
 
 
 def test_an_impossible_reply_isnt_recorded(served, serve):

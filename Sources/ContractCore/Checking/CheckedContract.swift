@@ -59,6 +59,10 @@ package struct CheckedContract: Sendable {
     if case .uncheckable = question, ofTargets.hasErrors, let body = rendered?.wire.body {
       ofTargets = ofTargets.reworded { $0.tie(toUnchecked: body) }
     }
+    if !contract.conditions.absent.isEmpty, let operation = targets.first?.operation {
+      ofTargets += project.rules.judge(
+        AnswerFindings.vacuousAbsences(in: contract, for: operation, catalog: project.catalog))
+    }
     findings = (ofTargets + checked.request + findings + checked.reply).distinct
     level = checked.level
   }

@@ -23,6 +23,10 @@ struct Answer: Sendable {
     contract = engine.contract(for: routed, attendant: attendant)
     witness = attendant?.witness(routed.received, answeredBy: contract)
     for warning in routed.warnings { record(warning) }
+    guard contract?.uncheckedReason == nil, contract != nil, let refusal = routed.refusal, refusal.isOfForm,
+      call.request.isAimedAtGraphQL || call.graphQL?.operationName != nil
+    else { return }
+    for finding in refusal.findings { record(finding) }
   }
 
   func response() -> Engine.Response {
@@ -130,17 +134,38 @@ struct Answer: Sendable {
   // MARK: Failures
 
   private func miss() -> WireReply {
-    if let refusal = routed.refusal
-      ?? (witness != nil && call.graphQL == nil ? Refusal(ofUnreadable: call.request) : nil)
-    {
+    if let refusal {
       for finding in refusal.findings { record(finding) }
       return refusal.reply(to: call.request)
     }
     if let graphQL = call.graphQL, graphQL.document == nil, graphQL.extensions[.persistedQuery] != nil {
       return askForText()
     }
+    return fail(explanationOfMiss, status: 404, code: .unsupportedURL)
+  }
+
+  /// A search's `query` has no braces.
+  private var seemsREST: Bool {
+    guard let graphQL = call.graphQL else { return true }
+    guard let text = graphQL.document?.text, !text.contains("{") else { return false }
+    return !call.request.isAimedAtGraphQL
+  }
+
+  private var refusal: Refusal? {
+    guard witness != nil else { return nil }
+    guard call.graphQL != nil else { return Refusal(ofUnreadable: call.request) }
+    return seemsREST ? nil : routed.refusal
+  }
+
+  private var explanationOfMiss: Finding {
     let routes = engine.routes
-    return fail(routes.contracts.explainMiss(of: call, scenario: routes.scenario), status: 404, code: .unsupportedURL)
+    guard witness != nil else { return routes.contracts.explainMiss(of: call, scenario: routes.scenario) }
+    let isREST = seemsREST
+    var call = call
+    if isREST { call.graphQL = nil }
+    let rivals = routes.contracts.filter { !isREST || $0.selector == nil }
+    guard rivals.isEmpty else { return rivals.explainMiss(of: call, scenario: routes.scenario) }
+    return Finding(.unmatchedRequest, "no stub \(isREST ? "or file " : "")answers \(call.summary)", at: nil)
   }
 
   private func askForText() -> WireReply {

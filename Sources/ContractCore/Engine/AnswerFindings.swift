@@ -25,10 +25,11 @@ struct AnswerFindings {
   }
 
   /// A query builder declares only the variables that it sends, so a name that is like none of them may still be right.
-  private static func vacuousAbsences(
+  static func vacuousAbsences(
     in contract: Contract, for operation: ResolvedOperation, catalog: OperationCatalog
   ) -> [Finding] {
-    guard let absent = contract.conditions.filter?.absentVariables, !absent.isEmpty else { return [] }
+    guard case let absent = contract.conditions.filter?.absentVariables ?? contract.conditions.absent, !absent.isEmpty
+    else { return [] }
     let declared = operation.definition.variables.map(\.name)
     let isApps = operation.definition.name.map { !catalog.named($0).isEmpty } ?? false
     return absent.filter { !declared.contains($0) }.compactMap { name in

@@ -84,7 +84,7 @@ package final class AuditedEngine: Sendable {
       state.audit.check(engine.takeEvents())
       // What it started with comes back, and a later request may yet excuse that.
       let initial = Set(start.audit.findings.map(\.message))
-      let cleared = (state.audit.findings + abandonedQueries).keeping { !initial.contains($0.message) }
+      let cleared = (state.audit.findings + engine.abandonedQueries).keeping { !initial.contains($0.message) }
       state.findingsBeforeReset = (state.findingsBeforeReset + cleared).distinct
       engine.restart(with: start.routes)
       state.audit = start.audit
@@ -153,14 +153,4 @@ package final class AuditedEngine: Sendable {
     return engine.setting.configuration.rules.judge(running)
   }
 
-  /// Warnings for when a test is over. Until then, a persisted query may yet come again with its text.
-  package var abandonedQueries: JudgedFindings {
-    let unanswered = engine.awaitingText.map {
-      let message =
-        "the persisted query \($0.operationName?.description ?? $0.persistedHash ?? "") was answered "
-        + "PersistedQueryNotFound, and the app hasn't sent its text since"
-      return Finding(.unmatchedRequest, message, at: engine.location).with(.warning)
-    }
-    return engine.setting.configuration.rules.judge(unanswered)
-  }
 }

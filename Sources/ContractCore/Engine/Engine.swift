@@ -78,10 +78,25 @@ package final class Engine: Sendable {
   package func hasAnswered(by contract: Contract) -> Bool { state.withLock { $0.routes.answers[contract] != nil } }
   /// The contracts whose handlers haven't returned.
   var running: [Contract] { state.withLock { Array($0.running.keys) } }
-  /// The persisted queries that were asked for their text, and haven't come again with it.
-  var awaitingText: [GraphQLCall] { state.withLock { $0.awaitingText } }
   /// What came in so far, in order. A batch is one call for each of its operations.
   package var calls: [ReceivedCall] { state.withLock { $0.calls } }
+
+  /// Warnings for when a test or a run is over. Until then, a persisted query may yet come again with its text.
+  package var abandonedQueries: JudgedFindings {
+    let unanswered = state.withLock { $0.awaitingText }.map {
+      let message =
+        "the persisted query \($0.operationName?.description ?? $0.persistedHash ?? "") was answered "
+        + "PersistedQueryNotFound, and the app hasn't sent its text since"
+      return Finding(.unmatchedRequest, message, at: keepsHistory ? location : nil).with(.warning)
+    }
+    return setting.configuration.rules.judge(unanswered)
+  }
+
+  /// Goes on waiting for the texts that `earlier` has asked for.
+  package func succeed(_ earlier: Engine) {
+    let awaited = earlier.state.withLock { $0.awaitingText }
+    state.withLock { $0.awaitingText = awaited }
+  }
 
   /// The calls so far, and what opens when there is one more.
   func callsAndArrival() -> (calls: [ReceivedCall], arrival: Gate) {
@@ -245,7 +260,11 @@ package final class Engine: Sendable {
   func countRunning(_ contract: Contract, by step: Int) { state.withLock { $0.running.count(contract, by: step) } }
 
   func awaitText(of call: GraphQLCall) {
-    state.withLock { if keepsHistory, !$0.awaitingText.contains(where: call.isRetry) { $0.awaitingText.append(call) } }
+    state.withLock { state in
+      guard state.awaitingText.count < 100, !state.awaitingText.contains(where: call.isRetry) else { return }
+      state.awaitingText.append(
+        GraphQLCall(operationName: call.operationName, extensions: call.extensions, lease: call.lease))
+    }
   }
 }
 

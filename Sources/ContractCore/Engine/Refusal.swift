@@ -37,7 +37,10 @@ struct Refusal {
     if let refusal = ofForm(of: call, in: request, isWellTyped: isWellTyped) ?? ofDocument(of: call) {
       return refused(refusal)
     }
-    guard let project = setting.project, let operation = call.runnable.first else { return .passable }
+    let stored = call.document == nil ? call.operationName.map(setting.catalog.named) ?? [] : []
+    guard let project = setting.project,
+      let operation = call.runnable.first ?? (stored.count == 1 ? stored[0].operation : nil)
+    else { return .passable }
     var exchange = Exchange(
       .executions([Execution(operation, from: .request, values: [])]),
       variables: .sent(call.variables, under: call.lease), reply: nil)
@@ -51,8 +54,11 @@ struct Refusal {
     guard request.method == "POST", MediaType.isJSON(request.headers["Content-Type"] ?? "") else { return nil }
     let lease = NameLease()
     defer { withExtendedLifetime(lease) {} }
-    let path = request.url.segments.last?.lowercased() ?? "graphql"
-    let isAimed = path == "graphql" || request.isMessage || Acceptance(of: request).prefersGraphQLResponse
+    let isAimed = request.isAimedAtGraphQL
+    if isAimed, let encoding = request.headers["Content-Encoding"] {
+      self.init(415, "its body has Content-Encoding: \(encoding.shortened()), which this server can't read")
+      return
+    }
     do {
       let body = try DecodedRequest.json(request.body, under: lease)
       guard isAimed || body[.query] != nil else { return nil }
@@ -73,6 +79,9 @@ struct Refusal {
       return Refusal(415, "its body is JSON, but its Content-Type \(declared); send application/json")
     }
     if let fault = call.fault { return Refusal(400, fault) }
+    guard call.document != nil || call.hasDocumentID || call.extensions[.persistedQuery] != nil else {
+      return Refusal(400, "it has no query, and no hash or id of a stored one")
+    }
     guard request.method == "GET", call.runnable.count == 1, call.runnable[0].definition.kind == .mutation else {
       return nil
     }
@@ -89,6 +98,9 @@ struct Refusal {
       nil,
       count == 0 ? "its document has no operation" : "its document has several operations, so it needs operationName")
   }
+
+  /// Whether no check of the call's operation would find the same.
+  var isOfForm: Bool { status != nil || errors.first?.code == .syntaxError }
 
   var findings: [Finding] { errors.map { $0.inRequest(titled: title, at: nil) } }
 
@@ -109,6 +121,14 @@ struct Refusal {
     if isStrict { reply.head.headers.set("Content-Type", to: MediaType.graphQLResponse) }
     if let allowedMethods { reply.head.headers.append(Header("Allow", allowedMethods)) }
     return reply
+  }
+}
+
+extension WireRequest {
+  /// Whether it is surely meant for GraphQL, however malformed it is. A REST request may have a `query` too.
+  var isAimedAtGraphQL: Bool {
+    url.segments.last?.lowercased() ?? "graphql" == "graphql" || isMessage
+      || Acceptance(of: self).prefersGraphQLResponse
   }
 }
 

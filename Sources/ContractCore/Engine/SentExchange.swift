@@ -12,7 +12,7 @@ struct SentExchange {
     let best = reply?.checkableBody.map { project.bestFit(of: $0, among: candidates) } ?? 0
     var exchange = Exchange(candidates.isEmpty ? .anyOperation(.schema) : .executions([candidates[best]]), reply: reply)
     exchange.document = call.document
-    if call.document != nil, candidates.count == 1 { exchange.variables = .sent(call.variables, under: call.lease) }
+    if candidates.count == 1 { exchange.variables = .sent(call.variables, under: call.lease) }
     let checked = project.check(exchange)
     showsWhatIsSelected = !candidates.isEmpty && checked.level != .nothing
 
@@ -29,7 +29,7 @@ struct SentExchange {
     {
       let message =
         "\(call.operationName?.description ?? contract.name) came as a persisted query whose text was never seen, so a missing key can't be "
-        + "noticed; give the stub a configuration that has the app's operations"
+        + "noticed; name the app's operations in the configuration"
       body += project.rules.judge([Finding(.uncheckedBody, message, at: contract.location)])
     }
     findings = (blamed + body).reworded { finding in

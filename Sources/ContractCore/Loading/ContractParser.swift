@@ -10,7 +10,7 @@ struct ContractParser {
     "a contract", "name graphQL http response scenario times unchecked javascript javascriptFile",
     allowsExtensions: true)
   private static let graphQLKeys = MappingKeys(
-    "graphQL", "method operations query variables headers response javascript javascriptFile")
+    "graphQL", "method operations query variables absent headers response javascript javascriptFile")
   private static let httpKeys = MappingKeys("http", "api headers response javascript javascriptFile")
 
   static func holdsOnlyAnchors(_ item: Value) -> Bool {
@@ -46,6 +46,7 @@ struct ContractParser {
     }
     let (method, target) = try graphQL.map(graphQLTarget) ?? httpTarget(request)
     var conditions = Contract.Conditions(method: method, headers: try ReplyParser.headers(in: request))
+    conditions.absent = try request.texts("absent").map { Name($0.text) }
     conditions.scenario = try mapping.text("scenario")
     conditions.times = try mapping.integer("times", in: 1 ... .max, "a whole number from 1")
     if let value = mapping["unchecked"], value.string?.trimmed.isEmpty != false {

@@ -15,6 +15,8 @@ package final class Contract: Sendable {
     package var headers: [Header]
     package var scenario: String?
     package var times: Int?
+    /// Variables that the request must not have.
+    package var absent: [Name] = []
     package var filter: RequestFilter?
 
     package init(method: String? = nil, headers: [Header] = [], scenario: String? = nil, times: Int? = nil) {

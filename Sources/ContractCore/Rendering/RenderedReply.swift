@@ -22,7 +22,7 @@ package struct RenderedReply: Sendable {
   /// For a reply that was filled in: what was given of it, which is all that needs checking.
   package internal(set) var given: ValueDocument?
   /// Warnings that hold with or without a schema.
-  var doubts: [Finding] = []
+  package var doubts: [Finding] = []
   package var error: (any Error)?
   /// Whether another request could bring another reply, so that this one mustn't be kept.
   package var dependsOnRequest = false

@@ -57,6 +57,8 @@ package struct GraphQLCall: Sendable {
   package var extensions: [Value.Member] = []
   /// What is wrong with the request's form.
   var fault: String?
+  /// Whether it names a stored document in some other way than Apollo's hash.
+  var hasDocumentID = false
   /// For a call that stands for every request of a kind: the names that its document has, if that isn't known.
   var assumedNames: [Name]?
   /// Such a call's variables that have no value may hold anything, so their defaults don't apply.

@@ -11,6 +11,7 @@ enum Mismatch {
   case field([Name])
   case argument([Name], Value.Member, found: Value?)
   case variable(Value.Member, found: Value?)
+  case present(Name)
   case header(Header, isPresent: Bool)
   case method(String)
   /// With no reason, the filter hasn't been asked.
@@ -25,7 +26,7 @@ enum Mismatch {
     case .operation, .runsAnother: 2
     case .field(let path): path.count > 1 ? 4 : 3
     case .argument: 5
-    case .variable: 6
+    case .variable, .present: 6
     case .header: 7
     case .method: 8
     case .filter: 9
@@ -57,6 +58,7 @@ enum Mismatch {
         "needs \(path.map(PathStep.key).dotted)(\(wanted.key): \(wanted.value.literal.shortened(to: 120))), but the request has \(shown(found))"
     case .variable(let wanted, let found):
       return "needs the variable \(wanted.key) to be \(shown(wanted.value)), but the request has \(shown(found))"
+    case .present(let name): return "needs the variable \(name) to be absent, but the request has it"
     case .header(let wanted, let isPresent):
       return
         "needs the header \(wanted.name): \(wanted.value), but the request has \(isPresent ? "another value" : "none")"
@@ -81,6 +83,10 @@ extension Contract {
     case .graphQL:
       guard let graphQL = call.graphQL else { return .notGraphQL }
       if case .failure(let miss) = match(graphQL) { return miss.reason }
+      // A call that stands for many may have any variable.
+      if let name = conditions.absent.first(where: { graphQL.isGeneral || graphQL.variables[$0] != nil }) {
+        return .present(name)
+      }
     case .http(let selector):
       if selector.parameters(in: call.request.url) == nil { return .url }
     case .anything:

@@ -43,8 +43,10 @@ package struct DecodedRequest: Sendable {
       .root
   }
 
+  private static let documentKeys = ["id", "documentId", "doc_id", "queryId"]
+
   private static func object(_ items: [(name: String, value: String)]) -> Value {
-    let keys = ["query", "operationName", "variables", "extensions"]
+    let keys = ["query", "operationName", "variables", "extensions"] + documentKeys
     return Value(.object(items.filter { keys.contains($0.name) }.map { Value.Member(Name($0.name), Value($0.value)) }))
   }
 
@@ -66,6 +68,7 @@ package struct DecodedRequest: Sendable {
     call.extensions = members(.extensions)
     if let query = text(.query) { call.document = parse(query) }
     if let name = text(.operationNameKey) { call.operationName = Name(name, under: lease) }
+    call.hasDocumentID = call.document == nil && Self.documentKeys.contains { payload[$0] != nil }
     return call.document != nil || call.operationName != nil || call.persistedHash != nil ? call : nil
   }
 

@@ -87,15 +87,16 @@ package final class Recorder: ReplyProducer {
     }
     let redactor = Redactor(credentials + network.headers).ignoringShortValues
     let misfits = setting.project?.check(Exchange(.executions([execution]), reply: reply.rendered)).reply
+    var rendered = reply.rendered
+    rendered.dependsOnRequest = true
     if !sent.head.isSuccess || !reply.hasData {
-      say("Didn't record \(operation.title): \(redactor.redact(reply.explanation))")
+      let message = "\(operation.title) wasn't recorded from the real server: \(redactor.redact(reply.explanation))"
+      rendered.doubts = [Finding(.providerErrors, message, at: nil)]
     } else if misfits?.hasErrors == true {
       say("Didn't record \(operation.title): its reply doesn't fit the schema, which may be out of date")
     } else if let root = reply.root {
       try save(root, for: operation, variables: graphQL.variables, in: setting, hiding: redactor)
     }
-    var rendered = reply.rendered
-    rendered.dependsOnRequest = true
     return rendered
   }
 
@@ -108,7 +109,8 @@ package final class Recorder: ReplyProducer {
         && redactor.redact(given.value.json) == given.value.json
     }
     let selector = operation.selector(
-      variables: pinned, isKnown: operation.name.map { !setting.catalog.named($0).isEmpty } ?? false)
+      variables: pinned, absent: operation.definition.variables.map(\.name).filter { variables[$0] == nil },
+      isKnown: operation.name.map { !setting.catalog.named($0).isEmpty } ?? false)
     guard redactor.redact(selector.json) == selector.json else {
       return say("Didn't record \(operation.title): its text holds the value of a header")
     }

@@ -66,7 +66,13 @@ package final class ServedProject: ServedStubs {
     }
   }
 
-  package func reset() { state.withLock { $0.engine = Self.engine($0.loaded.start, in: $0.loaded.setting) } }
+  package func reset() {
+    state.withLock { state in
+      let engine = Self.engine(state.loaded.start, in: state.loaded.setting)
+      engine.succeed(state.engine)
+      state.engine = engine
+    }
+  }
 
   /// Looks for edits several times a second, for as long as the process runs.
   package func watch(_ report: @escaping @Sendable (Reload) -> Void) {
@@ -85,13 +91,21 @@ package final class ServedProject: ServedStubs {
     let earlier = state.withLock { $0.loaded }
     do {
       let loaded = try watch.withLock { try $0.follow { try Self.load(by: loader, scenario: earlier.start.scenario) } }
+      if earlier.setting.project != nil { _ = try loaded.setting.configuration.schemaSources() }
+      if let fault = engine.routes.scenario.flatMap(loaded.start.contracts.absence(ofScenario:)),
+        earlier.start.contracts.scenarios.contains(fault.subject)
+      {
+        throw fault.with(.error)
+      }
       let known = Set(earlier.findings.map(\.gist))
       let new = loaded.findings.filter { !known.contains($0.gist) }
       guard !new.hasErrors else { return .broken(new) }
       state.withLock { state in
         var routes = loaded.start
         routes.resume(from: state.engine.routes)
-        state = State(loaded: loaded, engine: Self.engine(routes, in: loaded.setting))
+        let engine = Self.engine(routes, in: loaded.setting)
+        engine.succeed(state.engine)
+        state = State(loaded: loaded, engine: engine)
       }
       return .loaded(contracts: loaded.start.contracts.count, new)
     } catch {
@@ -125,6 +139,7 @@ package final class ServedProject: ServedStubs {
       loader.downloads.withLock { $0[url] = source }
       return source
     }
+    if loader.generates { _ = try configurations[own].schemaSources() }
     let (setting, files) = try projects.stub()
     let contracts = try files.contracts(in: setting)
     let findings = contracts.findings(in: setting)

@@ -20,8 +20,10 @@ struct AdminRoutes {
   }
 
   func handle(_ request: HTTPRequest, at route: [String]) -> Site.Handling {
-    guard request.method != "POST" || route != ["shutdown"] else { return .shutdown(Self.done) }
-    return .own(reply(to: request, at: route), Self.headers)
+    guard request.method == "POST", route == ["shutdown"] else {
+      return .own(reply(to: request, at: route), Self.headers)
+    }
+    return site.options.reasonToStay.map { .own(.error(409, $0), Self.headers) } ?? .shutdown(Self.done)
   }
 
   private func reply(to request: HTTPRequest, at route: [String]) -> WireReply {

@@ -54,7 +54,9 @@ struct HTTPConnection {
         silence = Stopwatch()
         if isIdle { begun = silence }
       case .nothingYet: if isIdle, silence.seconds > limits.idle { return nil }
-      case .closed: return nil
+      case .closed:
+        if !isIdle { site.report(unread: "its client left before all of it had come", .warning) }
+        return nil
       }
     }
   }

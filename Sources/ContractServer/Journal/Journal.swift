@@ -11,6 +11,7 @@ package final class Journal: Sendable {
   /// The findings of each stub that answered, and of each kind of request that none did. A reset doesn't clear these.
   package struct Tally: Sendable {
     package fileprivate(set) var requests = 0
+    package fileprivate(set) var hasGraphQL = false
     package fileprivate(set) var findings: [Subject: [Finding]] = [:]
   }
 
@@ -40,6 +41,7 @@ package final class Journal: Sendable {
     let entry = Entry(call, method: method, answeredBy: contract, number: number)
     state.withLock { state in
       state.entries.append(entry)
+      if entry.operation != nil { state.tally.hasGraphQL = true }
       guard let stub = entry.stub, state.tally.findings[stub] == nil, state.tally.findings.count < Self.capacity else {
         return
       }

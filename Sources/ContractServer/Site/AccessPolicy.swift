@@ -62,7 +62,7 @@ struct AccessPolicy: Sendable {
       !host.utf8.starts(with: "127.0.0.1:".utf8) || !host.utf8.dropFirst(10).allSatisfy(\.isDigit),
       case let name = name(in: host), IPAddress(name) == nil, !isLoopback(name)
     else { return nil }
-    return "the host \(host.shortened()) is neither localhost nor an IP address"
+    return "the host \(host.shortened()) is neither localhost nor an IP address; use one of those, or --host 0.0.0.0"
   }
 
   private func allows(_ origin: String, in request: HTTPRequest) -> Bool {

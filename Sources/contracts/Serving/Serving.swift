@@ -1,0 +1,156 @@
+import ContractCore
+import ContractRunner
+import ContractServer
+import Foundation
+import GraphQLSyntax
+
+/// One run of the server, from listening to its verdict.
+struct Serving {
+  private let arguments: Arguments
+  private let terminal: Terminal
+  private let log: ServerLog
+  private let project: ServedProject
+  private let server: Server
+  private let shutdown = DispatchSemaphore(value: 0)
+
+  init(_ arguments: Arguments, terminal: Terminal, log: ServerLog) throws {
+    self.arguments = arguments
+    self.terminal = terminal
+    self.log = log
+    var options = try ServerOptions(arguments)
+    var inputs = try arguments.inputs()
+    inputs.paths.removeLast(arguments.trailing?.count ?? 0)
+    inputs.soleProjectUse = "a server"
+    let generates = arguments.has(.generate)
+    let upstream = try arguments.provider(.record)
+    project = try ServedProject(inputs, scenario: arguments[.scenario], generates: generates, records: upstream != nil)
+    if let upstream {
+      let recorder = Recorder(upstream, network: inputs.network, into: project.recordingFolder) { log.say($0) }
+      options.spareContract = { recorder.contract(for: $0, hasFallback: generates) }
+    }
+    options.log = { log.say($0) }
+    options.onShutdown = { [shutdown] in shutdown.signal() }
+    if arguments.trailing != nil { options.reasonToStay = "this server stops when its command ends" }
+    Self.allowManyConnections()
+    server = try Server(project, options: options)
+  }
+
+  func run() throws -> Verification {
+    let stopwatch = Stopwatch()
+    let child = Locked<ChildProcess?>(nil)
+    Signals.handler.withLock { [shutdown] in
+      $0 = { number in
+        // A terminal sends Ctrl-C to the command itself, and a second would cut its cleaning up short.
+        let isFromTerminal = number == SIGINT && [0, 1, 2].contains { tcgetpgrp($0) == getpgrp() }
+        child.withLock { if !isFromTerminal { $0?.send(number) } }
+        shutdown.signal()
+      }
+    }
+    try terminal.write(server.url + "\n")
+    introduce()
+    project.watch { [log, server] in Self.report($0, to: log, and: server.journal) }
+    var faults: [Finding] = []
+    if let words = arguments.trailing {
+      log.flush()
+      let variables = ["CONTRACTS_URL": server.url, "TEST_RUNNER_CONTRACTS_URL": server.url]
+      try child.withLock { $0 = try ChildProcess(words, adding: variables) }
+      if let failure = child.withLock({ $0 })?.failure()
+        ?? (shutdown.wait(timeout: .now()) == .success ? "was interrupted" : nil)
+      {
+        faults = [Finding(.commandFailed, "\(words[0]) \(failure)", at: nil)]
+      }
+      child.withLock { $0 = nil }
+    } else {
+      shutdown.wait()
+    }
+    server.stop()
+    var verification = verdict(with: faults)
+    verification.seconds = stopwatch.seconds
+    return verification
+  }
+
+  private func introduce() {
+    let engine = project.engine
+    let basis =
+      engine.setting.project == nil ? "with no schema, so nothing is type-checked" : "checked against the schema"
+    log.say("Serving \(counted(engine.routes.contracts.count, "contract")), \(basis). Watch at \(server.url)/_admin/")
+    let findings = project.findings.filter(\.isError) + project.findings.filter { !$0.isError }
+    server.journal.note(Array(findings.prefix(20)))
+    if findings.count > 20 { log.say("`contracts verify` shows the other \(counted(findings.count - 20, "finding")).") }
+    if findings.hasErrors { log.say("Stubs that don't fit are served as they are, and fail the run if they answer.") }
+  }
+
+  private static func report(_ reload: ServedProject.Reload, to log: ServerLog, and journal: Journal) {
+    switch reload {
+    case .loaded(let count, let warnings):
+      journal.note(warnings)
+      log.say("Reloaded \(counted(count, "contract")).")
+    case .broken(let findings):
+      journal.note(findings)
+      log.say("That edit wasn't loaded; the last good state still answers.")
+    }
+  }
+
+  private func verdict(with faults: [Finding]) -> Verification {
+    let tally = server.journal.tally
+    var findings = Rules.standard.judge(faults)
+    if tally.requests == 0 {
+      let message = "no request came, so nothing was checked; is the app pointed at \(server.url)?"
+      findings += project.engine.setting.configuration.rules.judge([
+        Finding(.missingRequest, message, at: nil).with(.warning)
+      ])
+    }
+    if tally.hasGraphQL, case .schemaless(let configuration) = project.engine.setting {
+      let message = "there was no schema, so no GraphQL request or reply was type-checked; pass --schema"
+      findings += configuration.rules.judge([Finding(.uncheckedBody, message, at: nil)])
+    }
+    findings += project.engine.abandonedQueries
+    let own = CaseResult(.file, name: "contracts serve", at: .line(1, of: "requests"), findings: findings)
+    let verification = Verification(
+      served: tally, others: findings.isEmpty ? [] : [own], isStrict: arguments.has(.strict))
+    for finding in findings { log.say(.finding(finding)) }
+    let failed = verification.cases.filter { $0.status == .failed }
+    let outcome = failed.isEmpty ? "passed" : "failed: \(listed(failed.map(\.name), "and"))"
+    log.say(
+      "Served \(counted(tally.requests, "request")), with \(counted(verification.warningCount, "warning")); \(outcome)."
+    )
+    return verification
+  }
+
+  /// A shell's usual limit, 256 or 1,024, is too few: a connection that streams has three descriptors.
+  private static func allowManyConnections() {
+    #if canImport(Glibc)
+      let resource = Int32(RLIMIT_NOFILE.rawValue)
+    #else
+      let resource = RLIMIT_NOFILE
+    #endif
+    var limit = rlimit()
+    guard getrlimit(resource, &limit) == 0 else { return }
+    limit.rlim_cur = max(limit.rlim_cur, min(limit.rlim_max, 8_192))
+    setrlimit(resource, &limit)
+  }
+}
+
+extension ServerOptions {
+  fileprivate init(_ arguments: Arguments) throws {
+    self.init()
+    host = arguments[.host] ?? host
+    fileFolders = arguments.all(.files)
+    origins = arguments.all(.cors)
+    if let odd = origins.first(where: { $0 != "*" && $0 != "null" && !$0.isOrigin }) {
+      throw UsageError("--cors must be an origin, such as https://studio.example, not \(odd)")
+    }
+    ports =
+      try arguments.value(.port, "a number up to 65535, or a range such as 8080-8090") { text in
+        let bounds = text.split(separator: "-", omittingEmptySubsequences: false).map { UInt16($0) }
+        guard bounds.count <= 2, let low = bounds[0], let high = bounds[bounds.count - 1], low <= high else {
+          return nil
+        }
+        return Int(low)...Int(high)
+      } ?? ports
+  }
+}
+
+extension String {
+  fileprivate var isOrigin: Bool { !RequestURL(self).origin.isEmpty && RequestURL(self).segments.isEmpty }
+}
