@@ -9,11 +9,12 @@ verify: libraries
 	swift run contracts verify --schema schema.graphql
 
 test: libraries
-	@Scripts/require xmllint
+	@Scripts/require xmllint javascriptcore
 	swift test
 
 # The command against a real GraphQL server, and the library and plugins from another package.
 integration: libraries $(TOOLS)
+	@Scripts/require javascriptcore
 	swift build --product contracts
 	swift build --product FillDriver
 	$(PYTHON) -m pytest -q -p no:cacheprovider Tests/Integration

@@ -5,12 +5,13 @@ import GraphQLSyntax
 /// The body of a stubbed response.
 ///
 /// In all but `data` and `file`, `{{key}}` is replaced from `templateData`, and `{{variables.key}}` from the request.
+/// A body may also be a Mustache template, with sections, partials and the stub's ``StubCache``.
 public struct StubBody: Sendable {
   let body: Body
 
   init(_ content: Body.Content, contentType: String? = nil, templateData: [String: ContractValue] = [:]) {
     var body = Body(content, contentType: contentType)
-    body.templateData = ContractValue.members(templateData)
+    body.templateData = ContractValue(templateData).value
     self.body = body
   }
 

@@ -25,6 +25,8 @@ public struct StubRequest: Sendable, CustomStringConvertible {
   public let urlRequest: URLRequest
   /// The values of the `:parameters` in the path of the ``HTTPEndpoint`` that answered.
   public let pathParameters: [String: String]
+  /// The cache of the stub that got it.
+  public let cache: StubCache
   private let call: Call
   private let name: Name?
   private let isPersisted: Bool
@@ -32,6 +34,7 @@ public struct StubRequest: Sendable, CustomStringConvertible {
 
   init(_ received: ReceivedCall) {
     call = received.call
+    cache = StubCache(core: received.cache)
     urlRequest = call.request.original as? URLRequest ?? call.request.urlRequest(base: URL(fileURLWithPath: "/"))
     pathParameters = received.pathParameters
     parts = received.uploads

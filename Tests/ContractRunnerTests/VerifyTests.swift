@@ -154,8 +154,7 @@ struct VerifyTests {
     ]
     let run = try Sandbox(contracts: contracts, files).verify()
     #expect(
-      run.codes == ["unsupported-feature", "unsupported-feature"]
-        && run.names(withStatus: "skipped") == ["broken", "script", "sections"])
+      run.codes == ["unsupported-feature"] && run.names(withStatus: "skipped") == ["broken", "script"])
     #expect(run.names(withStatus: "passed").prefix(3) == ["Count", "Now", "Count #2"] && run.cases.count == 12)
   }
 

@@ -47,8 +47,8 @@ struct BodyNotes: Sendable {
   ) {
     let contract = checked.contract
     guard let body = reply.given ?? reply.document else { return }
-    guard checked.skipReason == nil else {
-      leaveAlone(body, because: nil)
+    guard checked.skipReason == nil, declared != nil, !reply.isMustache else {
+      leaveAlone(body, because: checked.skipReason == nil ? "a script or a Mustache template makes this body" : nil)
       return
     }
     if let reason = contract.pairing.flatMap(Self.refusal) {

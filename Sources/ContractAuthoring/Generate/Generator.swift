@@ -61,7 +61,9 @@ package struct Generator: Sendable {
       switch draft {
       case .text(let text):
         let stem = entry.operation.fileStem
-        outcome.lines.append("Wrote \(try files.write(text, stem: stem, in: project.configuration.generatedFolder))")
+        let path = try files.write(
+          text, stem: stem, suffix: project.configuration.contractSuffix, in: project.configuration.generatedFolder)
+        outcome.lines.append("Wrote \(path)")
         written += 1
       case .skipped(let reason): outcome.lines.append("Skipped \(entry.operation.title): \(reason)")
       case .failed(let findings): outcome.problems += findings

@@ -17,9 +17,11 @@ package struct CheckedContract: Sendable {
   package private(set) var rendered: RenderedReply?
   /// For a list of names: the other operations that a matching request's document has.
   package private(set) var companions: [ResolvedOperation] = []
+  private let rehearsal: Prompt.Rehearsal
 
   /// Checks the contract at `position`, taking into account those that the router puts ahead of it.
-  package init(at position: Int, in router: Router, project: Project) {
+  package init(at position: Int, in router: Router, project: Project, _ rehearsal: Prompt.Rehearsal = .full) {
+    self.rehearsal = rehearsal
     let contract = router.contracts[position]
     self.contract = contract
     skipReason = contract.uncheckedReason
@@ -36,6 +38,11 @@ package struct CheckedContract: Sendable {
       skipReason = unsupported.message
     }
     if contract.uncheckedReason == nil { check(resolved, in: project) }
+    findings += project.rules.judge(
+      contract.doubts + (contract.uncheckedReason == nil ? rendered?.missingPartials ?? [] : []))
+    if case .queries = contract.selector {
+      companions = resolved.alternatives.compactMap(\.first?.operation).filter { $0 !== targets.first?.operation }
+    }
     if case .operations(let names) = contract.selector, names.count > 1 {
       companions = names.filter { $0.name != targets.first?.operation.name }.compactMap {
         project.catalog.named($0.name).first?.operation
@@ -111,7 +118,7 @@ package struct CheckedContract: Sendable {
       }
       return value
     }
-    rendered = try contract.rehearse(on: occasion, in: .project(project))
+    rendered = try contract.rehearse(on: occasion, in: .project(project), rehearsal)
     variables = known.withLock { $0 }
   }
 }
@@ -125,8 +132,14 @@ extension Contract {
   }
 
   /// The reply, if it can be made with no real request.
-  package func rehearse(on occasion: Prompt.Occasion, in setting: Setting) throws -> RenderedReply? {
-    if case .ready(let reply) = try producer.reply(to: Prompt(self, on: occasion, in: setting)) { reply } else { nil }
+  package func rehearse(on occasion: Prompt.Occasion, in setting: Setting, _ rehearsal: Prompt.Rehearsal = .full) throws
+    -> RenderedReply?
+  {
+    if case .ready(let reply) = try producer.reply(to: Prompt(self, on: occasion, in: setting, rehearsal)) {
+      reply
+    } else {
+      nil
+    }
   }
 }
 

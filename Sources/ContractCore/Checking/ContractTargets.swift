@@ -3,7 +3,7 @@ import GraphQLTypes
 
 /// What is known of the GraphQL requests that a contract answers, and what is wrong with its selector.
 struct ContractTargets {
-  /// A body must fit every execution of one alternative. Only a list of names has several.
+  /// A body must fit every execution of one alternative. Only a selector of several operations has more.
   private(set) var alternatives: [[Execution]] = []
   private(set) var findings = JudgedFindings()
   /// Whether the executions can be sent to a server as they are.
@@ -36,6 +36,9 @@ struct ContractTargets {
     switch contract.selector {
     case .operations(let names): resolve(names)
     case .query(let selector, let document): resolve(selector, document, isTaken: isTaken)
+    case .queries(let selectors, let document):
+      for selector in selectors { resolve(selector, document, isTaken: { _ in false }) }
+      findings = findings.distinct
     case nil: break
     }
   }
@@ -71,24 +74,27 @@ struct ContractTargets {
   private mutating func resolve(_ selector: ResolvedOperation, _ document: Document, isTaken: (Execution) -> Bool) {
     let catalog = project.catalog
     let validation = project.validator.validate(selector: selector)
-    let unused = document.fragments.filter { selector.fragments[$0.name] == nil }
-    findings = project.rules.judge(
+    let selectors = contract.selector?.queries ?? []
+    let unused = document.fragments.filter { fragment in selectors.allSatisfy { $0.fragments[fragment.name] == nil } }
+    findings += project.rules.judge(
       DocumentRules.check(document) + validation.findings.map(catalog.withFragmentHint)
         + project.validator.validate(unused: unused) { selector.fragments[$0.name] ?? catalog.fragment(for: $0) })
 
     var nearest: NearMiss?
     let matches = (contract.origin == .endpoint ? [] : catalog.candidates(for: selector)).filter {
-      selector.name != nil || !$0.operation.isLocal
+      selector.name != nil
+        || (!$0.operation.isLocal && !(contract.conditions.followsVoodoo && $0.operation.name != nil))
     }.compactMap { match(selector, in: document, to: $0, &nearest) }
     let isNewOperation = validation.isWhole && selector.name.map { catalog.named($0).isEmpty } == true
-    if matches.isEmpty, contract.origin == .file, !catalog.operations.isEmpty, !isNewOperation, !findings.hasErrors {
+    if matches.isEmpty, contract.origin != .endpoint, !catalog.operations.isEmpty, !isNewOperation, !findings.hasErrors
+    {
       findings += project.rules.judge([unmatched(selector, nearest: nearest)])
     }
     // An operation that doesn't declare the contract's variables never sends them, so it isn't answered.
     let declaring = matches.filter(declaresVariables)
     let answered = (declaring.isEmpty ? matches : declaring).filter { !isTaken($0) }
     let own = Execution(selector, from: .selector, values: contract.variables, variables: validation.variables)
-    alternatives = [answered.isEmpty ? [own] : answered]
+    alternatives.append(answered.isEmpty ? [own] : answered)
     isWhole = !answered.isEmpty || validation.isWhole
     declaresAllVariables = !answered.isEmpty || (validation.isWhole && !selector.definition.variables.isEmpty)
   }

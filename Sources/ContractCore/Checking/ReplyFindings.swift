@@ -89,12 +89,9 @@ struct ReplyFindings {
 
   /// Whether the finding is about text that stands for a value that isn't known.
   private static func isOfOpenTag(_ finding: Finding, in reply: RenderedReply) -> Bool {
-    guard reply.unsupported != nil || reply.hasStandIns, finding.code != .missingField,
+    guard reply.hasStandIns, finding.code != .missingField,
       let text = finding.location?.bytes
     else { return false }
-    guard reply.unsupported == nil else {
-      return Template.mayAppear(in: Array(text.prefix(400))) && !text.starts(with: "{".utf8)
-    }
     return finding.code != .unknownField && text.starts(with: "\"{{variables.".utf8)
   }
 }

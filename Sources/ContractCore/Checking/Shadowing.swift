@@ -23,6 +23,11 @@ extension Router {
       let call = GraphQLCall(
         document: RequestDocument([selector]), operationName: selector.name, variables: variables, isGeneral: true)
       earlier = self.contract(takingAll: [call], from: position)
+    case .graphQL(.queries(let selectors, _), let variables):
+      let calls = selectors.map {
+        GraphQLCall(document: RequestDocument(selectors), operationName: $0.name, variables: variables, isGeneral: true)
+      }
+      earlier = self.contract(takingAll: calls, from: position)
     case .graphQL(.operations(let uses), let variables):
       let names = uses.map(\.name)
       let known = checked.map { $0.targets.prefix(1).map(\.operation) + $0.companions } ?? []
@@ -41,10 +46,17 @@ extension Router {
       break
     }
     guard let other = earlier.map({ contracts[$0] }) else { return nil }
+    var advice = contract.origin == .endpoint ? "; to override it, call `use`" : ""
+    if case .http(.path(let own, _)) = contract.target, case .http(.path(let theirs, _)) = other.target,
+      contract.origin == .file,
+      own.count(where: HTTPSelector.isWildcard) < theirs.count(where: HTTPSelector.isWildcard)
+    {
+      advice = "; a literal path beats an earlier pattern only with `dialect: voodoo`"
+    }
     let message =
       "\(Value(other.name).json) always answers first, so this contract never does; tell them apart with `variables`, "
       + "give the first one `times`, or give one a `scenario`"
-      + (contract.origin == .endpoint ? "; to override it, call `use`" : "")
+      + advice
     return Finding(.unreachableContract, message, at: contract.location).naming(Value(other.name).json).noting(
       "the earlier contract is here", at: other.location)
   }

@@ -16,6 +16,9 @@ extension Configuration {
       ?? defaultContractFolder
   }
 
+  /// That of new contract files. Voodoo reads no other from a folder.
+  package var contractSuffix: String { followsVoodoo ? "yml" : "yaml" }
+
   /// Where what is recorded goes.
   package var recordingFolder: String { FilePath.join(generatedFolder, "recorded") }
 

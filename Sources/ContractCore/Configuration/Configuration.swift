@@ -32,7 +32,9 @@ package struct Configuration: Sendable {
   /// Whether the run is about it. Another project only has a say in the files that it shares.
   package var isInRun = true
   private var named: [Configuration] = []
-  package private(set) var templates: String?
+  package var templates: String?
+  /// Whether contracts mean what they do to the Voodoo mock server, wherever that differs.
+  package var followsVoodoo = false
   private(set) var lock: String?
   /// For one of several projects: the lock that the file would have without them, and the locks of them all.
   private(set) var formerLock: String?
@@ -52,7 +54,7 @@ package struct Configuration: Sendable {
   private(set) var hasDefaults = true
 
   private static let settings =
-    "schema operations sources fixtures contracts lock templates client scalars rules substitutions directives"
+    "schema operations sources fixtures contracts lock templates client scalars rules substitutions directives dialect"
   private static let keys = MappingKeys("the configuration", settings + " projects", allowsExtensions: true)
   private static let projectKeys = MappingKeys("a project", settings, allowsExtensions: true)
 
@@ -146,6 +148,9 @@ package struct Configuration: Sendable {
     templates = try mapping.text("templates").map { FilePath.join(folder, $0) } ?? templates
     if let value = mapping["client"] {
       dialect.client = try choice(value, "client", Dialect.Client.allCases.map { ($0.rawValue, $0) }, in: mapping)
+    }
+    if let value = mapping["dialect"] {
+      followsVoodoo = try choice(value, "dialect", [("contracts", false), ("voodoo", true)], in: mapping)
     }
     for (text, _) in try mapping.texts("directives") {
       dialect.undeclaredDirectives.insert(Name(text.hasPrefix("@") ? String(text.dropFirst()) : text))

@@ -79,7 +79,6 @@ struct Answer: Sendable {
   // MARK: Replies
 
   private func send(_ reply: RenderedReply, by contract: Contract, isLasting: Bool) -> WireReply {
-    if let finding = reply.unsupported { return fail(in: contract, finding) }
     record(reply, by: contract, isLasting: isLasting)
     let delivery = Delivery(to: call, in: setting, isServed: witness != nil, isInBatch: isInBatch)
     func wire(of reply: RenderedReply) -> WireReply {
@@ -193,7 +192,13 @@ struct Answer: Sendable {
   /// A server has a status for it, and a stub a `URLError`.
   private func fail(_ finding: Finding, status: Int, code: URLError.Code) -> WireReply {
     record(finding)
-    return witness == nil ? .failure(code, finding.message) : .error(status, finding.message)
+    guard witness != nil else { return .failure(code, finding.message) }
+    guard setting.configuration.followsVoodoo else { return .error(status, finding.message) }
+    let isRESTMiss = status == 404 && call.graphQL == nil
+    let text =
+      isRESTMiss ? "No endpoint registered for: \(call.request.method) \(call.request.url.path)" : finding.message
+    return WireReply(
+      head: .init(status: status, headers: [Header("Content-Type", "text/plain")]), body: Array(text.utf8))
   }
 }
 

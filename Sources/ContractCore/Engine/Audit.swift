@@ -89,16 +89,16 @@ struct Audit {
   private mutating func check(at position: Int, in router: Router) -> (findings: JudgedFindings, level: CheckLevel) {
     let contract = router.contracts[position]
     if let project = setting.project {
-      let checked = CheckedContract(at: position, in: router, project: project)
+      let checked = CheckedContract(at: position, in: router, project: project, .withoutScripts)
       record(router.unreachability(of: checked, at: position))
       recordDoubts(about: checked.rendered, of: contract)
       return (checked.findings.blaming(contract), checked.level)
     }
     record(router.unreachability(of: nil, at: position))
     do {
-      let reply = try contract.rehearse(on: .rehearsal(nil) { _, _ in nil }, in: setting)
+      let reply = try contract.rehearse(on: .rehearsal(nil) { _, _ in nil }, in: setting, .withoutScripts)
       recordDoubts(about: reply, of: contract)
-      return (rules.judge([reply?.unsupported].compactMap { $0 }), .nothing)
+      return (rules.judge(contract.doubts + (reply?.missingPartials ?? [])), .nothing)
     } catch {
       return (rules.judge([Finding(error)]), .nothing)
     }

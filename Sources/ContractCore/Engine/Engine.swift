@@ -58,6 +58,7 @@ package final class Engine: Sendable {
   package let setting: Setting
   /// What is blamed when no contract can be.
   package let location: Location
+  package let cache: SharedCache
   let honoursDelays: Bool
   /// Whether it keeps every call and event, for a test to ask about. Without them, its memory stays level.
   let keepsHistory: Bool
@@ -65,10 +66,11 @@ package final class Engine: Sendable {
 
   package init(
     _ routes: Routes, in setting: Setting, at location: Location, honoursDelays: Bool = true, keepsHistory: Bool = true,
-    memory: EngineMemory = EngineMemory()
+    memory: EngineMemory = EngineMemory(), cache: SharedCache = SharedCache()
   ) {
     self.setting = setting
     self.location = location
+    self.cache = cache
     self.honoursDelays = honoursDelays
     self.keepsHistory = keepsHistory
     state = Locked(State(routes: routes, memory: memory))
@@ -109,6 +111,7 @@ package final class Engine: Sendable {
 
   /// Forgets all that came in, but for the texts of queries, which a client may think that it has sent.
   func restart(with routes: Routes) {
+    cache.clear()
     state.withLock { state in
       state.routes = routes
       state.calls = []
@@ -139,11 +142,14 @@ package final class Engine: Sendable {
 
   /// It never waits.
   package func respond(to request: WireRequest, attendant: (any Attendant)? = nil) -> Response {
-    let decoded = DecodedRequest(request, under: keepsHistory ? nil : NameLease(), parse: document)
+    let decoded = DecodedRequest(
+      request, under: keepsHistory ? nil : NameLease(), followsVoodoo: setting.configuration.followsVoodoo,
+      parse: document)
     let calls = decoded.calls.isEmpty ? [Call(request, graphQL: nil)] : decoded.calls.map { Call(request, graphQL: $0) }
     let routed = calls.map {
       route(
-        ReceivedCall(call: $0, uploads: decoded.uploads), isWellTyped: decoded.isWellTyped, isServed: attendant != nil)
+        ReceivedCall(call: $0, uploads: decoded.uploads, cache: cache), isWellTyped: decoded.isWellTyped,
+        isServed: attendant != nil)
     }
     // Only once they are answered or counted as running, so that a verdict that follows one's arrival covers it.
     defer { if keepsHistory { publish(routed.map(\.received)) } }

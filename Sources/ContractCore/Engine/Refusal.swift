@@ -34,6 +34,8 @@ struct Refusal {
       }
       return .refused(refusal)
     }
+    // Voodoo doesn't ask which operation is to run, and with no schema nothing depends on it.
+    if setting.configuration.followsVoodoo, setting.project == nil, call.runnable.count > 1 { return .passable }
     if let refusal = ofForm(of: call, in: request, isWellTyped: isWellTyped) ?? ofDocument(of: call) {
       return refused(refusal)
     }

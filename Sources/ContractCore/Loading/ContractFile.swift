@@ -33,19 +33,25 @@ package struct ContractFile: Sendable {
   private var hasChosenFault = false
   private var includes = 0
   private let catalog: OperationCatalog
-  private var reader = FileReader()
+  private var configuration = Configuration.detached
+  private var origin = Contract.Origin.file
   private var choice = Choice.all
 
   /// A selector may spread the fragments of `catalog`. Unless `choice` is all, it picks among the included files.
-  init(path: String, catalog: OperationCatalog, reader: FileReader, choice: Choice) {
+  init(path: String, catalog: OperationCatalog, configuration: Configuration, choice: Choice) {
     self.path = path
     self.catalog = catalog
-    self.reader = reader
+    self.configuration = configuration
     self.choice = choice
     load(path, includedAt: nil, chain: Chain(isChosen: choice.isAll))
   }
 
-  package init(_ source: Source, catalog: OperationCatalog) {
+  package init(
+    _ source: Source, catalog: OperationCatalog, configuration: Configuration = .detached,
+    origin: Contract.Origin = .file
+  ) {
+    self.configuration = configuration
+    self.origin = origin
     path = source.path
     self.catalog = catalog
     let chain = Chain(isChosen: true)
@@ -64,14 +70,8 @@ package struct ContractFile: Sendable {
   /// The files that its contracts send as bodies.
   package func bodyFiles(in configuration: Configuration) -> [Files.Identity] {
     contracts.flatMap { contract in
-      let holder = contract.location.source.path
-      return (contract.reply?.bodies ?? []).compactMap { body -> Files.Identity? in
-        switch body.content {
-        case .file(let name, _): Files.status(Body.locate(name, near: holder))?.identity
-        case .template(let name, let folder, _):
-          Files.status(configuration.locate(template: name, in: folder, near: holder))?.identity
-        default: nil
-        }
+      (contract.reply?.bodies ?? []).compactMap {
+        $0.path(for: contract, in: configuration).flatMap(Files.status)?.identity
       }
     }
   }
@@ -87,10 +87,10 @@ package struct ContractFile: Sendable {
 
   private mutating func load(_ path: String, includedAt place: Location?, chain: Chain) {
     do {
-      try add(reader.text(path), chain: chain)
+      try add(configuration.reader.text(path), chain: chain)
     } catch {
       report(Finding(error).placed(at: place ?? .line(1, of: path)), on: chain)
-      if let bytes = try? reader.bytes(path) {
+      if let bytes = try? configuration.reader.bytes(path) {
         unloadedTexts.append((try? TextFile.decode(bytes, path: path))?.bytes ?? bytes)
       }
     }
@@ -98,16 +98,19 @@ package struct ContractFile: Sendable {
 
   private mutating func add(_ source: Source, chain: Chain) throws {
     let documents =
-      FilePath.suffix(of: source.path) == "json" ? [try JSONParser.parse(source).root] : try YAMLParser.parse(source)
-    let parser = ContractParser(source: source, catalog: catalog)
+      FilePath.suffix(of: source.path) == "json"
+      ? [try JSONParser.parse(source).root]
+      : try YAMLParser.parse(source, withOlderBooleans: configuration.followsVoodoo)
+    let parser = ContractParser(source: source, catalog: catalog, configuration: configuration, origin: origin)
     for document in documents {
-      guard document.items != nil || document.members != nil else {
+      guard document.items != nil || document.members != nil || (configuration.followsVoodoo && document.string != nil)
+      else {
         let message = "a contract file holds a contract or a list of them, but this is \(document.summary)"
         throw TextFile.disguise(of: source) ?? Finding(.invalidContract, message, at: source[document.span])
       }
       for item in document.items ?? [document] where !ContractParser.holdsOnlyAnchors(item) {
         if let target = item.string {
-          include(target, at: source[item.span], chain: chain)
+          try include(Body.locate(target, near: source.path), at: source[item.span], chain: chain)
         } else {
           var entry = parser.entry(item)
           entry.isChosen = chain.isChosen
@@ -136,8 +139,35 @@ package struct ContractFile: Sendable {
     return identity
   }
 
-  private mutating func include(_ target: String, at place: Location, chain outer: Chain) {
-    let path = Body.locate(target, near: place.source.path)
+  /// A folder's contract files, but for those that another of them includes or uses as a body.
+  private func files(in folder: String) throws -> [String] {
+    let entries = try FileScanner.survey([folder], suffixes: FileScanner.yamlSuffixes).entries.filter {
+      !configuration.followsVoodoo || !$0.isUnreadByVoodoo
+    }
+    let used = entries.flatMap { entry in
+      let items = ((try? YAMLParser.parse(configuration.reader.text(entry.path))) ?? []).flatMap { $0.items ?? [$0] }
+      return (items.compactMap(\.string) + items.flatMap(ContractParser.bodyFiles)).compactMap {
+        Files.status(Body.locate($0, near: entry.path))?.identity
+      }
+    }
+    let standalone = entries.filter { !used.contains($0.status.identity) }
+    // Files that only include each other must still be reported.
+    return (standalone.isEmpty ? entries : standalone).map(\.path)
+  }
+
+  private mutating func include(_ path: String, at place: Location, chain outer: Chain) throws {
+    guard origin != .posted else {
+      throw Finding(.invalidContract, "a posted contract can't have an include", at: place)
+    }
+    guard !Files.isFolder(path) else {
+      let own = Files.status(place.source.path)?.identity
+      let paths = try includes > Limits.includes ? [] : files(in: path).filter { Files.status($0)?.identity != own }
+      if paths.isEmpty, includes <= Limits.includes {
+        report(Finding(.missingFile, "\(path) holds no contract files", at: place), on: outer)
+      }
+      for file in paths { try include(file, at: place, chain: outer) }
+      return
+    }
     let identity = reference(path)
     let chain = Chain(
       files: outer.files + [(place.source.path, Files.status(place.source.path)?.identity)],

@@ -5,6 +5,10 @@ import GraphQLSyntax
 struct ContractParser {
   let source: Source
   let catalog: OperationCatalog
+  let configuration: Configuration
+  let origin: Contract.Origin
+
+  private var followsVoodoo: Bool { configuration.followsVoodoo }
 
   private static let contractKeys = MappingKeys(
     "a contract", "name graphQL http response scenario times unchecked javascript javascriptFile",
@@ -12,6 +16,8 @@ struct ContractParser {
   private static let graphQLKeys = MappingKeys(
     "graphQL", "method operations query variables absent headers response javascript javascriptFile")
   private static let httpKeys = MappingKeys("http", "api headers response javascript javascriptFile")
+
+  private static let scriptKeys = ["javascript", "javascriptFile"]
 
   static func holdsOnlyAnchors(_ item: Value) -> Bool {
     item.members.map { !$0.isEmpty && $0.allSatisfy { $0.key.utf8.starts(with: "x-".utf8) } } ?? false
@@ -28,7 +34,7 @@ struct ContractParser {
     let location = source[first.flatMap { $0.start >= item.span.start ? $0 : nil } ?? item.span]
     do {
       let contract = try contract(
-        Mapping(item, keys: Self.contractKeys, in: source, code: .invalidContract), at: location)
+        Mapping(item, keys: Self.contractKeys, in: source, code: .invalidContract, isLax: followsVoodoo), at: location)
       return ContractFile.Entry(name: contract.name, location: location, contract: contract, faults: [])
     } catch {
       let name =
@@ -38,8 +44,8 @@ struct ContractParser {
   }
 
   private func contract(_ mapping: Mapping, at location: Location) throws -> Contract {
-    let graphQL = try mapping.mapping("graphQL", keys: Self.graphQLKeys)
     let http = try mapping.mapping("http", keys: Self.httpKeys)
+    let graphQL = followsVoodoo && http != nil ? nil : try mapping.mapping("graphQL", keys: Self.graphQLKeys)
     guard let request = graphQL ?? http, graphQL == nil || http == nil else {
       throw Finding(
         .invalidContract, "a contract needs either graphQL or http, to say which requests it answers", at: location)
@@ -47,27 +53,59 @@ struct ContractParser {
     let (method, target) = try graphQL.map(graphQLTarget) ?? httpTarget(request)
     var conditions = Contract.Conditions(method: method, headers: try ReplyParser.headers(in: request))
     conditions.absent = try request.texts("absent").map { Name($0.text) }
+    conditions.followsVoodoo = followsVoodoo
     conditions.scenario = try mapping.text("scenario")
     conditions.times = try mapping.integer("times", in: 1 ... .max, "a whole number from 1")
     if let value = mapping["unchecked"], value.string?.trimmed.isEmpty != false {
       throw mapping.fault("unchecked takes the reason, as text", at: value)
     }
     return Contract(
-      name: try mapping.text("name"), location: location, target: target, conditions: conditions,
-      uncheckedReason: try mapping.text("unchecked"), producer: try producer(mapping, request, at: location))
+      name: try mapping.text("name"), origin: origin, location: location, target: target, conditions: conditions,
+      uncheckedReason: try mapping.text("unchecked"),
+      doubts: followsVoodoo ? [] : clashes(mapping, request, target: target),
+      producer: try producer(mapping, request, at: location))
+  }
+
+  /// What Voodoo would take another way.
+  private func clashes(_ outer: Mapping, _ inner: Mapping, target: Contract.Target) -> [Finding] {
+    var clashes: [Finding] = []
+    if outer["response"] ?? inner["response"] != nil,
+      let script = Self.scriptKeys.lazy.compactMap({ outer[$0] ?? inner[$0] }).first
+    {
+      let message =
+        "this script never runs, since the contract has a response too; keep one, or set `dialect: voodoo`, where the script wins"
+      clashes.append(Finding(.dialectClash, message, at: source[script.span]).naming("script"))
+    }
+    if case .http(.path(let segments, _)) = target, let pattern = segments.first(where: VoodooPath.isOwnPattern),
+      let api = inner["api"]
+    {
+      let message = "\(pattern.shortened()) matches only itself; it is a pattern with `dialect: voodoo`"
+      clashes.append(Finding(.dialectClash, message, at: source[api.span]).naming(pattern))
+    }
+    return clashes
   }
 
   private func producer(_ outer: Mapping, _ inner: Mapping, at location: Location) throws -> any ReplyProducer {
-    if let second = inner["response"], outer["response"] != nil {
+    if let second = inner["response"], outer["response"] != nil, !followsVoodoo {
       throw inner.fault("this contract has two responses; keep one", at: second)
     }
-    if let response = outer["response"] ?? inner["response"] {
-      return FixedProducer(try ReplyParser.reply(response, in: source))
+    let response = outer["response"] ?? inner["response"]
+    if response == nil || followsVoodoo, let script = try script(in: outer) ?? script(in: inner) {
+      return ScriptProducer(script: script)
     }
-    guard let script = ["javascript", "javascriptFile"].lazy.compactMap({ outer[$0] ?? inner[$0] }).first else {
-      throw Finding(.invalidContract, "this contract has no response", at: location)
+    guard let response else { throw Finding(.invalidContract, "this contract has no response", at: location) }
+    return FixedProducer(try ReplyParser(source: source, followsVoodoo: followsVoodoo).reply(response))
+  }
+
+  private func script(in mapping: Mapping) throws -> Result<Source, Finding>? {
+    guard let key = Self.scriptKeys.first(where: { mapping[$0] != nil }), let value = mapping[key] else { return nil }
+    guard origin != .posted else { throw mapping.fault("a posted contract can't have a script", at: value) }
+    let text = try mapping.text(value, for: key)
+    guard key != Self.scriptKeys[0] else { return .success(source.embedded(text, at: value.span)) }
+    let file = Result { try configuration.reader.text(Body.locate(text, near: source.path)) }.mapError {
+      Finding($0).placed(at: source[value.span])
     }
-    return UnsupportedProducer(finding: UnsupportedFeature.javaScript.finding(at: source[script.span]))
+    return followsVoodoo ? .success(try file.get()) : file
   }
 
   private func graphQLTarget(_ mapping: Mapping) throws -> (String?, Contract.Target) {
@@ -89,7 +127,7 @@ struct ContractParser {
           variables: variables)
       )
     }
-    guard !names.isEmpty, mapping["query"] == nil else {
+    guard !names.isEmpty, mapping["query"] == nil || followsVoodoo else {
       throw mapping.fault(
         "graphQL needs either operations or query, and not both", at: mapping["query"] ?? mapping.value)
     }
@@ -108,7 +146,9 @@ struct ContractParser {
       throw mapping.fault(
         "api must be a method and a path, such as `get /users/:id`", at: mapping["api"] ?? mapping.value)
     }
-    return (words[0].uppercased(), .http(HTTPSelector(words[1])))
+    var selector = HTTPSelector(words[1])
+    if followsVoodoo, case .path(let segments, _) = selector { selector = .voodoo(VoodooPath(segments)) }
+    return (words[0].uppercased(), .http(selector))
   }
 }
 

@@ -39,7 +39,7 @@ package struct ContractSet: Sendable {
     let hasFixtures = !files.fixtures.isEmpty
     let loaded = files.contracts.concurrentMap(width: width) { [choice, shared] entry in
       var file = ContractFile(
-        path: entry.path, catalog: setting.catalog, reader: setting.configuration.reader,
+        path: entry.path, catalog: setting.catalog, configuration: setting.configuration,
         choice: choice.includes(entry.status.identity) ? .all : choice)
       let bodyFiles = hasFixtures ? file.bodyFiles(in: setting.configuration) : []
       let isWanted =

@@ -54,6 +54,13 @@ struct ProjectFiles: Sendable {
     // A JSON file that is named under `contracts` is a contract, though a pattern of fixtures may match it.
     contracts = unseen(found.filter { !namedFixtures.contains($0.status.identity) })
     fixtures = unseen(fixtures)
+    guard configuration.followsVoodoo else { return }
+    for file in contracts where file.isUnreadByVoodoo {
+      let message =
+        "Voodoo reads only .yml files from a folder, so this one wasn't read; rename it, or leave it out with `!`"
+      doubts.append(Finding(.unreadEntry, message, at: .line(1, of: file.path)))
+    }
+    contracts.removeAll(where: \.isUnreadByVoodoo)
   }
 
   var withoutFixtures: ProjectFiles {
@@ -186,4 +193,8 @@ struct ProjectFiles: Sendable {
         Files.isFolder)
     return folders.contains { FilePath.folder(Files.realPath($0), holds: Files.realPath(path)) }
   }
+}
+
+extension FileScanner.Entry {
+  var isUnreadByVoodoo: Bool { !isNamed && FilePath.suffix(of: path) == "yaml" }
 }

@@ -3,7 +3,10 @@ import Foundation
 import GraphQLSyntax
 
 /// Reads a contract's `response`.
-enum ReplyParser {
+struct ReplyParser {
+  let source: Source
+  let followsVoodoo: Bool
+
   private static let responseKeys = MappingKeys("response", "status headers body events then delay error url")
   private static let eventKeys = MappingKeys("an event", "json text yaml file template fill errors templateData delay")
   private static let bodyKeys = MappingKeys("body", "json text yaml file template fill errors contentType templateData")
@@ -31,11 +34,11 @@ enum ReplyParser {
     "requestBodyStreamExhausted": .requestBodyStreamExhausted,
   ]
 
-  static func reply(_ value: Value, in source: Source) throws -> Reply {
-    let mapping = try Mapping(value, keys: responseKeys, in: source, code: .invalidContract)
+  func reply(_ value: Value) throws -> Reply {
+    let mapping = try Mapping(value, keys: Self.responseKeys, in: source, code: .invalidContract, isLax: followsVoodoo)
     var reply = Reply(status: try mapping.integer("status", in: 100...599, "a number from 100 to 599") ?? 200)
-    reply.headers = try headers(in: mapping)
-    if let url = mapping["url"] {
+    reply.headers = try Self.headers(in: mapping)
+    if let url = mapping["url"], !followsVoodoo {
       guard (300..<400).contains(reply.status) else {
         throw mapping.fault("url sets Location, so it needs a 3xx status", at: url)
       }
@@ -44,9 +47,9 @@ enum ReplyParser {
     reply.delay = try delay(in: mapping)
     if let error = mapping["error"] {
       let name = try mapping.text(error, for: "error")
-      guard let code = errors.first(where: { $0.key == name })?.value else {
+      guard let code = Self.errors.first(where: { $0.key == name })?.value else {
         throw mapping.fault(
-          "no URLError is named \(name.shortened())\(Suggestions.hintOrChoices(for: name, among: errors.map(\.key)))",
+          "no URLError is named \(name.shortened())\(Suggestions.hintOrChoices(for: name, among: Self.errors.map(\.key)))",
           at: error)
       }
       guard mapping["body"] == nil, mapping["events"] == nil else {
@@ -54,12 +57,29 @@ enum ReplyParser {
       }
       reply.error = URLError(code)
     }
-    if let body = try mapping.mapping("body", keys: bodyKeys) { reply.body = try self.body(body, of: "body") }
+    if let body = try mapping.mapping("body", keys: Self.bodyKeys) { reply.body = try self.body(body, of: "body") }
     if let events = try events(in: mapping) { reply.body = Body(.events(events)) }
+    return followsVoodoo ? try asVoodooSends(reply, from: mapping) : reply
+  }
+
+  private func asVoodooSends(_ reply: Reply, from mapping: Mapping) throws -> Reply {
+    var reply = reply
+    if [301, 307, 308, 404, 406, 429].contains(reply.status) {
+      reply.headers = []
+      reply.body = Body(.empty)
+    }
+    if [301, 307, 308].contains(reply.status) {
+      guard let url = try mapping.text("url") else {
+        throw mapping.fault("a \(reply.status) needs a url", at: mapping.value)
+      }
+      reply.headers = [Header("Location", url)]
+    }
+    if case .empty = reply.body.content { return reply }
+    reply.headers.removeAll { $0.name == "content-type" }
     return reply
   }
 
-  private static func delay(in mapping: Mapping) throws -> Double {
+  private func delay(in mapping: Mapping) throws -> Double {
     guard let delay = mapping["delay"] else { return 0 }
     guard let seconds = delay.number.flatMap(Double.init), seconds >= 0, seconds.isFinite else {
       throw mapping.fault("delay must be a number of seconds, but is \(delay.summary)", at: delay)
@@ -67,7 +87,7 @@ enum ReplyParser {
     return seconds
   }
 
-  private static func events(in mapping: Mapping) throws -> Events? {
+  private func events(in mapping: Mapping) throws -> Events? {
     guard let list = mapping["events"] else {
       guard let ending = mapping["then"] else { return nil }
       throw mapping.fault("then says what follows the last event, so it goes with events", at: ending)
@@ -89,7 +109,7 @@ enum ReplyParser {
         throw mapping.fault(
           "an event is written as a body is: `json: { data: ... }`, or `fill:` for part of the data", at: data)
       }
-      let event = try Mapping(item, keys: eventKeys, in: mapping.source, code: .invalidContract)
+      let event = try Mapping(item, keys: Self.eventKeys, in: mapping.source, code: .invalidContract)
       var reply = Reply(body: try body(event, of: "an event"))
       reply.delay = try delay(in: event)
       return reply
@@ -109,29 +129,31 @@ enum ReplyParser {
     }
   }
 
-  private static func body(_ mapping: Mapping, of subject: String) throws -> Body {
+  private func body(_ mapping: Mapping, of subject: String) throws -> Body {
     var contents: [Body.Content] = []
-    if let value = mapping["json"] { contents.append(.json(value)) }
-    if let value = mapping["yaml"] { contents.append(.yaml(value)) }
     if let value = mapping["text"] {
       contents.append(.text(Value(.string(try mapping.text(value, for: "text")), value.span)))
     }
+    if let value = mapping["json"] { contents.append(.json(value)) }
+    if let value = mapping["yaml"] { contents.append(.yaml(value)) }
     if let value = mapping["file"] { contents.append(.file(try mapping.text(value, for: "file"), value.span)) }
     if let value = mapping["template"] {
       contents.append(.template(try mapping.text(value, for: "template"), folder: nil, value.span))
     }
     if let value = mapping["fill"] {
       contents.append(.fill(value, errors: mapping["errors"]))
-    } else if let errors = mapping["errors"] {
+    } else if let errors = mapping["errors"], !followsVoodoo {
       let advice = contents.isEmpty ? "write `fill: {}` to give no values" : "any other body has them in its own text"
       throw mapping.fault("errors goes with fill; \(advice)", at: errors)
     }
-    guard contents.count == 1 else {
+    // Of several, Voodoo takes the first in this order.
+    guard contents.count == 1 || (followsVoodoo && !contents.isEmpty) else {
       throw mapping.fault(
         "\(subject) needs exactly one of json, text, yaml, file, template and fill", at: mapping.value)
     }
     var body = Body(contents[0], contentType: try mapping.text("contentType"))
-    body.templateData = try mapping.entries("templateData")
+    body.templateData =
+      try (followsVoodoo ? mapping["templateData"] : nil) ?? Value(.object(mapping.entries("templateData")))
     return body
   }
 }

@@ -18,6 +18,8 @@ package final class Contract: Sendable {
     /// Variables that the request must not have.
     package var absent: [Name] = []
     package var filter: RequestFilter?
+    /// Whether an anonymous selector needs an anonymous operation, and a list of names ignores which one is run.
+    var followsVoodoo = false
 
     package init(method: String? = nil, headers: [Header] = [], scenario: String? = nil, times: Int? = nil) {
       self.method = method
@@ -32,6 +34,8 @@ package final class Contract: Sendable {
     case file
     /// A test's own, which needs to fit only the requests that it gets.
     case endpoint
+    /// It came in a request, and so may have no file read.
+    case posted
   }
 
   package let name: String
@@ -44,12 +48,14 @@ package final class Contract: Sendable {
   package let producer: any ReplyProducer
   /// For a reply that was found with no selector: what it was taken to answer.
   package let pairing: Pairing?
+  /// Warnings about how it is written.
+  let doubts: [Finding]
   /// The one operation that it can answer, if its selector says.
   let soleName: Name?
 
   package init(
     name: String?, origin: Origin = .file, location: Location, target: Target, conditions: Conditions = Conditions(),
-    uncheckedReason: String? = nil, pairing: Pairing? = nil, producer: any ReplyProducer
+    uncheckedReason: String? = nil, pairing: Pairing? = nil, doubts: [Finding] = [], producer: any ReplyProducer
   ) {
     self.origin = origin
     self.location = location
@@ -58,10 +64,11 @@ package final class Contract: Sendable {
     self.uncheckedReason = uncheckedReason
     self.producer = producer
     self.pairing = pairing
+    self.doubts = doubts
     switch target {
     case .graphQL(.operations(let uses), _): soleName = uses.count == 1 ? uses[0].name : nil
     case .graphQL(.query(let selector, _), _): soleName = selector.name
-    case .http, .anything: soleName = nil
+    case .graphQL(.queries, _), .http, .anything: soleName = nil
     }
     switch target {
     case .graphQL(let selector, _): self.name = name ?? selector.title

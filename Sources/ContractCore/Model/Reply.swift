@@ -48,11 +48,21 @@ package struct Body: Sendable {
 
   package var content: Content
   package var contentType: String?
-  package var templateData: [Value.Member] = []
+  package var templateData = Value(.object([]))
 
   package init(_ content: Content, contentType: String? = nil) {
     self.content = content
     self.contentType = contentType
+  }
+
+  /// The file that it is read from, if any.
+  func path(for contract: Contract, in configuration: Configuration) -> String? {
+    let holder = contract.location.source.path
+    return switch content {
+    case .file(let name, _): configuration.followsVoodoo && Files.exists(name) ? name : Self.locate(name, near: holder)
+    case .template(let name, let folder, _): configuration.locate(template: name, in: folder, near: holder)
+    default: nil
+    }
   }
 
   /// A file that a contract names: relative to the contract's file, or else to the working directory.

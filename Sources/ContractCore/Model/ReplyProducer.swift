@@ -1,3 +1,4 @@
+import ContractFiles
 import GraphQLSyntax
 
 /// How a contract makes its replies. Every kind of reply is one of these, to the engine and to the checker alike.
@@ -24,11 +25,25 @@ package struct Prompt: Sendable {
     case rehearsal(ResolvedOperation?, variable: @Sendable (Name, ArraySlice<String>) -> Value?)
   }
 
+  /// How much of a rehearsal is wanted.
+  package enum Rehearsal: Sendable {
+    case full
+    /// A stub that will get real requests leaves its scripts for those.
+    case withoutScripts
+    /// Just what a replay will get, with no stand-in for what the cache may hold.
+    case asReplayed
+  }
+
   package let contract: Contract
   package let occasion: Occasion
   package let setting: Setting
+  let rehearsal: Rehearsal
+  /// Nil in a rehearsal that has run no script.
+  var cache: SharedCache?
 
-  package init(_ contract: Contract, on occasion: Occasion, in setting: Setting) {
+  package init(_ contract: Contract, on occasion: Occasion, in setting: Setting, _ rehearsal: Rehearsal = .full) {
+    self.rehearsal = rehearsal
+    if case .request(let call) = occasion { cache = call.cache }
     self.contract = contract
     self.occasion = occasion
     self.setting = setting
@@ -42,6 +57,40 @@ package struct Prompt: Sendable {
     case .request(let received): received.call.graphQL.flatMap { try? contract.match($0).get().first }
     case .rehearsal(let operation, _): operation
     }
+  }
+
+  /// Whether what the cache may hold by the time of a request stands for any value.
+  var hasStandIns: Bool { cache == nil && rehearsal != .asReplayed }
+
+  /// The real request, or else the one that the contract is written for.
+  var request: WireRequest {
+    call?.call.request
+      ?? WireRequest(
+        for: contract, query: operation.map { RequestDocument([$0]).text },
+        operationName: operation?.name ?? contract.soleName,
+        variables: rehearsedVariables)
+  }
+
+  /// Those that are pinned, required or given a default.
+  var rehearsedVariables: [Value.Member] {
+    contract.variables
+      + (operation?.definition.variables ?? []).filter { contract.variables[$0.name] == nil }.compactMap { variable in
+        (variable.isRequired ? value(ofVariable: variable.name, reaching: []) : variable.defaultValue).map {
+          Value.Member(variable.name, $0)
+        }
+      }
+  }
+
+  /// Whether a file lies in the project's folder, the contract's, that of templates, or `other`, wherever links lead.
+  func isInProject(_ path: String, or other: String? = nil) -> Bool {
+    let configuration = setting.configuration
+    let folders = [
+      configuration.path != nil || configuration.hasDefaults ? configuration.folder : nil, configuration.templates,
+      FilePath.folder(of: contract.location.path), other,
+    ]
+    let real = Files.realPath(path)
+    return !path.utf8.contains(0)
+      && folders.contains { $0.map { FilePath.folder(Files.realPath($0), holds: real) } == true }
   }
 
   func value(ofVariable name: Name, reaching path: ArraySlice<String>) -> Value? {

@@ -23,6 +23,7 @@ package struct RequestURL: Sendable {
   /// The scheme, host and port, in lower case.
   package var origin: String { parts.origin.text.lowercased() }
   package var path: String { parts.path.isEmpty ? "/" : parts.path.text }
+  var query: String? { parts.query.isEmpty ? nil : parts.query.text }
   package var segments: [String] {
     parts.path.split(separator: UInt8(ascii: "/")).map { Self.decoded($0, isForm: false) }
   }

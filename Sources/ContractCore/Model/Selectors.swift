@@ -5,6 +5,8 @@ package enum GraphQLSelector: Sendable {
   case operations([NameUse])
   /// A subset of the request's operation, and the document that it was written in.
   case query(ResolvedOperation, Document)
+  /// Each is a subset of an operation of the request's document, and one of those is run.
+  case queries([ResolvedOperation], Document)
 
   package init(names: [NameUse]) throws {
     if let bad = names.first(where: { !$0.name.isGraphQLName }) {
@@ -19,18 +21,25 @@ package enum GraphQLSelector: Sendable {
   /// `shared` gives the fragments that the text doesn't define.
   package init(query: Source, sharing shared: (FragmentSpread) -> FragmentDefinition?) throws {
     let document = try Parser.parse(query)
-    guard document.operations.count == 1, let operation = document.resolvedOperations(sharing: shared).first
-    else {
-      let message = "a query selector holds one operation, but this has \(document.operations.count)"
-      throw Finding(.invalidContract, message, at: document.operations.last?.location ?? query.start)
+    let operations = document.resolvedOperations(sharing: shared)
+    guard !operations.isEmpty else {
+      throw Finding(.invalidContract, "a query selector needs an operation", at: query.start)
     }
-    self = .query(operation, document)
+    self = operations.count == 1 ? .query(operations[0], document) : .queries(operations, document)
+  }
+
+  var queries: [ResolvedOperation] {
+    switch self {
+    case .operations: []
+    case .query(let operation, _): [operation]
+    case .queries(let operations, _): operations
+    }
   }
 
   var title: String {
     switch self {
     case .operations(let names): names.map(\.name.description).joined(separator: ", ")
-    case .query(let operation, _): operation.title
+    case .query, .queries: queries.map(\.title).joined(separator: ", ")
     }
   }
 }
@@ -41,6 +50,7 @@ package enum HTTPSelector: Sendable, CustomStringConvertible {
   case path([String], query: [(name: String, value: String)])
   case url(RequestURL)
   case fileExtension(String)
+  case voodoo(VoodooPath)
 
   /// A path, or a whole URL.
   package init(_ text: String) {
@@ -52,6 +62,7 @@ package enum HTTPSelector: Sendable, CustomStringConvertible {
     switch self {
     case .path(let segments, _): "/" + segments.joined(separator: "/")
     case .url(let url): url.text
+    case .voodoo(let path): path.text
     case .fileExtension(let suffix): "*.\(suffix)"
     }
   }
@@ -59,6 +70,8 @@ package enum HTTPSelector: Sendable, CustomStringConvertible {
   /// The values of the path's parameters, or nil if the URL doesn't match.
   func parameters(in url: RequestURL) -> [String: String]? {
     switch self {
+    case .voodoo(let path):
+      return path.parameters(in: url.segments)
     case .url(let wanted):
       let items = { (url: RequestURL) in
         url.queryItems.map { [$0.name, $0.value] }.sorted { $0.lexicographicallyPrecedes($1) }
@@ -87,6 +100,7 @@ package enum HTTPSelector: Sendable, CustomStringConvertible {
   package func sampleURL(origin: String, value: String) -> String {
     switch self {
     case .url(let url): return url.encoded
+    case .voodoo(let path): return origin + path.sample(value)
     case .fileExtension(let suffix): return "\(origin)/\(value).\(RequestURL.escaped(suffix.utf8))"
     case .path(let segments, let query):
       let path = segments.map { Self.isWildcard($0) ? value : RequestURL.escaped($0.utf8) }.joined(separator: "/")

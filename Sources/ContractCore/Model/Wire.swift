@@ -55,6 +55,33 @@ package struct WireRequest: Sendable {
   }
 }
 
+extension WireRequest {
+  /// Loopback, so that a request that escaped a stub would go nowhere.
+  package static let rehearsalURL = rehearsalOrigin + "/graphql"
+  private static let rehearsalOrigin = "http://127.0.0.1:9"
+
+  /// The request that a contract is written for.
+  package init(for contract: Contract, query: [UInt8]?, operationName: Name?, variables: [Value.Member]) {
+    let conditions = contract.conditions
+    if case .http(let selector) = contract.target {
+      self.init(
+        method: conditions.method ?? "GET",
+        url: RequestURL(selector.sampleURL(origin: Self.rehearsalOrigin, value: "1")))
+    } else {
+      self.init(
+        method: conditions.method ?? "POST", url: Self.rehearsalURL, query: query,
+        operationName: operationName?.description,
+        variables: variables)
+    }
+    for header in conditions.headers { headers.set(header.name, to: header.value) }
+  }
+
+  /// With its port, and no scheme.
+  var host: String {
+    headers["Host"] ?? url.origin.split(separator: "/").last?.split(separator: "@").last.map(String.init) ?? ""
+  }
+}
+
 /// An HTTP reply as plain values: a head, and then the parts of its body. Or else a transport failure.
 package struct WireReply: Sendable {
   package struct Head: Equatable, Sendable {

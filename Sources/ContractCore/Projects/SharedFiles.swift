@@ -24,10 +24,12 @@ struct SharedFiles: Sendable {
       isOwn(position, in: entry, of: project) { project in
         let entries =
           readings[ObjectIdentifier(project)]
-          ?? ContractFile(path: entry.path, catalog: project.catalog, reader: FileReader(), choice: .all).entries
+          ?? ContractFile(
+            path: entry.path, catalog: project.catalog, configuration: project.configuration, choice: .all
+          ).entries
         readings[ObjectIdentifier(project)] = entries
         guard position < entries.count, let contract = entries[position].contract else { return nil }
-        let checked = CheckedContract(at: 0, in: Router([contract]), project: project)
+        let checked = CheckedContract(at: 0, in: Router([contract]), project: project, .withoutScripts)
         let hasTarget = checked.targets.contains { $0.app != nil }
         return [
           hasTarget.score,

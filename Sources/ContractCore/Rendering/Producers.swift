@@ -31,23 +31,3 @@ package struct DynamicProducer: ReplyProducer {
     }
   }
 }
-
-/// A reply that needs a feature of the Voodoo mock server that isn't implemented.
-struct UnsupportedProducer: ReplyProducer {
-  let finding: Finding
-
-  var declaration: Reply? { nil }
-
-  func reply(to prompt: Prompt) throws -> Production? { throw finding }
-}
-
-enum UnsupportedFeature: String {
-  case javaScript = "JavaScript"
-  case mustache = "Mustache"
-
-  func finding(at location: Location) -> Finding {
-    let feature = self == .mustache ? "Mustache sections or partials" : rawValue
-    let message = "this reply needs \(feature), which isn't supported; write it in Swift with .dynamic"
-    return Finding(.unsupportedFeature, message, at: location).naming(rawValue)
-  }
-}

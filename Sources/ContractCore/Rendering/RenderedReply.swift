@@ -26,10 +26,13 @@ package struct RenderedReply: Sendable {
   package var error: (any Error)?
   /// Whether another request could bring another reply, so that this one mustn't be kept.
   package var dependsOnRequest = false
-  /// Why it can't be sent, though what there is of it can be checked.
+  /// In a rehearsal: why only a real request can show what it is.
   package var unsupported: Finding?
   /// Placeholders that were meant to be filled in, and weren't.
   var misspellings: [Finding] = []
+  var missingPartials: [Finding] = []
+  /// Whether sections or partials have shaped it, so that a place in it may stand for several, or for none.
+  package internal(set) var isMustache = false
 
   /// Whether a variable of unknown value was left in it, which in JSON text is a string.
   var hasStandIns = false
@@ -50,7 +53,7 @@ package struct RenderedReply: Sendable {
   package var unparsed: RenderedReply {
     guard case .bytes(let raw) = content else { return self }
     var reply = self
-    reply.content = .bytes(RawBody(raw.bytes, mustBeJSON: raw.mustBeJSON, text: raw.text))
+    reply.content = .bytes(RawBody(raw.bytes, mustBeJSON: raw.mustBeJSON, isYAML: raw.isYAML, text: raw.text))
     return reply
   }
 
@@ -128,17 +131,25 @@ package struct RenderedEvents: Sendable {
 package struct RawBody: Sendable {
   package let bytes: [UInt8]
   let mustBeJSON: Bool
+  fileprivate let isYAML: Bool
   let text: @Sendable () throws -> Source
   private let document = Once<Result<ValueDocument, Finding>>()
 
   /// `text` gives the bytes decoded, and knows where each part was written.
-  init(_ bytes: [UInt8], mustBeJSON: Bool, text: @escaping @Sendable () throws -> Source) {
+  init(_ bytes: [UInt8], mustBeJSON: Bool, isYAML: Bool = false, text: @escaping @Sendable () throws -> Source) {
     self.bytes = bytes
     self.mustBeJSON = mustBeJSON
+    self.isYAML = isYAML
     self.text = text
   }
 
   var parsed: Result<ValueDocument, Finding> {
-    document.get { Result { try TextFile.parsing(text(), JSONParser.parse) }.mapError(Finding.init) }
+    document.get {
+      Result {
+        try TextFile.parsing(text()) {
+          isYAML ? ValueDocument(root: try YAMLParser.parseOne($0), source: $0) : try JSONParser.parse($0)
+        }
+      }.mapError(Finding.init)
+    }
   }
 }

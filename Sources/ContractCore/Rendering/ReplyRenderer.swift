@@ -6,20 +6,26 @@ package struct ReplyRenderer {
   private let body: Body
   /// The source that the reply's spans refer to.
   private let source: Source
-  private let isGraphQL: Bool
-  private let setting: Setting
-  private var template: Template
+  private let prompt: Prompt
+  private let followsVoodoo: Bool
   private var contentType: String?
+  /// Most bodies have no tag, and never make one.
+  private var template: Template?
   private var unfilled: [Finding] = []
   private var given: ValueDocument?
   private var isFilled = false
 
+  private var isGraphQL: Bool { prompt.contract.selector != nil }
+  private var setting: Setting { prompt.setting }
+
   /// It throws if there is nothing to send, as when a file is missing.
-  static func render(_ reply: Reply, for prompt: Prompt) throws -> RenderedReply {
+  static func render(_ reply: Reply, writtenIn source: Source? = nil, for prompt: Prompt) throws -> RenderedReply {
     let declaredType = reply.headers["Content-Type"]
+    var followsVoodoo = prompt.setting.configuration.followsVoodoo
+    // Voodoo has no such body, and its values must keep their types.
+    if case .fill = reply.body.content { followsVoodoo = false }
     var renderer = ReplyRenderer(
-      body: reply.body, source: prompt.contract.location.source, isGraphQL: prompt.contract.selector != nil,
-      setting: prompt.setting, template: Template(data: reply.body.templateData, prompt: prompt),
+      body: reply.body, source: source ?? prompt.contract.location.source, prompt: prompt, followsVoodoo: followsVoodoo,
       contentType: declaredType ?? reply.body.contentType)
     var rendered = RenderedReply(head: WireReply.Head(status: reply.status, headers: reply.headers))
     rendered.origin = prompt.contract.location
@@ -32,26 +38,24 @@ package struct ReplyRenderer {
     if let type = renderer.contentType, declaredType == nil {
       rendered.head.headers.append(Header("Content-Type", type))
     }
-    rendered.hasOwnType = declaredType != nil || reply.body.contentType != nil
+    rendered.hasOwnType = declaredType != nil || reply.body.contentType != nil || followsVoodoo
     rendered.given = renderer.given
     rendered.doubts = renderer.quotedJSON.map { [$0.placed(at: prompt.contract.location)] } ?? []
-    rendered.dependsOnRequest = renderer.template.usesVariables || renderer.isFilled
-    rendered.hasStandIns = renderer.template.hasStandIns
-    if let use = renderer.template.mustacheUse, use.isMeant || !renderer.isGraphQL || rendered.document == nil {
-      rendered.unsupported = UnsupportedFeature.mustache.finding(at: use.location)
-    } else if renderer.isGraphQL {
-      rendered.misspellings = renderer.template.misspellings + renderer.unfilled
-    }
+    rendered.dependsOnRequest = renderer.isFilled
+    rendered.misspellings = renderer.unfilled
+    if let template = renderer.template { rendered.take(template, isGraphQL: renderer.isGraphQL) }
     if let events = rendered.events {
       rendered.doubts = events.listed.flatMap(\.doubts)
       rendered.dependsOnRequest = events.openFeed != nil || events.listed.contains(where: \.dependsOnRequest)
       rendered.unsupported = events.listed.lazy.compactMap(\.unsupported).first
+      rendered.missingPartials = events.listed.flatMap(\.missingPartials)
     }
     return rendered
   }
 
-  private static func render(_ events: Events, for prompt: Prompt) throws -> RenderedEvents {
-    var rendered = RenderedEvents(listed: try events.listed.map { try render($0, for: prompt) }, ending: events.ending)
+  private static func render(_ events: Events, writtenIn source: Source, for prompt: Prompt) throws -> RenderedEvents {
+    var rendered = RenderedEvents(
+      listed: try events.listed.map { try render($0, writtenIn: source, for: prompt) }, ending: events.ending)
     guard let feed = events.feed else { return rendered }
     rendered.openFeed = {
       let subscription = EventFeed.Subscription(to: feed)
@@ -80,20 +84,29 @@ package struct ReplyRenderer {
       return .empty
     case .json(let value) where value.string != nil:
       return try content(ofText: embedded(value), as: MediaType.json, isJSON: true)
+    case .json(let value) where isTextual(value), .value(let value) where isTextual(value):
+      return try content(
+        ofText: Source(bytes: value.jsonBytes(), blaming: source[value.span]), as: MediaType.json, isJSON: true)
     case .json(let value), .value(let value):
       return content(of: try filled(value, in: source), asYAML: false)
     case .fill(let data, let errors):
       let given = try filled(Value(data: data, errors: errors), in: source)
-      let whole = try template.prompt.reply(filling: given)
+      let whole = try prompt.reply(filling: given)
       self.given = given
       isFilled = whole != nil
       return content(of: whole ?? given, asYAML: false)
+    case .yaml(let value) where followsVoodoo:
+      let written =
+        value.string == nil ? Source(bytes: Array(value.yaml.utf8), blaming: source[value.span]) : embedded(value)
+      let text = try withTemplate { try $0.fill(written, isJSON: false) }
+      contentType = contentType ?? MediaType.yaml
+      return .bytes(RawBody(text.bytes, mustBeJSON: false, isYAML: true) { text })
     case .yaml(let value):
       let text = value.string == nil ? source : embedded(value)
       let tree = value.string == nil ? value : try YAMLParser.parseOne(text)
       return content(of: try filled(tree, in: text), asYAML: !isGraphQL && !isDeclaredJSON)
     case .text(let value):
-      return try content(ofText: embedded(value), as: MediaType.text, isJSON: false)
+      return try content(ofText: embedded(value), as: followsVoodoo ? "text/plain" : MediaType.text, isJSON: false)
     case .data(let bytes):
       let raw = RawBody(bytes, mustBeJSON: isDeclaredJSON) { [source] in
         try Source(bytes: TextFile.decode(bytes, path: "").bytes, blaming: source.start)
@@ -104,7 +117,7 @@ package struct ReplyRenderer {
     case .template(let name, let folder, let span):
       do {
         let text = try setting.configuration.reader.text(
-          setting.configuration.locate(template: name, in: folder, near: source.path))
+          setting.configuration.locate(template: name, in: folder, near: prompt.contract.location.source.path))
         return try content(ofText: text, as: MediaType.json, isJSON: false)
       } catch {
         throw Finding(error).placed(at: source[span])
@@ -112,10 +125,19 @@ package struct ReplyRenderer {
     case .found(let document):
       return try content(of: document.get(), asYAML: false)
     case .events(let events):
-      return .events(try Self.render(events, for: template.prompt))
+      return .events(try Self.render(events, writtenIn: source, for: prompt))
     case .failure(let reason):
       throw Finding(.invalidContract, reason, at: nil)
     }
+  }
+
+  /// Voodoo fills in a tree's text, not its strings.
+  private func isTextual(_ tree: Value) -> Bool { followsVoodoo && Template.mayAppear(in: tree) }
+
+  private mutating func withTemplate<Output>(_ work: (inout Template) throws -> Output) rethrows -> Output {
+    var template = self.template ?? Template(data: body.templateData, prompt: prompt, followsVoodoo: followsVoodoo)
+    defer { self.template = template }
+    return try work(&template)
   }
 
   private func embedded(_ value: Value) -> Source { source.embedded(value.string ?? "", at: value.span) }
@@ -127,7 +149,8 @@ package struct ReplyRenderer {
 
   private mutating func filled(_ tree: Value, in source: Source) throws -> ValueDocument {
     let written = try document(of: tree, in: source)
-    return Template.mayAppear(in: tree) ? try document(of: template.fill(tree, in: source), in: source) : written
+    return Template.mayAppear(in: tree)
+      ? try document(of: withTemplate { try $0.fill(tree, in: source) }, in: source) : written
   }
 
   private mutating func content(of document: ValueDocument, asYAML: Bool) -> RenderedReply.Content {
@@ -141,16 +164,18 @@ package struct ReplyRenderer {
     contentType = contentType ?? defaultType
     let mustBeJSON = isJSON || isDeclaredJSON
     let looksLikeJSON = isGraphQL && text.bytes.lazy.filter { !$0.isWhitespace }.starts(with: "{\"".utf8)
-    let filled = try template.fill(text, isJSON: mustBeJSON || looksLikeJSON)
+    let filled =
+      Template.mayAppear(in: text.bytes)
+      ? try withTemplate { try $0.fill(text, isJSON: mustBeJSON || looksLikeJSON) } : text
     return .bytes(RawBody(filled.bytes, mustBeJSON: mustBeJSON) { filled })
   }
 
   private mutating func content(ofFile name: String) throws -> RenderedReply.Content {
     let configuration = setting.configuration
     // The file is nearly always beside the contract, and opening it there saves looking first.
-    var path = FilePath.join(FilePath.folder(of: source.path), name)
-    let nearby = try? configuration.reader.bytes(path)
-    if nearby == nil { path = Body.locate(name, near: source.path) }
+    var path = FilePath.join(FilePath.folder(of: prompt.contract.location.source.path), name)
+    let nearby = followsVoodoo ? nil : try? configuration.reader.bytes(path)
+    if nearby == nil { path = body.path(for: prompt.contract, in: configuration) ?? path }
     let bytes = try nearby ?? configuration.reader.bytes(path)
     let suffix = FilePath.suffix(of: path)
     var text = Result { try TextFile.decode(bytes, path: path) }
@@ -159,11 +184,29 @@ package struct ReplyRenderer {
       let message = "a `file` is sent byte for byte, so this placeholder isn't filled in; make the body a `template`"
       unfilled = [Finding(.unknownPlaceholder, message, at: text[Span(offset, offset + Self.variableTag.count)])]
     }
-    if isGraphQL, FileScanner.yamlSuffixes.contains(suffix) {
+    if followsVoodoo { contentType = contentType ?? MediaType.json }
+    if isGraphQL, !followsVoodoo, FileScanner.yamlSuffixes.contains(suffix) {
       return try content(of: document(of: YAMLParser.parseOne(text.get()), in: text.get()), asYAML: false)
     }
     contentType = contentType ?? MediaType.forSuffix[suffix] ?? (isGraphQL ? MediaType.json : MediaType.unknown)
     let substituted = (try? text.get()).flatMap { $0.origin == nil ? nil : $0.bytes }
     return .bytes(RawBody(substituted ?? bytes, mustBeJSON: isDeclaredJSON) { [text] in try text.get() })
+  }
+}
+
+extension RenderedReply {
+  /// What filling in its tags has shown.
+  fileprivate mutating func take(_ template: Template, isGraphQL: Bool) {
+    let scope = template.scope
+    dependsOnRequest = dependsOnRequest || scope.dependsOnRequest
+    hasStandIns = scope.hasStandIns
+    isMustache = template.isMustache
+    missingPartials = template.missingPartials
+    if isGraphQL { misspellings += template.misspellings }
+    guard scope.followsVoodoo, scope.prompt.hasStandIns, syntaxFault != nil,
+      let tag = template.leftovers.first(where: { !$0.isPartial })
+    else { return }
+    let message = "this body is JSON only once the cache has \(tag.name.shortened()), so it wasn't checked"
+    unsupported = Finding(.unsupportedFeature, message, at: tag.location).naming("Mustache")
   }
 }

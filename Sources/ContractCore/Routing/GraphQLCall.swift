@@ -106,6 +106,8 @@ package struct ReceivedCall: Sendable {
   package let uploads: [MultipartPart]
   /// The values of the `:parameters` in the path of the contract that answered.
   package var pathParameters: [String: String] = [:]
+  /// That of the engine which took it.
+  package let cache: SharedCache
   /// Whether it came with only a hash, so that any document is one that was sent with that earlier.
   package internal(set) var isPersisted = false
 

@@ -8,6 +8,7 @@ enum Mismatch {
   case kind(OperationKind)
   case operation(Name)
   case runsAnother(Name)
+  case named
   case field([Name])
   case argument([Name], Value.Member, found: Value?)
   case variable(Value.Member, found: Value?)
@@ -23,7 +24,7 @@ enum Mismatch {
     switch self {
     case .notGraphQL: 0
     case .url, .noText, .kind: 1
-    case .operation, .runsAnother: 2
+    case .operation, .runsAnother, .named: 2
     case .field(let path): path.count > 1 ? 4 : 3
     case .argument: 5
     case .variable, .present: 6
@@ -52,6 +53,7 @@ enum Mismatch {
       return
         "needs the operation \(name), but the request has \(names.isEmpty ? "no named operation" : listed(names, "and"))\(hint)"
     case .runsAnother(let name): return "doesn't list \(name), which the request runs"
+    case .named: return "has no name, so in Voodoo's dialect it needs an operation with none"
     case .field(let path): return "needs the field \(path.map(PathStep.key).dotted), which the request doesn't select"
     case .argument(let path, let wanted, let found):
       return
@@ -115,31 +117,48 @@ extension Contract {
       if let absent = uses.first(where: { present?.contains($0.name) == false }) {
         return .failure(Miss(reason: .operation(absent.name)))
       }
-      guard call.operationName.map({ name in uses.contains { $0.name == name } }) ?? (present != nil) else {
+      let ignoresName = conditions.followsVoodoo && present != nil
+      guard ignoresName || call.operationName.map({ name in uses.contains { $0.name == name } }) ?? (present != nil)
+      else {
         return .failure(
           Miss(reason: present == nil ? .operation(uses[0].name) : .runsAnother(call.operationName ?? uses[0].name)))
       }
       if call.document == nil {
         return variableMismatch(call.variables).map { .failure(Miss(reason: $0)) } ?? .success([])
       }
-      candidates.removeAll { operation in !uses.contains { $0.name == operation.name } }
+      let listed = candidates.filter { operation in uses.contains { $0.name == operation.name } }
+      if !ignoresName || !listed.isEmpty { candidates = listed }
     } else if let name = call.operationName, call.document != nil {
       nearest = .runsAnother(name)
+    }
+    if case .queries(let selectors, _) = selector, let operations = call.document?.operations {
+      for selector in selectors {
+        let mismatches = operations.compactMap { mismatch(of: selector, with: $0, in: call) }
+        if mismatches.count == operations.count, let reason = mismatches.max(by: { $0.nearness < $1.nearness }) {
+          return .failure(Miss(reason: reason))
+        }
+      }
     }
     var isFirst = true
     candidates.removeAll { operation in
       let values = call.values(for: operation)
-      var mismatch: Mismatch?
-      if case .query(let selector, _) = selector {
-        var matcher = SelectorMatcher(selector: selector, operation: operation, values: values)
-        mismatch = matcher.mismatch()
-      }
+      let selectors = selector?.queries ?? []
+      let mismatches = selectors.compactMap { self.mismatch(of: $0, with: operation, in: call) }
+      let mismatch = mismatches.count == selectors.count ? mismatches.first : nil
       guard let mismatch = mismatch ?? variableMismatch(values) else { return false }
       if isFirst || mismatch.nearness > nearest.nearness { nearest = mismatch }
       isFirst = false
       return true
     }
     return candidates.isEmpty ? .failure(Miss(reason: nearest)) : .success(candidates)
+  }
+
+  private func mismatch(of selector: ResolvedOperation, with operation: ResolvedOperation, in call: GraphQLCall)
+    -> Mismatch?
+  {
+    if conditions.followsVoodoo, selector.name == nil, operation.name != nil { return .named }
+    var matcher = SelectorMatcher(selector: selector, operation: operation, values: call.values(for: operation))
+    return matcher.mismatch()
   }
 
   private func variableMismatch(_ values: [Value.Member]) -> Mismatch? {

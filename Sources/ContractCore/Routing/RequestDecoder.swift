@@ -10,10 +10,15 @@ package struct DecodedRequest: Sendable {
   /// Whether its body is declared as what it is, without which a server doesn't read it.
   private(set) var isWellTyped = true
   private let lease: NameLease?
+  private let followsVoodoo: Bool
 
   /// `parse` lets the caller reuse a document that it has seen before.
-  package init(_ request: WireRequest, under lease: NameLease? = nil, parse: (String) -> RequestDocument) {
+  package init(
+    _ request: WireRequest, under lease: NameLease? = nil, followsVoodoo: Bool = false,
+    parse: (String) -> RequestDocument
+  ) {
     self.lease = lease
+    self.followsVoodoo = followsVoodoo
     let contentType = request.headers["Content-Type"] ?? ""
     let mediaType = MediaType.essence(of: contentType)
     var payload: Value?
@@ -67,8 +72,10 @@ package struct DecodedRequest: Sendable {
     call.variables = members(.variables)
     call.extensions = members(.extensions)
     if let query = text(.query) { call.document = parse(query) }
-    if let name = text(.operationNameKey) { call.operationName = Name(name, under: lease) }
     call.hasDocumentID = call.document == nil && Self.documentKeys.contains { payload[$0] != nil }
+    if let name = text(.operationNameKey) ?? (followsVoodoo ? payload["operation"]?.string : nil) {
+      call.operationName = Name(name, under: lease)
+    }
     return call.document != nil || call.operationName != nil || call.persistedHash != nil ? call : nil
   }
 

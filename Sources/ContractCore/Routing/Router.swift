@@ -6,6 +6,7 @@ package struct Router: Sendable {
   private(set) var filtered: [Contract] = []
   private var groups: [String?: Group] = [:]
   private var catchAlls: [Int] = []
+  private var voodooPaths: [(position: Int, path: VoodooPath)] = []
 
   /// The contracts of one scenario, by position. The first few are simply tried; the rest are filed by a feature.
   private struct Group: Sendable {
@@ -25,13 +26,17 @@ package struct Router: Sendable {
     } else {
       Self.file(contract, at: contracts.count, in: &groups[contract.conditions.scenario, default: Group()])
     }
+    if case .http(.voodoo(let path)) = contract.target { voodooPaths.append((contracts.count, path)) }
     if contract.conditions.filter != nil { filtered.append(contract) }
     contracts.append(contract)
   }
 
   /// The position of the contract that answers, among those for which `isAvailable` holds.
   package func route(_ call: Call, scenario: String?, isAvailable: (Int) -> Bool) -> Int? {
-    func answers(_ position: Int) -> Bool { contracts[position].matches(call) && isAvailable(position) }
+    let passedOver = passedOver(by: call, scenario: scenario)
+    func answers(_ position: Int) -> Bool {
+      contracts[position].matches(call) && !passedOver.contains(position) && isAvailable(position)
+    }
     if scenario != nil, let position = first(in: groups[scenario], for: call, where: answers) {
       return position
     }
@@ -42,9 +47,24 @@ package struct Router: Sendable {
   /// The contract ahead of the one at `position` that answers `call`, and that no `times` will ever use up.
   package func earlierContract(than position: Int, answering call: Call) -> Int? {
     guard position > 0 else { return nil }
-    return first(in: groups[contracts[position].conditions.scenario], for: call, before: position) {
-      contracts[$0].conditions.times == nil && contracts[$0].matches(call)
+    let scenario = contracts[position].conditions.scenario
+    let passedOver = passedOver(by: call, scenario: scenario)
+    return first(in: groups[scenario], for: call, before: position) {
+      contracts[$0].conditions.times == nil && contracts[$0].matches(call) && !passedOver.contains($0)
     }
+  }
+
+  /// Whether others keep `call` from ever reaching the contract at `position`.
+  package func hides(_ position: Int, from call: Call) -> Bool {
+    earlierContract(than: position, answering: call) != nil
+      || passedOver(by: call, scenario: contracts[position].conditions.scenario).contains(position)
+  }
+
+  /// The contracts in Voodoo's dialect whose paths the request's way doesn't lead to.
+  private func passedOver(by call: Call, scenario: String?) -> Set<Int> {
+    guard !voodooPaths.isEmpty else { return [] }
+    let active = voodooPaths.filter { contracts[$0.position].isActive(in: scenario) }
+    return Set(active.map(\.position)).subtracting(VoodooPath.reached(by: call.request.url.segments, among: active))
   }
 
   private func first(in group: Group?, for call: Call, before limit: Int = .max, where answers: (Int) -> Bool) -> Int? {
@@ -80,11 +100,11 @@ package struct Router: Sendable {
     Features.add(variables: contract.variables, to: &features)
     switch contract.target {
     case .graphQL(.operations(let uses), _): names = uses.map { Features.of(operation: $0.name) }
-    case .graphQL(.query(let selector, _), _): names = selector.name.map { [Features.of(operation: $0)] } ?? []
+    case .graphQL(let selector, _): names = selector.queries.compactMap(\.name).map(Features.of(operation:))
     case .http(.path(let segments, _)):
       features += segmentFeatures(segments.map { HTTPSelector.isWildcard($0) ? nil : $0 })
     case .http(.url(let url)): features += segmentFeatures(url.segments)
-    case .http(.fileExtension), .anything: break
+    case .http(.fileExtension), .http(.voodoo), .anything: break
     }
     let crowd = names.isEmpty ? Int.max : names.reduce(0) { $0 + (group.filed[$1]?.count ?? 0) }
     if crowd > 4, case .query(let selector, _) = contract.selector {

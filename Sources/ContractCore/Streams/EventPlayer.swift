@@ -74,7 +74,6 @@ final class EventPlayer: Sendable {
     guard let feed = state.withLock({ $0.feed }) else { return nil }
     do {
       let event = try await feed()
-      if let unsupported = event?.unsupported { throw unsupported }
       observer(.success(event))
       return event
     } catch let fault as Finding {

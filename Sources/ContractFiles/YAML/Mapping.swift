@@ -21,8 +21,11 @@ package struct Mapping {
   package let source: Source
   private let members: [Value.Member]
   private let code: FindingCode
+  /// Whether it passes over unknown keys, and takes a Boolean for the word that it is written as where text is wanted.
+  private let isLax: Bool
 
-  package init(_ value: Value, keys: MappingKeys, in source: Source, code: FindingCode) throws {
+  package init(_ value: Value, keys: MappingKeys, in source: Source, code: FindingCode, isLax: Bool = false) throws {
+    self.isLax = isLax
     self.value = value
     self.source = source
     self.code = code
@@ -30,7 +33,7 @@ package struct Mapping {
     guard value.members != nil else {
       throw fault("\(keys.subject) must be a mapping, but is \(value.summary)", at: value)
     }
-    for member in members where !keys.names.contains(member.key) {
+    for member in members where !isLax && !keys.names.contains(member.key) {
       if keys.allowsExtensions, member.key.utf8.starts(with: "x-".utf8) { continue }
       let hint = Suggestions.hintOrChoices(for: member.key, among: keys.names)
       throw Finding(
@@ -51,11 +54,12 @@ package struct Mapping {
   package func fault(_ message: String, at value: Value) -> Finding { Finding(code, message, at: source[value.span]) }
 
   package func mapping(_ key: String, keys: MappingKeys) throws -> Mapping? {
-    try self[key].map { try Mapping($0, keys: keys, in: source, code: code) }
+    try self[key].map { try Mapping($0, keys: keys, in: source, code: code, isLax: isLax) }
   }
 
   /// Any scalar, as text: `scenario: 404` means "404".
   package func text(_ value: Value, for key: String) throws -> String {
+    if isLax, value.boolean != nil { return source[value.span].bytes.text }
     guard let text = value.string ?? value.number ?? value.boolean?.description else {
       throw fault("\(key) must be text, but is \(value.summary)", at: value)
     }

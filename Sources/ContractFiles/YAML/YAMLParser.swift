@@ -28,6 +28,7 @@ package struct YAMLParser {
   private let source: Source
   private let events: YAMLEvents
   private var pasted: PastedJSON?
+  private let hasOlderBooleans: Bool
   private var documents: [Value] = []
   private var open: [Collection] = []
   private var members: [Value.Member] = []
@@ -35,12 +36,12 @@ package struct YAMLParser {
   private var anchors: [String: (value: Value, size: Size)] = [:]
   private var expanded = Size()
 
-  /// The file's documents, less those that are empty.
-  package static func parse(_ source: Source) throws -> [Value] {
+  /// The file's documents, less those that are empty. YAML 1.1's Booleans are also `yes`, `no`, `on` and `off`.
+  package static func parse(_ source: Source, withOlderBooleans isOlder: Bool = false) throws -> [Value] {
     do {
-      do { return try documents(in: source, pasted: nil) } catch let failure as YAMLEvents.Failure {
+      do { return try documents(in: source, pasted: nil, isOlder: isOlder) } catch let failure as YAMLEvents.Failure {
         guard let pasted = PastedJSON(source.bytes) else { throw failure }
-        return try documents(in: source, pasted: pasted)
+        return try documents(in: source, pasted: pasted, isOlder: isOlder)
       }
     } catch let failure as YAMLEvents.Failure {
       throw TextFile.disguise(of: source) ?? finding(for: failure, in: source)
@@ -57,8 +58,9 @@ package struct YAMLParser {
     return documents.first ?? Value(.null)
   }
 
-  private static func documents(in source: Source, pasted: PastedJSON?) throws -> [Value] {
-    var parser = YAMLParser(source: source, events: YAMLEvents(pasted?.bytes ?? source.bytes), pasted: pasted)
+  private static func documents(in source: Source, pasted: PastedJSON?, isOlder: Bool) throws -> [Value] {
+    var parser = YAMLParser(
+      source: source, events: YAMLEvents(pasted?.bytes ?? source.bytes), pasted: pasted, hasOlderBooleans: isOlder)
     while true {
       switch try parser.events.next() {
       case .streamEnd: return parser.documents
@@ -107,6 +109,8 @@ package struct YAMLParser {
     let kind: Value.Kind =
       if let tag {
         try YAMLScalar.kind(of: text(), tagged: tag, at: here)
+      } else if hasOlderBooleans, events.isPlain, let flag = YAMLScalar.olderBooleans[text().lowercased()] {
+        .boolean(flag)
       } else {
         events.isPlain ? try YAMLScalar.kind(ofPlain: text(), at: here) : .string(text())
       }

@@ -4,6 +4,8 @@ import GraphQLSyntax
 enum YAMLScalar {
   private static let tagPrefix = "tag:yaml.org,2002:"
 
+  static let olderBooleans = ["yes": true, "on": true, "no": false, "off": false]
+
   static func kind(ofPlain text: String, at location: @autoclosure () -> Location) throws -> Value.Kind {
     guard let first = text.utf8.first else { return .null }
     if first.isDigit || first == "-" || first == "+" || first == "." {

@@ -10,6 +10,8 @@ package struct Inputs: Sendable {
   package var sources: [String] = []
   package var fixtures: [String] = []
   package var projects: [String] = []
+  package var templates: String?
+  package var followsVoodoo = false
   package var against: String?
   package var configurationPath: String?
   /// What on the command line can be meant for one schema only.
@@ -44,6 +46,8 @@ package struct Inputs: Sendable {
     if !operations.isEmpty { configuration.operations = operations }
     if !sources.isEmpty { configuration.sources = sources }
     if !fixtures.isEmpty { configuration.fixtures = fixtures }
+    if let templates { configuration.templates = templates }
+    if followsVoodoo { configuration.followsVoodoo = true }
   }
 
   /// The projects, with the cases that the paths choose.

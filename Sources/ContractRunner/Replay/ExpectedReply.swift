@@ -14,13 +14,15 @@ struct ExpectedReply: Sendable {
   private var events: [[UInt8]]?
 
   init?(_ checked: CheckedContract, in project: Project) {
-    guard let declared = checked.contract.reply, var rendered = checked.rendered, rendered.unsupported == nil else {
-      return nil
-    }
+    guard var rendered = checked.rendered, rendered.unsupported == nil else { return nil }
+    // A script's reply is declared by its run.
+    let declared =
+      checked.contract.reply
+      ?? Reply(status: rendered.head.status, headers: rendered.head.headers, error: rendered.error)
     if rendered.dependsOnRequest {
       // The check may have had stand-ins for variables that the request won't carry.
       let sent = Prompt.Occasion.rehearsal(checked.targets.first?.operation) { name, _ in checked.variables[name] }
-      rendered = (try? checked.contract.rehearse(on: sent, in: .project(project))) ?? rendered
+      rendered = (try? checked.contract.rehearse(on: sent, in: .project(project), .asReplayed)) ?? rendered
     }
     head = WireReply.Head(status: declared.status, headers: declared.headers)
     if let streamed = rendered.events {

@@ -22,10 +22,7 @@ final class Replay: Sendable {
     case failure, success, status, header, body, silence
   }
 
-  /// Loopback, so that a request that escaped the stub would go nowhere.
-  private static let origin = "http://127.0.0.1:9"
-  private static let graphQLURL = origin + "/graphql"
-  private static let base = URL(string: graphQLURL) ?? URL(fileURLWithPath: "/")
+  private static let base = URL(string: WireRequest.rehearsalURL) ?? URL(fileURLWithPath: "/")
 
   let request: URLRequest
   let engine: Engine
@@ -39,11 +36,12 @@ final class Replay: Sendable {
     contract = checked.contract
     let call = contract.selector == nil ? nil : GraphQLCall(checked)
     let query = call?.document?.text
-    let request = Self.request(for: checked, query: query, operationName: call?.operationName)
+    let request = WireRequest(
+      for: contract, query: query, operationName: call?.operationName, variables: checked.variables)
     self.request = request.urlRequest(base: Self.base)
 
     // A contract that an earlier one hides has been reported, and is replayed alone.
-    let isHidden = router.earlierContract(than: position, answering: Call(request, graphQL: call)) != nil
+    let isHidden = router.hides(position, from: Call(request, graphQL: call))
     var routes = Routes(isHidden ? Router([contract]) : router, scenario: contract.conditions.scenario)
     routes.sequenceStart = isHidden ? 0 : position
     // The session's one queue bounds a run's speed, so what the check has parsed and read isn't done again there.
@@ -51,22 +49,6 @@ final class Replay: Sendable {
     if let query, let document = call?.document { memory.keep(document, withText: query) }
     if let reply = checked.rendered { memory.keep(reply.unparsed, for: contract) }
     engine = Engine(routes, in: .project(project), at: contract.location, honoursDelays: false, memory: memory)
-  }
-
-  private static func request(for checked: CheckedContract, query: [UInt8]?, operationName: Name?) -> WireRequest {
-    let conditions = checked.contract.conditions
-    var request: WireRequest
-    if case .http(let selector) = checked.contract.target {
-      let url = RequestURL(selector.sampleURL(origin: origin, value: "1"))
-      request = WireRequest(method: conditions.method ?? "GET", url: url)
-    } else {
-      request = WireRequest(
-        method: conditions.method ?? "POST", url: graphQLURL, query: query, operationName: operationName?.description,
-        variables: checked.variables)
-    }
-    request.headers.removeAll { conditions.headers[$0.name] != nil }
-    request.headers += conditions.headers
-    return request
   }
 
   /// What is wrong with what came back.

@@ -128,7 +128,9 @@ package final class Recorder: ReplyProducer {
         ])
       }
       let contract = Value(object: ["graphQL": selector, "response": Value(object: ["body": body])])
-      say("Recorded \(try written.files.write(contract.yaml, stem: operation.fileStem, in: folder))")
+      let path = try written.files.write(
+        contract.yaml, stem: operation.fileStem, suffix: setting.configuration.contractSuffix, in: folder)
+      say("Recorded \(path)")
       written.selectors.insert(selector.jsonBytes().stableHash)
     }
   }

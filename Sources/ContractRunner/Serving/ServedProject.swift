@@ -103,7 +103,7 @@ package final class ServedProject: ServedStubs {
       state.withLock { state in
         var routes = loaded.start
         routes.resume(from: state.engine.routes)
-        let engine = Self.engine(routes, in: loaded.setting)
+        let engine = Self.engine(routes, in: loaded.setting, cache: state.engine.cache)
         engine.succeed(state.engine)
         state = State(loaded: loaded, engine: engine)
       }
@@ -113,8 +113,8 @@ package final class ServedProject: ServedStubs {
     }
   }
 
-  private static func engine(_ routes: Routes, in setting: Setting) -> Engine {
-    Engine(routes, in: setting, at: place, keepsHistory: false)
+  private static func engine(_ routes: Routes, in setting: Setting, cache: SharedCache = SharedCache()) -> Engine {
+    Engine(routes, in: setting, at: place, keepsHistory: false, cache: cache)
   }
 
   private static func recordingFolder(of configuration: Configuration, paths: [String]) -> String {
@@ -125,7 +125,9 @@ package final class ServedProject: ServedStubs {
     var configurations = try loader.inputs.configurations()
     let own = configurations.firstIndex(where: \.isInRun) ?? 0
     // The last good state mustn't see a body that is broken later.
-    configurations[own].reader.snapshot = Locked([:])
+    let snapshot = FileReader.Snapshot()
+    defer { snapshot.close() }
+    configurations[own].reader.snapshot = snapshot
     let recordings = recordingFolder(of: configurations[own], paths: loader.inputs.paths)
     // To list these is to watch for a configuration, a schema or a folder that isn't there yet.
     for folder in ["", configurations[own].folder] + (loader.records ? [recordings] : []) {

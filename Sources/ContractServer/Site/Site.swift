@@ -28,6 +28,8 @@ final class Site: Sendable {
     access = AccessPolicy(origins: options.origins, isOnLoopback: isOnLoopback)
   }
 
+  var followsVoodoo: Bool { stubs.engine.setting.configuration.followsVoodoo }
+
   func onShutdown(_ action: @escaping @Sendable () -> Void) { shutdown.withLock { $0 = action } }
   func shutDown() { shutdown.withLock { $0 }?() }
 
@@ -37,7 +39,7 @@ final class Site: Sendable {
       return AdminRoutes(site: self).handle(request, at: route)
     }
     if let objection = access.objection(to: request) { return forbid(objection) }
-    let headers = access.headers(for: request)
+    let headers = access.headers(for: request) + (followsVoodoo ? [Header("server", "Voodoo API simulator")] : [])
     if let preflight = access.preflight(request) { return .own(preflight, headers) }
     if let handshake = try Handshake(request) { return .upgrade(handshake) }
     var wire = request.wire
@@ -84,7 +86,9 @@ final class Visit: Attendant {
   }
 
   func spareContract(for call: ReceivedCall) -> Contract? {
-    call.call.graphQL == nil ? site.files.contract(for: call.call.request) : site.options.spareContract?(call)
+    call.call.graphQL == nil
+      ? site.files.contract(for: call.call.request, followsVoodoo: site.followsVoodoo)
+      : site.options.spareContract?(call)
   }
 
   func witness(_ call: ReceivedCall, answeredBy contract: Contract?) -> @Sendable (JudgedFindings) -> Void {

@@ -16,15 +16,16 @@ struct StaticFiles: Sendable {
     }
   }
 
-  func contract(for request: WireRequest) -> Contract? {
+  /// Voodoo looks in the last folder first, and has no `index.html`.
+  func contract(for request: WireRequest, followsVoodoo: Bool) -> Contract? {
     guard request.method == "GET", !folders.isEmpty else { return nil }
     let steps = request.url.segments.flatMap { $0.utf8.split(separator: UInt8(ascii: "/")).map(\.text) }
     // That rules out `..`, and with it `.git` and `.env`.
     guard !steps.contains(where: { ($0.utf8.first == UInt8(ascii: ".") && $0 != ".well-known") || $0.utf8.contains(0) })
     else { return nil }
-    for folder in folders {
+    for folder in followsVoodoo ? folders.reversed() : folders {
       var path = ([folder] + steps).joined(separator: "/")
-      if Files.isFolder(path) { path += "/index.html" }
+      if !followsVoodoo, Files.isFolder(path) { path += "/index.html" }
       let real = Files.realPath(path)
       guard Files.status(real)?.isRegular == true, FilePath.folder(folder, holds: real) else { continue }
       let producer = FileProducer(path: real, suffix: FilePath.suffix(of: path))

@@ -31,6 +31,8 @@ package enum FindingCode: String, CaseIterable, Sendable {
   case unmatchedRequest = "unmatched-request"
   case invalidRequest = "invalid-request"
   case handlerFailed = "handler-failed"
+  case scriptFailed = "script-failed"
+  case dialectClash = "dialect-clash"
   case unfinishedHandler = "unfinished-handler"
   case unknownScenario = "unknown-scenario"
   case unusedStub = "unused-stub"
@@ -56,6 +58,7 @@ package enum FindingCode: String, CaseIterable, Sendable {
   case invalidYAML = "invalid-yaml"
   case invalidContract = "invalid-contract"
   case invalidConfiguration = "invalid-configuration"
+  case invalidTemplate = "invalid-template"
   case invalidEncoding = "invalid-encoding"
   case unknownKey = "unknown-key"
   case missingFile = "missing-file"
@@ -130,7 +133,7 @@ package enum FindingCode: String, CaseIterable, Sendable {
     case .unselectedField, .placeholderTypename, .noEnvelope, .trailingComma, .duplicateKey, .unmatchedSelector,
       .unreachableContract, .unsupportedFeature, .dangerousChange, .staleLock, .providerErrors, .unusedFragment,
       .deprecated, .uncheckedBody, .unknownPlaceholder, .conflictingSchemas, .unreadEntry, .emptyPath, .unreadSource,
-      .unpairedReply, .quotedJSON, .unfinishedHandler, .unknownScenario, .unusedStub:
+      .unpairedReply, .quotedJSON, .unfinishedHandler, .unknownScenario, .unusedStub, .dialectClash:
       .warning
     default:
       .error

@@ -25,7 +25,7 @@ extension FindingCode {
       .uncheckedBody, .unknownPlaceholder, .unpairedReply, .quotedJSON, .undecodableReply:
       .body
     case .unreachableContract, .unsupportedFeature, .replayFailed, .unmatchedRequest, .handlerFailed,
-      .unfinishedHandler, .unknownScenario, .unusedStub, .missingRequest, .commandFailed:
+      .unfinishedHandler, .unknownScenario, .unusedStub, .missingRequest, .commandFailed, .scriptFailed, .dialectClash:
       .answer
     case .breakingChange, .dangerousChange, .staleLock:
       .drift
@@ -33,7 +33,8 @@ extension FindingCode {
       .liveReply
     case .conflictingSchemas, .unreadEntry, .emptyPath, .unreadSource:
       .project
-    case .syntaxError, .invalidYAML, .invalidContract, .invalidConfiguration, .invalidEncoding, .unknownKey,
+    case .syntaxError, .invalidYAML, .invalidContract, .invalidConfiguration, .invalidTemplate, .invalidEncoding,
+      .unknownKey,
       .missingFile, .unreadableFile, .unwritableFile, .mergeConflict, .includeCycle, .limitExceeded, .unusableSchema,
       .unsupportedVersion, .nothingToCheck, .cannotListen:
       .file

@@ -1,4 +1,5 @@
 import ContractCore
+import ContractFiles
 import ContractRunner
 import GraphQLSyntax
 
@@ -34,11 +35,15 @@ struct Arguments {
       }
       let parts = word.drop { $0 == "-" }.split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false).map(
         String.init)
-      guard word.hasPrefix("--"), let option = options.first(where: { $0.name == parts[0] }) else {
+      let flag = String(word.prefix { $0 != "=" })
+      guard
+        let option = options.first(where: { (word.hasPrefix("--") && $0.name == parts[0]) || $0.aliases.contains(flag) }
+        )
+      else {
         let hint =
           Suggestions.nearest(to: parts[0], among: options.map(\.name)).first
           ?? options.first { $0.name == parts[0] }?.name
-        throw UsageError("unknown option \(word.prefix { $0 != "=" })" + (hint.map { "; did you mean --\($0)?" } ?? ""))
+        throw UsageError("unknown option \(flag)" + (hint.map { "; did you mean --\($0)?" } ?? ""))
       }
       guard option.repeats || option.value == nil || values[option.name] == nil else {
         throw UsageError("--\(option.name) is given twice")
@@ -96,6 +101,8 @@ struct Arguments {
     inputs.fixtures = all(.fixtures)
     inputs.projects = all(.project)
     inputs.configurationPath = self[.config]
+    inputs.followsVoodoo = has(.voodoo)
+    inputs.templates = try value(.templates, "a folder") { Files.isFolder($0) ? $0 : nil }
     inputs.against = self[.against]
     if inputs.against?.hasPrefix("git:") == false { inputs.soleProjectUse = "--against" }
     if has(.provider) { inputs.soleProjectUse = "--provider" }

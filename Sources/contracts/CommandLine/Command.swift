@@ -34,7 +34,10 @@ struct Command: Sendable {
 
   var help: String {
     let rows = options.map {
-      ("--\($0.name)" + ($0.value.map { " \($0)" } ?? ""), $0.help + ($0.repeats ? "; may repeat" : ""))
+      (
+        (["--\($0.name)"] + $0.aliases).joined(separator: ", ") + ($0.value.map { " \($0)" } ?? ""),
+        $0.help + ($0.repeats ? "; may repeat" : "")
+      )
     }
     return
       "Usage: contracts \(name) \(operands.isEmpty ? "" : operands + " ")[OPTIONS]\n\n\(summary). \(details)\n\n\(Self.table(rows))"

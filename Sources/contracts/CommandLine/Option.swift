@@ -4,6 +4,8 @@ struct Option: Hashable {
   /// What its value is called in help; nil for a switch.
   var value: String?
   var repeats = false
+  /// Voodoo's names for it, with their dashes.
+  var aliases: [String] = []
   let help: String
 
   static let schema = Option(
@@ -52,16 +54,27 @@ struct Option: Hashable {
   static let minimum = Option(name: "min", value: "PERCENT", help: "exit 1 if coverage is below PERCENT")
   static let variables = Option(name: "variables", value: "JSON", help: "real values for --provider, as a JSON object")
   static let port = Option(
-    name: "port", value: "N|LOW-HIGH", help: "the first that is free is used, and 0 takes any (default: 8080-8090)")
+    name: "port", value: "N|LOW-HIGH", aliases: ["--port-range", "-p"],
+    help: "the first that is free is used, and 0 takes any (default: 8080-8090)")
   static let host = Option(name: "host", value: "ADDRESS", help: "the IP address to bind (default: 127.0.0.1)")
   static let scenario = Option(name: "scenario", value: "NAME", help: "the scenario to start in")
   static let files = Option(
-    name: "files", value: "FOLDER", repeats: true, help: "files that answer a GET that no stub does")
+    name: "files", value: "FOLDER", repeats: true, aliases: ["--file-dir", "-f"],
+    help: "files that answer a GET that no stub does")
   static let generate = Option(name: "generate", help: "make up a reply to each valid request that no stub answers")
   static let record = Option(
     name: "record", value: "URL", help: "forward what no stub answers to this server, and save it as a contract")
   static let cors = Option(name: "cors", value: "ORIGIN", repeats: true, help: "let this origin's pages use the stubs")
+  static let voodoo = Option(
+    name: "voodoo", help: "read contracts as the Voodoo mock server does; also `dialect: voodoo`")
+  static let templates = Option(name: "template-dir", value: "FOLDER", aliases: ["-t"], help: "the folder of templates")
+  static let contracts = Option(name: "contracts", value: "PATH", repeats: true, aliases: ["-c"], help: "one more PATH")
+  static let anyAddress = Option(name: "use-any-addr", help: "the same as --host 0.0.0.0")
+  static let alwaysVerbose = Option(
+    name: "verbose", aliases: ["--hummingbird-verbose"], help: "does nothing, since every request is logged")
 
   /// What every command that reads a project takes.
-  static let inputs = [schema, operations, sources, fixtures, project, config, directory, header, timeout]
+  static let inputs = [
+    schema, operations, sources, fixtures, project, config, voodoo, templates, directory, header, timeout,
+  ]
 }

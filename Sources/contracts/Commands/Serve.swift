@@ -9,7 +9,7 @@ extension Command {
     details: "It checks every exchange, and on stopping fails if any was wrong. "
       + "With a COMMAND, it runs that with CONTRACTS_URL set, and then stops.",
     options: [.port, .host, .scenario, .files, .generate, .record, .allowMutations, .cors, .junit, .strict]
-      + Option.inputs.filter { $0 != .fixtures } + [.absolutePaths]
+      + Option.inputs.filter { $0 != .fixtures } + [.absolutePaths, .contracts, .anyAddress, .alwaysVerbose]
   ) { arguments, terminal in
     guard arguments.trailing?.isEmpty != true else { throw UsageError("-- must be followed by the command to run") }
     let junit = OutputFile(arguments[.junit] ?? "reports/serve.xml", as: .report)

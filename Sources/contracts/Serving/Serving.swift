@@ -20,6 +20,14 @@ struct Serving {
     var options = try ServerOptions(arguments)
     var inputs = try arguments.inputs()
     inputs.paths.removeLast(arguments.trailing?.count ?? 0)
+    inputs.paths += arguments.all(.contracts)
+    // To Voodoo, that flag names the endpoints.
+    if let path = inputs.configurationPath, inputs.followsVoodoo,
+      !Configuration.defaultNames.contains(where: path.hasSuffix)
+    {
+      inputs.paths.append(path)
+      inputs.configurationPath = nil
+    }
     inputs.soleProjectUse = "a server"
     let generates = arguments.has(.generate)
     let upstream = try arguments.provider(.record)
@@ -28,6 +36,7 @@ struct Serving {
       let recorder = Recorder(upstream, network: inputs.network, into: project.recordingFolder) { log.say($0) }
       options.spareContract = { recorder.contract(for: $0, hasFallback: generates) }
     }
+    ScriptConsole.write.withLock { $0 = { log.say($0) } }
     options.log = { log.say($0) }
     options.onShutdown = { [shutdown] in shutdown.signal() }
     if arguments.trailing != nil { options.reasonToStay = "this server stops when its command ends" }
@@ -134,7 +143,7 @@ struct Serving {
 extension ServerOptions {
   fileprivate init(_ arguments: Arguments) throws {
     self.init()
-    host = arguments[.host] ?? host
+    host = arguments[.host] ?? (arguments.has(.anyAddress) ? "0.0.0.0" : host)
     fileFolders = arguments.all(.files)
     origins = arguments.all(.cors)
     if let odd = origins.first(where: { $0 != "*" && $0 != "null" && !$0.isOrigin }) {

@@ -1,0 +1,69 @@
+import ContractFiles
+import GraphQLSyntax
+
+/// One run of a script in a fresh context. It sees the cache as it was at the start, and its writes are kept for after.
+struct ScriptRun {
+  static var seconds: Int { 5 }
+
+  /// The reply as JSON, or what the script threw.
+  let outcome: Result<String, Finding>
+  /// Where the reply was made.
+  let place: Location
+  let logs: [String]
+  let reads: [String]
+  private(set) var writes: [String: SharedCache.Entry?] = [:]
+
+  init(_ script: Source, request: ScriptRequest, entries: [String: SharedCache.Entry], on engine: JavaScriptCore) {
+    let context = ScriptContext(engine, seconds: Double(Self.seconds))
+    let stored = entries.map { "[\(Value($0).json)]:{json:\(Value($1.json).json),isDate:\($1.isDate)}" }.joined(
+      separator: ",")
+    var text: String?
+    do {
+      try context.run(ScriptPrelude.text, named: "contracts")
+      try context.run(script.bytes.text, named: ScriptPrelude.scriptName)
+      try context.run("__contracts.call({request:\(request.json.text),entries:{\(stored)}})", named: "contracts")
+      text = try context.text(of: "__contracts.outcome()")
+    } catch {
+      text = try? context.text(of: "__contracts.failure()")
+    }
+    let report = text.flatMap { try? JSONParser.parse(Source(path: "", text: $0)).root } ?? Value(.null)
+    let place = Self.location(report["place"]?.items?.compactMap(\.integer) ?? [], in: script)
+    self.place = place
+    logs = report["logs"]?.items?.compactMap(\.string) ?? []
+    reads = report["reads"]?.items?.compactMap(\.string) ?? []
+    var failure = report["failure"]?.string.flatMap { $0.hasPrefix("JavaScript execution terminated") ? nil : $0 }
+    for pair in report["writes"]?.items?.compactMap(\.items) ?? [] {
+      guard pair.count == 2, let key = pair[0].string else { continue }
+      do {
+        let value = try pair[1]["json"]?.string.map { try JSONParser.parse(Source(path: "", text: $0)).root }
+        writes[key] = .some(value.map { SharedCache.Entry($0, isDate: pair[1]["isDate"]?.boolean == true) })
+      } catch {
+        failure = "the cache can't hold its \(key): \(Finding(error).message)"
+      }
+    }
+    if let reply = report["reply"]?.string, failure == nil {
+      outcome = .success(reply)
+    } else {
+      writes = [:]
+      outcome = .failure(
+        Finding(.scriptFailed, failure?.shortened(to: 500) ?? "it was stopped after \(Self.seconds) s", at: place))
+    }
+  }
+
+  /// The line, from its first word. With none, the script's function stands for it.
+  private static func location(_ place: [Int], in script: Source) -> Location {
+    let lines = script.bytes.split(separator: UInt8(ascii: "\n"), omittingEmptySubsequences: false)
+    let named = place.first.flatMap { lines.indices.contains($0 - 1) ? lines[$0 - 1] : nil }
+    guard let line = named ?? lines.first(where: { Array($0).contains("function response") }) ?? lines.first,
+      let start = line.firstIndex(where: { !$0.isWhitespace }), let last = line.lastIndex(where: { !$0.isWhitespace })
+    else { return script.start }
+    return script[Span(start, last + 1)]
+  }
+}
+
+/// Where `console.log` goes: standard error, since standard output may be a report.
+package enum ScriptConsole {
+  package static let write = Locked<@Sendable (String) -> Void> {
+    Files.write(Array(($0.printable + "\n").utf8), toDescriptor: 2)
+  }
+}

@@ -1,0 +1,89 @@
+import GraphQLSyntax
+
+/// What a template's names stand for: the open sections, then `templateData`, the request, and the cache.
+struct TemplateScope {
+  struct Frame {
+    let value: Value
+    /// For an item of a list.
+    let place: (index: Int, count: Int)?
+  }
+
+  let data: Value
+  let prompt: Prompt
+  let followsVoodoo: Bool
+  var frames: [Frame] = []
+  /// Whether another request could find other values.
+  private(set) var dependsOnRequest = false
+  /// Whether a value was unknown, and so stands in the result as a variable.
+  private(set) var hasStandIns = false
+
+  init(data: Value, prompt: Prompt, followsVoodoo: Bool) {
+    self.data = data
+    self.prompt = prompt
+    self.followsVoodoo = followsVoodoo
+  }
+
+  /// Whether a section of that name can't be prose.
+  mutating func knows(_ name: String) -> Bool {
+    let root = String((Self.call(in: name)?.argument ?? name).prefix { $0 != "." })
+    return root == "variables" || name.hasPrefix("cache.") || value(named: root) != nil
+  }
+
+  mutating func value(named name: String, isSection: Bool = false) -> Value? {
+    if !followsVoodoo, frames.isEmpty, let value = data[spelled: name] { return value }
+    if let (transform, argument) = Self.call(in: name) {
+      guard !argument.isEmpty else {
+        return frames.last { $0.place != nil }?.place.flatMap { Transform.apply(transform, toItemAt: $0) }
+      }
+      return value(named: argument).flatMap { $0.variable == nil ? Transform.apply(transform, to: $0) : $0 }
+    }
+    guard name != "." else { return frames.last?.value ?? (followsVoodoo ? data : nil) }
+    var steps = name.split(separator: ".").map(String.init)[...]
+    guard let first = steps.popFirst() else { return nil }
+    var value =
+      frames.reversed().lazy.compactMap { $0.value[spelled: first] }.first
+      ?? root(first, rest: &steps, isSection: isSection)
+    if value == nil, frames.last?.value.variable != nil { value = frames.last?.value }
+    for step in steps where value?.variable == nil {
+      let item = Int(step).flatMap { index in value?.items.flatMap { $0.indices.contains(index) ? $0[index] : nil } }
+      value = value?[spelled: step] ?? item
+    }
+    if value?.variable != nil { hasStandIns = true }
+    return value
+  }
+
+  private mutating func root(_ name: String, rest: inout ArraySlice<String>, isSection: Bool) -> Value? {
+    let given = data[spelled: name].flatMap { followsVoodoo && $0.isNull ? nil : $0 }
+    if let given, name != "variables" || rest.isEmpty || followsVoodoo { return given }
+    dependsOnRequest = true
+    switch name {
+    case "variables" where !rest.isEmpty:
+      return prompt.value(ofVariable: Name(rest.removeFirst()), reaching: rest)
+    case "variables" where isSection:
+      let names = prompt.operation?.definition.variables.map(\.name) ?? []
+      return Value(
+        .object(
+          names.compactMap { name in prompt.value(ofVariable: name, reaching: []).map { Value.Member(name, $0) } }))
+    case "cache" where !rest.isEmpty && prompt.cache?[name] == nil:
+      let key = rest.removeFirst()
+      return prompt.hasStandIns ? Value(.variable(Name("cache.\(key)"))) : prompt.cache?[key]
+    case "mockServer":
+      return Value(prompt.request.host)
+    default:
+      return prompt.cache?[name]
+    }
+  }
+
+  /// `transform(argument)`. Calls may be nested, but not without end.
+  private static func call(in name: String) -> (transform: String, argument: String)? {
+    guard name.utf8.last == UInt8(ascii: ")"), name.utf8.count <= 200, let open = name.firstIndex(of: "(") else {
+      return nil
+    }
+    return (String(name[..<open]), String(name[open...].dropFirst().dropLast()).trimmed)
+  }
+}
+
+extension Value {
+  /// To look for a key this way stores no name.
+  fileprivate subscript(spelled key: String) -> Value? { members?.first { $0.key.isSpelled(key) }?.value }
+}
