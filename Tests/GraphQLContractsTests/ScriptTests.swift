@@ -25,7 +25,7 @@ struct ScriptTests {
   }
 
   private func get(_ path: String, from stub: ContractStub) async throws -> String {
-    String(decoding: try await stub.session.data(from: Fixture.loopback(path)).0, as: UTF8.self)
+    String(decoding: try await stub.patientSession.data(from: Fixture.loopback(path)).0, as: UTF8.self)
   }
 
   @Test func theManualsExampleRemembersALoanUntilAReset() async throws {

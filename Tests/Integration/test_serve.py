@@ -112,7 +112,7 @@ def test_an_invalid_request_uses_up_no_answer(served):
 
 
 def test_a_rest_request_may_have_a_query_of_its_own(served):
-    contract = "{ http: { api: get https://api.example/search }, response: { body: { text: shoes } } }"
+    contract = "{ http: { api: 'get http://127.0.0.1:9/search?query=red+shoes' }, response: { body: { text: shoes } } }"
     server = served(files={"contracts/b.yaml": contract})
     assert server.send("GET", "/search?query=red+shoes").body == b"shoes"
     assert server.stop() == 0

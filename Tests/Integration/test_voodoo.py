@@ -96,12 +96,12 @@ def test_the_manuals_example_remembers_a_loan_across_a_reload(served):
     server = served(files={"schema.graphql": SDL, "contracts/a.yaml": example})
 
     def loans():
-        return server.ask("query MyLoans { viewer { loans { book { id } } } }").json["data"]["viewer"]["loans"]
+        return server.ask("query MyLoans { viewer { loans { id book { id } } } }").json["data"]["viewer"]["loans"]
 
     server.ask("mutation Borrow($book: ID!) { borrowBook(input: { bookID: $book }) { id } }", {"book": "7"})
     server.project.write({"contracts/b.yaml": "[]"})
     eventually(lambda: "Reloaded" in server.log)
-    assert loans() == [{"book": {"id": "7"}}]
+    assert loans() == [{"id": "1", "book": {"id": "7"}}]
     server.send("POST", "/_admin/reset")
     assert loans() == []
     assert server.stop() == 0

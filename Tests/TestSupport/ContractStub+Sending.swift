@@ -6,12 +6,21 @@ import GraphQLContracts
 #endif
 
 extension ContractStub {
+  /// Tests that block can keep every thread of the pool for more than the usual minute, and a late reply needs one.
+  package var patientSession: URLSession {
+    let configuration = configuration
+    configuration.timeoutIntervalForRequest = 3600
+    return URLSession(configuration: configuration)
+  }
+
   package func send(_ query: String, _ variables: [String: ContractValue] = [:], method: StubMethod = .POST)
     async throws
     -> ContractValue
   {
     try ContractValue(
-      json: await session.graphQLRequest(url: Fixture.endpoint, query: query, variables: variables, method: method).data
+      json: await patientSession.graphQLRequest(
+        url: Fixture.endpoint, query: query, variables: variables, method: method
+      ).data
     )
   }
 
