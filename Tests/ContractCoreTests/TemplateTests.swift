@@ -78,6 +78,12 @@ struct TemplateTests {
       try await body(["json": Value([Value("{{> book}}"), Value("{{#words}}{{.}}{{/words}}")])]) == #"[{"n":3},"ba"]"#)
   }
 
+  @Test func transformsCountTowardTheLimit() async throws {
+    let data = Value(object: ["a": Value((0..<200).map { Value($0) })])
+    let template = Value("{{#a}}{{#a}}{{count(reversed(a))}}{{/a}}{{/a}}")
+    #expect(try await body(["text": template], data: data) == "limit-exceeded")
+  }
+
   @Test func inVoodoosDialectATreeIsText() async throws {
     let tree = Value([Value("{{n}}"), Value("{{name}}{{nothing}}")])
     #expect(try await body(["json": tree], dialect: "voodoo") == #"["3","a &quot;b&quot; &lt;c&gt;"]"#)

@@ -49,6 +49,16 @@ struct ScriptTests {
     #expect(stub.findings.map { "\($0.code) \($0.file.suffix(4)):\($0.line)" } == ["wrong-type a.js:3"])
   }
 
+  @Test func whatAScriptFillsInIsNoTemplate() async throws {
+    let script = "function response(request) { return Response.ok(Body.fill({ book: { id: request.variables.id } })) }"
+    let project = try Sandbox(["a.yaml": "{ graphQL: { operations: A }, javascript: '\(script)' }"])
+    let stub = try ContractStub(
+      contracts: [project.url("a.yaml")], schema: repositoryRoot.appending(path: "schema/schema.graphql"))
+    stub.cache.token = "secret"
+    let reply = try await stub.send("query A($id: ID!) { book(id: $id) { id } }", ["id": "{{token}}"])
+    #expect(reply[path: "data.book.id"] == "{{token}}")
+  }
+
   @Test func handlersScriptsAndTemplatesShareTheCache() async throws {
     let (stub, project) = try stub([
       "add": "cache.n = cache.n + 1; cache.gone = null; return Response.ok(Body.text('{{n}} {{gone}}'))"
@@ -85,7 +95,8 @@ struct ScriptTests {
   @Test(arguments: [
     ("throw new Error('no')", "script-failed"), ("return", "script-failed"), ("return response()", "script-failed"),
     ("return Promise.resolve()", "script-failed"), ("if", "script-failed"),
-    ("return { status: 'a' }", "invalid-contract"),
+    ("cache.a = 1; return { status: 'a' }", "invalid-contract"), ("return { toJSON() {} }", "invalid-contract"),
+    ("return Response.ok(Body.text('a'.repeat(7e7)))", "script-failed"),
     ("return Response.ok(Body.template('a'))", "script-failed"),
     ("return Response.ok(Body.file('../../out.txt'))", "unreadable-file"),
     ("return Response.ok(Body.file('link.txt'))", "unreadable-file"),
@@ -95,14 +106,15 @@ struct ScriptTests {
     let (stub, project) = try stub(["a": script])
     #expect(await ending { try await get("/a", from: stub) } == .failure(.resourceUnavailable))
     #expect(stub.errorCodes == [code])
+    #expect(stub.cache.a == nil)
     withExtendedLifetime(project) {}
   }
 
   @Test(arguments: [
     ("return Response.ok(Body.file('in.txt'))", "inside"),
     (
-      "return Response.ok(Body.text([typeof require, typeof fetch, typeof setTimeout].join()))",
-      "undefined,undefined,undefined"
+      "return Response.ok(Body.text([typeof require, typeof fetch, typeof setTimeout, typeof WebAssembly].join()))",
+      "undefined,undefined,undefined,undefined"
     ),
     (
       "cache.d = new Date(5); cache.u = undefined; return Response.ok(Body.json([cache.d.getTime(), cache.u]))",

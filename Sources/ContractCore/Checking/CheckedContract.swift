@@ -61,7 +61,9 @@ package struct CheckedContract: Sendable {
       ? .executions(targets) : resolved.mayBeAnyOperation ? .anyOperation(contract.schemaExpectation) : .uncheckable
     let pins = Exchange.Variables.pinned(
       contract.variables, in: contract.location.source, mustBeDeclared: resolved.declaresAllVariables)
-    let checked = project.check(Exchange(question, variables: pins, reply: rendered))
+    var checked = project.check(Exchange(question, variables: pins, reply: rendered))
+    if rendered?.hasOpenSections == true { checkSkippedSections(for: question, in: project, beside: &checked) }
+    if contract.isScripted, rendered != nil, targets.count > 1 { checked.reply = findingsOfEachRun(in: project) }
     var ofTargets = resolved.findings
     if case .uncheckable = question, ofTargets.hasErrors, let body = rendered?.wire.body {
       ofTargets = ofTargets.reworded { $0.tie(toUnchecked: body) }
@@ -72,6 +74,43 @@ package struct CheckedContract: Sendable {
     }
     findings = (ofTargets + checked.request + findings + checked.reply).distinct
     level = checked.level
+  }
+
+  /// Sections that are never all entered, or never all skipped, may give no JSON that way, which only warns.
+  private func checkSkippedSections(
+    for question: Exchange.Question, in project: Project, beside entered: inout ExchangeFindings
+  ) {
+    guard let reply = try? reply(to: targets.first, in: project, .skippingOpenSections) else { return }
+    var skipped = project.check(Exchange(question, reply: reply))
+    func noted(_ findings: JudgedFindings, _ way: String, isExcused: Bool) -> JudgedFindings {
+      let note = "that is with the sections that rest on the request or the cache \(way)"
+      guard isExcused, let fault = findings.first else {
+        return findings.reworded { $0.notes.append(Finding.Note(note, at: nil)) }
+      }
+      return project.rules.judge([Finding(.uncheckedBody, "\(fault.message); \(note)", at: fault.location)])
+    }
+    let hasFaults = (entered: rendered?.syntaxFault != nil, skipped: reply.syntaxFault != nil)
+    let shared = Set(entered.reply.map(\.message)).intersection(skipped.reply.map(\.message))
+    skipped.reply = skipped.reply.keeping { !shared.contains($0.message) }
+    entered.reply =
+      entered.reply.keeping { shared.contains($0.message) }
+      + noted(
+        entered.reply.keeping { !shared.contains($0.message) }, "entered",
+        isExcused: hasFaults.entered && !hasFaults.skipped)
+      + noted(skipped.reply, "skipped", isExcused: hasFaults.skipped && !hasFaults.entered)
+    if hasFaults.entered { entered.level = skipped.level }
+  }
+
+  /// A script may answer each of its operations in another way.
+  private func findingsOfEachRun(in project: Project) -> JudgedFindings {
+    targets.enumerated().reduce(into: JudgedFindings()) { findings, run in
+      do {
+        let reply = try run.offset == 0 ? rendered : reply(to: run.element, in: project, rehearsal)
+        findings += project.check(Exchange(.executions([run.element]), reply: reply)).reply
+      } catch {
+        findings += project.rules.judge([Finding(error)])
+      }
+    }
   }
 
   /// Makes the reply. For a list of names, it then goes on with the operation that the reply fits best.
@@ -87,39 +126,15 @@ package struct CheckedContract: Sendable {
   }
 
   private mutating func rehearse(in project: Project) throws {
-    let target = targets.first
-    @Sendable func sample(_ variable: VariableSignature) -> Value? {
-      variable.type.map { project.samples.input($0, named: variable.name) }
-    }
-    variables = target?.values ?? contract.variables
-    for variable in target?.variables ?? [] where variable.isRequired && variables[variable.name] == nil {
-      variables.append(Value.Member(variable.name, sample(variable) ?? Value(.null)))
-    }
-    let known = Locked(variables)
-    let occasion = Prompt.Occasion.rehearsal(target?.operation) { name, path in
-      let declared = target?.variables.first { $0.name == name }
-      // Where the operation isn't known, neither is the variable's type, so its place in the body takes anything.
-      guard var value = known.withLock({ $0[name] }) ?? declared.flatMap(sample) else {
-        return target?.app == nil ? Value(.variable(name)) : nil
-      }
-      if let type = declared?.type {
-        value = project.samples.input(value, of: type, reaching: path)
-        // A custom scalar may be JSON of any shape.
-        if !path.isEmpty, value.members == nil, project.schema[type.name]?.isCustomScalar == true {
-          return Value(.variable(name))
-        }
-      }
-      known.withLock { known in
-        if let index = known.firstIndex(where: { $0.key == name }) {
-          known[index].value = value
-        } else {
-          known.append(Value.Member(name, value))
-        }
-      }
-      return value
-    }
-    rendered = try contract.rehearse(on: occasion, in: .project(project), rehearsal)
-    variables = known.withLock { $0 }
+    let stand = StandInRequest(for: targets.first, of: contract, in: project)
+    defer { variables = stand.variables }
+    rendered = try contract.rehearse(on: stand.occasion, in: .project(project), rehearsal)
+  }
+
+  private func reply(to target: Execution?, in project: Project, _ rehearsal: Prompt.Rehearsal) throws -> RenderedReply?
+  {
+    try contract.rehearse(
+      on: StandInRequest(for: target, of: contract, in: project).occasion, in: .project(project), rehearsal)
   }
 }
 

@@ -43,9 +43,9 @@ package struct Exchange: Sendable {
 package struct ExchangeFindings: Sendable {
   /// What is wrong with the operation and its variables.
   package let request: JudgedFindings
-  package let reply: JudgedFindings
+  package internal(set) var reply: JudgedFindings
   /// How much was known when the body was checked.
-  package let level: CheckLevel
+  package internal(set) var level: CheckLevel
 }
 
 extension Project {

@@ -22,6 +22,14 @@ struct ReplyFindings {
     all = written.findings + written.duplicateKeys()
     guard reply.checkableBody != nil, !expectations.isEmpty else { return }
     all += reply.misspellings
+    if case let data = written.root[.data] ?? written.root, reply.hasStandIns,
+      data.variable != nil || Self.isStandIn(written.source[data.span])
+    {
+      let message =
+        "all of this reply's data comes from the request or the cache, so only a stub or a server can check it"
+      all.append(Finding(.uncheckedBody, message, at: written.source[data.span]))
+      return
+    }
     if checker.dialect.client == .apolloIOS, let fault = IncrementalReply.newerForm(in: document) { all.append(fault) }
     for var expectation in expectations {
       expectation.isOfGiven = reply.given != nil
@@ -89,9 +97,12 @@ struct ReplyFindings {
 
   /// Whether the finding is about text that stands for a value that isn't known.
   private static func isOfOpenTag(_ finding: Finding, in reply: RenderedReply) -> Bool {
-    guard reply.hasStandIns, finding.code != .missingField,
-      let text = finding.location?.bytes
-    else { return false }
-    return finding.code != .unknownField && text.starts(with: "\"{{variables.".utf8)
+    reply.hasStandIns && finding.code != .missingField && finding.code != .unknownField
+      && finding.location.map(isStandIn) == true
+  }
+
+  /// JSON text has no form for a value that isn't known, so there it is a string, as `jsonBytes` spells a variable.
+  private static func isStandIn(_ value: Location) -> Bool {
+    value.bytes.starts(with: "\"{{variables.".utf8) && value.bytes.suffix(3).elementsEqual("}}\"".utf8)
   }
 }

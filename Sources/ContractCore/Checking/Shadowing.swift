@@ -41,7 +41,14 @@ extension Router {
       let request = WireRequest(
         method: contract.conditions.method ?? "", url: url, headers: contract.conditions.headers)
       if case .path(let segments, _) = selector, segments.last == "**" { break }
-      earlier = earlierContract(than: position, answering: Call(request, graphQL: nil))
+      let call = Call(request, graphQL: nil)
+      earlier = earlierContract(than: position, answering: call)
+      if earlier == nil, passedOver(by: call, scenario: contract.conditions.scenario).contains(position) {
+        let message =
+          "an earlier path has another pattern in the same place, and Voodoo's router never goes back, "
+          + "so this contract never answers; spell the two patterns alike"
+        return Finding(.unreachableContract, message, at: contract.location)
+      }
     case .anything:
       break
     }

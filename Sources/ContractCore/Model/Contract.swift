@@ -82,6 +82,7 @@ package final class Contract: Sendable {
   package var variables: [Value.Member] { if case .graphQL(_, let variables) = target { variables } else { [] } }
   package var reply: Reply? { producer.declaration }
 
+  var isScripted: Bool { producer is ScriptProducer }
   package var isForPlainHTTP: Bool { if case .http = target { true } else { false } }
 
   package func isActive(in scenario: String?) -> Bool { conditions.scenario == nil || conditions.scenario == scenario }

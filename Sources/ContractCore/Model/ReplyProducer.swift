@@ -30,6 +30,8 @@ package struct Prompt: Sendable {
     case full
     /// A stub that will get real requests leaves its scripts for those.
     case withoutScripts
+    /// A template's sections that rest on the request or the cache are skipped, where the others enter them.
+    case skippingOpenSections
     /// Just what a replay will get, with no stand-in for what the cache may hold.
     case asReplayed
   }
@@ -39,11 +41,17 @@ package struct Prompt: Sendable {
   package let setting: Setting
   let rehearsal: Rehearsal
   /// Nil in a rehearsal that has run no script.
-  var cache: SharedCache?
+  private(set) var cache: SharedCache?
+  /// Whether what the cache may hold by the time of a request stands for any value.
+  private(set) var hasStandIns: Bool
 
   package init(_ contract: Contract, on occasion: Occasion, in setting: Setting, _ rehearsal: Rehearsal = .full) {
     self.rehearsal = rehearsal
-    if case .request(let call) = occasion { cache = call.cache }
+    hasStandIns = rehearsal != .asReplayed
+    if case .request(let call) = occasion {
+      cache = call.cache
+      hasStandIns = false
+    }
     self.contract = contract
     self.occasion = occasion
     self.setting = setting
@@ -59,8 +67,13 @@ package struct Prompt: Sendable {
     }
   }
 
-  /// Whether what the cache may hold by the time of a request stands for any value.
-  var hasStandIns: Bool { cache == nil && rehearsal != .asReplayed }
+  /// The request's cache or, in a rehearsal, an empty one, which the reply is from now on made with.
+  mutating func cacheForScript() -> SharedCache {
+    let cache = self.cache ?? SharedCache()
+    self.cache = cache
+    hasStandIns = false
+    return cache
+  }
 
   /// The real request, or else the one that the contract is written for.
   var request: WireRequest {

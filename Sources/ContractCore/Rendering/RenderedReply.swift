@@ -36,6 +36,8 @@ package struct RenderedReply: Sendable {
 
   /// Whether a variable of unknown value was left in it, which in JSON text is a string.
   var hasStandIns = false
+  /// Whether it has a section that only a request can decide on.
+  var hasOpenSections = false
   /// Whether its content type is the user's choice, rather than a default.
   var hasOwnType = false
   /// The contract that it comes from.

@@ -48,6 +48,7 @@ package struct ReplyRenderer {
       rendered.doubts = events.listed.flatMap(\.doubts)
       rendered.dependsOnRequest = events.openFeed != nil || events.listed.contains(where: \.dependsOnRequest)
       rendered.unsupported = events.listed.lazy.compactMap(\.unsupported).first
+      rendered.hasOpenSections = events.listed.contains(where: \.hasOpenSections)
       rendered.missingPartials = events.listed.flatMap(\.missingPartials)
     }
     return rendered
@@ -85,12 +86,13 @@ package struct ReplyRenderer {
     case .json(let value) where value.string != nil:
       return try content(ofText: embedded(value), as: MediaType.json, isJSON: true)
     case .json(let value) where isTextual(value), .value(let value) where isTextual(value):
-      return try content(
-        ofText: Source(bytes: value.jsonBytes(), blaming: source[value.span]), as: MediaType.json, isJSON: true)
+      return try content(ofText: source.json(of: value), as: MediaType.json, isJSON: true)
     case .json(let value), .value(let value):
       return content(of: try filled(value, in: source), asYAML: false)
     case .fill(let data, let errors):
-      let given = try filled(Value(data: data, errors: errors), in: source)
+      let written = Value(data: data, errors: errors)
+      // What a script gives is data, which may be a client's own words.
+      let given = try prompt.contract.isScripted ? document(of: written, in: source) : filled(written, in: source)
       let whole = try prompt.reply(filling: given)
       self.given = given
       isFilled = whole != nil
@@ -200,11 +202,12 @@ extension RenderedReply {
     let scope = template.scope
     dependsOnRequest = dependsOnRequest || scope.dependsOnRequest
     hasStandIns = scope.hasStandIns
+    hasOpenSections = scope.hasOpenSections
     isMustache = template.isMustache
     missingPartials = template.missingPartials
     if isGraphQL { misspellings += template.misspellings }
     guard scope.followsVoodoo, scope.prompt.hasStandIns, syntaxFault != nil,
-      let tag = template.leftovers.first(where: { !$0.isPartial })
+      let tag = template.leftovers.first(where: { !$0.isPartial && !$0.isSection })
     else { return }
     let message = "this body is JSON only once the cache has \(tag.name.shortened()), so it wasn't checked"
     unsupported = Finding(.unsupportedFeature, message, at: tag.location).naming("Mustache")

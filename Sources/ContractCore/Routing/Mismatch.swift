@@ -19,6 +19,8 @@ enum Mismatch {
   case filter(String?)
   case scenario(String)
   case usedUp(Int)
+  /// Voodoo's router took another way, and never goes back.
+  case passedOver
 
   var nearness: Int {
     switch self {
@@ -32,7 +34,7 @@ enum Mismatch {
     case .method: 8
     case .filter: 9
     case .scenario: 10
-    case .usedUp: 11
+    case .usedUp, .passedOver: 11
     }
   }
 
@@ -67,6 +69,8 @@ enum Mismatch {
     case .method(let method): return "needs \(method), but the request is a \(call.request.method)"
     case .filter(let reason): return reason ?? "has a condition that wasn't tried"
     case .scenario(let name): return "is active only in the scenario \(name)"
+    case .passedOver:
+      return "lies behind another path that takes a segment of the request, and Voodoo's router never goes back"
     case .usedUp(let times): return "is used up, after \(counted(times, "answer"))"
     }
   }

@@ -16,7 +16,9 @@ extension [Contract] {
     let misses = map { contract in
       let inactive = contract.conditions.scenario.flatMap { $0 == scenario ? nil : Mismatch.scenario($0) }
       return (
-        contract: contract, reason: contract.mismatch(with: call) ?? inactive ?? .usedUp(contract.conditions.times ?? 0)
+        contract: contract,
+        reason: contract.mismatch(with: call) ?? inactive ?? contract.conditions.times.map(Mismatch.usedUp)
+          ?? .passedOver
       )
     }
     let nearness = misses.map(\.reason.nearness).max() ?? 0

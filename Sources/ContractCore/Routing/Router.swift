@@ -61,7 +61,7 @@ package struct Router: Sendable {
   }
 
   /// The contracts in Voodoo's dialect whose paths the request's way doesn't lead to.
-  private func passedOver(by call: Call, scenario: String?) -> Set<Int> {
+  func passedOver(by call: Call, scenario: String?) -> Set<Int> {
     guard !voodooPaths.isEmpty else { return [] }
     let active = voodooPaths.filter { contracts[$0.position].isActive(in: scenario) }
     return Set(active.map(\.position)).subtracting(VoodooPath.reached(by: call.request.url.segments, among: active))

@@ -1,3 +1,5 @@
+import GraphQLSyntax
+
 /// What every script finds in its context. Only JSON passes in and out, so no script calls back into Swift.
 enum ScriptPrelude {
   /// What the user's script is called in stacks.
@@ -29,6 +31,10 @@ enum ScriptPrelude {
       };
       for (const kind of ["text", "json", "yaml"]) Body[kind] = (value, templateData) => ({ [kind]: value, templateData });
 
+      // The time limit stops neither.
+      delete globalThis.WebAssembly;
+      delete globalThis.Atomics;
+
       const shown = (value) => {
         try { return typeof value === "object" && !(value instanceof Error) ? stringify(value) : String(value); }
         catch { return String(value); }
@@ -52,17 +58,18 @@ enum ScriptPrelude {
       });
 
       return {
+        start() { if (typeof response !== "function") throw "it must define a function response(request, cache)"; },
         call(input) {
           const { request, entries } = input, bytes = request.body;
           stored = entries;
           if (bytes !== null) request.body = Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)).buffer;
           request.bodyJSON = request.bodyJSON && parse(request.bodyJSON);
           request.graphQL = request.variables = parse(request.variables);
-          if (typeof response !== "function") throw "it must define a function response(request, cache)";
           const reply = response(request, cache);
           if (reply instanceof Promise) throw "its response function must not be async";
           if (reply === null || typeof reply !== "object") throw `its response function returned ${typeof reply === "function" ? "a function" : shown(reply)}, not a reply such as Response.ok()`;
-          result = { reply: stringify(reply), place: places.get(reply) };
+          result = { reply: stringify(reply) ?? "null", place: places.get(reply) };
+          if (result.reply.length > \#(Limits.fileBytes)) throw "its reply is past the limit of \#(Limits.fileBytes >> 20) MB";
         },
         outcome: () => stringify({ ...result, logs, reads: [...reads], writes: [...writes] }),
         failure() {

@@ -18,16 +18,19 @@ struct ScriptProducer: ReplyProducer {
       }
     }
     guard prompt.rehearsal == .full else { return nil }
-    do {
-      var reply = try render(for: prompt)
-      // The replay sends what was checked, since another run might make another reply.
-      reply.dependsOnRequest = false
-      return .ready(reply)
-    } catch let fault as Finding where fault.code == .scriptFailed {
-      throw Self.skipping(
-        "\(fault.message); that was on this contract's own request and an empty cache, so its reply wasn't checked",
-        at: fault.location)
-    }
+    var reply = try render(for: prompt)
+    // The replay sends what was checked, since another run might make another reply.
+    reply.dependsOnRequest = false
+    return .ready(reply)
+  }
+
+  /// A rehearsal is only one request of many, so a script that fails in it may yet answer others.
+  private static func failure(_ thrown: Finding, of run: ScriptRun, for prompt: Prompt) -> Finding {
+    let fault = Finding(.scriptFailed, "the script failed: \(thrown.message)", at: thrown.location)
+    guard prompt.call == nil, run.hasStarted || !prompt.setting.configuration.followsVoodoo else { return fault }
+    let reach =
+      run.hasStarted ? "that was on this contract's own request and an empty cache" : "it can answer no request"
+    return skipping("\(fault.message); \(reach), so its reply wasn't checked", at: fault.location)
   }
 
   /// Baselines know such a finding by the name of the language.
@@ -43,45 +46,57 @@ struct ScriptProducer: ReplyProducer {
       throw Self.skipping(message, at: prompt.contract.location)
     }
     var prompt = prompt
-    let cache = prompt.cache ?? SharedCache()
-    prompt.cache = cache
-    let run = try run(script, for: prompt, cache: cache, on: engine)
-    for line in run.logs { ScriptConsole.write.withLock { $0 }("Javascript: " + line) }
-    let text = try run.outcome.mapError { Finding(.scriptFailed, "the script failed: \($0.message)", at: $0.location) }
-      .get()
-    let source = Source(bytes: Array(text.utf8), blaming: run.place)
-    let parser = ReplyParser(source: source, followsVoodoo: prompt.setting.configuration.followsVoodoo)
-    let reply = try parser.reply(JSONParser.parse(source).root)
-    for path in reply.bodies.compactMap({ $0.path(for: prompt.contract, in: prompt.setting.configuration) })
-    where !prompt.isInProject(path) {
-      throw Finding(.unreadableFile, "\(path) is outside the project, so a script may not send it", at: run.place)
-    }
+    let cache = prompt.cacheForScript()
+    let (reply, source) = try run(script, for: prompt, cache: cache, on: engine)
     var rendered = try ReplyRenderer.render(reply, writtenIn: source, for: prompt)
-    rendered.origin = run.place
+    rendered.origin = source.start.resolved
     rendered.dependsOnRequest = true
     return rendered
   }
 
   /// Scripts run side by side, so that one that loops holds up no other. One that read what another has since changed
   /// runs again, so no update is lost.
-  private func run(_ script: Source, for prompt: Prompt, cache: SharedCache, on engine: JavaScriptCore) throws
-    -> ScriptRun
-  {
+  private func run(_ script: Source, for prompt: Prompt, cache: SharedCache, on engine: JavaScriptCore) throws -> (
+    Reply, Source
+  ) {
     let request = ScriptRequest(for: prompt)
-    func attempt() throws -> ScriptRun? {
+    func attempt() throws -> (Reply, Source)? {
       let entries = cache.entries
       let run = ScriptRun(script, request: request, entries: entries, on: engine)
-      let size = entries.merging(run.writes.compactMapValues { $0 }) { $1 }.reduce(0) {
-        $0 + $1.key.utf8.count + $1.value.json.utf8.count
+      let outcome = Result { try Self.reply(of: run, for: prompt) }
+      if case .success = outcome, !run.writes.isEmpty {
+        let size = entries.merging(run.writes.compactMapValues { $0 }) { $1 }.reduce(0) {
+          $0 + $1.key.utf8.count + $1.value.json.utf8.count
+        }
+        guard size <= Limits.fileBytes else { throw Limits.tooLarge("the cache", at: run.place) }
+        guard cache.commit(run.writes, ifUnchanged: run.reads, since: entries) else { return nil }
       }
-      guard size <= Limits.fileBytes else { throw Limits.tooLarge("the cache", at: run.place) }
-      return run.writes.isEmpty || cache.commit(run.writes, ifUnchanged: run.reads, since: entries) ? run : nil
+      for line in run.logs { ScriptConsole.write.withLock { $0 }("Javascript: " + line) }
+      return try outcome.get()
     }
-    if let run = try attempt() { return run }
+    if let made = try attempt() { return made }
     cache.retrying.lock()
     defer { cache.retrying.unlock() }
-    for _ in 0..<1_000 { if let run = try attempt() { return run } }
+    for _ in 0..<1_000 { if let made = try attempt() { return made } }
     throw Finding(
       .scriptFailed, "the script failed: others kept changing what it read from the cache", at: script.start)
+  }
+
+  /// What it returned, with the text that its spans refer to.
+  private static func reply(of run: ScriptRun, for prompt: Prompt) throws -> (Reply, Source) {
+    let text = try run.outcome.mapError { failure($0, of: run, for: prompt) }.get()
+    let source = Source(bytes: Array(text.utf8), blaming: run.place)
+    let configuration = prompt.setting.configuration
+    let returned = try JSONParser.parse(source).root
+    // The dialect passes over unknown keys, so any object would be an empty 200.
+    guard returned["status"] != nil || !configuration.followsVoodoo else {
+      throw Finding(.scriptFailed, "the script's reply has no status; return Response.ok(body)", at: run.place)
+    }
+    let reply = try ReplyParser(source: source, followsVoodoo: configuration.followsVoodoo).reply(returned)
+    for path in reply.bodies.compactMap({ $0.path(for: prompt.contract, in: configuration) })
+    where !prompt.isInProject(path) {
+      throw Finding(.unreadableFile, "\(path) is outside the project, so a script may not send it", at: run.place)
+    }
+    return (reply, source)
   }
 }

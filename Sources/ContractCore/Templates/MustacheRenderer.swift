@@ -59,7 +59,11 @@ struct MustacheRenderer {
           pieces.append(.value(value, tag.location, isEscaped: isEscaped && escapes))
         } else {
           addUnknown(node, at: tag.location)
+          if scope.followsVoodoo, let text = scope.textOfUnknownName() {
+            pieces.append(.value(text, tag.location, isEscaped: false))
+          }
         }
+        try checkSteps(at: tag)
       case .section(let tag, let isInverted, let content):
         try render(section: tag, isInverted: isInverted, content, margin: margin, depth: descent(from: depth, at: tag))
       case .partial(let tag, let blocks):
@@ -75,21 +79,27 @@ struct MustacheRenderer {
   private mutating func descent(from depth: Int, at tag: MustacheNode.Tag) throws -> Int {
     guard depth < Limits.nesting else { throw Limits.tooDeep(at: tag.location) }
     steps += 1 + depth / 8 + overrides.count / 8
-    guard steps <= Self.stepLimit else {
-      throw Finding(
-        .limitExceeded, "this template takes more than the limit of \(Self.stepLimit) steps", at: tag.location)
-    }
+    try checkSteps(at: tag)
     return depth + 1
+  }
+
+  private func checkSteps(at tag: MustacheNode.Tag) throws {
+    guard steps + scope.work > Self.stepLimit else { return }
+    throw Finding(
+      .limitExceeded, "this template takes more than the limit of \(Self.stepLimit) steps", at: tag.location)
   }
 
   private mutating func render(
     section tag: MustacheNode.Tag, isInverted: Bool, _ content: [MustacheNode], margin: Margin, depth: Int
   ) throws {
-    let value = scope.value(named: tag.name, isSection: true)
-    let items = value.map { $0.items ?? ($0.isNull || $0.boolean == false ? [] : [$0]) } ?? []
-    guard !isInverted else { return items.isEmpty ? try render(content, margin: margin, depth: depth) : () }
-    for (index, item) in items.enumerated() {
-      scope.frames.append(TemplateScope.Frame(value: item, place: value?.items == nil ? nil : (index, items.count)))
+    let frames = scope.frames(ofSection: tag.name)
+    if frames.isEmpty, scope.isUndeclaredVariable(tag.name), unknowns.count < 100 {
+      unknowns.append(.section(tag, isInverted: isInverted, content))
+    }
+    steps += frames.count
+    guard !isInverted else { return frames.isEmpty ? try render(content, margin: margin, depth: depth) : () }
+    for frame in frames {
+      scope.frames.append(frame)
       defer { scope.frames.removeLast() }
       try render(content, margin: margin, depth: descent(from: depth - 1, at: tag))
     }

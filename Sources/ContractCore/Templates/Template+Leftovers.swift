@@ -19,7 +19,8 @@ extension Template {
         !scope.followsVoodoo || steps[0] == "variables",
         let reason = reason(forMissing: steps, isWholeValue: tag.isWholeValue)
       else { return nil }
-      return Finding(.unknownPlaceholder, "{{\(tag.name)}} \(fate), since \(reason)", at: tag.location).naming(tag.name)
+      let outcome = tag.isSection ? "the section \(tag.name) never varies" : "{{\(tag.name)}} \(fate)"
+      return Finding(.unknownPlaceholder, "\(outcome), since \(reason)", at: tag.location).naming(tag.name)
     }
   }
 

@@ -11,6 +11,7 @@ package struct Template {
     let name: String
     let location: Location
     var isPartial = false
+    var isSection = false
     /// Whether it is all of a JSON string.
     let isWholeValue: Bool
   }
@@ -144,6 +145,8 @@ package struct Template {
           Leftover(name: tag.name, location: tag.location, isWholeValue: Self.isWholeValue(tag.location)))
       case .partial(let tag, _):
         leftovers.append(Leftover(name: tag.name, location: tag.location, isPartial: true, isWholeValue: false))
+      case .section(let tag, _, _):
+        leftovers.append(Leftover(name: tag.name, location: tag.location, isSection: true, isWholeValue: false))
       default: break
       }
     }

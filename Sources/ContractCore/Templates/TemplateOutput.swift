@@ -40,7 +40,7 @@ struct TemplateOutput {
       switch pieces[index] {
       case .text(let text):
         scan(text.bytes)
-        guard let (tag, rest) = loneTag(after: text, in: pieces[(index + 1)...]),
+        guard format == .json, let (tag, rest) = loneTag(after: text, in: pieces[(index + 1)...]),
           let value = try Self.value(of: pieces[index + 1])
         else {
           try splice.copy(text)
@@ -53,7 +53,7 @@ struct TemplateOutput {
         pieces[index + 2] = .text(rest)
       case .value(let value, let tag, let isEscaped):
         try splice.insert(spelling(of: value, isEscaped: isEscaped), replacing: tag)
-      case .partial(let inner, let tag) where isInString:
+      case .partial(let inner, let tag) where isInString && format == .json:
         try splice.insert(
           spelling(of: Value(Self.text(of: inner, in: base, as: .plain).bytes.text), isEscaped: true), replacing: tag)
       case .partial(let inner, _):
@@ -63,7 +63,7 @@ struct TemplateOutput {
   }
 
   private mutating func scan(_ text: ArraySlice<UInt8>) {
-    guard format == .json else { return }
+    guard format != .plain else { return }
     endsWithOpeningQuote = false
     for byte in text {
       if byte == "\"", !isAfterBackslash { isInString.toggle() }
@@ -93,6 +93,7 @@ struct TemplateOutput {
     case .json:
       return isInString ? Array(Value(value.insertedText).jsonBytes().dropFirst().dropLast()) : value.jsonBytes()
     case .textual:
+      if value.variable != nil, !isInString { return value.jsonBytes() }
       let fraction = value.number.flatMap { $0.contains(".") ? Double($0)?.description : nil }
       let text = Array((value.isNull ? "" : fraction ?? value.insertedText).utf8)
       return isEscaped ? text.flatMap { Self.entities[$0] ?? [$0] } : text
@@ -116,6 +117,6 @@ extension Value {
   /// How it reads among other text.
   var insertedText: String {
     if case .enumValue(let name) = kind { return name.description }
-    return string ?? variable.map { "{{variables.\($0)}}" } ?? json
+    return string ?? (variable == nil ? json : Hole.text)
   }
 }

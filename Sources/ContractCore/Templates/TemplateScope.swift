@@ -16,6 +16,10 @@ struct TemplateScope {
   private(set) var dependsOnRequest = false
   /// Whether a value was unknown, and so stands in the result as a variable.
   private(set) var hasStandIns = false
+  /// Whether a request may enter a section that the rehearsal has skipped, or the reverse.
+  private(set) var hasOpenSections = false
+  /// How many values transforms have gone through.
+  private(set) var work = 0
 
   init(data: Value, prompt: Prompt, followsVoodoo: Bool) {
     self.data = data
@@ -29,13 +33,55 @@ struct TemplateScope {
     return root == "variables" || name.hasPrefix("cache.") || value(named: root) != nil
   }
 
+  func isUndeclaredVariable(_ name: String) -> Bool {
+    let steps = name.split(separator: ".")
+    guard steps.count > 1, steps[0] == "variables", data[spelled: "variables"] == nil else { return false }
+    return prompt.operation?.definition.variables.contains { $0.name.isSpelled(String(steps[1])) } == false
+  }
+
+  /// What a section is rendered for. One that only a request can decide is entered once, or else skipped.
+  mutating func frames(ofSection name: String) -> [Frame] {
+    var value = value(named: name, isSection: true)
+    if prompt.hasStandIns, let entered = standIn(forSection: name, value: value) {
+      hasOpenSections = true
+      guard prompt.rehearsal != .skippingOpenSections else { return [] }
+      guard entered.variable == nil else { return [Frame(value: entered, place: (0, 1))] }
+      value = entered
+    }
+    guard let value, !value.isNull, value.boolean != false else { return [] }
+    guard let items = value.items else { return [Frame(value: value, place: nil)] }
+    return items.enumerated().map { Frame(value: $1, place: ($0, items.count)) }
+  }
+
+  private func standIn(forSection name: String, value: Value?) -> Value? {
+    guard let value else {
+      // With nothing else that could give the name, it is the cache's.
+      let isCaches = frames.isEmpty && data.members?.isEmpty != false && !name.hasPrefix("variables.")
+      return isCaches && Self.call(in: name) == nil ? Value(.variable(Name(name))) : nil
+    }
+    if value.variable != nil { return value }
+    let declared = prompt.operation?.definition.variables.first { name == "variables.\($0.name)" }
+    guard let declared, prompt.contract.variables[declared.name] == nil else { return nil }
+    return value.boolean != nil ? Value(.boolean(true)) : !declared.type.isNonNull || declared.type.isList ? value : nil
+  }
+
+  /// In Voodoo's dialect, the cache may have any name by the time of a request.
+  mutating func textOfUnknownName() -> Value? {
+    guard prompt.hasStandIns, frames.isEmpty else { return nil }
+    dependsOnRequest = true
+    return Value(Hole.text)
+  }
+
   mutating func value(named name: String, isSection: Bool = false) -> Value? {
     if !followsVoodoo, frames.isEmpty, let value = data[spelled: name] { return value }
     if let (transform, argument) = Self.call(in: name) {
       guard !argument.isEmpty else {
         return frames.last { $0.place != nil }?.place.flatMap { Transform.apply(transform, toItemAt: $0) }
       }
-      return value(named: argument).flatMap { $0.variable == nil ? Transform.apply(transform, to: $0) : $0 }
+      guard let value = value(named: argument) else { return nil }
+      work += (value.items?.count ?? value.members?.count ?? 0) + (value.string?.utf8.count ?? 0) / 8
+      return value.variable == nil
+        ? Transform.apply(transform, to: value) : Transform.apply(transform, toStandIn: value)
     }
     guard name != "." else { return frames.last?.value ?? (followsVoodoo ? data : nil) }
     var steps = name.split(separator: ".").map(String.init)[...]

@@ -23,6 +23,15 @@ enum Transform {
     return name == "sorted" ? Value(entries) : apply(name, toList: entries)
   }
 
+  /// Of what isn't known, only the kind of the result may be.
+  static func apply(_ name: String, toStandIn standIn: Value) -> Value {
+    switch name {
+    case "capitalized", "lowercased", "uppercased": Value(Hole.text)
+    case "count", "plusone", "minusone": Value(1)
+    default: standIn
+    }
+  }
+
   private static func flag(_ holds: Bool) -> Value { Value(.boolean(holds)) }
 
   private static func apply(_ name: String, toText text: String) -> Value? {

@@ -17,6 +17,27 @@ extension Source {
     }
   }
 
+  /// A tree of this source as JSON text, whose positions lead back to the innermost value that holds them.
+  package func json(of tree: Value) -> Source {
+    let bytes = tree.jsonBytes()
+    let parsed = Once<Value?>()
+    return Source(path: path, bytes: bytes) { span in
+      var written = tree
+      var printed = parsed.get { try? JSONParser.parse(Source(path: "", bytes: bytes)).root }
+      while let children = printed?.children, case let index = children.partitionPoint({ $0.span.end > span.start }),
+        index < children.count
+      {
+        if let member = written.members?[index], span.start < children[index].span.start {
+          return self[span.start == printed?.span.start ? written.span : member.keySpan]
+        }
+        guard span.start >= children[index].span.start else { break }
+        written = written.children[index]
+        printed = children[index]
+      }
+      return self[written.span]
+    }
+  }
+
   /// For each byte of `text`, and for its end, the offset where it is written.
   ///
   /// Every style of scalar keeps the order of what isn't white space, so those bytes pair off, but for escapes.
@@ -63,4 +84,8 @@ extension Source {
     let isPair = raw[offset + 2].hexValue == 0xD && (raw[offset + 3].hexValue ?? 0) >= 8
     return raw[offset + 1] == "x" ? 4 : raw[offset + 1] == "u" ? (isPair ? 12 : 6) : raw[offset + 1] == "U" ? 10 : 2
   }
+}
+
+extension Value {
+  fileprivate var children: [Value] { items ?? members?.map(\.value) ?? [] }
 }
