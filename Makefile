@@ -42,7 +42,7 @@ install: release
 	install -d "$(DESTDIR)$(PREFIX)/bin"
 	install -m 755 .build/release/contracts "$(DESTDIR)$(PREFIX)/bin/contracts"
 
-# make bench [SCHEMA=path] [BENCH="speed stages server memory subscriptions scaling limits library sources pairing"]
+# make bench [SCHEMA=path] [BENCH="speed cores stages server memory subscriptions scaling growth limits library sources pairing"]
 bench: release $(TOOLS)
 	@Scripts/require graphql-js time wrk
 	$(PYTHON) Benchmarks/bench.py $(if $(SCHEMA),--schema "$(SCHEMA)") $(BENCH)

@@ -3,10 +3,13 @@
 
 import argparse
 import json
+import os
+import shutil
 import statistics
 from collections.abc import Callable
 from pathlib import Path
 
+import growth
 import limits
 import pairing
 import server
@@ -31,6 +34,13 @@ def speed(schema: Path) -> None:
             f"{peer.megabytes:.0f} MB)"
         )
         print("  " + ", ".join(f"{name} {value:.0f} ms" for name, value in timings(ours.output).items()))
+
+
+def cores(schema: Path) -> None:
+    command = verify(schema, suites.workload(schema, 10_000))
+    first, second = sorted(os.sched_getaffinity(0))[:2]
+    one, two = medians([["taskset", "-c", chosen, *command] for chosen in (f"{first}", f"{first},{second}")], 7)
+    print(f"10,000 contracts: two cores are {one.seconds / two.seconds:.2f}x as fast as one ({one.seconds:.2f} s)")
 
 
 def stages(schema: Path) -> None:
@@ -61,8 +71,9 @@ def scaling(schema: Path) -> None:
 
 def large_inputs(_: Path) -> None:
     folder = WORK / "limits"
-    (folder / "contracts").mkdir(parents=True, exist_ok=True)
     for name, files in limits.projects():
+        shutil.rmtree(folder, ignore_errors=True)
+        (folder / "contracts").mkdir(parents=True)
         for path, text in files.items():
             (folder / path).write_text(text)
         result = run([CONTRACTS, "verify"], cwd=folder, statuses=(0, 1))
@@ -76,11 +87,13 @@ def library(schema: Path) -> None:
 
 PARTS: dict[str, Callable[[Path], None]] = {
     "speed": speed,
+    "cores": cores,
     "stages": stages,
     "server": server.throughput,
     "memory": server.memory,
     "subscriptions": server.subscriptions,
     "scaling": scaling,
+    "growth": growth.growth,
     "limits": large_inputs,
     "library": library,
     "sources": sources.against_grep,
@@ -90,11 +103,11 @@ PARTS: dict[str, Callable[[Path], None]] = {
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--schema", type=Path, help="SDL; the default is a generated one")
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; default: the first five")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; default: the first six")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(PARTS):
         parser.error(f"unknown part: {', '.join(unknown)}")
     WORK.mkdir(parents=True, exist_ok=True)
     chosen = arguments.schema.resolve() if arguments.schema else suites.generated_schema()
-    for part in arguments.parts or list(PARTS)[:5]:
+    for part in arguments.parts or list(PARTS)[:6]:
         PARTS[part](chosen)

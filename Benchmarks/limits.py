@@ -46,5 +46,10 @@ def projects() -> Iterator[tuple[str, dict[str, str]]]:
     yield "a 60 MB body", project(plain, json.dumps({"any": [{"id": n, "text": "x" * 30} for n in range(1_050_000)]}))
     yield "a 65 MB body", project(plain, " " * (65 << 20))
     yield "100,000 levels of YAML", project(plain, "{}", contract="[" * 100_000)
+    doubling = {f"contracts/i{n}.yaml": f"[i{n + 1}.yaml, i{n + 1}.yaml]" for n in range(30)}
+    yield "includes that double, 30 levels", project(plain, "{}") | doubling | {"contracts/i30.yaml": CONTRACT}
+    sections = "{{#a}}" * 40 + "{{/a}}" * 40
+    template = f"http: {{ api: get /a }}\nresponse: {{ body: {{ text: '{sections}', templateData: {{ a: [1, 2] }} }} }}"
+    yield "sections that double, 40 levels", project(plain, "{}", contract=template)
     anchors = "".join(f"x-{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 60))
     yield "aliases that double, 60 levels", project(plain, "{}", contract="x-0: &a0 a\n" + anchors)

@@ -6,16 +6,19 @@ enum HTMLAssets {
   static let script = """
     const filter = document.getElementById("filter");
     for (const section of document.querySelectorAll("section")) {
-      const rows = [...section.querySelectorAll(".row")], more = section.querySelector("button");
-      let texts, limit = \(pageSize);
+      const list = section.querySelector(".rows"), more = section.querySelector("button"), first = [...list.children];
+      let rows, limit = \(pageSize);
+      const text = (html) => html.replace(/<[^>]*>/g, "").replace(/&#([0-9]+);/g, (_, code) => String.fromCharCode(code));
+      const element = (row) => (row.element ??= document.createRange().createContextualFragment(row.html).firstChild);
       const show = () => {
         const words = filter.value.toLowerCase().split(" ").filter(Boolean);
-        texts ??= rows.map((row) => row.textContent.toLowerCase());
-        let count = 0;
-        rows.forEach((row, index) => {
-          const hidden = !words.every((word) => texts[index].includes(word)) || ++count > limit;
-          if (row.hidden !== hidden) row.hidden = hidden;
-        });
+        rows ??= [
+          ...first.map((element) => ({ element, text: element.textContent.toLowerCase() })),
+          ...section.querySelector("script").text.split("\\n").filter(Boolean).map((html) => ({ html, text: text(html).toLowerCase() })),
+        ];
+        const found = rows.filter((row) => words.every((word) => row.text.includes(word))), count = found.length;
+        list.replaceChildren();
+        for (const row of found.slice(0, limit)) list.append(element(row));
         section.querySelector("small").textContent = words.length ? count + " of " + rows.length : count;
         more.hidden = count <= limit;
       };

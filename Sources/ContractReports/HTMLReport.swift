@@ -45,10 +45,12 @@ package enum HTMLReport {
 
   private static func section(_ title: String, intro: String? = nil, _ rows: [String]) -> String {
     guard !rows.isEmpty else { return "" }
-    // Rows past the first screens start hidden, which keeps a page of 10,000 quick to lay out.
+    // A browser is slow to build many elements, even hidden ones, so the later rows are text, one a line, until shown.
     let limit = HTMLAssets.pageSize
+    let lines = rows.map { "<div class=\"row\">\($0)</div>\n" }
     return "<section><h2>\(title) <small>\(rows.count)</small></h2>" + (intro.map { "<p>\(escaped($0))</p>" } ?? "")
-      + rows.enumerated().map { "<div class=\"row\"\($0 < limit ? "" : " hidden")>\($1)</div>\n" }.joined()
+      + "<div class=\"rows\">\(lines.prefix(limit).joined())</div>"
+      + "<script type=\"text/plain\">\(lines.dropFirst(limit).joined())</script>"
       + "<button\(rows.count > limit ? "" : " hidden")>Show more</button></section>\n"
   }
 

@@ -13,9 +13,10 @@ package enum JUnitReport {
   package static func bytes(for verification: Verification) throws -> [UInt8] {
     var (suites, positions) = ([[CaseResult]](), [String: Int]())
     for result in verification.cases {
-      let position = positions[result.suite] ?? suites.count
+      let suite = result.suite
+      let position = positions[suite] ?? suites.count
       if position == suites.count {
-        positions[result.suite] = position
+        positions[suite] = position
         suites.append([])
       }
       suites[position].append(result)

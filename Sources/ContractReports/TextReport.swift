@@ -98,9 +98,9 @@ extension Verification {
 
   /// How much was checked, and against what.
   var scope: String {
-    let contracts = cases.filter { $0.kind == .contract }
-    let projects = Set(cases.map(\.project)).count
-    let levels = CheckLevel.allCases.map { level in (level, contracts.count { $0.checkedAgainst == level }) }.filter {
+    let contracts = cases.indices.filter { cases[$0].kind == .contract }.map { cases[$0].checkedAgainst }
+    let projects = Set(cases.indices.lazy.map { cases[$0].project }).count
+    let levels = CheckLevel.allCases.map { level in (level, contracts.count { $0 == level }) }.filter {
       $0.1 > 0
     }
     let detail = levels.map {

@@ -9,16 +9,28 @@ struct RunningCase: Sendable {
   /// Whether it names an operation in a project that has none.
   var lacksOperations = false
   var hidesObjects = false
-  var live: (request: Provider.Request, location: Location)?
+  var live: LiveRequest?
   var trials: [Coverage.Trial] = []
   var operation: ResolvedOperation?
+}
+
+/// What a case will send to the provider. Few have one, so it takes no room in the others.
+final class LiveRequest: Sendable {
+  let request: Provider.Request
+  let location: Location
+
+  init(_ request: Provider.Request, at location: Location) {
+    self.request = request
+    self.location = location
+  }
 }
 
 /// Turns contracts and operations into cases: each is checked, sent on its replay, and compared with the drift.
 struct CaseRunner: Sendable {
   /// The cases of this run, and how many there are in all shards.
   struct Share: Sendable {
-    let cases: [RunningCase]
+    /// In runs, as they were checked.
+    let cases: [[RunningCase]]
     let total: Int
   }
 
@@ -51,12 +63,10 @@ struct CaseRunner: Sendable {
   func runContracts(first: Int) -> Share {
     let firsts = options.shard == nil ? [:] : firstOrdinals(from: first)
     let done = Locked(0)
-    // A few files bring too few replays to keep the session's queue busy.
-    let width = workspace.contracts.fileCount > 16 ? Concurrency.widthBesideQueue : nil
-    let files = workspace.contracts.map(in: .project(project), width: width) { file in
+    let files = workspace.contracts.map(in: .project(project)) { file in
       let work = work(in: file, first: firsts[file.path] ?? 0)
       let share = Share(
-        cases: work.concurrentMap(width: work.count > 256 ? Concurrency.widthBesideQueue : 1, run),
+        cases: [work.concurrentMap(width: work.count > 256 ? nil : 1, run)],
         total: file.caseCount)
       done.withLock { done in
         done += 1
@@ -127,7 +137,7 @@ struct CaseRunner: Sendable {
       if options.takesTurn(at: ordinal) { work.append(.file(path: path, faults: faults)) }
       ordinal += 1
     }
-    return Share(cases: work.chunks(of: 32).concurrentMap { $0.map(run) }.flatMap { $0 }, total: ordinal - first)
+    return Share(cases: work.chunks(of: 32).concurrentMap { $0.map(run) }, total: ordinal - first)
   }
 
   // MARK: Checking
@@ -172,7 +182,7 @@ struct CaseRunner: Sendable {
     running.result.findings = running.result.findings.reworded { $0 = $0.resolved }
     if let provider, checked.skipReason == nil {
       switch provider.request(for: checked) {
-      case .success(let request): running.live = (request, entry.location)
+      case .success(let request): running.live = LiveRequest(request, at: entry.location)
       case .failure(let objection): running.result.skipReason = "checked, but not sent to the provider: \(objection)"
       }
     }
@@ -190,19 +200,19 @@ struct CaseRunner: Sendable {
     return RunningCase(result: result, operation: app.role == .app ? app.operation : nil)
   }
 
-  /// Adds what the case's replay found, and what the live server answers.
-  func finish(_ running: RunningCase, replayFailures: [Replayer.Ticket: Finding]) -> RunningCase {
+  /// A selector that no server would accept may not even match itself, and fails the case already.
+  func add(replayFailure failure: Finding, to running: inout RunningCase) {
+    let judged = project.rules.judge([failure])
+    if running.hasValidSelector { running.result.findings += judged } else { running.result.hidden += judged }
+  }
+
+  /// The case, with what the live server answers.
+  func sentToProvider(_ running: RunningCase) -> RunningCase {
+    guard let live = running.live, let provider else { return running }
     var running = running
-    if let failure = running.replay.flatMap({ replayFailures[$0] }) {
-      // A selector that no server would accept may not even match itself, and fails the case already.
-      let judged = project.rules.judge([failure])
-      if running.hasValidSelector { running.result.findings += judged } else { running.result.hidden += judged }
-    }
-    if let (request, location) = running.live, let provider {
-      let stopwatch = Stopwatch()
-      running.result.findings += provider.send(request, blaming: location).findings
-      running.result.seconds += stopwatch.seconds
-    }
+    let stopwatch = Stopwatch()
+    running.result.findings += provider.send(live.request, blaming: live.location).findings
+    running.result.seconds += stopwatch.seconds
     return running
   }
 }

@@ -18,6 +18,7 @@ struct ProjectRun {
   init(_ workspace: Workspace, options: VerifyOptions, replayer: Replayer) throws {
     let timings = options.timings
     let project = workspace.project
+    project.makeImmortal()
     schemaFaults = Background(inParallel: !Concurrency.isSerial) {
       timings.measure(.validateSchema, workspace.builtSchema.tolerableFaults)
     }
@@ -32,9 +33,8 @@ struct ProjectRun {
   /// Shards take turns across projects, so `ordinal` is the number of the next case of the whole run.
   mutating func checkContracts(from ordinal: inout Int) {
     let share = options.timings.measure(.checkContracts) { runner.runContracts(first: ordinal) }
-    cases += share.cases
     contractCount = share.total
-    ordinal += share.total
+    add(share, advancing: &ordinal)
   }
 
   mutating func checkOperations(from ordinal: inout Int) throws {
@@ -46,7 +46,13 @@ struct ProjectRun {
       doubts.append(Finding(.emptyPath, message, at: .line(1, of: project.configuration.path ?? name)))
     }
     let share = options.timings.measure(.validateOperations) { runner.runOperations(first: ordinal, doubts: doubts) }
-    cases += share.cases
+    add(share, advancing: &ordinal)
+  }
+
+  private mutating func add(_ share: CaseRunner.Share, advancing ordinal: inout Int) {
+    cases.reserveCapacity(
+      share.cases.reduce(cases.count + (cases.isEmpty ? project.catalog.operations.count : 0)) { $0 + $1.count })
+    for run in share.cases { cases += run }
     ordinal += share.total
   }
 
@@ -84,16 +90,20 @@ struct ProjectRun {
 
   /// Adds what the replays found, and asks the live server if there is one.
   mutating func finish(replayFailures: [Replayer.Ticket: Finding]) {
-    cases = cases.concurrentMap(width: runner.provider == nil ? 1 : Provider.concurrency) { [runner] in
-      runner.finish($0, replayFailures: replayFailures)
+    for index in cases.indices {
+      if let failure = cases[index].replay.flatMap({ replayFailures[$0] }) {
+        runner.add(replayFailure: failure, to: &cases[index])
+      }
     }
+    guard runner.provider != nil else { return }
+    cases = cases.concurrentMap(width: Provider.concurrency) { [runner] in runner.sentToProvider($0) }
   }
 
   /// The schema's changes, each with the cases that it touches.
   var changes: [ChangeImpact] {
     var changes = runner.drift?.changes.map(ChangeImpact.init) ?? []
     for index in changes.indices { changes[index].project = workspace.name }
-    for result in cases.lazy.map(\.result) {
+    for result in cases.lazy.map(\.result) where !changes.isEmpty {
       for index in result.changes { changes[index].affects.append(result.name) }
     }
     return changes

@@ -73,8 +73,8 @@ package struct Verification: Sendable {
     didRun = false
   }
 
-  package func count(_ status: CaseResult.Status) -> Int { cases.count { $0.status == status } }
-  package var warningCount: Int { cases.reduce(0) { $0 + $1.findings.count { !$0.isError } } }
+  package func count(_ status: CaseResult.Status) -> Int { cases.indices.count { cases[$0].status == status } }
+  package var warningCount: Int { cases.indices.reduce(0) { $0 + cases[$1].findings.count { !$0.isError } } }
 }
 
 extension Finding {

@@ -83,10 +83,11 @@ package struct Verifier {
 
   /// Each project that shares a file reports what couldn't be read of it, and that is said once.
   private static func cases(of runs: [ProjectRun]) -> [CaseResult] {
+    guard runs.count > 1 else { return runs[0].cases.map(\.result) }
     var said: Set<[String]> = []
     return runs.flatMap { run in
       run.cases.map(\.result).filter { result in
-        guard runs.count > 1, result.kind == .file,
+        guard result.kind == .file,
           !result.findings.contains(where: { Baseline.mayExcuse($0, in: result) })
         else { return true }
         return said.insert([result.file] + result.findings.map { "\($0.severity) \($0.message)" }).inserted

@@ -12,12 +12,12 @@
     private static let label = "_callCompletionHandlerInline"
     private static let offset = Once<Int?>()
 
-    /// Has the task complete on its session's delegate queue. It must be called on the work queue, and returns whether
+    /// Has the task complete on the work queue, or else on its session's delegate queue. It must be called on the work queue, and returns whether
     /// Foundation is as this expects.
     @discardableResult
-    package static func turnOff(for task: URLSessionTask) -> Bool {
+    package static func set(_ isInline: Bool, for task: URLSessionTask) -> Bool {
       guard let offset = offset.get({ locate(in: task) }) else { return false }
-      flag(of: task, at: offset).pointee = 0
+      flag(of: task, at: offset).pointee = isInline ? 1 : 0
       return true
     }
 

@@ -13,7 +13,10 @@ import GraphQLSyntax
       return "on Linux, a stub can't answer download or WebSocket tasks; use a data task"
     }
 
-    static func prepare(_ task: URLSessionTask?) { if let task { InlineCompletion.turnOff(for: task) } }
+    /// A task that nobody will cancel can complete on the work queue, which saves waking another thread.
+    static func prepare(_ task: URLSessionTask?, mayBeCancelled: Bool) {
+      if let task { InlineCompletion.set(!mayBeCancelled, for: task) }
+    }
 
     /// Where the task's session keeps cookies. It sends them by itself, but stores none from a custom protocol.
     static func cookieStorage(of task: URLSessionTask?, else fallback: () -> HTTPCookieStorage?) -> HTTPCookieStorage? {
@@ -116,7 +119,7 @@ import GraphQLSyntax
   /// Apple's loading system needs little help. None of this has been run on an Apple platform.
   package enum Platform {
     static func refusal(of task: URLSessionTask?) -> String? { nil }
-    static func prepare(_ task: URLSessionTask?) {}
+    static func prepare(_ task: URLSessionTask?, mayBeCancelled: Bool) {}
     static func takesParts(_ task: URLSessionTask?) -> Bool { true }
     /// A task doesn't say whose it is, so this is the storage that the stub gives its configurations.
     static func cookieStorage(of task: URLSessionTask?, else fallback: () -> HTTPCookieStorage?) -> HTTPCookieStorage? {

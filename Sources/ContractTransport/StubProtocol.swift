@@ -8,7 +8,7 @@ import GraphQLSyntax
 
 /// What stands behind a session: the one engine of a stub, or an engine for each of `verify`'s replays.
 package protocol EngineSource: AnyObject, Sendable {
-  /// Whether the session may add headers or a body that a request lacks, which is slow to find out.
+  /// Whether the session may add headers or a body that a request lacks, which is slow to find out, or cancel one.
   var hasUnknownSession: Bool { get }
 
   /// It runs on a queue that every session shares, so it must not wait.
@@ -74,8 +74,9 @@ class StubProtocol: URLProtocol {
   }
 
   private func response() -> Engine.Response {
-    Platform.prepare(task)
-    guard let source = ProtocolSlots.source(for: Self.self), let engine = source.engine(for: task) else {
+    let source = ProtocolSlots.source(for: Self.self)
+    Platform.prepare(task, mayBeCancelled: source?.hasUnknownSession != false)
+    guard let source, let engine = source.engine(for: task) else {
       let gone = "the ContractStub of this session no longer exists; keep a reference to it until the test ends"
       return .now(.failure(.unsupportedURL, gone))
     }

@@ -145,7 +145,7 @@ struct PlatformTests {
     }
 
     @Test func foundationStillHasTheFlagThatCausesItsDeadlock() throws {
-      #expect(InlineCompletion.turnOff(for: try ContractStub().session.dataTask(with: Fixture.endpoint)))
+      #expect(InlineCompletion.set(false, for: try ContractStub().session.dataTask(with: Fixture.endpoint)))
     }
   #endif
 

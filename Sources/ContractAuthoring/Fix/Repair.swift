@@ -83,8 +83,11 @@ package struct Repair {
   /// Makes the edits that don't overlap; the others come up again in the next pass. Returns whether there were any.
   private mutating func apply(_ mends: [Mend], to file: Files.Identity) throws -> Bool {
     var swift = SwiftEditor()
+    let lines = LineBreaks()
     let edits = mends.compactMap { mend in
-      (mend.notation.isSwift ? swift.edit(for: mend) : TextEditor.edit(for: mend)).map { (mend: mend, edit: $0) }
+      (mend.notation.isSwift ? swift.edit(for: mend) : TextEditor.edit(for: mend, lines: lines)).map {
+        (mend: mend, edit: $0)
+      }
     }
     .filter { !$0.mend.location.resolved.source.bytes[$0.edit.range].elementsEqual($0.edit.text.utf8) }
     .sorted { ($0.edit.range.lowerBound, $0.edit.range.count) < ($1.edit.range.lowerBound, $1.edit.range.count) }

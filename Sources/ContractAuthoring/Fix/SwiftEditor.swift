@@ -5,13 +5,18 @@ import GraphQLSyntax
 struct SwiftEditor {
   /// Those of each file that has been edited.
   private var strings: [Location: [SwiftString]] = [:]
+  /// Each string's value, as a file of its own.
+  private var values: [Location: Source] = [:]
+  private let lines = LineBreaks()
 
   /// Nil if the edit would take out a hole, or doesn't lie in one literal.
   mutating func edit(for mend: Mend) -> TextEdit? {
-    let value = Source(path: mend.source.path, bytes: mend.source.bytes)
+    let value = values[mend.source.start] ?? Source(path: mend.source.path, bytes: mend.source.bytes)
+    values[mend.source.start] = value
     let plain = Mend(
       action: mend.action, source: value, finding: mend.finding, notation: Mend.Notation(), isGuess: mend.isGuess)
-    guard let edit = TextEditor.edit(for: plain), !Hole.appears(in: Array(value.bytes[edit.range]) + edit.text.utf8)
+    guard let edit = TextEditor.edit(for: plain, lines: lines),
+      !Hole.appears(in: Array(value.bytes[edit.range]) + edit.text.utf8)
     else { return nil }
     func place(_ offset: Int) -> Location { mend.source[Span(offset, offset + 1)].resolved }
     let start = place(edit.range.lowerBound)

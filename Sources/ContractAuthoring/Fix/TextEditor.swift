@@ -13,11 +13,12 @@ struct TextEditor {
   private let mend: Mend
   private let file: Source
   private let bytes: [UInt8]
+  private let lines: LineBreaks
 
   /// Nil when the faulty text isn't written as such, as when a placeholder or a substitution stands for it.
-  static func edit(for mend: Mend) -> TextEdit? {
+  static func edit(for mend: Mend, lines: LineBreaks) -> TextEdit? {
     let file = mend.location.resolved.source
-    let editor = TextEditor(mend: mend, file: file, bytes: file.bytes)
+    let editor = TextEditor(mend: mend, file: file, bytes: file.bytes, lines: lines)
     switch mend.action {
     case .add(let key, let value, let object): return editor.add(key, value, to: object)
     case .drop(let member, let object): return editor.drop(member, from: object)
@@ -55,8 +56,8 @@ struct TextEditor {
   private func isFlow(_ value: Value) -> Bool {
     mend.source[value.span].bytes.first.map { $0 == "{" || $0 == "[" } ?? true
   }
-  private func lineStart(of offset: Int) -> Int { bytes[..<offset].lastIndex(where: \.isLineBreak).map { $0 + 1 } ?? 0 }
-  private func lineEnd(of offset: Int) -> Int { bytes[offset...].firstIndex(where: \.isLineBreak) ?? bytes.count }
+  private func lineStart(of offset: Int) -> Int { lines.last(before: offset, in: file).map { $0 + 1 } ?? 0 }
+  private func lineEnd(of offset: Int) -> Int { lines.first(from: offset, in: file) ?? bytes.count }
   private func contentEnd(before offset: Int) -> Int {
     bytes[..<offset].lastIndex { !$0.isWhitespace }.map { $0 + 1 } ?? 0
   }
@@ -71,7 +72,7 @@ struct TextEditor {
 
   private func newline(near offset: Int) -> String {
     guard
-      let end = bytes[..<offset].lastIndex(where: \.isLineBreak) ?? bytes[offset...].firstIndex(where: \.isLineBreak)
+      let end = lines.last(before: offset, in: file) ?? lines.first(from: offset, in: file)
     else { return "\n" }
     return bytes.has("\r\n".utf8, at: end - 1) || bytes.has("\r\n".utf8, at: end)
       ? "\r\n" : bytes[end] == "\r" ? "\r" : "\n"
@@ -98,9 +99,7 @@ struct TextEditor {
     guard let indentation, mend.notation.isJSON, value.members != nil || value.items != nil else {
       return escaped(value.json)
     }
-    let unit = bytes.split(maxSplits: 8, whereSeparator: \.isLineBreak).lazy.map { $0.prefix(while: \.isBlank) }.first {
-      !$0.isEmpty
-    }
+    let unit = lines.firstStarts(9, in: file).lazy.map { bytes[$0...].prefix(while: \.isBlank) }.first { !$0.isEmpty }
     return value.jsonBytes(indent: unit?.text ?? "  ").split(separator: UInt8(ascii: "\n")).map(\.text).joined(
       separator: newline(near: offset) + indentation)
   }

@@ -81,10 +81,18 @@ struct ContractTargets {
         + project.validator.validate(unused: unused) { selector.fragments[$0.name] ?? catalog.fragment(for: $0) })
 
     var nearest: NearMiss?
-    let matches = (contract.origin == .endpoint ? [] : catalog.candidates(for: selector)).filter {
-      selector.name != nil
-        || (!$0.operation.isLocal && !(contract.conditions.followsVoodoo && $0.operation.name != nil))
-    }.compactMap { match(selector, in: document, to: $0, &nearest) }
+    func search(byArguments: Bool) -> [Execution] {
+      (contract.origin == .endpoint ? [] : catalog.candidates(for: selector, byArguments: byArguments)).filter {
+        selector.name != nil
+          || (!$0.operation.isLocal && !(contract.conditions.followsVoodoo && $0.operation.name != nil))
+      }.compactMap { match(selector, in: document, to: $0, &nearest) }
+    }
+    var matches = search(byArguments: true)
+    if matches.isEmpty, selector.name == nil {
+      // The nearest may differ in an argument.
+      nearest = nil
+      matches = search(byArguments: false)
+    }
     let isNewOperation = validation.isWhole && selector.name.map { catalog.named($0).isEmpty } == true
     if matches.isEmpty, contract.origin != .endpoint, !catalog.operations.isEmpty, !isNewOperation, !findings.hasErrors
     {

@@ -5,7 +5,7 @@ import GraphQLTypes
 package final class Project: Sendable {
   package let schema: Schema
   package let catalog: OperationCatalog
-  package let configuration: Configuration
+  let shared: SharedConfiguration
   package let validator: OperationValidator
   package let bodyChecker: BodyChecker
   package let samples: SampleValues
@@ -13,12 +13,21 @@ package final class Project: Sendable {
   package init(schema: Schema, catalog: OperationCatalog, configuration: Configuration) {
     self.schema = schema
     self.catalog = catalog
-    self.configuration = configuration
+    shared = SharedConfiguration(configuration)
     validator = OperationValidator(schema: schema, dialect: configuration.dialect)
     bodyChecker = BodyChecker(schema: schema, dialect: configuration.dialect)
     samples = SampleValues(schema: schema, dialect: configuration.dialect)
   }
 
+  /// For a run that reads it on every core, and then ends.
+  package func makeImmortal() {
+    schema.makeImmortal()
+    Immortal.make(catalog)
+    Immortal.make(shared)
+    Immortal.make(self)
+  }
+
+  package var configuration: Configuration { shared.value }
   package var rules: Rules { configuration.rules }
 
   package func findings(of operation: AppOperation) -> JudgedFindings { rules.judge(validate(operation)) }

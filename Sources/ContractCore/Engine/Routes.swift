@@ -37,7 +37,7 @@ package struct Routes: Sendable {
 
   mutating func take(_ call: Call) -> Contract? {
     func route(by router: Router, from start: Int) -> Contract? {
-      router.route(call, scenario: scenario) { position in
+      router.route(call, scenario: scenario, sequenceStart: start) { position in
         let contract = router.contracts[position]
         return contract.conditions.times.map { position >= start && answers[contract] ?? 0 < $0 } ?? true
       }.map { router.contracts[$0] }

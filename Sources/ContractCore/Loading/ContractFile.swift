@@ -32,6 +32,9 @@ package struct ContractFile: Sendable {
   private var fileFaults: [Finding] = []
   private var hasChosenFault = false
   private var includes = 0
+  /// In a first reading, a file is included only once, and this has how many includes it came to.
+  private var abridged: [Files.Identity: Int]?
+  private var isShortOfRepeats = false
   private let catalog: OperationCatalog
   private var configuration = Configuration.detached
   private var origin = Contract.Origin.file
@@ -43,7 +46,7 @@ package struct ContractFile: Sendable {
     self.catalog = catalog
     self.configuration = configuration
     self.choice = choice
-    load(path, includedAt: nil, chain: Chain(isChosen: choice.isAll))
+    read { $0.load(path, includedAt: nil, chain: Chain(isChosen: choice.isAll)) }
   }
 
   package init(
@@ -55,7 +58,15 @@ package struct ContractFile: Sendable {
     path = source.path
     self.catalog = catalog
     let chain = Chain(isChosen: true)
-    do { try add(source, chain: chain) } catch { report(Finding(error), on: chain) }
+    read { file in do { try file.add(source, chain: chain) } catch { file.report(Finding(error), on: chain) } }
+  }
+
+  /// Files that include each other twice multiply, so the includes are counted before any is repeated.
+  private mutating func read(_ work: (inout ContractFile) -> Void) {
+    var first = self
+    first.abridged = [:]
+    work(&first)
+    if first.isShortOfRepeats, first.includes <= Limits.includes { work(&self) } else { self = first }
   }
 
   /// The replies that were found in a fixture or in a Swift file.
@@ -144,12 +155,13 @@ package struct ContractFile: Sendable {
     let entries = try FileScanner.survey([folder], suffixes: FileScanner.yamlSuffixes).entries.filter {
       !configuration.followsVoodoo || !$0.isUnreadByVoodoo
     }
-    let used = entries.flatMap { entry in
+    let named = entries.flatMap { entry in
       let items = ((try? YAMLParser.parse(configuration.reader.text(entry.path))) ?? []).flatMap { $0.items ?? [$0] }
       return (items.compactMap(\.string) + items.flatMap(ContractParser.bodyFiles)).compactMap {
         Files.status(Body.locate($0, near: entry.path))?.identity
       }
     }
+    let used = Set(named)
     let standalone = entries.filter { !used.contains($0.status.identity) }
     // Files that only include each other must still be reported.
     return (standalone.isEmpty ? entries : standalone).map(\.path)
@@ -172,7 +184,8 @@ package struct ContractFile: Sendable {
     let chain = Chain(
       files: outer.files + [(place.source.path, Files.status(place.source.path)?.identity)],
       isChosen: outer.isChosen || choice.includes(identity))
-    includes += 1
+    let repeated = identity.flatMap { abridged?[$0] }
+    includes += repeated ?? 1
     if let identity, let start = chain.files.firstIndex(where: { $0.identity == identity }) {
       hasCycle = true
       let route = (chain.files[start...].map(\.path) + [path]).joined(separator: " includes ")
@@ -182,8 +195,12 @@ package struct ContractFile: Sendable {
       guard !fileFaults.contains(where: { $0.code == .limitExceeded }) else { return }
       let message = "includes go past the limit of \(Limits.includeDepth) levels or \(Limits.includes) files"
       report(Finding(.limitExceeded, message, at: place), on: chain)
+    } else if repeated != nil {
+      isShortOfRepeats = true
     } else {
+      let before = includes
       load(path, includedAt: place, chain: chain)
+      if let identity { abridged?[identity] = includes - before + 1 }
     }
   }
 }

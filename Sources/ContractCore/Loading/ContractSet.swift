@@ -33,11 +33,11 @@ package struct ContractSet: Sendable {
   /// Files that others include or use as bodies are left out, and so, unless `includingUnchosen`, are those that have
   /// no case of this run.
   package func map<Output: Sendable>(
-    in setting: Setting, includingUnchosen: Bool = false, width: Int? = nil,
+    in setting: Setting, includingUnchosen: Bool = false,
     _ transform: @escaping @Sendable (ContractFile) -> Output
   ) -> [Output] {
     let hasFixtures = !files.fixtures.isEmpty
-    let loaded = files.contracts.concurrentMap(width: width) { [choice, shared] entry in
+    let loaded = files.contracts.concurrentMap { [choice, shared] entry in
       var file = ContractFile(
         path: entry.path, catalog: setting.catalog, configuration: setting.configuration,
         choice: choice.includes(entry.status.identity) ? .all : choice)
@@ -54,7 +54,7 @@ package struct ContractSet: Sendable {
     let used = Set(hasFixtures ? loaded.flatMap { $0.bodyFiles + $0.references } : [])
     return outputs
       + replyFiles(without: used, of: project).filter { includingUnchosen || choice.includes($0.entry.status.identity) }
-      .concurrentMap(width: width) { transform(contracts(of: $0, in: project)) }
+      .concurrentMap { transform(contracts(of: $0, in: project)) }
   }
 
   /// A fixture, or a Swift file that has replies.

@@ -113,19 +113,3 @@ package struct Prompt: Sendable {
     }
   }
 }
-
-/// What contracts answer in: a project or, for a stub that has no schema, only a configuration.
-package enum Setting: Sendable {
-  case project(Project)
-  indirect case schemaless(Configuration)
-
-  package var project: Project? { if case .project(let project) = self { project } else { nil } }
-  package var catalog: OperationCatalog { project?.catalog ?? .empty }
-
-  package var configuration: Configuration {
-    switch self {
-    case .project(let project): project.configuration
-    case .schemaless(let configuration): configuration
-    }
-  }
-}

@@ -4,9 +4,9 @@ import GraphQLSyntax
 package enum GraphQLSelector: Sendable {
   case operations([NameUse])
   /// A subset of the request's operation, and the document that it was written in.
-  case query(ResolvedOperation, Document)
+  indirect case query(ResolvedOperation, Document)
   /// Each is a subset of an operation of the request's document, and one of those is run.
-  case queries([ResolvedOperation], Document)
+  indirect case queries([ResolvedOperation], Document)
 
   package init(names: [NameUse]) throws {
     if let bad = names.first(where: { !$0.name.isGraphQLName }) {

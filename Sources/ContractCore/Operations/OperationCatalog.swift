@@ -33,7 +33,8 @@ package final class OperationCatalog: Sendable {
   private let fragments: SharedFragments
   private let index = Once<SelectionIndex>()
   let pairingIndices = Once<PairingIndex.Both>()
-  private let hints = HintBudget()
+  private let operationHints = Hints()
+  private let fragmentHints = Hints()
 
   package static let empty = OperationCatalog([])
 
@@ -43,7 +44,8 @@ package final class OperationCatalog: Sendable {
         !parsed.isTypeSystem || entry.isNamed
       } + sources.map { ($0.operations, $0.entry) }
     let fragments = SharedFragments(loaded.map(\.0))
-    self.init(loaded.map { File($0, identity: $1.status.identity, fragments: fragments) }, fragments, Selection())
+    let files = loaded.concurrentMap { File($0, identity: $1.status.identity, fragments: fragments) }
+    self.init(files, fragments, Selection())
   }
 
   private init(_ files: [File], _ fragments: SharedFragments, _ selection: Selection) {
@@ -82,11 +84,12 @@ package final class OperationCatalog: Sendable {
 
   package func fragment(for spread: FragmentSpread) -> FragmentDefinition? { fragments.candidates(for: spread).first }
 
-  /// The operations that a query selector might match.
-  func candidates(for selector: ResolvedOperation) -> [AppOperation] {
+  /// The operations that a query selector might match; or, unless `byArguments`, that have its fields.
+  func candidates(for selector: ResolvedOperation, byArguments: Bool) -> [AppOperation] {
     if let name = selector.name { return named(name) }
     guard operations.count > 16 else { return operations }
-    return index.get { SelectionIndex(operations.map(\.operation)) }.candidates(for: selector).map { operations[$0] }
+    return index.get { SelectionIndex(operations.map(\.operation)) }.candidates(for: selector, byArguments: byArguments)
+      .map { operations[$0] }
   }
 
   /// A file that couldn't be parsed, and in which `name` appears.
@@ -123,13 +126,13 @@ package final class OperationCatalog: Sendable {
     var finding = finding
     if let file = brokenFile(mentioning: name) {
       finding.message = "no fragment is named \(name), unless in \(file.path), which can't be read"
-    } else if let hint = hints.hint(for: name, among: fragments.names), !hint.isEmpty {
+    } else if case let hint = fragmentHints.hint(for: name, among: fragments.names), !hint.isEmpty {
       finding.message = "no fragment is named \(name)\(hint)"
     }
     return finding
   }
 
-  func hint(forOperation name: Name) -> String { hints.hint(for: name, among: names) ?? "" }
+  func hint(forOperation name: Name) -> String { operationHints.hint(for: name, among: names) }
 }
 
 extension OperationCatalog.File {
@@ -154,14 +157,20 @@ extension OperationCatalog.File {
   }
 }
 
-/// Keeps suggestions from making a large, wholly broken suite quadratic: once the budget is spent there are none.
-private struct HintBudget: Sendable {
+/// Suggestions among one list of names. A name that is like none may be compared with most, so once a budget is spent
+/// there are no more, which keeps a large, wholly broken suite from being quadratic.
+private struct Hints: Sendable {
+  private let index = Once<(SuggestionIndex, count: Int)>()
   private let remaining = Locked(1_000_000)
 
-  func hint(for name: Name, among candidates: @autoclosure () -> [Name]) -> String? {
-    guard remaining.withLock({ $0 > 0 }) else { return nil }
-    let candidates = candidates()
-    remaining.withLock { $0 -= candidates.count }
-    return Suggestions.hint(for: name, among: candidates)
+  func hint(for name: Name, among candidates: @autoclosure () -> [Name]) -> String {
+    guard remaining.withLock({ $0 > 0 }) else { return "" }
+    let (index, count) = index.get {
+      let names = candidates()
+      return (SuggestionIndex(names), names.count)
+    }
+    let hint = index.hint(for: name)
+    remaining.withLock { $0 -= hint.isEmpty ? count : min(count, 50) }
+    return hint
   }
 }

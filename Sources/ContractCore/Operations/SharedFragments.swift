@@ -8,6 +8,13 @@ struct SharedFragments: Sendable {
   private var bySource: [ObjectIdentifier: FragmentSet] = [:]
   private var kinds: [ObjectIdentifier: SourceKind] = [:]
   private var imports: [String: Set<String>] = [:]
+  private var crowds: [Name: Crowd] = [:]
+
+  /// The many definitions of one name.
+  private struct Crowd {
+    var beneath: [[Substring]: [FragmentDefinition]] = [:]
+    var kinds: Set<SourceKind?> = []
+  }
 
   init(_ files: [OperationFile]) {
     var files = files
@@ -37,6 +44,15 @@ struct SharedFragments: Sendable {
         files.append(OperationFile(path: path))
       }
     }
+    for (name, definitions) in byName where definitions.count > 2 {
+      var crowd = Crowd(kinds: Set(definitions.map(kind)))
+      for definition in definitions {
+        for folder in Self.folders(of: definition.location.source.path) {
+          crowd.beneath[folder, default: []].append(definition)
+        }
+      }
+      crowds[name] = crowd
+    }
   }
 
   var names: [Name] { Array(byName.keys) }
@@ -48,13 +64,40 @@ struct SharedFragments: Sendable {
     let source = spread.location.source
     if let own = bySource[ObjectIdentifier(source)]?[spread.name] { return [own] }
     let kind = kinds[ObjectIdentifier(source)]
-    func kindOf(_ fragment: FragmentDefinition) -> SourceKind? { kinds[ObjectIdentifier(fragment.location.source)] }
-    return all.filter { kind?.isTest == true || kindOf($0)?.isTest != true }.best { fragment -> Rank in
+    return shortlist(for: spread, from: kind).filter { kind?.isTest == true || self.kind(of: $0)?.isTest != true }.best
+    {
+      fragment -> Rank in
       let path = fragment.location.source.path
       guard imports[source.path]?.contains(path) != true else { return [2] }
-      let isAlike = kindOf(fragment) == kind && (kind?.isTest != true || path == source.path)
-      return [isAlike.score, (kindOf(fragment)?.isTest != true).score, FilePath.nearness(of: path, to: source.path)]
+      let isAlike = self.kind(of: fragment) == kind && (kind?.isTest != true || path == source.path)
+      return [
+        isAlike.score, (self.kind(of: fragment)?.isTest != true).score, FilePath.nearness(of: path, to: source.path),
+      ]
     }
+  }
+
+  private func kind(of fragment: FragmentDefinition) -> SourceKind? {
+    kinds[ObjectIdentifier(fragment.location.source)]
+  }
+
+  /// The definitions that may be the best: of a common name, those in the nearest folder that has one of the best kind.
+  private func shortlist(for spread: FragmentSpread, from kind: SourceKind?) -> [FragmentDefinition] {
+    let all = byName[spread.name] ?? []
+    let path = spread.location.source.path
+    guard let crowd = crowds[spread.name] else { return all }
+    let imported = (imports[path] ?? []).flatMap { crowd.beneath[Self.folders(of: $0)[0]] ?? [] }
+    guard imported.isEmpty else { return imported.count == 1 ? imported : all }
+    let needsAlike = kind?.isTest != true && crowd.kinds.contains(kind)
+    let nearest = Self.folders(of: path).lazy.compactMap { crowd.beneath[$0] }.first { definitions in
+      definitions.contains { needsAlike ? self.kind(of: $0) == kind : self.kind(of: $0)?.isTest != true }
+    }
+    return nearest ?? all
+  }
+
+  /// The path itself, and then each folder above it.
+  private static func folders(of path: String) -> [[Substring]] {
+    let names = path.split(separator: "/")
+    return (0...names.count).reversed().map { Array(names[..<$0]) }
   }
 
   func resolve(_ definition: OperationDefinition, faults: inout [Finding]) -> ResolvedOperation {

@@ -20,9 +20,29 @@ enum Features {
     for member in variables { add(member.value, under: mix(2, member.key.fingerprint), values: [], to: &features) }
   }
 
-  /// Adds each path of response keys and, given `values`, each argument. Returns false if there were too many.
-  static func add(selectionsOf operation: ResolvedOperation, values: [Value.Member]?, to features: inout [Int]) -> Bool
-  {
+  /// Adds each path of response keys, and each argument. Returns false if there were too many.
+  static func add(selectionsOf operation: ResolvedOperation, values: [Value.Member], to features: inout [Int]) -> Bool {
+    forEachField(of: operation) { field, path in
+      features.append(path)
+      for argument in field.arguments {
+        add(argument.value, under: of(argument, at: path), values: values, to: &features)
+      }
+    }
+  }
+
+  static func of(_ argument: Value.Member, at path: Int) -> Int { mix(path, ~argument.key.fingerprint) }
+
+  /// Nil unless the value is a constant that holds no others.
+  static func of(scalar value: Value, under path: Int) -> Int? {
+    switch value.kind {
+    case .variable, .list, .object: nil
+    case .enumValue(let name): mix(path, name.description.hashValue)
+    default: mix(path, (value.string ?? value.canonicalNumber ?? value.json).hashValue)
+    }
+  }
+
+  /// Visits each field with the hash of its path. Returns false if there were too many.
+  static func forEachField(of operation: ResolvedOperation, _ visit: (Field, _ path: Int) -> Void) -> Bool {
     var pending = [(set: operation.definition.selectionSet, path: 3)]
     var next = 0
     var count = 0
@@ -32,12 +52,7 @@ enum Features {
       operation.fragments.forEachField(in: set, visited: &visited) { field in
         guard field.name != .typename else { return }
         let path = mix(parent, field.key.fingerprint)
-        features.append(path)
-        for argument in field.arguments {
-          if let values {
-            add(argument.value, under: mix(path, ~argument.key.fingerprint), values: values, to: &features)
-          }
-        }
+        visit(field, path)
         if let children = field.selectionSet { pending.append((children, path)) }
         count += 1
       }
@@ -56,43 +71,7 @@ enum Features {
       for member in members {
         add(member.value, under: mix(path, member.key.fingerprint), values: values, to: &features)
       }
-    case .enumValue(let name): features.append(mix(path, name.description.hashValue))
-    default: features.append(mix(path, (value.string ?? value.canonicalNumber ?? value.json).hashValue))
+    default: if let feature = of(scalar: value, under: path) { features.append(feature) }
     }
-  }
-}
-
-/// Finds the operations that an anonymous selector might match, without trying them all.
-struct SelectionIndex: Sendable {
-  private var operations: [Int: [Int]] = [:]
-  private var unindexed: [Int] = []
-  private let count: Int
-
-  init(_ all: [ResolvedOperation]) {
-    count = all.count
-    for (index, operation) in all.enumerated() {
-      var features: [Int] = []
-      guard Features.add(selectionsOf: operation, values: nil, to: &features) else {
-        unindexed.append(index)
-        continue
-      }
-      for feature in features where operations[feature]?.last != index {
-        operations[feature, default: []].append(index)
-      }
-    }
-  }
-
-  func candidates(for selector: ResolvedOperation) -> [Int] {
-    var features: [Int] = []
-    _ = Features.add(selectionsOf: selector, values: nil, to: &features)
-    let lists = features.map { operations[$0] ?? [] }.sorted { $0.count < $1.count }
-    guard let rarest = lists.first else { return Array(0..<count) }
-    let found = rarest.filter { index in
-      lists.allSatisfy { list in
-        let position = list.partitionPoint { $0 >= index }
-        return position < list.count && list[position] == index
-      }
-    }
-    return (found + unindexed).sorted()
   }
 }

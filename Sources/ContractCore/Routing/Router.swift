@@ -4,7 +4,9 @@
 package struct Router: Sendable {
   package private(set) var contracts: [Contract] = []
   private(set) var filtered: [Contract] = []
-  private var groups: [String?: Group] = [:]
+  private var lasting: [String?: Group] = [:]
+  /// Those with `times`. They are apart, since a long sequence of them is mostly passed over.
+  private var limited: [String?: Group] = [:]
   private var catchAlls: [Int] = []
   private var voodooPaths: [(position: Int, path: VoodooPath)] = []
 
@@ -23,25 +25,28 @@ package struct Router: Sendable {
   package mutating func add(_ contract: Contract) {
     if case .anything = contract.target {
       catchAlls.append(contracts.count)
+    } else if contract.conditions.times == nil {
+      Self.file(contract, at: contracts.count, in: &lasting[contract.conditions.scenario, default: Group()])
     } else {
-      Self.file(contract, at: contracts.count, in: &groups[contract.conditions.scenario, default: Group()])
+      Self.file(contract, at: contracts.count, in: &limited[contract.conditions.scenario, default: Group()])
     }
     if case .http(.voodoo(let path)) = contract.target { voodooPaths.append((contracts.count, path)) }
     if contract.conditions.filter != nil { filtered.append(contract) }
     contracts.append(contract)
   }
 
-  /// The position of the contract that answers, among those for which `isAvailable` holds.
-  package func route(_ call: Call, scenario: String?, isAvailable: (Int) -> Bool) -> Int? {
+  /// The position of the contract that answers, among those for which `isAvailable` holds. Of those with `times`, it
+  /// doesn't hold for any ahead of `sequenceStart`.
+  package func route(_ call: Call, scenario: String?, sequenceStart: Int = 0, isAvailable: (Int) -> Bool) -> Int? {
     let passedOver = passedOver(by: call, scenario: scenario)
     func answers(_ position: Int) -> Bool {
-      contracts[position].matches(call) && !passedOver.contains(position) && isAvailable(position)
+      isAvailable(position) && contracts[position].matches(call) && !passedOver.contains(position)
     }
-    if scenario != nil, let position = first(in: groups[scenario], for: call, where: answers) {
-      return position
+    func earliest(in scenario: String?) -> Int? {
+      let once = first(in: limited[scenario], for: call, among: sequenceStart..<Int.max, where: answers)
+      return first(in: lasting[scenario], for: call, among: 0..<(once ?? .max), where: answers) ?? once
     }
-    return first(in: groups[nil], for: call, where: answers)
-      ?? catchAlls.first(where: answers)
+    return scenario.flatMap(earliest) ?? earliest(in: nil) ?? catchAlls.first(where: answers)
   }
 
   /// The contract ahead of the one at `position` that answers `call`, and that no `times` will ever use up.
@@ -49,8 +54,8 @@ package struct Router: Sendable {
     guard position > 0 else { return nil }
     let scenario = contracts[position].conditions.scenario
     let passedOver = passedOver(by: call, scenario: scenario)
-    return first(in: groups[scenario], for: call, before: position) {
-      contracts[$0].conditions.times == nil && contracts[$0].matches(call) && !passedOver.contains($0)
+    return first(in: lasting[scenario], for: call, among: 0..<position) {
+      contracts[$0].matches(call) && !passedOver.contains($0)
     }
   }
 
@@ -67,11 +72,11 @@ package struct Router: Sendable {
     return Set(active.map(\.position)).subtracting(VoodooPath.reached(by: call.request.url.segments, among: active))
   }
 
-  private func first(in group: Group?, for call: Call, before limit: Int = .max, where answers: (Int) -> Bool) -> Int? {
+  private func first(in group: Group?, for call: Call, among range: Range<Int>, where answers: (Int) -> Bool) -> Int? {
     guard let group else { return nil }
-    var best = limit
+    var best = range.upperBound
     func search(_ positions: [Int]) {
-      for position in positions {
+      for position in positions[positions.partitionPoint { $0 >= range.lowerBound }...] {
         guard position < best else { return }
         if answers(position) {
           best = position
@@ -87,7 +92,7 @@ package struct Router: Sendable {
     } else {
       search(group.all)
     }
-    return best < limit ? best : nil
+    return best < range.upperBound ? best : nil
   }
 
   // MARK: Filing

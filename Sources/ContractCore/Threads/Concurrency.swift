@@ -39,9 +39,6 @@ package enum Concurrency {
   /// How many threads `concurrentMap` uses.
   static var width: Int { jobs.withLock { $0 } ?? cores }
 
-  /// The width that leaves a core to a queue that is busy all the while, and that every thread waits for.
-  package static var widthBesideQueue: Int { jobs.withLock { $0 } ?? max(1, cores - 1) }
-
   /// With one job, stages run in turn, so that each one's time is its own.
   package static var isSerial: Bool { width == 1 }
 }
@@ -57,7 +54,7 @@ extension Array where Element: Sendable {
     -> [Output]
   {
     let width = Swift.min(count, width ?? Concurrency.width)
-    guard width > 1 else { return map(transform) }
+    guard width > 1 else { return NameCache.use { map(transform) } }
     let state = Locked(Progress<Output>(outputs: [Output?](repeating: nil, count: count)))
     @Sendable func work() {
       var finished: (index: Int, output: Output)?
@@ -71,8 +68,8 @@ extension Array where Element: Sendable {
         finished = (index, transform(self[index]))
       }
     }
-    let helpers = (1..<width).map { _ in Background(work) }
-    work()
+    let helpers = (1..<width).map { _ in Background { NameCache.use(for: work) } }
+    NameCache.use(for: work)
     for helper in helpers { try? helper.value() }
     return state.withLock { $0.outputs.compactMap { $0 } }
   }

@@ -45,8 +45,8 @@ package struct Mapping {
   }
 
   package subscript(key: String) -> Value? {
-    for member in members where member.key.isSpelled(key) {
-      return member.value.isNull ? nil : member.value
+    for index in members.indices where members[index].key.isSpelled(key) {
+      return members[index].value.isNull ? nil : members[index].value
     }
     return nil
   }

@@ -11,7 +11,7 @@ struct Drift: Sendable {
   private let project: Project
   private var changesByUse: [Use: [Int]] = [:]
   private var changesBySubject: [Coordinate: Int] = [:]
-  private var renameHints: [Int: Once<String>] = [:]
+  private var newcomers: [Name: Once<Newcomers>] = [:]
 
   /// Compares the schema with `source`, or else with the project's lock. Nil if there is neither.
   init?(against source: String?, in project: Project, network: NetworkOptions) throws {
@@ -30,7 +30,7 @@ struct Drift: Sendable {
       if changesBySubject[change.subject] == nil, change.kind != .deprecationAdded {
         changesBySubject[change.subject] = index
       }
-      if [.fieldRemoved, .valueRemovedFromEnum].contains(change.kind) { renameHints[index] = Once() }
+      if change.mayBeRename, let type = change.coordinate.type { newcomers[type] = newcomers[type] ?? Once() }
     }
   }
 
@@ -103,7 +103,7 @@ struct Drift: Sendable {
 
   private func finding(for index: Int, at location: Location) -> Finding {
     let change = changes[index]
-    let hint = renameHints[index]?.get { renameHint(for: change.coordinate) } ?? ""
+    let hint = change.mayBeRename ? renameHint(for: change.coordinate) : ""
     var finding = Finding(
       change.severity == .breaking ? .breakingChange : .dangerousChange, change.message + hint, at: location,
       about: change.subject)
@@ -116,17 +116,11 @@ struct Drift: Sendable {
       change.kind.isRemoval ? "it was declared here" : "the change is here", at: change.location)
   }
 
-  /// What a removed member was probably renamed to: one that is new, preferring those of the same type.
   private func renameHint(for coordinate: Coordinate) -> String {
     guard let name = coordinate.member, let before = coordinate.type.flatMap({ older.schema[$0] }),
-      let after = project.schema[before.name]
+      let after = project.schema[before.name], let removed = before[name]
     else { return "" }
-    let added = after.members.filter { before[$0.name] == nil }
-    let alike = added.filter { $0.type == before[name]?.type }.map(\.name)
-    for names in [alike, added.map(\.name)] {
-      if case let hint = Suggestions.hint(for: name, among: names), !hint.isEmpty { return hint }
-    }
-    return (1...4).contains(alike.count) ? "; was it renamed to \(listed(alike))?" : ""
+    return newcomers[before.name]?.get { Newcomers(to: after, since: before) }.hint(forRemoved: removed) ?? ""
   }
 
   private func staleness(of usage: Usage) -> Finding? {
@@ -155,6 +149,10 @@ struct Drift: Sendable {
     case .directiveLocation(let name, _), .directiveRepeated(let name): "@\(name)"
     }
   }
+}
+
+extension SchemaChange {
+  fileprivate var mayBeRename: Bool { kind == .fieldRemoved || kind == .valueRemovedFromEnum }
 }
 
 extension CheckedContract {

@@ -9,8 +9,8 @@ import GraphQLSyntax
 
 /// Sends replays through a real `URLSession` to the `URLProtocol` and the engine that app tests use, while checking goes on.
 ///
-/// Starting a task waits for the session's queue, so one thread does all the starting. The checkers wait only when
-/// they are several batches ahead of it.
+/// To wake a thread costs as much as a replay, so they go in batches, with one hand-off for each. The checker that fills
+/// a batch sends it, and waits for the one before, which also bounds the memory that replays hold.
 final class Replayer: EngineSource {
   typealias Ticket = Int
 
@@ -19,115 +19,107 @@ final class Replayer: EngineSource {
     let replay: Replay
   }
 
+  private struct Batch {
+    var entries: [Entry] = []
+    let replies = DispatchGroup()
+  }
+
   private struct State {
     var issued = 0
     var queued: [Entry] = []
-    var unfinished: [Ticket: Replay] = [:]
-    var byTask: [Int: Engine] = [:]
+    var unanswered: Set<Ticket> = []
     var failures: [Ticket: Finding] = [:]
-    var isClosed = false
   }
 
-  private static let batchSize = 64
+  private static let batchSize = 96
   private static let patience = 120.0
 
   private let state = Locked(State())
-  private let hasBatch = DispatchSemaphore(value: 0)
-  /// Bounds the replays that wait, and so the memory that they hold.
-  private let room = DispatchSemaphore(value: 0)
-  private let done = DispatchGroup()
+  private let byTask = Locked<[Int: Engine]>([:])
+  /// The batch that was sent last. Its lock is held all through the sending of the next.
+  private let latest = Locked(Batch())
+  private let session = Once<BatchSession>()
 
   /// The session is made at once, so that the start of the networking library hides behind the loading of the schema.
-  init() {
-    for _ in 0..<Self.batchSize * 8 { room.signal() }
-    done.enter()
-    Background { [self] in
-      send()
-      done.leave()
-    }
-  }
+  init() { Background { [self] in _ = batchSession } }
+
+  private var batchSession: BatchSession { session.get { BatchSession(for: self) } }
 
   func start(_ replay: Replay) -> Ticket {
-    room.wait()
-    return state.withLock { state in
+    let (ticket, full) = state.withLock { state -> (Ticket, [Entry]) in
       state.issued += 1
       state.queued.append(Entry(ticket: state.issued, replay: replay))
-      if state.queued.count == Self.batchSize { hasBatch.signal() }
-      return state.issued
+      state.unanswered.insert(state.issued)
+      return (state.issued, state.queued.count < Self.batchSize ? [] : state.queued.taken())
     }
+    send(full)
+    return ticket
   }
 
-  /// Sends what is still queued, and takes no more.
+  /// Sends what is still queued.
   func close() {
-    state.withLock { $0.isClosed = true }
-    hasBatch.signal()
+    send(state.withLock { $0.queued.taken() })
+    if latest.withLock({ !$0.entries.isEmpty }) { batchSession.release() }
   }
 
   /// Waits for every replay, and returns the failures.
   func finish() -> [Ticket: Finding] {
     close()
-    done.wait()
-    return state.withLock { state in
-      state.failures.merging(
-        state.unfinished.mapValues { $0.failure(.silence, "no reply came within \(Int(Self.patience)) s") }
-      ) { known, _ in known }
+    latest.withLock { wait(for: $0) }
+    return state.withLock { $0.failures }
+  }
+
+  /// The session's queue is kept busy with the last batch while tasks are made, since each would otherwise wake it.
+  private func send(_ entries: [Entry]) {
+    guard !entries.isEmpty else { return }
+    let session = batchSession
+    let batch = Batch(entries: entries)
+    // What the last batch holds is freed once the lock has been let go.
+    _ = latest.withLock { latest in
+      session.release()
+      let tasks = entries.map { task(for: $0, in: session.session, among: batch.replies) }
+      wait(for: latest)
+      byTask.withLock { for (task, entry) in zip(tasks, entries) { $0[task.taskIdentifier] = entry.replay.engine } }
+      for task in tasks { task.resume() }
+      defer { latest = batch }
+      return latest
     }
   }
 
-  private func send() {
-    let configuration = ProtocolSlots.Lease(for: self).configuration
-    configuration.httpShouldSetCookies = false
-    configuration.httpCookieStorage = nil
-    let session = URLSession(configuration: configuration)
-    var isLast = false
-    while !isLast {
-      hasBatch.wait()
-      let queued = state.withLock { state in
-        isLast = state.isClosed
-        defer { state.queued = [] }
-        for entry in state.queued { state.unfinished[entry.ticket] = entry.replay }
-        return state.queued
-      }
-      for batch in queued.chunks(of: Self.batchSize) { send(batch, in: session) }
+  private func task(for entry: Entry, in session: URLSession, among replies: DispatchGroup) -> URLSessionTask {
+    replies.enter()
+    return session.dataTask(with: entry.replay.request) { [self] data, response, error in
+      let response = response as? HTTPURLResponse
+      let arrival = Replay.Arrival(
+        status: response?.statusCode, header: { response?.value(forHTTPHeaderField: $0) },
+        body: data.map(Array.init) ?? [], error: error)
+      let finding = entry.replay.finding(for: arrival)
+      state.withLock { if $0.unanswered.remove(entry.ticket) != nil { $0.failures[entry.ticket] = finding } }
+      replies.leave()
     }
   }
 
-  private func send(_ batch: ArraySlice<Entry>, in session: URLSession) {
-    let replies = DispatchGroup()
-    // Replies are read in one go after the batch, which saves a thread's wake-up for each.
-    session.delegateQueue.isSuspended = true
-    let tasks = batch.map { entry in
-      replies.enter()
-      return session.dataTask(with: entry.replay.request) { [self] data, response, error in
-        let response = response as? HTTPURLResponse
-        let arrival = Replay.Arrival(
-          status: response?.statusCode, header: { response?.value(forHTTPHeaderField: $0) },
-          body: data.map(Array.init) ?? [], error: error)
-        record(arrival, for: entry)
-        replies.leave()
-      }
-    }
+  private func wait(for batch: Batch) {
+    guard batch.replies.wait(timeout: .now() + Self.patience) == .timedOut else { return }
     state.withLock { state in
-      for (task, entry) in zip(tasks, batch) { state.byTask[task.taskIdentifier] = entry.replay.engine }
-    }
-    for task in tasks { task.resume() }
-    session.delegateQueue.isSuspended = false
-    _ = replies.wait(timeout: .now() + Self.patience)
-    for _ in batch { room.signal() }
-  }
-
-  private func record(_ arrival: Replay.Arrival, for entry: Entry) {
-    let finding = entry.replay.finding(for: arrival)
-    state.withLock { state in
-      state.unfinished[entry.ticket] = nil
-      state.failures[entry.ticket] = finding
+      for entry in batch.entries where state.unanswered.remove(entry.ticket) != nil {
+        state.failures[entry.ticket] = entry.replay.failure(.silence, "no reply came within \(Int(Self.patience)) s")
+      }
     }
   }
 
-  /// The session is its own, and adds nothing to a request.
+  /// The session is its own: it adds nothing to a request, and cancels none.
   var hasUnknownSession: Bool { false }
 
   func engine(for task: URLSessionTask?) -> Engine? {
-    state.withLock { $0.byTask.removeValue(forKey: task?.taskIdentifier ?? -1) }
+    byTask.withLock { $0.removeValue(forKey: task?.taskIdentifier ?? -1) }
+  }
+}
+
+extension Array {
+  /// The elements, which leave this empty.
+  fileprivate mutating func taken() -> [Element] {
+    defer { self = [] }
+    return self
   }
 }

@@ -7,11 +7,9 @@
 #endif
 
 /// A mutual-exclusion lock. The standard `Mutex` needs iOS 18, and `NSLock` needs Foundation.
-@usableFromInline
 package final class Lock: @unchecked Sendable {
   private let mutex: UnsafeMutablePointer<pthread_mutex_t> = .allocate(capacity: 1)
 
-  @usableFromInline
   package init() { pthread_mutex_init(mutex, nil) }
 
   deinit {
@@ -19,24 +17,33 @@ package final class Lock: @unchecked Sendable {
     mutex.deallocate()
   }
 
-  @usableFromInline
   package func lock() { pthread_mutex_lock(mutex) }
 
-  @usableFromInline
   package func unlock() { pthread_mutex_unlock(mutex) }
 }
 
 /// State that several threads share.
 @usableFromInline
 package final class Locked<State>: @unchecked Sendable {
-  @usableFromInline let lock = Lock()
-  @usableFromInline var state: State
+  /// It lies in the object, which saves two allocations. It must come first, since that is how its address is found.
+  @usableFromInline var mutex = pthread_mutex_t()
+  /// The lock keeps accesses apart.
+  @exclusivity(unchecked) @usableFromInline var state: State
 
-  @inlinable package init(_ state: State) { self.state = state }
+  @inlinable package init(_ state: State) {
+    self.state = state
+    pthread_mutex_init(address, nil)
+  }
+
+  deinit { pthread_mutex_destroy(address) }
+
+  @inlinable var address: UnsafeMutablePointer<pthread_mutex_t> {
+    _getUnsafePointerToStoredProperties(self).assumingMemoryBound(to: pthread_mutex_t.self)
+  }
 
   @inlinable package func withLock<Result>(_ body: (inout State) throws -> Result) rethrows -> Result {
-    lock.lock()
-    defer { lock.unlock() }
+    pthread_mutex_lock(address)
+    defer { withExtendedLifetime(self) { _ = pthread_mutex_unlock(address) } }
     return try body(&state)
   }
 }

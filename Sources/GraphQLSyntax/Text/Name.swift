@@ -24,9 +24,14 @@ package struct Name: Hashable, Comparable, CustomStringConvertible, @unchecked S
 
   package init(utf8: UnsafePointer<UInt8>?, count: Int, under lease: NameLease? = nil) {
     let spelling = NameTable.Spelling(utf8: utf8, count: count)
+    let cache = NameCache.current
+    if let known = cache?.record(of: spelling) {
+      record = known
+      return
+    }
     let (record, isLeased) = NameTable.shard(for: spelling.hash).intern(spelling, leasing: lease != nil)
     self.record = record
-    if isLeased { lease?.add(self) }
+    if isLeased { lease?.add(self) } else { cache?.add(record) }
   }
 
   /// The name that a schema or a file may have. To look for one stores nothing.
@@ -34,7 +39,7 @@ package struct Name: Hashable, Comparable, CustomStringConvertible, @unchecked S
     var text = text
     let found = text.withUTF8 {
       let spelling = NameTable.Spelling(utf8: $0.baseAddress, count: $0.count)
-      return NameTable.shard(for: spelling.hash).lastingRecord(of: spelling)
+      return NameCache.current?.record(of: spelling) ?? NameTable.shard(for: spelling.hash).lastingRecord(of: spelling)
     }
     guard let found else { return nil }
     record = found

@@ -40,9 +40,14 @@ struct NameTable {
       self.utf8 = utf8
       self.count = count
     }
+
+    @inline(__always) func isHeld(by record: Record) -> Bool {
+      record.pointee.hash == hash && record.pointee.count == count
+        && utf8.map { memcmp(record + 1, $0, count) } ?? 0 == 0
+    }
   }
 
-  private typealias Record = UnsafeMutablePointer<Header>
+  typealias Record = UnsafeMutablePointer<Header>
 
   private struct Slots {
     var records: UnsafeMutablePointer<Record?>
@@ -58,12 +63,7 @@ struct NameTable {
     /// The slot that has the spelling, or else the empty one where it belongs.
     @inline(__always) func slot(of spelling: Spelling) -> Int {
       var slot = spelling.hash & mask
-      while let known = records[slot] {
-        if known.pointee.hash == spelling.hash, known.pointee.count == spelling.count {
-          guard let utf8 = spelling.utf8, memcmp(known + 1, utf8, spelling.count) != 0 else { break }
-        }
-        slot = (slot &+ 1) & mask
-      }
+      while let known = records[slot], !spelling.isHeld(by: known) { slot = (slot &+ 1) & mask }
       return slot
     }
 

@@ -22,6 +22,7 @@ final class DataChecker {
   /// While a type is being tried, faults only add to this.
   @exclusivity(unchecked) private var trialCost: Int?
   private var choices: [Choice: (type: NamedType, cost: Int)] = [:]
+  private var typesByKey: [Choice: TypesByKey] = [:]
   private var trials = 0
   @exclusivity(unchecked) private var key = Span.none
 
@@ -105,7 +106,10 @@ final class DataChecker {
       object: members.withUnsafeBufferPointer { Int(bitPattern: $0.baseAddress) }, shape: ObjectIdentifier(shape),
       declared: declared.name)
     let best =
-      choices[choice] ?? bestFit(object, members, among: candidates(for: declared), shape, in: slot, declared: declared)
+      choices[choice]
+      ?? bestFit(
+        object, members, among: candidates(for: members, declared: declared, shape), shape, in: slot, declared: declared
+      )
     guard let cost = trialCost else {
       if objects != nil {
         let types = [best.type] + rivals(of: best.type, for: members, declared: declared, shape)
@@ -133,13 +137,28 @@ final class DataChecker {
     -> [NamedType]
   {
     let mismatch = keyMismatch(members, plan.layout(of: shape, on: best))
-    return candidates(for: declared).filter {
+    return (mismatch == 0 ? candidates(for: members, declared: declared, shape) : candidates(for: declared)).filter {
       $0 !== best && keyMismatch(members, plan.layout(of: shape, on: $0)) <= mismatch
     }
   }
 
   private func candidates(for declared: NamedType) -> [NamedType] {
     declared.possibleTypes.count == 0 ? [declared] : declared.possibleTypes.names.compactMap { schema[$0] }
+  }
+
+  /// Of many possible types, just those that the keys fit exactly, if there are any.
+  private func candidates(for members: [Value.Member], declared: NamedType, _ shape: Shape) -> [NamedType] {
+    // Only a long body repays the sorting.
+    guard declared.possibleTypes.count > 16, trials > 256 else { return candidates(for: declared) }
+    let place = Choice(object: 0, shape: ObjectIdentifier(shape), declared: declared.name)
+    let types =
+      typesByKey[place]
+      ?? TypesByKey(candidates(for: declared)) {
+        plan.layout(of: shape, on: $0).keys.names + (isOpen ? $0.memberNames : [])
+      }
+    typesByKey[place] = types
+    let fitting = types.shortlist(for: members).filter { keyMismatch(members, plan.layout(of: shape, on: $0)) == 0 }
+    return fitting.isEmpty ? types.all : fitting
   }
 
   /// The type whose keys are nearest the object's and, among those, whose values have the fewest faults.

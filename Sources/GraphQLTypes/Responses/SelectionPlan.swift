@@ -75,6 +75,7 @@ package final class SelectionPlan {
   let variables: [Value.Member]
   private var conditionBits: [Condition: Shape.Conditions] = [:]
   private var sharedShapes: [[PartKey]: Shape] = [:]
+  private var branches: [ObjectIdentifier: TypeBranches] = [:]
   private let nothing = Shape([])
   private lazy var unknown = {
     let shape = Shape([])
@@ -160,32 +161,49 @@ package final class SelectionPlan {
 
   private func collect(_ parts: [Shape.Part], on type: NamedType) -> Layout {
     let layout = Layout(type)
-    layout.slots.reserveCapacity(parts.first?.set.selections.count ?? 0)
+    layout.slots.reserveCapacity(min(parts.first?.set.selections.count ?? 0, 16))
     var entered: [Name: Shape.Conditions] = [:]
-    var suspended: [(Shape.Part, Int)] = []
+    var suspended: [(Shape.Part, ArraySlice<Selection>)] = []
     for var part in parts {
-      var next = 0
+      var rest = selections(of: part.set, on: type)[...]
       while true {
-        guard next < part.set.selections.count else {
+        guard let selection = rest.popFirst() else {
           guard let resumed = suspended.popLast() else { break }
-          (part, next) = resumed
+          (part, rest) = resumed
           continue
         }
-        let selection = part.set.selections[next]
-        (next, steps) = (next + 1, steps + 1)
+        steps += 1
         if case .field(let field) = selection {
           add(field, from: part, to: layout)
         } else if let local = clientSelections(of: selection) {
           for field in operation?.fragments.fields(in: [local]) ?? [] { layout.clientKeys.add(field.key) }
         } else if let inner = enter(selection, from: part, on: type, entered: &entered) {
-          suspended.append((part, next))
-          (part, next) = (inner, 0)
+          suspended.append((part, rest))
+          (part, rest) = (inner, selections(of: inner.set, on: type)[...])
         } else if isUnknown(selection) {
           layout.isIncomplete = true
         }
       }
     }
     return layout
+  }
+
+  /// Those that may bear on the type.
+  private func selections(of set: SelectionSet, on type: NamedType) -> [Selection] {
+    guard set.selections.count > 16 else { return set.selections }
+    let sorted = branches[ObjectIdentifier(set)] ?? TypeBranches(set, condition: objectCondition)
+    branches[ObjectIdentifier(set)] = sorted
+    return sorted[type.name]
+  }
+
+  private func objectCondition(of selection: Selection) -> Name? {
+    let condition: Name? =
+      switch selection {
+      case .inline(let inline): inline.typeCondition?.name
+      case .spread(let spread): operation?.fragments[spread.name]?.typeCondition.name
+      case .field: nil
+      }
+    return schema.composite(condition)?.kind == .object && clientSelections(of: selection) == nil ? condition : nil
   }
 
   private func isUnknown(_ selection: Selection) -> Bool {

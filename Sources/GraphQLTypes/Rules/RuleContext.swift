@@ -47,16 +47,19 @@ struct RuleContext {
   }
 
   /// Suggestions are costly, and nobody reads past the first screens.
+  func hint(_ make: () -> String) -> String { findings.count < 100 ? make() : "" }
+
   func hint(for name: Name, among candidates: @autoclosure () -> [Name], orChoices: Bool = false) -> String {
-    guard findings.count < 100 else { return "" }
-    return orChoices
-      ? Suggestions.hintOrChoices(for: name, among: candidates()) : Suggestions.hint(for: name, among: candidates())
+    hint {
+      orChoices
+        ? Suggestions.hintOrChoices(for: name, among: candidates()) : Suggestions.hint(for: name, among: candidates())
+    }
   }
 
   /// Looks up a type that an operation names, and reports it if there is none (spec 5.5.1.2).
   mutating func knownType(_ name: Name, at location: Location) -> NamedType? {
     if let type = schema[name] { return type }
-    let message = "the schema has no type \(name)\(hint(for: name, among: schema.typeNames))"
+    let message = "the schema has no type \(name)\(hint { schema.hint(forType: name) })"
     report(.unknownType, at: location, about: Coordinate(name), message)
     return nil
   }

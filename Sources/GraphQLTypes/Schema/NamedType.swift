@@ -10,6 +10,7 @@ package final class NamedType: Sendable {
   /// The object types that a value of an interface or a union can have, sorted by name.
   package let possibleTypes: NameIndex
   private let memberIndex: NameIndex
+  private let memberSpellings = Once<SuggestionIndex>()
 
   /// `memberIndex` must give the position of each of the definition's members.
   init(_ definition: TypeDefinition, memberIndex: NameIndex, possibleTypes: [Name], isBuiltIn: Bool) {
@@ -32,6 +33,24 @@ package final class NamedType: Sendable {
   package var memberNames: [Name] { memberIndex.names }
 
   package subscript(member: Name) -> MemberDefinition? { memberIndex[member].map { definition.members[$0] } }
+
+  /// The members that `name` may mean, or else all that there are.
+  func hintOrChoices(forMember name: Name) -> String {
+    memberSpellings.get { SuggestionIndex(memberNames) }.hintOrChoices(for: name)
+  }
+
+  func makeImmortal() {
+    Immortal.make(self)
+    Immortal.make(location.source)
+    Immortal.make(possibleTypes)
+    Immortal.make(memberIndex)
+    Immortal.make(storageOf: members)
+    for member in members {
+      Immortal.make(member)
+      Immortal.make(storageOf: member.arguments)
+      for argument in member.arguments { Immortal.make(argument) }
+    }
+  }
 
   package func implements(_ interface: Name) -> Bool { definition.interfaces.contains { $0.name == interface } }
 

@@ -10,6 +10,7 @@ package final class Schema: Sendable {
   package let omissions: Omissions
   private let typeIndex: NameIndex
   private let directiveIndex: NameIndex
+  private let typeSpellings = Once<SuggestionIndex>()
 
   /// Facts that an introspection reply leaves out, so that their absence means nothing.
   package struct Omissions: Sendable {
@@ -33,9 +34,21 @@ package final class Schema: Sendable {
     self.omissions = omissions
   }
 
+  /// For a run that checks against it on every core, and then ends. It is never freed.
+  package func makeImmortal() {
+    Immortal.make(self)
+    Immortal.make(storageOf: types)
+    Immortal.make(storageOf: definition.roots)
+    Immortal.make(typeIndex)
+    for type in types { type.makeImmortal() }
+  }
+
   package subscript(name: Name) -> NamedType? { typeIndex[name].map { types[$0] } }
 
   package var typeNames: [Name] { typeIndex.names }
+
+  /// "; did you mean Book?", or nothing.
+  package func hint(forType name: Name) -> String { typeSpellings.get { SuggestionIndex(typeNames) }.hint(for: name) }
 
   package func directive(_ name: Name) -> DirectiveDefinition? { directiveIndex[name].map { directives[$0] } }
 

@@ -109,9 +109,9 @@ struct Serving {
         Finding(.missingRequest, message, at: nil).with(.warning)
       ])
     }
-    if tally.hasGraphQL, case .schemaless(let configuration) = project.engine.setting {
+    if tally.hasGraphQL, case let setting = project.engine.setting, setting.project == nil {
       let message = "there was no schema, so no GraphQL request or reply was type-checked; pass --schema"
-      findings += configuration.rules.judge([Finding(.uncheckedBody, message, at: nil)])
+      findings += setting.configuration.rules.judge([Finding(.uncheckedBody, message, at: nil)])
     }
     findings += project.engine.abandonedQueries
     let own = CaseResult(.file, name: "contracts serve", at: .line(1, of: "requests"), findings: findings)

@@ -13,7 +13,9 @@ struct FieldSelectionMerging {
   private struct Occurrence {
     let field: Field
     let parent: NamedType?
-    let definition: MemberDefinition?
+
+    /// Most fields share their key with none, and have no selections, so it is seldom looked up.
+    func definition(in schema: Schema) -> MemberDefinition? { parent.flatMap { schema.field(field.name, of: $0) } }
   }
 
   private struct Task {
@@ -84,8 +86,7 @@ struct FieldSelectionMerging {
       for selection in scope.set.selections {
         switch selection {
         case .field(let field) where !Dialect.isClientOnly(field.directives):
-          let definition = scope.parent.flatMap { schema.field(field.name, of: $0) }
-          occurrences.append(Occurrence(field: field, parent: scope.parent, definition: definition))
+          occurrences.append(Occurrence(field: field, parent: scope.parent))
         case .inline(let inline) where !Dialect.isClientOnly(inline.directives):
           let parent = inline.typeCondition == nil ? scope.parent : schema.composite(inline.typeCondition?.name)
           scopes.append(Scope(set: inline.selectionSet, parent: parent))
@@ -153,7 +154,7 @@ struct FieldSelectionMerging {
       guard set.selections.count == 1, case .spread(let spread) = set.selections[0],
         fragments.serverFragment(for: spread) != nil,
         let position = fragments.position(of: spread.name)
-      else { return Scope(set: set, parent: schema.composite(occurrence.definition?.type.name)) }
+      else { return Scope(set: set, parent: schema.composite(occurrence.definition(in: schema)?.type.name)) }
       let fragment = fragments.definitions[position]
       (task.mayRepeat, entries[position]) = (true, collections)
       return Scope(set: fragment.selectionSet, parent: schema.composite(fragment.typeCondition.name))
@@ -179,14 +180,14 @@ struct FieldSelectionMerging {
   }
 
   private func hasShapeConflict(_ group: [Occurrence], in context: inout RuleContext) -> Bool {
-    guard let first = group.first(where: { $0.definition != nil }), let type = first.definition?.type else {
-      return false
-    }
+    guard group.count > 1, let first = group.first(where: { $0.definition(in: schema) != nil }),
+      let definition = first.definition(in: schema)
+    else { return false }
+    let type = definition.type
     for other in group {
-      if let observer, other.definition != nil, other.definition !== first.definition {
-        observer(Coordinate(first.parent?.name, first.field.name), Coordinate(other.parent?.name, other.field.name))
-      }
-      guard let otherType = other.definition?.type, otherType != type else { continue }
+      guard let otherDefinition = other.definition(in: schema), otherDefinition !== definition else { continue }
+      observer?(Coordinate(first.parent?.name, first.field.name), Coordinate(other.parent?.name, other.field.name))
+      guard case let otherType = otherDefinition.type, otherType != type else { continue }
       if type.hasSameWrappers(as: otherType), schema.composite(type.name) != nil,
         schema.composite(otherType.name) != nil
       {
