@@ -10,7 +10,6 @@ package struct Verifier {
   package static func run(_ options: VerifyOptions) -> Verification {
     let stopwatch = Stopwatch()
     let verifier = Verifier(options: options)
-    defer { verifier.replayer.close() }
     var verification: Verification
     do { verification = try verifier.verify() } catch {
       verification = Verification(failure: error)
@@ -39,7 +38,7 @@ package struct Verifier {
   private func check(_ runs: inout [ProjectRun]) throws {
     var ordinal = 0
     for index in runs.indices { runs[index].checkContracts(from: &ordinal) }
-    replayer.close()
+    replayer.flush()
     for index in runs.indices { try runs[index].checkOperations(from: &ordinal) }
     try requireCases(in: runs)
     for index in runs.indices { runs[index].requireUseOfProvider() }

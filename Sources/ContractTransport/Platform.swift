@@ -13,9 +13,31 @@ import GraphQLSyntax
       return "on Linux, a stub can't answer download or WebSocket tasks; use a data task"
     }
 
-    /// A task that nobody will cancel can complete on the work queue, which saves waking another thread.
-    static func prepare(_ task: URLSessionTask?, mayBeCancelled: Bool) {
-      if let task { InlineCompletion.set(!mayBeCancelled, for: task) }
+    private static let inlineCompletion = Once<PrivateField<URLSessionTask, Bool>?>()
+    private static let workQueue = Once<PrivateField<URLSession, DispatchQueue>?>()
+
+    /// Chooses where the task completes. It must be called on the work queue, and returns whether it could.
+    ///
+    /// `data(for:)` completes on the work queue, and then deadlocks if it is cancelled just then, as one of two
+    /// `async let`s is when the other throws: cancelling holds the Swift task's lock and waits for that queue, where
+    /// resuming the task needs the lock. A task that nobody will cancel is better off there, since it wakes no thread.
+    @discardableResult
+    package static func prepare(_ task: URLSessionTask?, mayBeCancelled: Bool) -> Bool {
+      guard let task, let field = inlineCompletion.get({ PrivateField("_callCompletionHandlerInline", of: task) })
+      else { return false }
+      field.set(!mayBeCancelled, in: task)
+      return true
+    }
+
+    static var independentSessionCount: Int { 32 }
+
+    /// All sessions work on one serial queue, for libcurl's sake. This one has its own, so no request of it may reach
+    /// libcurl. If Foundation isn't as this expects, it is an ordinary session, and only slower.
+    package static func independentSession(_ configuration: URLSessionConfiguration) -> URLSession {
+      let session = URLSession(configuration: configuration)
+      let queue = DispatchQueue(label: "contracts.replay", target: .global())
+      workQueue.get { PrivateField("workQueue", of: session) }?.set(queue, in: session)
+      return session
     }
 
     /// Where the task's session keeps cookies. It sends them by itself, but stores none from a custom protocol.
@@ -104,15 +126,10 @@ import GraphQLSyntax
       property("session", of: task) as? URLSession
     }
 
-    static func property(_ label: String, of task: URLSessionTask?) -> Any? {
-      mirror(of: task)?.children.first { $0.label == label }?.value
-    }
-
-    /// Of the properties that every kind of task has.
-    static func mirror(of task: URLSessionTask?) -> Mirror? {
+    private static func property(_ label: String, of task: URLSessionTask?) -> Any? {
       var mirror = task.map(Mirror.init(reflecting:))
       while let current = mirror, current.subjectType != URLSessionTask.self { mirror = current.superclassMirror }
-      return mirror
+      return mirror?.children.first { $0.label == label }?.value
     }
   }
 #else
@@ -120,6 +137,10 @@ import GraphQLSyntax
   package enum Platform {
     static func refusal(of task: URLSessionTask?) -> String? { nil }
     static func prepare(_ task: URLSessionTask?, mayBeCancelled: Bool) {}
+    static var independentSessionCount: Int { 1 }
+    static func independentSession(_ configuration: URLSessionConfiguration) -> URLSession {
+      URLSession(configuration: configuration)
+    }
     static func takesParts(_ task: URLSessionTask?) -> Bool { true }
     /// A task doesn't say whose it is, so this is the storage that the stub gives its configurations.
     static func cookieStorage(of task: URLSessionTask?, else fallback: () -> HTTPCookieStorage?) -> HTTPCookieStorage? {

@@ -23,7 +23,7 @@ package struct EngineMemory: Sendable {
   private static func cost(ofText length: Int) -> Int { length + 512 }
 
   mutating func document(withText text: [UInt8]) -> RequestDocument? {
-    newestText == text ? newest : byText.value(for: Text(bytes: text))
+    newestText.isIdentical(with: text) ? newest : byText.value(for: Text(bytes: text))
   }
 
   package mutating func keep(_ document: RequestDocument, withText text: [UInt8]) {

@@ -62,7 +62,8 @@ extension Source {
       while isEscape, offsets.count < text.count, text[offsets.count].isContinuation { offsets.append(Int32(offset)) }
       offset += width
     }
-    return offsets + [Int32(min(offset, span.end))]
+    offsets.append(Int32(min(offset, span.end)))
+    return offsets
   }
 
   private static func isEscape(_ byte: UInt8, style: UInt8) -> Bool {

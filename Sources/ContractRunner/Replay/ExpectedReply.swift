@@ -52,8 +52,8 @@ struct ExpectedReply: Sendable {
       for event in events { offset = offset.flatMap { arrived.offset(of: event, from: $0) }.map { $0 + event.count } }
       return offset != nil
     }
-    guard arrived == body else { return false }
-    guard let checkedText, checkedText != arrived else { return true }
+    guard arrived.isIdentical(with: body) else { return false }
+    guard let checkedText, !checkedText.isIdentical(with: arrived) else { return true }
     return (try? TextFile.decode(arrived, path: ""))?.bytes == checkedText
   }
 }

@@ -1,3 +1,11 @@
+#if canImport(Darwin)
+  import Darwin
+#elseif canImport(Glibc)
+  import Glibc
+#else
+  import Musl
+#endif
+
 /// Borrowed bytes that read as 0 past their end, so that scanners need no bounds checks of their own.
 ///
 /// The loops use bare pointers because app tests run them in debug builds, where collections are 20 times slower.
@@ -148,15 +156,32 @@ struct ByteView {
     (UnsafeRawPointer(base) + offset).loadUnaligned(as: UInt64.self)
   }
 
+  /// The offset of the next quote, backslash or byte that isn't printable ASCII.
+  func endOfPlainASCII(from start: Int) -> Int {
+    let ones: UInt64 = 0x0101_0101_0101_0101
+    var offset = start
+    while offset &+ 8 <= count {
+      // A carry or a borrow can mark a byte wrongly only above one that is marked rightly.
+      let word = word(at: offset).littleEndian
+      let outside = (word | (word &+ ones) | (word &- ones &* 0x20)) & (ones &* 0x80)
+      let found = outside | Self.matches(of: 0x22, in: word) | Self.matches(of: 0x5C, in: word)
+      if found != 0 { return offset &+ found.trailingZeroBitCount &>> 3 }
+      offset &+= 8
+    }
+    while offset < count, base[offset] &- 0x20 < 0x5F, base[offset] != 0x22, base[offset] != 0x5C { offset &+= 1 }
+    return offset
+  }
+
   /// The offset of the next quote, backslash or control character.
   func endOfPlainText(from start: Int) -> Int {
     let ones: UInt64 = 0x0101_0101_0101_0101
     var offset = start
     while offset &+ 8 <= count {
       // Subtracting sets a byte's high bit exactly when that byte, or a lower one, is below the threshold.
-      let word = word(at: offset)
+      let word = word(at: offset).littleEndian
       let low = ((word ^ (ones &* 0x22)) &- ones) | ((word ^ (ones &* 0x5C)) &- ones) | (word &- ones &* 0x20)
-      if low & (word ^ 0xFFFF_FFFF_FFFF_FFFF) & (ones &* 0x80) != 0 { break }
+      let found = low & (word ^ 0xFFFF_FFFF_FFFF_FFFF) & (ones &* 0x80)
+      if found != 0 { return offset &+ found.trailingZeroBitCount &>> 3 }
       offset &+= 8
     }
     while offset < count, base[offset] != 0x22, base[offset] != 0x5C, base[offset] >= 0x20 { offset &+= 1 }
@@ -215,6 +240,9 @@ extension [UInt8] {
       $0.next(UInt8(ascii: first), UInt8(ascii: second), UInt8(ascii: third), from: Swift.min(start, count))
     }
   }
+
+  /// As `==`, which goes a byte at a time.
+  package func isIdentical(with other: [UInt8]) -> Bool { count == other.count && memcmp(self, other, count) == 0 }
 
   /// FNV-1a, which unlike `hashValue` is the same in every process.
   package var stableHash: UInt64 { reduce(0xCBF2_9CE4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01B3 } }

@@ -25,20 +25,27 @@ struct NameTable {
       var hash = NameTable.seed
       if let utf8 {
         var offset = 0
-        while offset &+ 8 <= count {
+        while offset &+ 8 < count {
           hash = (hash ^ (UnsafeRawPointer(utf8) + offset).loadUnaligned(as: Int.self)) &* 0x2545_F491_4F6C_DD1D
           hash ^= hash &>> 29
           offset &+= 8
         }
-        while offset < count {
-          hash = (hash ^ Int(truncatingIfNeeded: utf8[offset])) &* 0x100_0000_01B3
-          offset &+= 1
-        }
+        hash = (hash ^ Self.tail(of: utf8, count: count)) &* 0x2545_F491_4F6C_DD1D &+ count
       }
       hash = (hash ^ (hash &>> 29)) &* 0x2545_F491_4F6C_DD1D
       self.hash = hash ^ (hash &>> 32)
       self.utf8 = utf8
       self.count = count
+    }
+
+    /// The last bytes, as far as fit a word. Reads that overlap need no loop.
+    @inline(__always) private static func tail(of utf8: UnsafePointer<UInt8>, count: Int) -> Int {
+      let start = UnsafeRawPointer(utf8)
+      if count >= 8 { return (start + count - 8).loadUnaligned(as: Int.self) }
+      if count >= 4 {
+        return Int(start.loadUnaligned(as: UInt32.self)) &<< 32 | Int((start + count - 4).loadUnaligned(as: UInt32.self))
+      }
+      return count == 0 ? 0 : Int(utf8[0]) &<< 16 | Int(utf8[count / 2]) &<< 8 | Int(utf8[count - 1])
     }
 
     @inline(__always) func isHeld(by record: Record) -> Bool {

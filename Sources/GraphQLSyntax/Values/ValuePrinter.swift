@@ -79,7 +79,9 @@ extension [UInt8] {
   private mutating func appendQuoted(_ text: ByteView) {
     append(0x22)
     var (start, offset) = (0, 0)
-    while offset < text.count {
+    while true {
+      offset = text.endOfPlainASCII(from: offset)
+      guard offset < text.count else { break }
       let byte = text[offset]
       // DEL and the C1 controls are legal in JSON, but terminals obey them and YAML refuses them.
       let isC1 = byte == 0xC2 && text[offset &+ 1] &- 0x80 < 0x20

@@ -193,6 +193,8 @@ package final class SelectionPlan {
     guard set.selections.count > 16 else { return set.selections }
     let sorted = branches[ObjectIdentifier(set)] ?? TypeBranches(set, condition: objectCondition)
     branches[ObjectIdentifier(set)] = sorted
+    // A layout's own cost is no less for the selections that it passes over.
+    steps += min(set.selections.count, 48)
     return sorted[type.name]
   }
 
