@@ -32,6 +32,35 @@ struct CaseRunner: Sendable {
     /// In runs, as they were checked.
     let cases: [[RunningCase]]
     let total: Int
+    /// Whether the filter has let any case through, in this shard or another.
+    let hasMatch: Bool
+  }
+
+  /// Counts cases off in order, and keeps those of this run.
+  private struct Selection {
+    let options: VerifyOptions
+    /// The next case's number in the whole run.
+    var ordinal: Int
+    var work: [Work] = []
+    var hasMatch = false
+
+    mutating func offer(_ item: Work, name: String, file: String) {
+      guard options.passesFilter(name: name, file: file) else {
+        ordinal += 1
+        return
+      }
+      hasMatch = true
+      offerUnfiltered(item)
+    }
+
+    mutating func offer(_ faults: [Finding], ofFile path: String) {
+      if !faults.isEmpty { offer(.file(path: path, faults: faults), name: path, file: path) }
+    }
+
+    mutating func offerUnfiltered(_ item: Work) {
+      if options.takesTurn(at: ordinal) { work.append(item) }
+      ordinal += 1
+    }
   }
 
   /// A case that is yet to be checked.
@@ -46,16 +75,8 @@ struct CaseRunner: Sendable {
   let replayer: Replayer
   let drift: Drift?
   let provider: Provider?
-  /// Whether the filter has let any case through, in this shard or another.
-  let hasMatch = Locked(false)
 
   private var project: Project { workspace.project }
-
-  private func selects(name: String, file: String, ordinal: Int) -> Bool {
-    guard options.passesFilter(name: name, file: file) else { return false }
-    if options.filter != nil { hasMatch.withLock { $0 = true } }
-    return options.takesTurn(at: ordinal)
-  }
 
   // MARK: Listing
 
@@ -64,17 +85,17 @@ struct CaseRunner: Sendable {
     let firsts = options.shard == nil ? [:] : firstOrdinals(from: first)
     let done = Locked(0)
     let files = workspace.contracts.map(in: .project(project)) { file in
-      let work = work(in: file, first: firsts[file.path] ?? 0)
-      let share = Share(
-        cases: [work.concurrentMap(width: work.count > 256 ? nil : 1, run)],
-        total: file.caseCount)
+      let selection = select(from: file, first: firsts[file.path] ?? 0)
+      let cases = selection.work.concurrentMap(width: selection.work.count > 256 ? nil : 1, run)
       done.withLock { done in
         done += 1
         options.progress?(done, workspace.contracts.fileCount)
       }
-      return share
+      return Share(cases: [cases], total: file.caseCount, hasMatch: selection.hasMatch)
     }
-    return Share(cases: files.flatMap(\.cases), total: files.reduce(0) { $0 + $1.total })
+    return Share(
+      cases: files.flatMap(\.cases), total: files.reduce(0) { $0 + $1.total },
+      hasMatch: files.contains(where: \.hasMatch))
   }
 
   /// Shards take turns case by case, so each must first count the cases of every file.
@@ -89,55 +110,45 @@ struct CaseRunner: Sendable {
   }
 
   /// The file's cases that belong to this run. Its first is number `first` of the whole.
-  private func work(in file: ContractFile, first: Int) -> [Work] {
+  private func select(from file: ContractFile, first: Int) -> Selection {
     let router = Router(file.contracts)
     var names = DistinctNames()
-    var work: [Work] = []
+    var selection = Selection(options: options, ordinal: first)
     var position = 0
-    var ordinal = first
     for var entry in file.entries {
       let path = entry.location.source.path
       entry.name = names.name(entry.name, in: path)
-      if entry.isChosen, selects(name: entry.name, file: path, ordinal: ordinal) {
-        work.append(.contract(entry, position: position, router))
-      }
-      if entry.isChosen { ordinal += 1 }
+      if entry.isChosen { selection.offer(.contract(entry, position: position, router), name: entry.name, file: path) }
       if entry.contract != nil { position += 1 }
     }
-    return self.work(forFile: file.path, faults: file.faults, ordinal: ordinal) + work
-  }
-
-  private func work(forFile path: String, faults: [Finding], ordinal: Int) -> [Work] {
-    !faults.isEmpty && selects(name: path, file: path, ordinal: ordinal)
-      ? [.file(path: path, faults: faults)] : []
+    // The file's own case is counted last, and shown first.
+    let contractCount = selection.work.count
+    selection.offer(file.faults, ofFile: file.path)
+    if selection.work.count > contractCount { selection.work.insert(selection.work.removeLast(), at: 0) }
+    return selection
   }
 
   /// The cases of the app's operations, of their files, and of `doubts`. The first is number `first` of the whole.
   func runOperations(first: Int, doubts: [Finding]) -> Share {
-    let catalog = project.catalog
-    let unused = Dictionary(grouping: catalog.findingsOfUnusedFragments(by: project.validator)) {
+    let unused = Dictionary(grouping: project.catalog.findingsOfUnusedFragments(by: project.validator)) {
       $0.location?.source.path
     }
-    var work: [Work] = []
-    var ordinal = first
+    var selection = Selection(options: options, ordinal: first)
     for file in workspace.chosenOperationFiles {
-      let faults = file.faults + (unused[file.path] ?? [])
-      work += self.work(forFile: file.path, faults: faults, ordinal: ordinal)
-      if !faults.isEmpty { ordinal += 1 }
+      selection.offer(file.faults + (unused[file.path] ?? []), ofFile: file.path)
       var names = DistinctNames()
       for app in file.operations {
         let name = names.name(app.operation.title, in: "")
-        if selects(name: name, file: file.path, ordinal: ordinal) { work.append(.operation(app, name: name)) }
-        ordinal += 1
+        selection.offer(.operation(app, name: name), name: name, file: file.path)
       }
     }
     // No filter hides these, since any case may rest on what they are about.
     for (path, faults) in Dictionary(grouping: doubts, by: { $0.location?.path ?? "" }).sorted(by: { $0.key < $1.key })
     {
-      if options.takesTurn(at: ordinal) { work.append(.file(path: path, faults: faults)) }
-      ordinal += 1
+      selection.offerUnfiltered(.file(path: path, faults: faults))
     }
-    return Share(cases: work.chunks(of: 32).concurrentMap { $0.map(run) }, total: ordinal - first)
+    let cases = selection.work.chunks(of: 32).concurrentMap { $0.map(run) }
+    return Share(cases: cases, total: selection.ordinal - first, hasMatch: selection.hasMatch)
   }
 
   // MARK: Checking

@@ -7,6 +7,8 @@ struct ProjectRun {
   var cases: [RunningCase] = []
   /// How many contracts it has, in all shards.
   private(set) var contractCount = 0
+  /// Whether the filter has let any case through, in this shard or another.
+  private(set) var hasMatch = false
   /// The schema's own faults, which are looked for while the cases run.
   private let schemaFaults: Background<[Finding]>
   private let doubts: Background<[Finding]>
@@ -54,6 +56,7 @@ struct ProjectRun {
       share.cases.reduce(cases.count + (cases.isEmpty ? project.catalog.operations.count : 0)) { $0 + $1.count })
     for run in share.cases { cases += run }
     ordinal += share.total
+    hasMatch = hasMatch || share.hasMatch
   }
 
   /// Whether it has a contract, an operation, or a file with something to report.

@@ -97,7 +97,7 @@ package struct Verifier {
   /// A run that checks nothing mustn't pass. Only a shard may be empty.
   private func requireCases(in runs: [ProjectRun]) throws {
     guard runs.contains(where: \.hasAnythingToCheck) else { throw FatalFindings(runs.flatMap(\.emptiness).distinct) }
-    if let filter = options.filter, !runs.contains(where: { $0.runner.hasMatch.withLock { $0 } }) {
+    if let filter = options.filter, !runs.contains(where: \.hasMatch) {
       throw Finding(.nothingToCheck, "no case's name or file contains \(Value(filter).json)", at: nil)
     }
   }

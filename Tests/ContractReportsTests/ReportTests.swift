@@ -44,6 +44,16 @@ struct ReportTests {
     #expect(try project.verify().failed.last == "\u{1B}[31m\0\u{9B}\u{FFFE}\u{202E}]]><script>&\n::error::a,b 100%")
   }
 
+  @Test func aLongPageHoldsItsLaterRowsAsText() throws {
+    let contracts = (0..<1000).map { Fixture.contract("A\($0)", "{ data: { count: 1 } }", name: "'</script>\($0)'") }
+    let project = try Sandbox(contracts: contracts.joined())
+    try project.run("verify", "--html", "a.html")
+    let later = try #require(project.read("a.html").components(separatedBy: "<script type=\"text/plain\">").last)
+    let rows = later.components(separatedBy: "</script>")[0].split(separator: "\n")
+    #expect(rows.count > 500)
+    #expect(rows.last?.contains("&#60;/script&#62;999") == true)
+  }
+
   @Test func junitHasOneFailureACaseAndNoRepeatedName() throws {
     let project = try Sandbox(
       contracts: Fixture.contract("A", "{ data: {} }"), ["contracts/a.graphql": "query A { count now }"])

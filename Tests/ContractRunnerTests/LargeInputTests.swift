@@ -79,6 +79,68 @@ struct LargeInputTests {
     #expect(try Sandbox(contracts: "- ../parts/0.yaml", files).verify().codes == ["limit-exceeded"])
   }
 
+  @Test func includesThatRepeatWithinTheLimitAllCount() throws {
+    var files = Dictionary(
+      uniqueKeysWithValues: (0..<5).map { ("contracts/\($0).yaml", "[\($0 + 1).yaml, \($0 + 1).yaml]") })
+    files["contracts/5.yaml"] = "{ http: { api: get /a }, times: 1, response: { status: 200 } }"
+    let run = try Sandbox(contracts: "", files).verify()
+    #expect(run.names(withStatus: "passed").count == 32)
+    #expect(run.codes == [])
+  }
+
+  @Test func aLongSequenceIsReplayedStepByStep() throws {
+    let steps = (0..<3000).map {
+      "- { graphQL: { operations: Q }, times: 1, response: { body: { json: { data: { count: \($0) } } } } }\n"
+    }
+    let run = try Sandbox(contracts: steps.joined(), operations: "query Q { count }").verify()
+    #expect(run.names(withStatus: "passed").count == 3001)
+    #expect(run.codes == [])
+  }
+
+  @Test func aFragmentNameInManyFoldersMeansTheNearest() throws {
+    var files: [String: String] = [:]
+    for folder in 0..<100 {
+      files["contracts/\(folder)/f.graphql"] = "fragment F on Query { n\(folder): count }"
+      files["contracts/\(folder)/deep/q.graphql"] = "query Q\(folder) { ...F }"
+    }
+    let contracts = (0..<100).map { Fixture.contract("Q\($0)", "{ data: { n\($0 == 70 ? 7 : $0): 1 } }") }
+    #expect(try Sandbox(contracts: contracts.joined(), files).verify().failed == ["Q70"])
+  }
+
+  @Test func eachMemberOfAWideUnionKeepsItsOwnFields() throws {
+    let members = 0..<300
+    let schema =
+      "type Query { u: [U!]! } union U = \(members.map { "T\($0)" }.joined(separator: " | "))"
+      + members.map { " type T\($0) { id: ID!, f\($0): Int! }" }.joined()
+    let operation = "query Q { u { \(members.map { "... on T\($0) { id f\($0) }" }.joined(separator: " ")) } }"
+    let items = members.map { "{\"id\":\"1\",\"f\($0)\":\($0 == 250 ? "null" : "1")}" }
+    let run = try run(operation, "{\"u\":[\(items.joined(separator: ","))]}", schema: schema)
+    #expect(run.findings.map { $0["path"]?.json } == [#"["data","u",250,"f250"]"#])
+  }
+
+  @Test func anAnonymousSelectorFindsItsOperationByItsArguments() throws {
+    let operations = (0..<200).map { "query Q\($0) { human(id: \($0)) { id \($0 == 150 ? "name" : "") } }\n" }
+    let contracts = (0..<200).map {
+      "- { name: C\($0), graphQL: { query: '{ human(id: \($0)) { id } }' }, "
+        + "response: { body: { json: { data: { human: { id: a } } } } } }\n"
+    }
+    #expect(try Sandbox(contracts: contracts.joined(), operations: operations.joined()).verify().failed == ["C150"])
+  }
+
+  @Test func theOutputIsTheSameOnAnyNumberOfThreads() throws {
+    let files = (0..<60).map { file in
+      let contracts = (0..<5).map {
+        Fixture.contract("Q\(file)_\($0)", "{ data: { count: \($0 == file ? "null" : "1") } }")
+      }
+      return ("contracts/\(file).yaml", contracts.joined() + (file % 7 == 1 ? "- \(file + 1).yaml" : ""))
+    }
+    let project = try Sandbox(contracts: "", Dictionary(uniqueKeysWithValues: files))
+    let alone = try project.verify("--jobs", "1")
+    #expect(alone.cases.count == 300)
+    #expect(alone.failed.count == 5)
+    #expect(try project.verify("--jobs", "8").output == alone.output)
+  }
+
   @Test func aFileOverTheLimitAndAPipeAreRefusedUnread() throws {
     let project = try Sandbox(contracts: "- big.txt\n- pipe", ["contracts/big.txt": ""])
     try #require(

@@ -41,12 +41,15 @@ package struct ContractFile: Sendable {
   private var choice = Choice.all
 
   /// A selector may spread the fragments of `catalog`. Unless `choice` is all, it picks among the included files.
-  init(path: String, catalog: OperationCatalog, configuration: Configuration, choice: Choice) {
+  /// One that `isReferenced` by another is read only for what it refers to, unless it is on a cycle.
+  init(
+    path: String, catalog: OperationCatalog, configuration: Configuration, choice: Choice, isReferenced: Bool = false
+  ) {
     self.path = path
     self.catalog = catalog
     self.configuration = configuration
     self.choice = choice
-    read { $0.load(path, includedAt: nil, chain: Chain(isChosen: choice.isAll)) }
+    read(inFull: !isReferenced) { $0.load(path, includedAt: nil, chain: Chain(isChosen: choice.isAll)) }
   }
 
   package init(
@@ -58,15 +61,18 @@ package struct ContractFile: Sendable {
     path = source.path
     self.catalog = catalog
     let chain = Chain(isChosen: true)
-    read { file in do { try file.add(source, chain: chain) } catch { file.report(Finding(error), on: chain) } }
+    read(inFull: true) { file in
+      do { try file.add(source, chain: chain) } catch { file.report(Finding(error), on: chain) }
+    }
   }
 
   /// Files that include each other twice multiply, so the includes are counted before any is repeated.
-  private mutating func read(_ work: (inout ContractFile) -> Void) {
+  private mutating func read(inFull: Bool, _ work: (inout ContractFile) -> Void) {
     var first = self
     first.abridged = [:]
     work(&first)
-    if first.isShortOfRepeats, first.includes <= Limits.includes { work(&self) } else { self = first }
+    let needsRepeats = first.isShortOfRepeats && (inFull || first.hasCycle)
+    if needsRepeats, first.includes <= Limits.includes { work(&self) } else { self = first }
   }
 
   /// The replies that were found in a fixture or in a Swift file.

@@ -37,16 +37,21 @@ package struct ContractSet: Sendable {
     _ transform: @escaping @Sendable (ContractFile) -> Output
   ) -> [Output] {
     let hasFixtures = !files.fixtures.isEmpty
+    let referenced = Locked<Set<Files.Identity>>([])
     let loaded = files.contracts.concurrentMap { [choice, shared] entry in
+      let identity = entry.status.identity
+      // This only saves work: such a file would be left out below.
+      let isReferenced = referenced.withLock { $0.contains(identity) }
       var file = ContractFile(
         path: entry.path, catalog: setting.catalog, configuration: setting.configuration,
-        choice: choice.includes(entry.status.identity) ? .all : choice)
+        choice: choice.includes(identity) ? .all : choice, isReferenced: isReferenced)
+      referenced.withLock { $0.formUnion(file.references.lazy.filter { $0 != identity }) }
       let bodyFiles = hasFixtures ? file.bodyFiles(in: setting.configuration) : []
-      let isWanted =
-        includingUnchosen || choice.includes(entry.status.identity) || file.references.contains(where: choice.includes)
+      let isChosen = choice.includes(identity) || file.references.contains(where: choice.includes)
+      let isWanted = (includingUnchosen || isChosen) && (!isReferenced || file.hasCycle)
       if isWanted, let project = setting.project { shared.removeForeignContracts(from: &file, at: entry, of: project) }
       return Loaded(
-        identity: entry.status.identity, output: isWanted ? transform(file) : nil, references: file.references,
+        identity: identity, output: isWanted ? transform(file) : nil, references: file.references,
         bodyFiles: bodyFiles, hasCycle: file.hasCycle)
     }
     let outputs = Self.standalone(loaded).compactMap(\.output)
