@@ -1,9 +1,10 @@
 PREFIX ?= /usr/local
+DIST ?= dist
 PYTHON := .build/venv/bin/python
 TOOLS := .build/venv/installed
 RELEASES := 65fe61c
 
-.PHONY: verify test integration api lint install release bench fuzz libraries
+.PHONY: verify test integration api lint install dist release bench fuzz libraries
 
 verify: libraries
 	swift run contracts verify --schema schema.graphql
@@ -14,7 +15,7 @@ test: libraries
 
 # The command against a real GraphQL server, and the library and plugins from another package.
 integration: libraries $(TOOLS)
-	@Scripts/require javascriptcore
+	@Scripts/require javascriptcore curl zsh fish
 	swift build --product contracts
 	swift build --product FillDriver
 	$(PYTHON) -m pytest -q -p no:cacheprovider Tests/Integration
@@ -28,19 +29,26 @@ api: libraries
 	done
 
 lint: $(TOOLS)
+	@Scripts/require shellcheck
+	shellcheck .ci/run Fuzz/run $$(find Scripts -type f)
 	swift format lint --strict --recursive --parallel Package.swift Sources Tests Plugins Benchmarks Fuzz
 	$(PYTHON) -m ruff check --no-cache .
 	$(PYTHON) -m ruff format --no-cache --check .
 	$(PYTHON) -m mypy Benchmarks
 
+# On Linux the Swift runtime is linked in, so that the command needs no toolchain. Apple's systems have it already.
 # An incremental build can miss a change in the layout of a `package` type, and the result then crashes.
 release: libraries
+	@Scripts/require libcurl
 	@if [ -n "$$(find Sources -newer .build/release/contracts 2>/dev/null)" ]; then rm -rf .build/release/*.build; fi
-	swift build -c release --product contracts
+	swift build -c release --product contracts $(if $(filter Linux,$(shell uname)),--static-swift-stdlib)
 
-install: release
-	install -d "$(DESTDIR)$(PREFIX)/bin"
-	install -m 755 .build/release/contracts "$(DESTDIR)$(PREFIX)/bin/contracts"
+dist: release
+	Scripts/package .build/release/contracts "$(DIST)"
+
+install: dist
+	mkdir -p "$(DESTDIR)$(PREFIX)"
+	tar -xzf "$(DIST)/$$(Scripts/archive-name).tar.gz" -C "$(DESTDIR)$(PREFIX)" --strip-components 1
 
 # make bench [SCHEMA=path] [BENCH="speed cores stages server memory subscriptions scaling growth limits library sources pairing"]
 bench: release $(TOOLS)

@@ -1,9 +1,9 @@
 // swift-tools-version: 6.1
 import PackageDescription
 
-// iOS has no libyaml, so Apple hosts take the same C API from Yams.
+// iOS has no libyaml, so Apple hosts take the same C API from Yams, at whichever version the app already holds.
 #if os(macOS)
-  let packages: [Package.Dependency] = [.package(url: "https://github.com/jpsim/Yams.git", from: "6.2.1")]
+  let packages: [Package.Dependency] = [.package(url: "https://github.com/jpsim/Yams.git", "5.0.0"..<"7.0.0")]
   let yaml: Target.Dependency = .product(name: "Yams", package: "Yams")
   let yamlTargets: [Target] = []
   let xmlPackage: String? = nil
@@ -14,55 +14,66 @@ import PackageDescription
   let xmlPackage: String? = "libxml-2.0"
 #endif
 
+// What an app's tests link, and its own tests. None of it uses `Process` or libxml2.
+let libraryTargets: [Target] = [
+  .target(name: "GraphQLSyntax"),
+  .target(name: "GraphQLTypes", dependencies: ["GraphQLSyntax"]),
+  .target(name: "ContractFiles", dependencies: ["GraphQLSyntax", yaml]),
+  .target(name: "ContractCore", dependencies: ["GraphQLTypes", "ContractFiles"]),
+  .target(name: "ContractTransport", dependencies: ["ContractCore"]),
+  .target(name: "ContractServer", dependencies: ["ContractCore"]),
+  .target(name: "GraphQLContracts", dependencies: ["ContractTransport", "ContractServer"]),
+  .target(name: "GraphQLContractsTesting", dependencies: ["GraphQLContracts"]),
+
+  .target(name: "TestSupport", dependencies: ["GraphQLContracts"], path: "Tests/TestSupport"),
+  .testTarget(name: "GraphQLSyntaxTests", dependencies: ["TestSupport"]),
+  .testTarget(name: "GraphQLTypesTests", dependencies: ["TestSupport"]),
+  .testTarget(name: "ContractFilesTests", dependencies: ["TestSupport"]),
+  .testTarget(name: "ContractCoreTests", dependencies: ["TestSupport"]),
+  .testTarget(name: "ContractTransportTests", dependencies: ["TestSupport"]),
+  .testTarget(name: "ContractServerTests", dependencies: ["TestSupport"]),
+  .testTarget(name: "GraphQLContractsTests", dependencies: ["TestSupport"]),
+  .testTarget(name: "GraphQLContractsTestingTests", dependencies: ["TestSupport", "GraphQLContractsTesting"]),
+]
+
+let commandTargets: [Target] = [
+  .systemLibrary(name: "CLibXML2", pkgConfig: xmlPackage, providers: [.apt(["libxml2-dev"])]),
+  .target(name: "ContractRunner", dependencies: ["ContractTransport", "ContractServer"]),
+  .target(name: "ContractReports", dependencies: ["ContractRunner", "CLibXML2"]),
+  .target(name: "ContractAuthoring", dependencies: ["ContractRunner"]),
+  .executableTarget(name: "contracts", dependencies: ["ContractReports", "ContractAuthoring"]),
+  .plugin(
+    name: "ContractsCommand",
+    capability: .command(
+      intent: .custom(verb: "contracts", description: "Check stubbed GraphQL replies against a schema")),
+    dependencies: ["contracts"]),
+  .plugin(name: "VerifyContracts", capability: .buildTool(), dependencies: ["contracts"]),
+
+  .target(name: "CommandSupport", dependencies: ["TestSupport", "ContractRunner"], path: "Tests/CommandSupport"),
+  .testTarget(name: "ContractRunnerTests", dependencies: ["CommandSupport", "contracts"]),
+  .testTarget(name: "ContractReportsTests", dependencies: ["CommandSupport", "contracts"]),
+  .testTarget(name: "ContractAuthoringTests", dependencies: ["CommandSupport", "contracts"]),
+  .testTarget(name: "CommandTests", dependencies: ["CommandSupport", "contracts"]),
+  .executableTarget(name: "FillDriver", dependencies: ["GraphQLContracts"], path: "Tests/Integration/filler"),
+]
+
 let package = Package(
   name: "contracts",
   platforms: [.iOS(.v16), .macOS(.v13)],
   products: [
-    .executable(name: "contracts", targets: ["contracts"]),
     .library(name: "GraphQLContracts", targets: ["GraphQLContracts"]),
     .library(name: "GraphQLContractsTesting", targets: ["GraphQLContractsTesting"]),
-    .plugin(name: "ContractsCommand", targets: ["ContractsCommand"]),
-    .plugin(name: "VerifyContracts", targets: ["VerifyContracts"]),
   ],
   dependencies: packages,
-  targets: yamlTargets + [
-    .systemLibrary(name: "CLibXML2", pkgConfig: xmlPackage, providers: [.apt(["libxml2-dev"])]),
-    .target(name: "GraphQLSyntax"),
-    .target(name: "GraphQLTypes", dependencies: ["GraphQLSyntax"]),
-    .target(name: "ContractFiles", dependencies: ["GraphQLSyntax", yaml]),
-    .target(name: "ContractCore", dependencies: ["GraphQLTypes", "ContractFiles"]),
-    .target(name: "ContractTransport", dependencies: ["ContractCore"]),
-    .target(name: "ContractServer", dependencies: ["ContractCore"]),
-    .target(name: "GraphQLContracts", dependencies: ["ContractTransport", "ContractServer"]),
-    .target(name: "GraphQLContractsTesting", dependencies: ["GraphQLContracts"]),
-    .target(name: "ContractRunner", dependencies: ["ContractTransport", "ContractServer"]),
-    .target(name: "ContractReports", dependencies: ["ContractRunner", "CLibXML2"]),
-    .target(name: "ContractAuthoring", dependencies: ["ContractRunner"]),
-    .executableTarget(name: "contracts", dependencies: ["ContractReports", "ContractAuthoring"]),
-    .plugin(
-      name: "ContractsCommand",
-      capability: .command(
-        intent: .custom(verb: "contracts", description: "Check stubbed GraphQL replies against a schema")),
-      dependencies: ["contracts"]),
-    .plugin(name: "VerifyContracts", capability: .buildTool(), dependencies: ["contracts"]),
-
-    // The tests of what an app links use only `TestSupport`, which has no `Process`, so they can run on iOS.
-    .target(name: "TestSupport", dependencies: ["GraphQLContracts"], path: "Tests/TestSupport"),
-    .testTarget(name: "GraphQLSyntaxTests", dependencies: ["TestSupport"]),
-    .testTarget(name: "GraphQLTypesTests", dependencies: ["TestSupport"]),
-    .testTarget(name: "ContractFilesTests", dependencies: ["TestSupport"]),
-    .testTarget(name: "ContractCoreTests", dependencies: ["TestSupport"]),
-    .testTarget(name: "ContractTransportTests", dependencies: ["TestSupport"]),
-    .testTarget(name: "ContractServerTests", dependencies: ["TestSupport"]),
-    .testTarget(name: "GraphQLContractsTests", dependencies: ["TestSupport"]),
-    .testTarget(name: "GraphQLContractsTestingTests", dependencies: ["TestSupport", "GraphQLContractsTesting"]),
-
-    .target(name: "CommandSupport", dependencies: ["TestSupport", "ContractRunner"], path: "Tests/CommandSupport"),
-    .testTarget(name: "ContractRunnerTests", dependencies: ["CommandSupport", "contracts"]),
-    .testTarget(name: "ContractReportsTests", dependencies: ["CommandSupport", "contracts"]),
-    .testTarget(name: "ContractAuthoringTests", dependencies: ["CommandSupport", "contracts"]),
-    .testTarget(name: "CommandTests", dependencies: ["CommandSupport", "contracts"]),
-
-    .executableTarget(name: "FillDriver", dependencies: ["GraphQLContracts"], path: "Tests/Integration/filler"),
-  ]
+  targets: yamlTargets + libraryTargets
 )
+
+// To test a package, Xcode builds every target for the destination, and the command can't be built for iOS.
+if Context.environment["CONTRACTS_LIBRARY_ONLY"] == nil {
+  package.targets += commandTargets
+  package.products += [
+    .executable(name: "contracts", targets: ["contracts"]),
+    .plugin(name: "ContractsCommand", targets: ["ContractsCommand"]),
+    .plugin(name: "VerifyContracts", targets: ["VerifyContracts"]),
+  ]
+}

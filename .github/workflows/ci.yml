@@ -3,6 +3,8 @@ on:
   push: { branches: [main] }
   pull_request:
 
+permissions: { contents: read }
+
 jobs:
   linux:
     runs-on: ubuntu-latest
@@ -14,8 +16,31 @@ jobs:
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: bash .ci/run
 
+  oldest-swift:
+    runs-on: ubuntu-latest
+    container: swift:6.1
+    steps:
+      - run: apt-get update -qq && apt-get install -y -qq make
+      - uses: actions/checkout@v4
+      - run: make verify
+      - run: swift build --target GraphQLContractsTesting
+
   macos:
     runs-on: macos-15
     steps:
       - uses: actions/checkout@v4
       - run: make verify test
+
+  ios:
+    runs-on: macos-15
+    env: { CONTRACTS_LIBRARY_ONLY: "1" }
+    steps:
+      - uses: actions/checkout@v4
+      - run: xcodebuild test -scheme contracts-Package -destination 'platform=iOS Simulator,name=iPhone 16'
+
+  action:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./
+        with: { strict: true }

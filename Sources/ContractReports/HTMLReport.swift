@@ -10,7 +10,7 @@ package enum HTMLReport {
   package static func text(for verification: Verification) -> String {
     let cases = verification.cases
     let failed = cases.filter { $0.status == .failed }
-    let verdict = !verification.didRun ? "Could not run" : failed.isEmpty ? "Passed" : "Failed"
+    let verdict = verification.verdict
     let tiles = [
       (failed.count, "failed"), (verification.count(.passed), "passed"), (verification.count(.skipped), "skipped"),
       (verification.warningCount, "warnings"),

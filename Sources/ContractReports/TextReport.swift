@@ -91,6 +91,8 @@ extension CaseResult {
 }
 
 extension Verification {
+  var verdict: String { !didRun ? "Could not run" : count(.failed) == 0 ? "Passed" : "Failed" }
+
   /// "9 passed, 1 failed, 0 skipped, 2 warnings"
   var tally: String {
     "\(count(.passed)) passed, \(count(.failed)) failed, \(count(.skipped)) skipped, \(counted(warningCount, "warning"))"

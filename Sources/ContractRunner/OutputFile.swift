@@ -8,6 +8,9 @@ package struct OutputFile: Sendable {
     case report, baseline, lock
   }
 
+  /// How a report in Markdown starts.
+  package static let markdownHeading = "### contracts:"
+
   package let path: String
   private let kind: Kind
 
@@ -37,7 +40,9 @@ package struct OutputFile: Sendable {
     let text = Files.head(of: path, count: 4096)
     func has(_ words: String...) -> Bool { words.allSatisfy { text.offset(of: Array($0.utf8)) != nil } }
     switch kind {
-    case .report: return !has("<?xml", "<testsuites") && !has("<!doctype html>", "<title>contracts")
+    case .report:
+      let isMarkdown = text.starts(with: Self.markdownHeading.utf8)
+      return !isMarkdown && !has("<?xml", "<testsuites") && !has("<!doctype html>", "<title>contracts")
     case .baseline: return !has("\"version\"", "\"findings\"") || has("\"data\":")
     case .lock: return FilePath.name(of: path) != "schema.lock" && !has(SchemaLock.header)
     }

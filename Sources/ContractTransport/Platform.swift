@@ -166,7 +166,7 @@ import GraphQLSyntax
 
     /// Makes the configuration, its copies and their sessions keep `object` alive.
     static func attach(_ object: any Sendable, to configuration: URLSessionConfiguration) {
-      let cache = Holder(memoryCapacity: 0, diskCapacity: 0, diskPath: nil)
+      let cache = Holder(memoryCapacity: 0, diskCapacity: 0, directory: nil)
       cache.held = object
       configuration.urlCache = cache
     }

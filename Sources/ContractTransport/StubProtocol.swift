@@ -57,6 +57,11 @@ class StubProtocol: URLProtocol {
     return scheme != "file" && scheme != "data"
   }
 
+  /// Apple's loading system gives a protocol its `task` only if it answers this too.
+  override class func canInit(with task: URLSessionTask) -> Bool {
+    (task.currentRequest ?? task.originalRequest).map { canInit(with: $0) } ?? false
+  }
+
   override class func canonicalRequest(for request: URLRequest) -> URLRequest { request }
 
   /// Also called when a suspended task resumes, and on Linux when a late reply is ready.

@@ -17,11 +17,26 @@ extension WireRequest {
 
   /// `base` is used as the URL if it is this request's, which saves parsing it.
   package func urlRequest(base: URL) -> URLRequest {
-    var request = URLRequest(url: base.absoluteString == url.text ? base : URL(string: url.text) ?? base)
+    var request = URLRequest(url: base.absoluteString == url.text ? base : URL(lenient: url.text) ?? base)
     request.httpMethod = method
     for header in headers { request.setValue(header.value, forHTTPHeaderField: header.name) }
     if !body.isEmpty { request.httpBody = Data(body) }
     return request
+  }
+}
+
+extension URL {
+  /// Before iOS 17 and macOS 14, `URL(string:)` refuses a space or an accent, where later ones encode it.
+  package init?(lenient text: String) {
+    guard let url = URL(string: text) ?? Self.encodingInvalidCharacters(in: text).flatMap(URL.init(string:)) else {
+      return nil
+    }
+    self = url
+  }
+
+  package static func encodingInvalidCharacters(in text: String) -> String? {
+    text.addingPercentEncoding(
+      withAllowedCharacters: CharacterSet.urlQueryAllowed.union(CharacterSet(charactersIn: "%#")))
   }
 }
 

@@ -10,7 +10,7 @@ struct CommandLineTests {
     try String(contentsOf: repositoryRoot.appending(path: "docs/\(page).md"), encoding: .utf8)
   }
 
-  @Test(arguments: ["verify", "init", "generate", "fix", "coverage", "lock", "diff", "schema"])
+  @Test(arguments: ["verify", "init", "generate", "fix", "coverage", "lock", "diff", "schema", "completions"])
   func eachCommandHasHelpAndEachFlagIsDocumented(command: String) throws {
     let (run, manual) = try (Sandbox().run(command, "--help"), manual("commands"))
     #expect(run.status == 0 && run.output.hasPrefix("Usage: contracts \(command)"))
@@ -28,6 +28,7 @@ struct CommandLineTests {
     ("verify", "--schema", "needs a value"),
     ("verify", "--shard=3/2", "I/N"), ("verify", "--format=xml", "text, json or github"),
     ("verify", "--header=secret", "'Name: value'"), ("diff", "a", "two schemas"),
+    ("completions", "csh", "bash, zsh or fish"),
   ])
   func aUsageErrorExitsTwoAndWritesNothing(command: String, argument: String, message: String) throws {
     let project = try Sandbox()

@@ -54,6 +54,30 @@ struct ReportTests {
     #expect(rows.last?.contains("&#60;/script&#62;999") == true)
   }
 
+  @Test func aMarkdownSummaryKeepsUsersTextInItsCodeBlock() throws {
+    let project = try Sandbox(contracts: Fixture.contract("A", "{ data: { count: null } }", name: "'```` <b>'"))
+    for _ in 0..<2 { #expect(try project.run("verify", "--markdown", "a.md").status == 1) }
+    let parts = try project.read("a.md").components(separatedBy: "\n`````")
+    #expect(parts.first == "### contracts: failed\n\n**0 passed, 1 failed, 0 skipped, 0 warnings**\n")
+    #expect(parts.dropFirst().map { $0.contains("```` <b>") } == [true, false])
+  }
+
+  @Test func aMarkdownSummaryOfAPassGivesWayToOneOfARunThatCannotStart() throws {
+    let project = try Sandbox(contracts: Fixture.contract("A", "{ data: { count: 1 } }"))
+    try project.run("verify", "--markdown", "a.md")
+    #expect(try project.read("a.md").hasPrefix("### contracts: passed\n"))
+    try project.run("verify", "--markdown", "a.md", "--schema", "none.graphql")
+    #expect(try project.read("a.md").hasPrefix("### contracts: could not run\n\n```text\n"))
+  }
+
+  @Test func aMarkdownSummaryFitsGitHubsLimit() throws {
+    let reason = String(repeating: "why ", count: 300_000)
+    let project = try Sandbox(
+      contracts: "{ graphQL: { operations: A }, unchecked: \(reason), response: { status: 200 } }")
+    try project.run("verify", "--markdown", "a.md")
+    #expect(try project.read("a.md").utf8.count < 1 << 20)
+  }
+
   @Test func junitHasOneFailureACaseAndNoRepeatedName() throws {
     let project = try Sandbox(
       contracts: Fixture.contract("A", "{ data: {} }"), ["contracts/a.graphql": "query A { count now }"])

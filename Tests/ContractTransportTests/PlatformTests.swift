@@ -51,6 +51,12 @@ struct PlatformTests {
     #expect(try await stub.session.upload(for: request, fromFile: files.url("a.txt")).0 == Data("file".utf8))
   }
 
+  @Test func aURLIsEncodedAsLaterSystemsDoByThemselves() {
+    #expect(
+      URL.encodingInvalidCharacters(in: "http://127.0.0.1:9/café au/{a}%20?q=a|b&c=1#d")
+        == "http://127.0.0.1:9/caf%C3%A9%20au/%7Ba%7D%20?q=a%7Cb&c=1#d")
+  }
+
   @Test func aSessionsOwnHeadersAreMatched() async throws {
     let stub = try ContractStub { HTTPEndpoint(.GET, "/graphql", headers: ["x-tenant": "acme"], response: .ok) }
     let configuration = stub.configuration

@@ -54,7 +54,7 @@ struct HTTPClient: Sendable {
   }
 
   private func follow(_ request: WireRequest) throws(Failure) -> WireReply {
-    guard var url = URL(string: request.url.text), let host = url.host?.lowercased(), !host.isEmpty,
+    guard var url = URL(lenient: request.url.text), let host = url.host?.lowercased(), !host.isEmpty,
       Configuration.isURL(request.url.text)
     else { throw .invalidURL }
     var request = request

@@ -20,7 +20,7 @@ final class SessionCourier: NSObject, Courier, URLSessionDataDelegate, Sendable 
   private let session = Once<URLSession>()
 
   func exchange(_ request: WireRequest, within seconds: Double) throws(HTTPClient.Failure) -> WireReply {
-    guard let url = URL(string: request.url.text) else { throw .invalidURL }
+    guard let url = URL(lenient: request.url.text) else { throw .invalidURL }
     let session = session.get {
       let configuration = URLSessionConfiguration.ephemeral
       configuration.urlCache = nil

@@ -40,7 +40,7 @@ final class Listener: Sendable {
 
   private static func bound(to address: String, port: Int) throws(POSIXError) -> Int32 {
     var hints = addrinfo()
-    hints.ai_flags = AI_NUMERICHOST | AI_NUMERICSERV | AI_PASSIVE
+    hints.ai_flags = AI_NUMERICHOST | AI_PASSIVE
     hints.ai_protocol = Int32(IPPROTO_TCP)
     var found: UnsafeMutablePointer<addrinfo>?
     guard getaddrinfo(address, String(port), &hints, &found) == 0, let info = found?.pointee else {

@@ -48,7 +48,7 @@ struct Arguments {
       guard option.repeats || option.value == nil || values[option.name] == nil else {
         throw UsageError("--\(option.name) is given twice")
       }
-      guard let placeholder = option.value else {
+      guard let placeholder = option.value?.placeholder else {
         guard parts.count == 1 else { throw UsageError("--\(option.name) takes no value") }
         values[option.name] = []
         continue

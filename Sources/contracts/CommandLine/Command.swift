@@ -11,13 +11,17 @@ struct Command: Sendable {
   let name: String
   /// Its positional arguments, as help shows them.
   let operands: String
+  /// What each of those is, if it takes any.
+  var operand: Operand? = .path("PATH")
   let summary: String
   let details: String
   let options: [Option]
   let run: @Sendable (Arguments, Terminal) throws -> ExitStatus
 
   static let version = "0.1.0"
-  static let all: [Command] = [.verify, .serve, .initialize, .generate, .fix, .coverage, .lock, .diff, .schema]
+  static let all: [Command] = [
+    .verify, .serve, .initialize, .generate, .fix, .coverage, .lock, .diff, .schema, .completions,
+  ]
 
   static var overview: String {
     """
@@ -33,14 +37,15 @@ struct Command: Sendable {
   }
 
   var help: String {
-    let rows = options.map {
-      (
-        (["--\($0.name)"] + $0.aliases).joined(separator: ", ") + ($0.value.map { " \($0)" } ?? ""),
-        $0.help + ($0.repeats ? "; may repeat" : "")
+    let rows = options.map { option -> (String, String) in
+      let placeholder = option.value.map { " \($0.placeholder)" } ?? ""
+      return (
+        option.spellings.joined(separator: ", ") + placeholder, option.help + (option.repeats ? "; may repeat" : "")
       )
     }
-    return
-      "Usage: contracts \(name) \(operands.isEmpty ? "" : operands + " ")[OPTIONS]\n\n\(summary). \(details)\n\n\(Self.table(rows))"
+    let usage = ["Usage: contracts", name, operands, options.isEmpty ? "" : "[OPTIONS]"].filter { !$0.isEmpty }
+    let parts = [usage.joined(separator: " "), "\(summary). \(details)", Self.table(rows)]
+    return parts.filter { !$0.isEmpty }.joined(separator: "\n\n")
   }
 
   private static func table(_ rows: [(String, String)]) -> String {

@@ -5,7 +5,8 @@ import GraphQLSyntax
 
 extension Command {
   static let initialize = Command(
-    name: "init", operands: "", summary: "Set up a project from its schemas, operations, Swift files and JSON fixtures",
+    name: "init", operands: "", operand: nil,
+    summary: "Set up a project from its schemas, operations, Swift files and JSON fixtures",
     details: "In a folder that has none of them, it writes a small example. It never overwrites a file.",
     options: Option.inputs + [.writeContracts]
   ) { arguments, terminal in
@@ -14,7 +15,8 @@ extension Command {
   }
 
   static let generate = Command(
-    name: "generate", operands: "[OPERATION...]", summary: "Write a passing contract for each operation that has none",
+    name: "generate", operands: "[OPERATION...]", operand: .text("OPERATION"),
+    summary: "Write a passing contract for each operation that has none",
     details: "Its values are made up, or with --provider recorded.",
     options: Option.inputs + [.provider, .allowMutations, .variables]
   ) { arguments, terminal in
@@ -56,7 +58,7 @@ extension Command {
 
   static let coverage = Command(
     name: "coverage", operands: "[PATH...]", summary: "Show which possible replies no stub tries",
-    details: "Only contracts that pass count.", options: Option.inputs + [.format, .minimum, .verbose]
+    details: "Only contracts that pass count.", options: Option.inputs + [.formatOfCoverage, .minimum, .verbose]
   ) { arguments, terminal in
     let format = try arguments.format(among: [.text, .json])
     let minimum = try arguments.value(.minimum, "a percentage from 0 to 100") { text in

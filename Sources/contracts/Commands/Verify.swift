@@ -9,7 +9,8 @@ extension Command {
     name: "verify", operands: "[PATH...]", summary: "Type-check and replay every contract, and look for drift",
     details: "With no PATH, it runs the whole project.",
     options: Option.inputs + [
-      .against, .strict, .junit, .html, .format, .filter, .shard, .provider, .allowMutations, .baseline, .writeBaseline,
+      .against, .strict, .junit, .html, .markdown, .format, .filter, .shard, .provider, .allowMutations, .baseline,
+      .writeBaseline,
       .verbose,
       .absolutePaths, .jobs, .timings,
     ]
@@ -24,7 +25,7 @@ extension Command {
     }
     options.progress = progress.update
     let outputs = try ReportFiles(arguments)
-    options.readsWholeProject = [outputs.junit, outputs.html, options.baselineToWrite].contains {
+    options.readsWholeProject = [outputs.junit, outputs.html, outputs.markdown, options.baselineToWrite].contains {
       $0?.isOccupied == true
     }
     let verification = Verifier.run(options)
@@ -42,14 +43,16 @@ extension Command {
 private struct ReportFiles {
   let junit: OutputFile
   let html: OutputFile?
+  let markdown: OutputFile?
 
   init(_ arguments: Arguments) throws {
     junit = OutputFile(arguments[.junit] ?? "reports/junit.xml", as: .report)
     html = arguments[.html].map { OutputFile($0, as: .report) }
-    let files = [junit.path, html?.path, arguments[.writeBaseline]].compactMap { $0 }
+    markdown = arguments[.markdown].map { OutputFile($0, as: .report) }
+    let files = [junit.path, html?.path, markdown?.path, arguments[.writeBaseline]].compactMap { $0 }
       .filter { Files.status($0)?.isRegular != false && Files.descriptor(behind: $0) == nil }
     guard Set(files.map { FilePath.relative(Files.realPath($0), from: ".") }).count == files.count else {
-      throw UsageError("--junit, --html and --write-baseline must each have a file of their own")
+      throw UsageError("--junit, --html, --markdown and --write-baseline must each have a file of their own")
     }
   }
 }
@@ -58,12 +61,14 @@ extension Terminal {
   /// Writes every report, even if one of them can't be written.
   fileprivate func publish(_ verification: Verification, as format: Arguments.Format, to files: ReportFiles) throws {
     let junit = Background { try JUnitReport.bytes(for: verification) }
+    func write(_ text: (Verification) -> String, to file: OutputFile?) throws {
+      try file?.write(Array(text(verification).utf8), isProjectRead: verification.didRun)
+    }
     let outcomes = [
       Result { try report(verification, as: format) },
       Result { try files.junit.write(junit.value(), isProjectRead: verification.didRun) },
-      Result {
-        try files.html?.write(Array(HTMLReport.text(for: verification).utf8), isProjectRead: verification.didRun) ?? ()
-      },
+      Result { try write(HTMLReport.text, to: files.html) },
+      Result { try write(MarkdownReport.text, to: files.markdown) },
     ]
     for outcome in outcomes { try outcome.get() }
   }
