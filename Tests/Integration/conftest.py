@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -17,6 +18,12 @@ PROPERTY_RUNS = int(os.environ.get("PROPERTY_RUNS") or 1)
 def seeds(count):
     """The seeds of a property test: `count` of them, times PROPERTY_RUNS."""
     return range(count * PROPERTY_RUNS)
+
+
+def copy_example(folder):
+    for name in ("schema", "contracts"):
+        shutil.copytree(ROOT / name, folder / name)
+    shutil.copy(ROOT / ".contracts.yml", folder)
 
 
 class Project:
@@ -46,3 +53,11 @@ class Project:
 @pytest.fixture
 def project(tmp_path):
     return Project(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def archives(tmp_path_factory):
+    """A folder with the archive of the command under test, and its checksum."""
+    folder = tmp_path_factory.mktemp("dist")
+    subprocess.run([ROOT / "Scripts/package", COMMAND, folder], check=True)
+    return folder

@@ -1,18 +1,24 @@
 """The library and the plugins, from a separate package that depends on this one by a git URL.
 
-Its manifest and its tests are the Swift snippets of the README and of the manual's pages on the library.
+Its manifest and its tests are the Swift snippets of the README and the manual.
 """
 
 import re
 import shutil
 import subprocess
 from contextlib import contextmanager
-from pathlib import Path
 
 import pytest
+from conftest import ROOT, copy_example
+from manual import samples
 
-ROOT = Path(__file__).resolve().parents[2]
-PAGES = ("README.md", "docs/library.md", "docs/decoding.md")
+IMPORTS = """import Foundation
+import GraphQLContracts
+import Testing
+#if canImport(FoundationNetworking)
+  import FoundationNetworking
+#endif
+"""
 MANUAL_URL = "https://example.com/contracts.git"
 FAULTS = ROOT / "Tests/Integration/consumer/XCTestFaults.swift"
 
@@ -41,21 +47,17 @@ def edited(path, change):
         put(original)
 
 
-def swift_files(page):
-    """A page's snippets. One that imports nothing goes on in the file of the one before it."""
-    files: list[str] = []
-    for text in re.findall(r"```swift\n(.*?)```", (ROOT / page).read_text(), re.DOTALL):
-        if re.search(r"^import ", text, re.MULTILINE):
-            files.append(text)
-        else:
-            files[-1] += "\n" + text
+def swift_files():
+    """The manual's samples. One that imports nothing goes on in the file of the one before it on its page."""
+    files, page = [], None
+    for sample in samples("swift"):
+        if re.search(r"^import ", sample.text, re.MULTILINE):
+            files.append("")
+        elif sample.page != page:
+            files.append(IMPORTS)
+        files[-1] += sample.text + "\n"
+        page = sample.page
     return files
-
-
-def copy_example(folder):
-    for name in ("schema", "contracts"):
-        shutil.copytree(ROOT / name, folder / name)
-    shutil.copy(ROOT / ".contracts.yml", folder)
 
 
 @pytest.fixture(scope="module")
@@ -73,7 +75,7 @@ def app(tmp_path_factory):
     copy_example(app / "Tests/AppTests/Graph")
     (app / "Sources/App").mkdir(parents=True)
     (app / "Sources/App/App.swift").write_text("public enum App {}\n")
-    files = [text for page in PAGES for text in swift_files(page)]
+    files = swift_files()
     (manifest,) = (text for text in files if "import PackageDescription" in text)
     files.remove(manifest)
     assert MANUAL_URL in manifest
@@ -86,7 +88,7 @@ def app(tmp_path_factory):
 def test_the_snippets_build_with_no_warnings_and_pass(app):
     result = run("swift", "test", cwd=app)
     assert result.returncode == 0 and not re.search(r"warning:|recorded a warning", result.stdout), result.stdout
-    count = sum(text.count("@Test") for page in PAGES for text in swift_files(page))
+    count = sum(text.count("@Test") for text in swift_files())
     assert "Executed 1 test" in result.stdout and re.search(rf"Test run with {count} tests.* passed", result.stdout)
 
 
@@ -118,8 +120,9 @@ def test_a_bad_endpoint_that_an_xctest_expects_is_no_failure(xctest_output):
     assert re.search(r"testAnExpectedBadEndpoint\W* passed", xctest_output), xctest_output
 
 
-def test_drift_fails_the_command_plugin(app):
-    verify = ("swift", "package", "contracts", "verify")
+@pytest.mark.parametrize("arguments", [["verify"], ["--target", "App", "--target", "AppTests"]], ids=["shell", "Xcode"])
+def test_drift_fails_the_command_plugin(app, arguments):
+    verify = ("swift", "package", "contracts", *arguments)
     result = run(*verify, cwd=app)
     assert result.returncode == 0, result.stdout
     with edited(app / "schema/schema.graphql", looser_title):
@@ -130,7 +133,7 @@ def test_drift_fails_the_command_plugin(app):
 @pytest.fixture(scope="module")
 def plain_app(app):
     """The app, with an operation and a body that each have a file of their own."""
-    (app / ".contracts.yml").write_text("schema: schema")
+    (app / ".contracts.yml").write_text("schema: schema\nsources: [contracts]")
     (app / "contracts/flag.graphql").write_text("query Flag { featureFlag }")
     (app / "contracts/flag.json").write_text('{"data": {"featureFlag": true}}')
     (app / "contracts/flag.yaml").write_text(
