@@ -31,7 +31,7 @@ api: libraries
 lint: $(TOOLS)
 	@Scripts/require shellcheck
 	shellcheck .ci/run Fuzz/run $$(find Scripts -type f)
-	swift format lint --strict --recursive --parallel Package.swift Sources Tests Plugins Benchmarks Fuzz
+	swift format lint --strict --recursive --parallel Package.swift Sources Tests Plugins Benchmarks Fuzz contracts
 	$(PYTHON) -m ruff check --no-cache .
 	$(PYTHON) -m ruff format --no-cache --check .
 	$(PYTHON) -m mypy Benchmarks

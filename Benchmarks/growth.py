@@ -10,7 +10,8 @@ from measure import CONTRACTS, WORK, expect, run
 
 Files = dict[str, str]
 SCHEMA = {
-    "schema.graphql": "type Query { book(id: ID): Book books: [Book!]! } type Book { id: ID! title: String! pages: Int }"
+    "schema.graphql": "type Query { book(id: ID): Book books: [Book!]! } "
+    "type Book { id: ID! title: String! pages: Int }"
 }
 LIST = {"contracts/list.graphql": "query L { books { id pages } }"}
 LIMIT = 15

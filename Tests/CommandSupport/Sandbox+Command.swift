@@ -48,8 +48,9 @@ extension Sandbox {
   @discardableResult
   package func run(_ command: [String], environment: [String: String] = [:]) throws -> Run {
     let process = Process()
-    let files = [url(".out"), url(".err")]
-    for file in files { try Data().write(to: file) }
+    // Outside the project, where git would take them for its own.
+    let streams = try Sandbox(["output": "", "errors": ""])
+    let files = [streams.url("output"), streams.url("errors")]
     process.executableURL = URL(fileURLWithPath: "/usr/bin/env")
     process.arguments = command
     process.currentDirectoryURL = root
@@ -64,7 +65,8 @@ extension Sandbox {
     ended.wait()
     for handle in handles { try handle.close() }
     #expect(process.terminationReason == .exit, "\(command) crashed")
-    return Run(status: process.terminationStatus, output: try read(".out"), errors: try read(".err"))
+    return Run(
+      status: process.terminationStatus, output: try streams.read("output"), errors: try streams.read("errors"))
   }
 
   package func hasWellFormedJUnit(at path: String = "reports/junit.xml") throws -> Bool {

@@ -53,6 +53,6 @@ struct GoldenTests {
     if ProcessInfo.processInfo.environment["UPDATE_GOLDEN"] != nil {
       try Files.write(Array(transcript.utf8), to: Self.folder.appending(path: name + ".expected").path)
     }
-    #expect(try transcript == text(of: name + ".expected"))
+    #expect(try transcript == text(of: name + ".expected"), "It printed:\n\(transcript)")
   }
 }

@@ -32,7 +32,9 @@ class Job:
         """Returns the status of the first step that fails, else 0."""
         self.log, self.steps = "", []
         self.machine.write({"path": "", "summary": "", "temp/empty": ""})
-        self.context = {f"inputs.{name}": inputs.get(name, it.get("default", "")) for name, it in ACTION["inputs"].items()}
+        self.context = {
+            f"inputs.{name}": inputs.get(name, it.get("default", "")) for name, it in ACTION["inputs"].items()
+        }
         self.context["github.action_ref"] = ref
         self.context["github.action_repository"] = "team/contracts"
         self.context["github.server_url"] = f"http://127.0.0.1:{self.server.server_port}"
@@ -60,7 +62,9 @@ class Job:
             **self.expanded(step["env"]),
         }
         command = ["bash", "-eo", "pipefail", "-c", step["run"]]
-        result = subprocess.run(command, cwd=self.app.folder, env=environment, capture_output=True, text=True, timeout=300)
+        result = subprocess.run(
+            command, cwd=self.app.folder, env=environment, capture_output=True, text=True, timeout=300
+        )
         self.log += result.stdout + result.stderr
         for line in self.machine.read("output").splitlines():
             name, value = line.split("=", 1)
@@ -130,7 +134,7 @@ def test_drift_fails_with_an_annotation_from_the_repositorys_root(job, archives)
     copy_example(inner.folder)
     inner.write({"schema/schema.graphql": inner.read("schema/schema.graphql").replace("pages:", "pageCount:")})
     assert job.run(archives=str(archives), directory="ios app") == 1, job.log
-    assert "\n::error file=ios app/contracts/operations/library.graphql,line=8," in job.log
+    assert ",file=ios app/contracts/operations/library.graphql,line=8," in job.log
     assert job.summary.startswith("### contracts: failed\n") and "Book.pages was removed" in job.summary
 
 

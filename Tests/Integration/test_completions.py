@@ -76,5 +76,8 @@ def test_tab_completes_the_line(options, shell, typed, completed):
 @pytest.mark.parametrize(("typed", "completed"), CASES)
 def test_fish_offers_the_same(options, typed, completed):
     script = f"contracts completions fish | source; complete -C 'contracts {typed}'"
-    offers = [line.split("\t")[0] for line in subprocess.check_output(["fish", "-c", script], text=True, **options).splitlines()]
+    offers = [
+        line.split("\t")[0]
+        for line in subprocess.check_output(["fish", "-c", script], text=True, **options).splitlines()
+    ]
     assert offers[:1] == ([] if typed == completed else completed.split()[-1:])

@@ -20,13 +20,15 @@ def test_every_sample_is_of_a_kind_that_is_run_or_is_only_data():
 
 
 @pytest.fixture
-def reader(project, archives):
-    """The environment of a reader who has the command, in an app's folder that has what the samples mention."""
+def reader(sample, project, archives):
+    """The environment of a reader who has the command, in a clone or an app that has what the samples mention."""
     folder = project.folder
     copy_example(folder)
-    (folder / ".contracts.yml").unlink()
-    for source, copy in (("schema/schema.graphql", "schema.graphql"), ("contracts/schema.lock", "ios.schema.lock")):
-        shutil.copy(folder / source, folder / copy)
+    shutil.copy(folder / "contracts/schema.lock", folder / "ios.schema.lock")
+    if "make " not in sample.text:
+        (folder / ".contracts.yml").unlink()
+        (folder / "schema/schema.graphql").rename(folder / "schema.graphql")
+        (folder / "schema").rmdir()
     shutil.copytree(archives, folder, dirs_exist_ok=True)
     shutil.copytree(ROOT / "Scripts", folder / "Scripts")
     shutil.copy(ROOT / "Makefile", folder)

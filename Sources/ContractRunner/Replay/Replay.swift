@@ -44,7 +44,7 @@ final class Replay: Sendable {
     let isHidden = router.hides(position, from: Call(request, graphQL: call))
     var routes = Routes(isHidden ? Router([contract]) : router, scenario: contract.conditions.scenario)
     routes.sequenceStart = isHidden ? 0 : position
-    // The session's one queue bounds a run's speed, so what the check has parsed and read isn't done again there.
+    // What the check has parsed and read isn't done again.
     var memory = EngineMemory()
     if let query, let document = call?.document { memory.keep(document, withText: query) }
     if let reply = checked.rendered { memory.keep(reply.unparsed, for: contract) }
