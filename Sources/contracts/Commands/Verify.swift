@@ -10,11 +10,10 @@ extension Command {
     details: "With no PATH, it runs the whole project.",
     options: Option.inputs + [
       .against, .strict, .junit, .html, .markdown, .format, .filter, .shard, .provider, .allowMutations, .baseline,
-      .writeBaseline,
-      .verbose,
-      .absolutePaths, .jobs, .timings,
+      .writeBaseline, .verbose, .absolutePaths, .jobs, .timings,
     ]
   ) { arguments, terminal in
+    Verifier.scheduleAsBatch()
     var options = try VerifyOptions(arguments)
     let format = try arguments.format()
     let progress = terminal.progress()
