@@ -7,6 +7,7 @@ permissions: { contents: read }
 jobs:
   build:
     strategy:
+      fail-fast: false
       matrix:
         include:
           # An old Ubuntu, since the command needs a C library as new as the one that it was built with.
@@ -35,6 +36,8 @@ jobs:
 
   publish:
     needs: build
+    # One system's failure doesn't hold back the others' archives.
+    if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     permissions: { contents: write }
     steps:

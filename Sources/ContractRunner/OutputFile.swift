@@ -55,6 +55,8 @@ package struct OutputFile: Sendable {
     if wasRead || Self.inputSuffixes.contains(FilePath.suffix(of: Files.realPath(path))) {
       return "is one of the project's inputs"
     }
-    return isProjectRead || FilePath.suffix(of: path) == "xml" ? nil : "isn't an earlier report"
+    let suffix = FilePath.suffix(of: path)
+    // Markdown is mostly written by hand.
+    return (isProjectRead && suffix != "md") || suffix == "xml" ? nil : "isn't an earlier report"
   }
 }

@@ -47,6 +47,10 @@ struct ProjectRun {
       let message = "the project \(name) has no operation or contract, so nothing was checked against its schema"
       doubts.append(Finding(.emptyPath, message, at: .line(1, of: project.configuration.path ?? name)))
     }
+    if runner.drift == nil, let lock = project.configuration.lock {
+      let message = "\(lock) doesn't exist, though `lock` names it, so drift goes unnoticed; run `contracts lock`"
+      doubts.append(Finding(.emptyPath, message, at: .line(1, of: project.configuration.path ?? lock)))
+    }
     let share = options.timings.measure(.validateOperations) { runner.runOperations(first: ordinal, doubts: doubts) }
     add(share, advancing: &ordinal)
   }

@@ -40,6 +40,8 @@ import GraphQLSyntax
       return session
     }
 
+    static var addsCookies: Bool { true }
+
     /// Where the task's session keeps cookies. It sends them by itself, but stores none from a custom protocol.
     static func cookieStorage(of task: URLSessionTask?, else fallback: () -> HTTPCookieStorage?) -> HTTPCookieStorage? {
       guard let configuration = session(of: task)?.configuration else { return fallback() }
@@ -142,6 +144,8 @@ import GraphQLSyntax
       URLSession(configuration: configuration)
     }
     static func takesParts(_ task: URLSessionTask?) -> Bool { true }
+    /// Apple's own HTTP protocol adds them, so a custom one sees none.
+    static var addsCookies: Bool { false }
     /// A task doesn't say whose it is, so this is the storage that the stub gives its configurations.
     static func cookieStorage(of task: URLSessionTask?, else fallback: () -> HTTPCookieStorage?) -> HTTPCookieStorage? {
       fallback()

@@ -95,6 +95,7 @@ class StubProtocol: URLProtocol {
     }
     do {
       var request = source.hasUnknownSession ? try Platform.completed(request, task: task) : request
+      if source.hasUnknownSession, !Platform.addsCookies { addCookies(to: &request) }
       try request.drainBodyStream()
       return engine.respond(to: WireRequest(request))
     } catch {
@@ -156,10 +157,21 @@ class StubProtocol: URLProtocol {
     }
   }
 
+  private var cookieStorage: HTTPCookieStorage? {
+    guard request.httpShouldHandleCookies else { return nil }
+    return Platform.cookieStorage(of: task) { ProtocolSlots.cookies(for: Self.self) }
+  }
+
+  private func addCookies(to request: inout URLRequest) {
+    guard let url = request.url, let cookies = cookieStorage?.cookies(for: url) else { return }
+    for (name, value) in HTTPCookie.requestHeaderFields(with: cookies)
+    where request.value(forHTTPHeaderField: name) == nil {
+      request.setValue(value, forHTTPHeaderField: name)
+    }
+  }
+
   private func storeCookies(of head: WireReply.Head) {
-    guard head.headers["Set-Cookie"] != nil, request.httpShouldHandleCookies, let url = request.url,
-      let storage = Platform.cookieStorage(of: task, else: { ProtocolSlots.cookies(for: Self.self) })
-    else { return }
+    guard head.headers["Set-Cookie"] != nil, let url = request.url, let storage = cookieStorage else { return }
     let cookies = head.headers.filter { $0.isNamed("Set-Cookie") }.flatMap {
       HTTPCookie.cookies(withResponseHeaderFields: ["Set-Cookie": $0.value], for: url)
     }

@@ -27,10 +27,9 @@ extension WireRequest {
 
 extension URL {
   /// Before iOS 17 and macOS 14, `URL(string:)` refuses a space or an accent, where later ones encode it.
-  package init?(lenient text: String) {
-    guard let url = URL(string: text) ?? Self.encodingInvalidCharacters(in: text).flatMap(URL.init(string:)) else {
-      return nil
-    }
+  package init?(lenient text: String, relativeTo base: URL? = nil) {
+    func parsed(_ text: String) -> URL? { URL(string: text, relativeTo: base) }
+    guard let url = parsed(text) ?? Self.encodingInvalidCharacters(in: text).flatMap(parsed) else { return nil }
     self = url
   }
 

@@ -4,9 +4,9 @@ import GraphQLSyntax
 @main
 enum Main {
   static func main() {
-    Signals.install(forServer: CommandLine.arguments.dropFirst().first == Command.serve.name)
+    Signals.install(forServer: CommandLine.words.first == Command.serve.name)
     // Output is unbuffered and files are closed, so there is nothing to gain from tearing the process down.
-    _exit(run(CommandLine.arguments.dropFirst()).rawValue)
+    _exit(run(CommandLine.words).rawValue)
   }
 
   private static func run(_ words: ArraySlice<String>) -> ExitStatus {

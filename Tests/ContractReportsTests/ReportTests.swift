@@ -70,6 +70,12 @@ struct ReportTests {
     #expect(try project.read("a.md").hasPrefix("### contracts: could not run\n\n```text\n"))
   }
 
+  @Test func aMarkdownSummarySparesAPageThatSomeoneWrote() throws {
+    let project = try Sandbox(contracts: Fixture.contract("A", "{ data: { count: 1 } }"), ["README.md": "# App"])
+    #expect(try project.run("verify", "--markdown", "README.md").status == 2)
+    #expect(try project.read("README.md") == "# App")
+  }
+
   @Test func aMarkdownSummaryFitsGitHubsLimit() throws {
     let reason = String(repeating: "why ", count: 300_000)
     let project = try Sandbox(

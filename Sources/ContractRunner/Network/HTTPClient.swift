@@ -63,7 +63,7 @@ struct HTTPClient: Sendable {
       request.url = RequestURL(url.absoluteString)
       let reply = try courier.exchange(withHeaders(request), within: max(options.timeout - stopwatch.seconds, 0.001))
       guard (300..<400).contains(reply.head.status),
-        let target = reply.head.headers["Location"].flatMap({ URL(string: $0, relativeTo: url) })?.absoluteURL
+        let target = reply.head.headers["Location"].flatMap({ URL(lenient: $0, relativeTo: url) })?.absoluteURL
       else { return reply }
       let isUpgrade = url.scheme == "http" && target.scheme == "https" && url.port == nil && target.port == nil
       guard target.host?.lowercased() == host, isUpgrade || (target.scheme == url.scheme && target.port == url.port)

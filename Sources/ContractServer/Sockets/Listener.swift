@@ -21,7 +21,7 @@ final class Listener: Sendable {
     }
     var descriptor: Int32?
     for port in ports where descriptor == nil {
-      do { descriptor = try Self.bound(to: address, port: port) } catch {
+      do { descriptor = try Self.listening(on: address, port: port) } catch {
         guard error.code == .EADDRINUSE else { throw failure(String(cString: strerror(error.code.rawValue))) }
       }
     }
@@ -38,6 +38,26 @@ final class Listener: Sendable {
 
   deinit { close(descriptor) }
 
+  #if canImport(Darwin)
+    /// BSD lets one socket have a port on every address while another has it on one, so both are tried.
+    private static let rivals = ["127.0.0.1": "0.0.0.0", "0.0.0.0": "127.0.0.1"]
+  #else
+    private static let rivals: [String: String] = [:]
+  #endif
+
+  private static func listening(on address: String, port: Int) throws(POSIXError) -> Int32 {
+    if let rival = rivals[address] { close(try bound(to: rival, port: port)) }
+    let descriptor = try bound(to: address, port: port)
+    descriptor.suppressBrokenPipeSignal()
+    guard listen(descriptor, 4096) == 0 else { throw lastError(closing: descriptor) }
+    return descriptor
+  }
+
+  private static func lastError(closing descriptor: Int32) -> POSIXError {
+    defer { close(descriptor) }
+    return POSIXError(POSIXErrorCode(rawValue: errno) ?? .EINVAL)
+  }
+
   private static func bound(to address: String, port: Int) throws(POSIXError) -> Int32 {
     var hints = addrinfo()
     hints.ai_flags = AI_NUMERICHOST | AI_PASSIVE
@@ -51,10 +71,8 @@ final class Listener: Sendable {
     descriptor.configure(isBlocking: false)
     // Connections that have just closed would otherwise hold the port for a minute.
     descriptor.set(option: SO_REUSEADDR, to: Int32(1))
-    guard descriptor >= 0, bind(descriptor, info.ai_addr, info.ai_addrlen) == 0, listen(descriptor, 4096) == 0 else {
-      let error = POSIXError(POSIXErrorCode(rawValue: errno) ?? .EINVAL)
-      close(descriptor)
-      throw error
+    guard descriptor >= 0, bind(descriptor, info.ai_addr, info.ai_addrlen) == 0 else {
+      throw lastError(closing: descriptor)
     }
     return descriptor
   }

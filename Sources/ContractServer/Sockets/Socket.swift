@@ -28,9 +28,7 @@ final class Socket: Sendable {
     descriptor.set(option: TCP_NODELAY, at: Int32(IPPROTO_TCP), to: Int32(1))
     descriptor.set(option: SO_RCVTIMEO, to: Self.interval(Self.tick))
     descriptor.set(option: SO_SNDTIMEO, to: Self.interval(backlog))
-    #if canImport(Darwin)
-      descriptor.set(option: SO_NOSIGPIPE, to: Int32(1))
-    #endif
+    descriptor.suppressBrokenPipeSignal()
   }
 
   deinit { close(descriptor) }
@@ -112,6 +110,13 @@ extension Int32 {
   func configure(isBlocking: Bool) {
     _ = fcntl(self, F_SETFD, FD_CLOEXEC)
     _ = fcntl(self, F_SETFL, isBlocking ? 0 : O_NONBLOCK)
+  }
+
+  /// Darwin refuses this once the peer has gone, so a listener has it too, and its sockets start with it.
+  func suppressBrokenPipeSignal() {
+    #if canImport(Darwin)
+      set(option: SO_NOSIGPIPE, to: Int32(1))
+    #endif
   }
 
   func set<Setting: BitwiseCopyable>(option: Int32, at level: Int32 = SOL_SOCKET, to value: Setting) {
