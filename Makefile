@@ -41,7 +41,7 @@ lint: $(TOOLS)
 release: libraries
 	@Scripts/require libcurl
 	@if [ -n "$$(find Sources -newer .build/release/contracts 2>/dev/null)" ]; then rm -rf .build/release/*.build; fi
-	swift build -c release --product contracts $(if $(filter Linux,$(shell uname)),--static-swift-stdlib)
+	swift build -c release --product contracts -debug-info-format none $(if $(filter Linux,$(shell uname)),--static-swift-stdlib)
 
 dist: release
 	Scripts/package .build/release/contracts "$(DIST)"

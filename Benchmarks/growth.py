@@ -10,7 +10,7 @@ from measure import CONTRACTS, WORK, expect, run
 
 Files = dict[str, str]
 SCHEMA = {
-    "schema.graphql": "type Query { book(id: ID): Book books: [Book!]! } "
+    "schema.graphql": "type Query { book(id: ID, where: Where): Book books: [Book!]! } input Where { id: ID } "
     "type Book { id: ID! title: String! pages: Int }"
 }
 LIST = {"contracts/list.graphql": "query L { books { id pages } }"}
@@ -43,13 +43,29 @@ def renames(numbers: range) -> Files:
     }
 
 
-def anonymous(numbers: range) -> Files:
+def anonymous(numbers: range, selected: str = "id: N", sent: str | None = None) -> Files:
+    def field(argument: str, number: int) -> str:
+        return f"book({argument.replace('N', str(number))})"
+
     stubs = {
-        f"contracts/{n}.yaml": stub(f"query: '{{ book(id: {n}) {{ id }} }}'", "json: { data: { book: null } }")
+        f"contracts/{n}.yaml": stub(f"query: '{{ {field(selected, n)} {{ id }} }}'", "json: { data: { book: null } }")
         for n in numbers
     }
-    operations = "\n".join(f"query Q{n} {{ book(id: {n}) {{ id title }} }}" for n in numbers)
+    operations = "\n".join(f"query Q{n} {{ {field(sent or selected, n)} {{ id title }} }}" for n in numbers)
     return SCHEMA | stubs | {"contracts/o.graphql": operations}
+
+
+def input_objects(numbers: range) -> Files:
+    return anonymous(numbers, "where: { id: N }")
+
+
+def stale_arguments(numbers: range) -> Files:
+    return anonymous(numbers, 'id: "oldN"', 'id: "newN"')
+
+
+def rest_pages(numbers: range) -> Files:
+    stubs = (f"- {{ http: {{ api: 'get /books?page={n}' }}, response: {{ status: 200 }} }}\n" for n in numbers)
+    return SCHEMA | {"contracts/c.yaml": "".join(stubs)}
 
 
 def minified(numbers: range) -> Files:
@@ -178,6 +194,9 @@ SHAPES = [
     Shape(one_root, 200, "init", "N operations"),
     Shape(renames, 300, "verify --against old.sdl.graphql", "N failed"),
     Shape(anonymous, 200, "verify", "0 failed"),
+    Shape(input_objects, 200, "verify", "0 failed"),
+    Shape(stale_arguments, 200, "verify", "N warnings"),
+    Shape(rest_pages, 200, "verify", "N passed"),
     Shape(minified, 2000, "fix", "N"),
     Shape(sequence, 500, "verify", "0 failed"),
     Shape(same_fragment, 200, "verify", "N passed"),

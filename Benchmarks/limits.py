@@ -48,6 +48,8 @@ def projects() -> Iterator[tuple[str, dict[str, str]]]:
     yield "100,000 levels of YAML", project(plain, "{}", contract="[" * 100_000)
     doubling = {f"contracts/i{n}.yaml": f"[i{n + 1}.yaml, i{n + 1}.yaml]" for n in range(30)}
     yield "includes that double, 30 levels", project(plain, "{}") | doubling | {"contracts/i30.yaml": CONTRACT}
+    backward = {f"contracts/i{n + 1}.yaml": f"[i{n}.yaml, i{n}.yaml]" for n in range(10, 30)}
+    yield "includes that double, last first", project(plain, "{}") | backward | {"contracts/i10.yaml": CONTRACT}
     sections = "{{#a}}" * 40 + "{{/a}}" * 40
     template = f"http: {{ api: get /a }}\nresponse: {{ body: {{ text: '{sections}', templateData: {{ a: [1, 2] }} }} }}"
     yield "sections that double, 40 levels", project(plain, "{}", contract=template)

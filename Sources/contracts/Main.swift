@@ -4,9 +4,14 @@ import GraphQLSyntax
 @main
 enum Main {
   static func main() {
-    Signals.install(forServer: CommandLine.words.first == Command.serve.name)
+    // Without /proc, as in a bare chroot, Swift finds not even the command's name, and Foundation traps.
+    guard !CommandLine.arguments.isEmpty else {
+      Terminal().complain("error: Swift's runtime can't read /proc; mount it, as with `mount -t proc proc /proc`")
+      _exit(ExitStatus.couldNotRun.rawValue)
+    }
+    Signals.install(forServer: CommandLine.arguments.dropFirst().first == Command.serve.name)
     // Output is unbuffered and files are closed, so there is nothing to gain from tearing the process down.
-    _exit(run(CommandLine.words).rawValue)
+    _exit(run(CommandLine.arguments.dropFirst()).rawValue)
   }
 
   private static func run(_ words: ArraySlice<String>) -> ExitStatus {

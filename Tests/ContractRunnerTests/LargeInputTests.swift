@@ -79,10 +79,11 @@ struct LargeInputTests {
     #expect(try Sandbox(contracts: "- ../parts/0.yaml", files).verify().codes == ["limit-exceeded"])
   }
 
-  @Test func includesThatRepeatWithinTheLimitAllCount() throws {
-    var files = Dictionary(
-      uniqueKeysWithValues: (0..<5).map { ("contracts/\($0).yaml", "[\($0 + 1).yaml, \($0 + 1).yaml]") })
-    files["contracts/5.yaml"] = "{ http: { api: get /a }, times: 1, response: { status: 200 } }"
+  @Test(arguments: [[0, 1, 2, 3, 4, 5], [5, 4, 3, 2, 1, 0]])
+  func includesThatRepeatWithinTheLimitAllCount(names: [Int]) throws {
+    let chain = zip(names, names.dropFirst()).map { ("contracts/\($0).yaml", "[\($1).yaml, \($1).yaml]") }
+    var files = Dictionary(uniqueKeysWithValues: chain)
+    files["contracts/\(names[5]).yaml"] = "{ http: { api: get /a }, times: 1, response: { status: 200 } }"
     let run = try Sandbox(contracts: "", files).verify()
     #expect(run.names(withStatus: "passed").count == 32)
     #expect(run.codes == [])
@@ -125,6 +126,37 @@ struct LargeInputTests {
         + "response: { body: { json: { data: { human: { id: a } } } } } }\n"
     }
     #expect(try Sandbox(contracts: contracts.joined(), operations: operations.joined()).verify().failed == ["C150"])
+  }
+
+  @Test(arguments: [
+    ("{ id: 1 }", #"{ id: "1" }"#), ("{ id: -0 }", #"{ id: "-0" }"#), ("{ id: 1 }", "{ id: $id }"),
+    ("{ id: 1 }", "$near"), ("{ ids: [1] }", "{ ids: 1 }"), ("{ ids: 1 }", "{ ids: [$id] }"),
+    ("{ near: { id: 1 } }", "{ near: $near }"), ("{ id: $id }", "{ id: 1 }"),
+  ])
+  func amongManyOperationsASelectorFindsEachThatItMatches(selected: String, sent: String) throws {
+    let schema = "type Query { a(near: Near): Int, b: Int } input Near { id: ID, ids: [ID], near: Near }"
+    func operation(_ name: String, _ argument: String, _ more: String = "") -> String {
+      let variables = argument.contains("$id") ? "($id: ID)" : argument.contains("$near") ? "($near: Near)" : ""
+      return "query \(name)\(variables) { a(near: \(argument)) \(more) }\n"
+    }
+    let fillers = (0..<20).map { operation("Q\($0)", "{ id: 7\($0) }") }
+    let operations = [operation("Same", selected), operation("Wider", sent, "b")] + fillers
+    let contract =
+      "{ graphQL: { query: '{ a(near: \(selected)) }' }, response: { body: { json: { data: { a: 1 } } } } }"
+    let run = try Sandbox(contracts: contract, operations: operations.joined(), ["schema.graphql": schema]).verify()
+    #expect(run.codes == ["missing-field"])
+  }
+
+  @Test func amongManyPagesOfOnePathEachHasItsOwnStubAndARepeatIsHidden() throws {
+    let pages = (Array(0..<100) + [60]).map { "- { http: { api: 'get /a?page=\($0)' }, response: { status: 200 } }\n" }
+    #expect(try Sandbox(contracts: pages.joined()).verify().codes == ["unreachable-contract"])
+  }
+
+  @Test func everyUnknownOperationGetsItsSuggestionHoweverManyCameBefore() throws {
+    let operations = (0..<2000).map { "query Q\($0) { count }\n" } + ["query GetProfile { count }"]
+    let contracts = ((0..<600).map { "Unheard\($0)Of" } + ["GetProfil"]).map { Fixture.contract($0, "{ data: {} }") }
+    let run = try Sandbox(contracts: contracts.joined(), operations: operations.joined()).verify()
+    #expect(run.output.contains("GetProfil; did you mean GetProfile?"))
   }
 
   @Test func theOutputIsTheSameOnAnyNumberOfThreads() throws {

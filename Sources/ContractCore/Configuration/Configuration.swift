@@ -35,7 +35,7 @@ package struct Configuration: Sendable {
   package var templates: String?
   /// Whether contracts mean what they do to the Voodoo mock server, wherever that differs.
   package var followsVoodoo = false
-  private(set) var lock: String?
+  package private(set) var lock: String?
   /// For one of several projects: the lock that the file would have without them, and the locks of them all.
   private(set) var formerLock: String?
   private(set) var allLocks: [String] = []

@@ -34,22 +34,23 @@ package struct ContractFile: Sendable {
   private var includes = 0
   /// In a first reading, a file is included only once, and this has how many includes it came to.
   private var abridged: [Files.Identity: Int]?
-  private var isShortOfRepeats = false
+  /// Whether it lacks the contracts that repeated includes would add.
+  private(set) var isShortOfRepeats = false
   private let catalog: OperationCatalog
   private var configuration = Configuration.detached
   private var origin = Contract.Origin.file
   private var choice = Choice.all
 
   /// A selector may spread the fragments of `catalog`. Unless `choice` is all, it picks among the included files.
-  /// One that `isReferenced` by another is read only for what it refers to, unless it is on a cycle.
+  /// Unless it is read `inFull` or is on a cycle, no include is repeated.
   init(
-    path: String, catalog: OperationCatalog, configuration: Configuration, choice: Choice, isReferenced: Bool = false
+    path: String, catalog: OperationCatalog, configuration: Configuration, choice: Choice, inFull: Bool = true
   ) {
     self.path = path
     self.catalog = catalog
     self.configuration = configuration
     self.choice = choice
-    read(inFull: !isReferenced) { $0.load(path, includedAt: nil, chain: Chain(isChosen: choice.isAll)) }
+    read(inFull: inFull) { $0.load(path, includedAt: nil, chain: Chain(isChosen: choice.isAll)) }
   }
 
   package init(

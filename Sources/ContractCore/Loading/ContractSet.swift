@@ -11,6 +11,8 @@ package struct ContractSet: Sendable {
     let references: Set<Files.Identity>
     let bodyFiles: [Files.Identity]
     let hasCycle: Bool
+    /// Its repeated includes can make it huge, so it is left until it is known that no other file includes it.
+    let isPutOff: Bool
   }
 
   private let files: ProjectFiles
@@ -38,21 +40,31 @@ package struct ContractSet: Sendable {
   ) -> [Output] {
     let hasFixtures = !files.fixtures.isEmpty
     let referenced = Locked<Set<Files.Identity>>([])
-    let loaded = files.contracts.concurrentMap { [choice, shared] entry in
+    @Sendable func load(_ entry: FileScanner.Entry, inFull: Bool) -> Loaded<Output> {
       let identity = entry.status.identity
       // This only saves work: such a file would be left out below.
       let isReferenced = referenced.withLock { $0.contains(identity) }
       var file = ContractFile(
         path: entry.path, catalog: setting.catalog, configuration: setting.configuration,
-        choice: choice.includes(identity) ? .all : choice, isReferenced: isReferenced)
+        choice: choice.includes(identity) ? .all : choice, inFull: inFull && !isReferenced)
       referenced.withLock { $0.formUnion(file.references.lazy.filter { $0 != identity }) }
       let bodyFiles = hasFixtures ? file.bodyFiles(in: setting.configuration) : []
       let isChosen = choice.includes(identity) || file.references.contains(where: choice.includes)
       let isWanted = (includingUnchosen || isChosen) && (!isReferenced || file.hasCycle)
-      if isWanted, let project = setting.project { shared.removeForeignContracts(from: &file, at: entry, of: project) }
+      let isPutOff = isWanted && file.isShortOfRepeats && !inFull
+      var output: Output?
+      if isWanted, !isPutOff {
+        if let project = setting.project { shared.removeForeignContracts(from: &file, at: entry, of: project) }
+        output = transform(file)
+      }
       return Loaded(
-        identity: identity, output: isWanted ? transform(file) : nil, references: file.references,
-        bodyFiles: bodyFiles, hasCycle: file.hasCycle)
+        identity: identity, output: output, references: file.references, bodyFiles: bodyFiles,
+        hasCycle: file.hasCycle, isPutOff: isPutOff)
+    }
+    var loaded = files.contracts.concurrentMap { load($0, inFull: false) }
+    let putOff = loaded.indices.filter { loaded[$0].isPutOff }
+    for (index, file) in zip(putOff, putOff.concurrentMap { load(files.contracts[$0], inFull: true) }) {
+      loaded[index] = file
     }
     let outputs = Self.standalone(loaded).compactMap(\.output)
     guard let project = setting.project else { return outputs }

@@ -84,12 +84,12 @@ package final class OperationCatalog: Sendable {
 
   package func fragment(for spread: FragmentSpread) -> FragmentDefinition? { fragments.candidates(for: spread).first }
 
-  /// The operations that a query selector might match; or, unless `byArguments`, that have its fields.
+  /// The operations that a query selector might match; or, unless `byArguments`, the first that have its fields.
   func candidates(for selector: ResolvedOperation, byArguments: Bool) -> [AppOperation] {
     if let name = selector.name { return named(name) }
     guard operations.count > 16 else { return operations }
     return index.get { SelectionIndex(operations.map(\.operation)) }.candidates(for: selector, byArguments: byArguments)
-      .map { operations[$0] }
+      .prefix(byArguments ? .max : 100).map { operations[$0] }
   }
 
   /// A file that couldn't be parsed, and in which `name` appears.
@@ -157,20 +157,12 @@ extension OperationCatalog.File {
   }
 }
 
-/// Suggestions among one list of names. A name that is like none may be compared with most, so once a budget is spent
-/// there are no more, which keeps a large, wholly broken suite from being quadratic.
+/// Suggestions among one list of names. A name that is like none may be compared with most, so each search is bounded,
+/// which keeps a large, wholly broken suite from being quadratic.
 private struct Hints: Sendable {
-  private let index = Once<(SuggestionIndex, count: Int)>()
-  private let remaining = Locked(1_000_000)
+  private let index = Once<SuggestionIndex>()
 
   func hint(for name: Name, among candidates: @autoclosure () -> [Name]) -> String {
-    guard remaining.withLock({ $0 > 0 }) else { return "" }
-    let (index, count) = index.get {
-      let names = candidates()
-      return (SuggestionIndex(names), names.count)
-    }
-    let hint = index.hint(for: name)
-    remaining.withLock { $0 -= hint.isEmpty ? count : min(count, 50) }
-    return hint
+    index.get { SuggestionIndex(candidates(), effort: 500) }.hint(for: name)
   }
 }

@@ -2,17 +2,16 @@ import GraphQLSyntax
 
 /// Finds the operations that an anonymous selector might match, without trying them all.
 struct SelectionIndex: Sendable {
-  /// The operations that have one feature, or else another, in order.
+  /// The operations that have one of several features. Each list is in order.
   private struct Holders {
-    var exact: [Int]
-    var open: [Int] = []
+    let lists: [[Int]]
 
-    var count: Int { exact.count + open.count }
+    var count: Int { lists.reduce(0) { $0 + $1.count } }
 
-    func contains(_ operation: Int) -> Bool { exact.hasInOrder(operation) || open.hasInOrder(operation) }
+    func contains(_ operation: Int) -> Bool { lists.contains { $0.hasInOrder(operation) } }
   }
 
-  /// By each path of keys, each scalar argument with its value, and each other argument, which may take any.
+  /// By each path of keys, each scalar in an argument with its value, and each place of a variable, which may take any.
   private var operations: [Int: [Int]] = [:]
   private var unindexed: [Int] = []
   private let count: Int
@@ -23,10 +22,7 @@ struct SelectionIndex: Sendable {
       var features: [Int] = []
       let isListed = Features.forEachField(of: operation) { field, path in
         features.append(path)
-        for argument in field.arguments {
-          let place = Features.of(argument, at: path)
-          features.append(Features.of(scalar: argument.value, under: place) ?? place)
-        }
+        Self.forEachLeaf(inArgumentsOf: field, at: path) { scalar, places in features.append(scalar ?? places[0]) }
       }
       if !isListed { unindexed.append(index) }
       for feature in isListed ? features : [] where operations[feature]?.last != index {
@@ -37,18 +33,34 @@ struct SelectionIndex: Sendable {
 
   func candidates(for selector: ResolvedOperation, byArguments: Bool) -> [Int] {
     var needs: [Holders] = []
+    func need(oneOf features: [Int]) { needs.append(Holders(lists: features.compactMap { operations[$0] })) }
     _ = Features.forEachField(of: selector) { field, path in
-      needs.append(Holders(exact: operations[path] ?? []))
-      for argument in byArguments ? field.arguments : [] {
-        let place = Features.of(argument, at: path)
-        guard let feature = Features.of(scalar: argument.value, under: place) else { continue }
-        needs.append(Holders(exact: operations[feature] ?? [], open: operations[place] ?? []))
+      need(oneOf: [path])
+      guard byArguments else { return }
+      Self.forEachLeaf(inArgumentsOf: field, at: path) { scalar, places in
+        if let scalar { need(oneOf: [scalar] + places) }
       }
     }
     needs.sort { $0.count < $1.count }
     guard let rarest = needs.first else { return Array(0..<count) }
-    let found = Set(rarest.exact + rarest.open).filter { index in needs.allSatisfy { $0.contains(index) } }
+    let found = Set(rarest.lists.joined()).filter { index in needs.allSatisfy { $0.contains(index) } }
     return (found + unindexed).sorted()
+  }
+
+  /// Visits each scalar's feature, or nil for a variable, with its place and those of the input objects around it.
+  /// A list adds no place, since it may be written as its one item.
+  private static func forEachLeaf(
+    inArgumentsOf field: Field, at path: Int, _ visit: (_ scalar: Int?, _ places: [Int]) -> Void
+  ) {
+    func walk(_ value: Value, _ places: [Int]) {
+      switch value.kind {
+      case .list(let items): for item in items { walk(item, places) }
+      case .object(let members):
+        for member in members { walk(member.value, [Features.of(inputField: member, under: places[0])] + places) }
+      default: visit(Features.of(scalar: value, under: places[0]), places)
+      }
+    }
+    for argument in field.arguments { walk(argument.value, [Features.of(argument, at: path)]) }
   }
 }
 

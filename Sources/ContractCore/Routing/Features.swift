@@ -15,6 +15,9 @@ enum Features {
   static func of(operation name: Name) -> Int { mix(1, name.fingerprint) }
   static func of(header: Header) -> Int { mix(header.name.lowercased().hashValue, header.value.hashValue) }
   static func of(segment: String, at index: Int) -> Int { mix(index + 4, segment.hashValue) }
+  static func of(queryItem item: (name: String, value: String)) -> Int {
+    mix(~item.name.hashValue, item.value.hashValue)
+  }
 
   static func add(variables: [Value.Member], to features: inout [Int]) {
     for member in variables { add(member.value, under: mix(2, member.key.fingerprint), values: [], to: &features) }
@@ -32,12 +35,16 @@ enum Features {
 
   static func of(_ argument: Value.Member, at path: Int) -> Int { mix(path, ~argument.key.fingerprint) }
 
+  static func of(inputField member: Value.Member, under path: Int) -> Int { mix(path, member.key.fingerprint) }
+
   /// Nil unless the value is a constant that holds no others.
   static func of(scalar value: Value, under path: Int) -> Int? {
     switch value.kind {
     case .variable, .list, .object: nil
     case .enumValue(let name): mix(path, name.description.hashValue)
-    default: mix(path, (value.string ?? value.canonicalNumber ?? value.json).hashValue)
+    // An ID may be a number or its digits.
+    case .string(let text): mix(path, (Int(text).map(String.init) ?? text).hashValue)
+    default: mix(path, (value.canonicalNumber ?? value.json).hashValue)
     }
   }
 
@@ -69,7 +76,7 @@ enum Features {
     case .list(let items): for item in items { add(item, under: path, values: values, to: &features) }
     case .object(let members):
       for member in members {
-        add(member.value, under: mix(path, member.key.fingerprint), values: values, to: &features)
+        add(member.value, under: of(inputField: member, under: path), values: values, to: &features)
       }
     default: if let feature = of(scalar: value, under: path) { features.append(feature) }
     }

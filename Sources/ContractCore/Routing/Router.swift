@@ -106,9 +106,10 @@ package struct Router: Sendable {
     switch contract.target {
     case .graphQL(.operations(let uses), _): names = uses.map { Features.of(operation: $0.name) }
     case .graphQL(let selector, _): names = selector.queries.compactMap(\.name).map(Features.of(operation:))
-    case .http(.path(let segments, _)):
+    case .http(.path(let segments, let query)):
       features += segmentFeatures(segments.map { HTTPSelector.isWildcard($0) ? nil : $0 })
-    case .http(.url(let url)): features += segmentFeatures(url.segments)
+      features += query.map(Features.of(queryItem:))
+    case .http(.url(let url)): features += Self.features(of: url)
     case .http(.fileExtension), .http(.voodoo), .anything: break
     }
     let crowd = names.isEmpty ? Int.max : names.reduce(0) { $0 + (group.filed[$1]?.count ?? 0) }
@@ -130,9 +131,13 @@ package struct Router: Sendable {
     segments.enumerated().compactMap { index, segment in segment.map { Features.of(segment: $0, at: index) } }
   }
 
+  private static func features(of url: RequestURL) -> [Int] {
+    segmentFeatures(url.segments) + url.queryItems.map(Features.of(queryItem:))
+  }
+
   /// Nil when the request has too many features to list.
   private static func features(of call: Call, withSelections: Bool) -> [Int]? {
-    var features = call.request.headers.map(Features.of) + segmentFeatures(call.request.url.segments)
+    var features = call.request.headers.map(Features.of) + Self.features(of: call.request.url)
     guard let graphQL = call.graphQL else { return features }
     let names =
       (graphQL.document?.operations.compactMap(\.name) ?? graphQL.assumedNames ?? [])

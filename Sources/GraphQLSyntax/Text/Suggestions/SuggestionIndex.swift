@@ -5,14 +5,19 @@ package struct SuggestionIndex: Sendable {
     let spelling: Spelling
   }
 
+  private static var stepsPerName: Int { 20 }
+
   private let names: [Name]
   /// In the order of their letters, so that those with one start are a range.
   private let candidates: [Candidate]
   private var byWord: [[UInt8]: [Int]] = [:]
   /// Each once, under the word that it shares with the fewest.
   private var byRarestWord: [[UInt8]: [Int]] = [:]
+  private let effort: Int
 
-  package init(_ names: [Name]) {
+  /// Each way of being near looks at no more than about `effort` of the names.
+  package init(_ names: [Name], effort: Int = 1_000_000) {
+    self.effort = effort
     self.names = names
     candidates = names.filter { $0.utf8.count <= Spelling.lengthLimit }
       .map { Candidate(name: $0.description, spelling: Spelling($0.description)) }
@@ -40,17 +45,18 @@ package struct SuggestionIndex: Sendable {
     var worstUseful = Int.max
     func consider(_ indices: @autoclosure () -> [Int], from lowestScore: Int) {
       guard lowestScore <= worstUseful else { return }
-      for index in indices() where tried.insert(index).inserted && candidates[index].name != name {
+      for index in indices().prefix(effort) where tried.insert(index).inserted && candidates[index].name != name {
         guard let score = wanted.score(candidates[index].spelling) else { continue }
         scored.append((score, candidates[index].name))
         worstUseful = min(worstUseful, score + Suggestions.margin)
       }
     }
-    consider(within(1, of: wanted), from: 0)
+    var steps = effort * Self.stepsPerName
+    consider(within(1, of: wanted, steps: &steps), from: 0)
     consider(wanted.words.flatMap { byRarestWord[$0] ?? [] }, from: Spelling.tiers.words)
     consider(rarestWord(of: wanted).flatMap { byWord[$0] } ?? [], from: Spelling.tiers.words)
     for edits in stride(from: 2, through: wanted.editLimit, by: 1) {
-      consider(within(edits, of: wanted), from: edits * Spelling.editCost)
+      consider(within(edits, of: wanted, steps: &steps), from: edits * Spelling.editCost)
     }
     consider(sharingStart(with: wanted), from: Spelling.tiers.start)
     // A name that repeats a word can share it twice.
@@ -80,13 +86,14 @@ package struct SuggestionIndex: Sendable {
     return (ends, next)
   }
 
-  private func within(_ edits: Int, of wanted: Spelling) -> [Int] {
+  private func within(_ edits: Int, of wanted: Spelling, steps: inout Int) -> [Int] {
     var table = EditTable(to: wanted.letters)
     var found: [Int] = []
     func visit(_ range: Range<Int>, depth: Int) {
       let (ends, next) = branches(of: range, at: depth)
       if table.distance <= edits { found += ends }
-      for branch in next {
+      for branch in next where steps > 0 {
+        steps -= 1
         table.append(branch.letter)
         if table.floor <= edits { visit(branch.range, depth: depth + 1) }
         table.removeLast()
