@@ -48,6 +48,8 @@ class StubProtocol: URLProtocol {
     var steps: [Step] = []
     var work: [Task<Void, Never>] = []
     var wake: (@Sendable () -> Void)?
+    /// Whether a wake is on its way or being answered. A second could come after the end, where Linux traps.
+    var isWaking = false
   }
 
   private let state = Locked(State())
@@ -126,7 +128,9 @@ class StubProtocol: URLProtocol {
         defer { if step.isLast { state.wake = nil } }
         state.isDecided = step.isLast
         state.steps.append(step)
-        return state.isStopped ? nil : state.wake
+        guard !state.isStopped, !state.isWaking else { return nil }
+        state.isWaking = true
+        return state.wake
       }
       wake?()
     }
@@ -152,8 +156,14 @@ class StubProtocol: URLProtocol {
   }
 
   func deliverIfReady() {
-    while let step = state.withLock({ $0.isStopped || $0.steps.isEmpty ? nil : $0.steps.removeFirst() }) {
-      deliver(step)
+    while let step = nextStep() { deliver(step) }
+  }
+
+  private func nextStep() -> Step? {
+    state.withLock { state in
+      guard state.isStopped || state.steps.isEmpty else { return state.steps.removeFirst() }
+      state.isWaking = false
+      return nil
     }
   }
 

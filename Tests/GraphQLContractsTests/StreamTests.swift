@@ -99,6 +99,13 @@ struct StreamTests {
     #expect(try await text(of: request(defers ? Self.deferring : "query S { count }"), in: stub.session) == expected)
   }
 
+  @Test func eventsThatComeAtOnceEndTheirTaskOnlyOnce() async throws {
+    let stub = try stub(.events((1...20).map { .graphQL(data: ["ticked": ContractValue($0)]) }))
+    for (chunks, _) in try (0..<200).map({ _ in try subscribe(to: stub) }) {
+      #expect(try await chunks.stream.reduce("", +).hasSuffix("--graphql--\r\n"))
+    }
+  }
+
   @Test func aQuerysOneListedEventIsAPlainReply() async throws {
     let stub = try stub(.events([.graphQL(errors: ["no"]).delayed(by: 0.01)]))
     #expect(try await text(of: request("query S { count }"), in: stub.session) == #"{"errors":[{"message":"no"}]}"#)
