@@ -43,7 +43,9 @@ struct NameTable {
       let start = UnsafeRawPointer(utf8)
       if count >= 8 { return (start + count - 8).loadUnaligned(as: Int.self) }
       if count >= 4 {
-        return Int(start.loadUnaligned(as: UInt32.self)) &<< 32 | Int((start + count - 4).loadUnaligned(as: UInt32.self))
+        let first = start.loadUnaligned(as: UInt32.self)
+        let last = (start + count - 4).loadUnaligned(as: UInt32.self)
+        return Int(first) &<< 32 | Int(last)
       }
       return count == 0 ? 0 : Int(utf8[0]) &<< 16 | Int(utf8[count / 2]) &<< 8 | Int(utf8[count - 1])
     }
