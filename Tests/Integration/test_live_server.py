@@ -32,6 +32,7 @@ def test_a_matching_server_passes_and_unsafe_contracts_are_skipped(serve, contra
         "Borrowing succeeds": "it is a mutation; pass --allow-mutations to send it",
         "Signed out": "it stubs a failure",
         "Cover images": "it isn't GraphQL",
+        "A loan is renewed": "it is a subscription",
     }
     names = sorted(request["operationName"] for request, _ in server.requests)
     assert names == ["BookDetails", "Search", "Shelf", "Viewer", "getConfig"]
