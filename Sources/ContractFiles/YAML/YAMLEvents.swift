@@ -16,6 +16,9 @@ final class YAMLEvents {
     let problem: String
     let offset: Int
     let context: (text: String, offset: Int)?
+
+    /// Yams 6's copy of libyaml has a nesting limit of its own, which it can meet before ours because it reads ahead.
+    var isTooDeep: Bool { problem.hasPrefix("Maximum nesting level") }
   }
 
   private let input: UnsafeMutableBufferPointer<UInt8>

@@ -78,14 +78,15 @@ package struct YAMLParser {
   private static func finding(for failure: YAMLEvents.Failure, in source: Source) -> Finding {
     let bytes = source.bytes
     let offset = failure.offset
+    let place = source[Span(offset, min(offset + 1, bytes.count))]
+    if failure.isTooDeep { return Limits.tooDeep(at: place) }
     let problem = bytes.has("\t".utf8, at: offset) ? "YAML is indented with spaces, but this is a tab" : failure.problem
     let isPattern = bytes.has("*".utf8, at: offset - 1) || bytes.has("}/".utf8, at: offset - 1)
     let hint =
       problem.hasPrefix("mapping values")
       ? "; check the indentation, and quote any text that holds \": \""
       : isPattern ? "; a pattern that starts with * or { needs quotes" : ""
-    let finding = Finding(
-      .invalidYAML, "this isn't YAML: \(problem)\(hint)", at: source[Span(offset, min(offset + 1, bytes.count))])
+    let finding = Finding(.invalidYAML, "this isn't YAML: \(problem)\(hint)", at: place)
     guard let context = failure.context, context.offset != offset else { return finding }
     return finding.noting("\(context.text) that starts here", at: source[Span(context.offset, context.offset)])
   }
