@@ -38,6 +38,11 @@ package struct YAMLParser {
 
   /// The file's documents, less those that are empty. YAML 1.1's Booleans are also `yes`, `no`, `on` and `off`.
   package static func parse(_ source: Source, withOlderBooleans isOlder: Bool = false) throws -> [Value] {
+    if !isOlder, let only = SimpleYAML.read(source.bytes) { return [only] }
+    return try parseWithLibYAML(source, withOlderBooleans: isOlder)
+  }
+
+  package static func parseWithLibYAML(_ source: Source, withOlderBooleans isOlder: Bool = false) throws -> [Value] {
     do {
       do { return try documents(in: source, pasted: nil, isOlder: isOlder) } catch let failure as YAMLEvents.Failure {
         guard let pasted = PastedJSON(source.bytes) else { throw failure }
@@ -78,7 +83,7 @@ package struct YAMLParser {
   private static func finding(for failure: YAMLEvents.Failure, in source: Source) -> Finding {
     let bytes = source.bytes
     let offset = failure.offset
-    let place = source[Span(offset, min(offset + 1, bytes.count))]
+    let place = source[byteAt: offset]
     if failure.isTooDeep { return Limits.tooDeep(at: place) }
     let problem = bytes.has("\t".utf8, at: offset) ? "YAML is indented with spaces, but this is a tab" : failure.problem
     let isPattern = bytes.has("*".utf8, at: offset - 1) || bytes.has("}/".utf8, at: offset - 1)

@@ -6,14 +6,20 @@ enum YAMLScalar {
 
   static let olderBooleans = ["yes": true, "on": true, "no": false, "off": false]
 
+  private static let nonFinite = Set(
+    ["inf", "Inf", "INF", "nan", "NaN", "NAN"].flatMap { [".\($0)", "-.\($0)", "+.\($0)"] })
+
   static func kind(ofPlain text: String, at location: @autoclosure () -> Location) throws -> Value.Kind {
+    if let kind = kind(ofPlain: text) { return kind }
+    throw Finding(.invalidYAML, "JSON has no number \(text); quote it to mean a string", at: location())
+  }
+
+  /// Nil for a number that JSON lacks.
+  static func kind(ofPlain text: String) -> Value.Kind? {
     guard let first = text.utf8.first else { return .null }
     if first.isDigit || first == "-" || first == "+" || first == "." {
       if let number = number(text) { return .number(number) }
-      guard
-        ["inf", "Inf", "INF", "nan", "NaN", "NAN"].contains(where: { [".\($0)", "-.\($0)", "+.\($0)"].contains(text) })
-      else { return .string(text) }
-      throw Finding(.invalidYAML, "JSON has no number \(text); quote it to mean a string", at: location())
+      return text.utf8.count <= 5 && nonFinite.contains(text) ? nil : .string(text)
     }
     guard text.utf8.count <= 5 else { return .string(text) }
     switch text {

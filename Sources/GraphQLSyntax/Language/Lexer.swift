@@ -123,6 +123,6 @@ struct Lexer {
   }
 
   func fault(_ message: String, at offset: Int) -> Finding {
-    Finding(.syntaxError, message, at: source[Span(offset, min(offset + 1, bytes.count))])
+    Finding(.syntaxError, message, at: source[byteAt: offset])
   }
 }

@@ -9,9 +9,10 @@
 /// Borrowed bytes that read as 0 past their end, so that scanners need no bounds checks of their own.
 ///
 /// The loops use bare pointers because app tests run them in debug builds, where collections are 20 times slower.
-struct ByteView {
-  private let base: UnsafePointer<UInt8>
-  let count: Int
+@usableFromInline
+package struct ByteView {
+  @usableFromInline let base: UnsafePointer<UInt8>
+  @usableFromInline package let count: Int
 
   init(base: UnsafePointer<UInt8>, count: Int) {
     self.base = base
@@ -26,7 +27,7 @@ struct ByteView {
   }
 
   /// Lends a view of `bytes`. It must not outlive `body`.
-  static func of<Result>(_ bytes: [UInt8], _ body: (ByteView) throws -> Result) rethrows -> Result {
+  package static func of<Result>(_ bytes: [UInt8], _ body: (ByteView) throws -> Result) rethrows -> Result {
     try (bytes.isEmpty ? [0] : bytes).withUnsafeBufferPointer {
       try body(ByteView(base: $0.baseAddress.unsafelyUnwrapped, count: bytes.count))
     }
@@ -39,15 +40,15 @@ struct ByteView {
     }
   }
 
-  subscript(offset: Int) -> UInt8 {
+  @usableFromInline package subscript(offset: Int) -> UInt8 {
     @_transparent get { offset < count ? base[offset] : 0 }
   }
 
-  func name(from start: Int, to end: Int, under lease: NameLease?) -> Name {
+  package func name(from start: Int, to end: Int, under lease: NameLease?) -> Name {
     Name(utf8: base + start, count: end - start, under: lease)
   }
 
-  func string(from start: Int, to end: Int) -> String {
+  package func string(from start: Int, to end: Int) -> String {
     String(decoding: UnsafeBufferPointer(start: base + start, count: end - start), as: UTF8.self)
   }
 
@@ -77,7 +78,7 @@ struct ByteView {
     }
   }
 
-  func append(from start: Int, to end: Int, onto output: inout [UInt8]) {
+  package func append(from start: Int, to end: Int, onto output: inout [UInt8]) {
     output.append(contentsOf: UnsafeBufferPointer(start: base + start, count: end - start))
   }
 
@@ -99,6 +100,17 @@ struct ByteView {
     return offset
   }
 
+  package func endOfSpaces(from start: Int) -> Int {
+    var offset = start
+    while offset &+ 8 <= count {
+      let others = word(at: offset).littleEndian ^ 0x2020_2020_2020_2020
+      if others != 0 { return offset &+ others.trailingZeroBitCount &>> 3 }
+      offset &+= 8
+    }
+    while offset < count, base[offset] == 0x20 { offset &+= 1 }
+    return offset
+  }
+
   func endOfLine(from start: Int) -> Int {
     var offset = start
     while offset < count, !base[offset].isLineBreak { offset &+= 1 }
@@ -106,7 +118,7 @@ struct ByteView {
   }
 
   /// The offset of the next `byte`, or the count.
-  func next(_ byte: UInt8, from start: Int) -> Int {
+  package func next(_ byte: UInt8, from start: Int) -> Int {
     var offset = start
     while offset &+ 8 <= count, Self.matches(of: byte, in: word(at: offset)) == 0 { offset &+= 8 }
     while offset < count, base[offset] != byte { offset &+= 1 }
@@ -114,7 +126,7 @@ struct ByteView {
   }
 
   /// The offset of the next byte that is any of these, or the count.
-  func next(_ first: UInt8, _ second: UInt8, _ third: UInt8, from start: Int) -> Int {
+  package func next(_ first: UInt8, _ second: UInt8, _ third: UInt8, from start: Int) -> Int {
     var offset = start
     while offset &+ 8 <= count {
       let word = word(at: offset).littleEndian
@@ -157,7 +169,7 @@ struct ByteView {
   }
 
   /// The offset of the next quote, backslash or byte that isn't printable ASCII.
-  func endOfPlainASCII(from start: Int) -> Int {
+  package func endOfPlainASCII(from start: Int) -> Int {
     let ones: UInt64 = 0x0101_0101_0101_0101
     var offset = start
     while offset &+ 8 <= count {

@@ -46,6 +46,9 @@ package final class Source: Sendable {
 
   package subscript(span: Span) -> Location { Location(source: self, span: span) }
 
+  /// At the end of the text, the place is empty.
+  package subscript(byteAt offset: Int) -> Location { self[Span(offset, min(offset + 1, bytes.count))] }
+
   package var start: Location { self[.none] }
 }
 

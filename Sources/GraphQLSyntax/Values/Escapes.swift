@@ -33,9 +33,13 @@ extension ByteView {
   }
 
   private func codeUnit(at start: Int) -> UInt32? {
-    guard self[start] == "\\", self[start + 1] == "u" else { return nil }
+    self[start] == "\\" && self[start + 1] == "u" ? hexNumber(from: start + 2, to: start + 6) : nil
+  }
+
+  /// The value of up to 8 hexadecimal digits.
+  package func hexNumber(from start: Int, to end: Int) -> UInt32? {
     var value: UInt32 = 0
-    for offset in start + 2..<start + 6 {
+    for offset in start..<end {
       guard let digit = self[offset].hexValue else { return nil }
       value = value << 4 | digit
     }

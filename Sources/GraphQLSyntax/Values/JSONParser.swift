@@ -144,6 +144,6 @@ package struct JSONParser {
   }
 
   private func fault(_ message: String) -> Finding {
-    Finding(.invalidJSON, "this isn't JSON: \(message)", at: source[Span(offset, min(offset + 1, bytes.count))])
+    Finding(.invalidJSON, "this isn't JSON: \(message)", at: source[byteAt: offset])
   }
 }
