@@ -82,18 +82,27 @@ def same_fragment(numbers: range) -> Files:
     return SCHEMA | operations | {f"contracts/{n}/f.graphql": f"fragment F on Book {{ t{n}: title }}" for n in numbers}
 
 
-def enum_values(numbers: range) -> Files:
+def enum_values(numbers: range, written: str = "value") -> Files:
     schema = "type Query { all: [E!]! } enum E { " + " ".join(f"VALUE_{n}" for n in numbers) + " }"
-    body = with_body({"all": [f"value_{n}" for n in numbers]})
+    body = with_body({"all": [f"{written}_{n}" for n in numbers]})
     return {"schema.graphql": schema, "contracts/o.graphql": "query L { all }"} | body
 
 
-def wide_union(numbers: range) -> Files:
+def misspelled_values(numbers: range) -> Files:
+    return enum_values(numbers, "VALEU")
+
+
+def wide_union(numbers: range, has_id: bool = True) -> Files:
     schema = "type Query { u: [U!]! } union U = " + " | ".join(f"T{n}" for n in numbers)
     schema += "".join(f" type T{n} {{ id: ID! f{n}: Int }}" for n in numbers)
     operation = "query L { u { " + " ".join(f"... on T{n} {{ id f{n} }}" for n in numbers) + " } }"
-    body = with_body({"u": [{"id": "1", f"f{n}": 1} for n in numbers]})
+    shared: dict[str, object] = {"id": "1"} if has_id else {}
+    body = with_body({"u": [shared | {f"f{n}": 1} for n in numbers]})
     return {"schema.graphql": schema, "contracts/o.graphql": operation} | body
+
+
+def stale_union(numbers: range) -> Files:
+    return wide_union(numbers, has_id=False)
 
 
 def swift_texts(number: int) -> tuple[str, str]:
@@ -201,6 +210,8 @@ SHAPES = [
     Shape(sequence, 500, "verify", "0 failed"),
     Shape(same_fragment, 200, "verify", "N passed"),
     Shape(enum_values, 200, "fix", "N"),
+    Shape(misspelled_values, 100, "fix", "N"),
+    Shape(stale_union, 200, "verify", "1 failed"),
     Shape(wide_union, 200, "coverage", "L"),
     Shape(swift_files, 200, "verify", "N against an operation"),
     Shape(one_swift_file, 200, "verify", "N against an operation"),

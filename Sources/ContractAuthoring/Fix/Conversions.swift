@@ -17,9 +17,9 @@ struct Conversions {
     if let items = value.items { return items.count == 1 ? conform(items[0], to: type, named) : nil }
     guard named.kind.isLeaf, let text = value.string ?? value.typedText(in: source) else { return nil }
     if named.kind == .enumeration {
-      let spelledAlike = named.memberNames.filter { $0.description.lowercased() == text.lowercased() }
-      if spelledAlike.count == 1 { return (Value(spelledAlike[0].description), false) }
-      return Suggestions.nearest(to: text, among: named.memberNames).first.map { (Value($0), true) }
+      let spelledAlike = named.memberSpellings.spelledAlike(text)
+      if spelledAlike.count == 1 { return (Value(spelledAlike[0]), false) }
+      return named.memberSpellings.nearest(to: text).first.map { (Value($0), true) }
     }
     let parsed =
       Bool(text.lowercased()).map { Value(.boolean($0)) } ?? (try? JSONParser.parse(Source(path: "", text: text)).root)

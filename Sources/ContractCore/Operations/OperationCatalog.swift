@@ -88,8 +88,8 @@ package final class OperationCatalog: Sendable {
   func candidates(for selector: ResolvedOperation, byArguments: Bool) -> [AppOperation] {
     if let name = selector.name { return named(name) }
     guard operations.count > 16 else { return operations }
-    return index.get { SelectionIndex(operations.map(\.operation)) }.candidates(for: selector, byArguments: byArguments)
-      .prefix(byArguments ? .max : 100).map { operations[$0] }
+    return index.get { SelectionIndex(operations.map(\.operation)) }
+      .candidates(for: selector, byArguments: byArguments, limit: byArguments ? .max : 100).map { operations[$0] }
   }
 
   /// A file that couldn't be parsed, and in which `name` appears.

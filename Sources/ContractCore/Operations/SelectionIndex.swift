@@ -31,7 +31,8 @@ struct SelectionIndex: Sendable {
     }
   }
 
-  func candidates(for selector: ResolvedOperation, byArguments: Bool) -> [Int] {
+  /// The first `limit` of them, in order.
+  func candidates(for selector: ResolvedOperation, byArguments: Bool, limit: Int) -> [Int] {
     var needs: [Holders] = []
     func need(oneOf features: [Int]) { needs.append(Holders(lists: features.compactMap { operations[$0] })) }
     _ = Features.forEachField(of: selector) { field, path in
@@ -42,9 +43,17 @@ struct SelectionIndex: Sendable {
       }
     }
     needs.sort { $0.count < $1.count }
-    guard let rarest = needs.first else { return Array(0..<count) }
-    let found = Set(rarest.lists.joined()).filter { index in needs.allSatisfy { $0.contains(index) } }
-    return (found + unindexed).sorted()
+    guard let rarest = needs.first else { return Array(0..<min(count, limit)) }
+    var found = Set(unindexed)
+    for list in rarest.lists {
+      var taken = 0
+      for index in list where needs.allSatisfy({ $0.contains(index) }) {
+        found.insert(index)
+        taken += 1
+        if taken == limit { break }
+      }
+    }
+    return Array(found.sorted().prefix(limit))
   }
 
   /// Visits each scalar's feature, or nil for a variable, with its place and those of the input objects around it.

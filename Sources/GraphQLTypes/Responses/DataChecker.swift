@@ -36,6 +36,11 @@ final class DataChecker {
   /// Past this much work, the first type whose keys fit is taken without trying its rivals.
   private static var searchLimit: Int { 3_000_000 }
 
+  // What one key adds to a type's mismatch.
+  private static var absenceCost: Int { 2 }
+  private static var unselectedCost: Int { 3 }
+  private static var unknownCost: Int { 4 }
+
   var schema: Schema { plan.schema }
 
   init(
@@ -146,19 +151,21 @@ final class DataChecker {
     declared.possibleTypes.count == 0 ? [declared] : declared.possibleTypes.names.compactMap { schema[$0] }
   }
 
-  /// Of many possible types, just those that the keys fit exactly, if there are any.
+  /// Of many possible types, just those that the keys fit best, if those can be found without trying all.
   private func candidates(for members: [Value.Member], declared: NamedType, _ shape: Shape) -> [NamedType] {
     // Only a long body repays the sorting.
     guard declared.possibleTypes.count > 16, trials > 256 else { return candidates(for: declared) }
     let place = Choice(object: 0, shape: ObjectIdentifier(shape), declared: declared.name)
     let types =
-      typesByKey[place]
-      ?? TypesByKey(candidates(for: declared)) {
-        plan.layout(of: shape, on: $0).keys.names + (isOpen ? $0.memberNames : [])
-      }
+      typesByKey[place] ?? TypesByKey(candidates(for: declared).map { plan.layout(of: shape, on: $0) }, isOpen: isOpen)
     typesByKey[place] = types
-    let fitting = types.shortlist(for: members).filter { keyMismatch(members, plan.layout(of: shape, on: $0)) == 0 }
-    return fitting.isEmpty ? types.all : fitting
+    let listed = types.shortlist(for: members).map {
+      (type: $0, keys: keyMismatch(members, plan.layout(of: shape, on: $0)))
+    }
+    // Any other type has no place for one of the keys, and so only the rest for those that it requires.
+    let others = Self.unselectedCost + Self.absenceCost * max(0, types.fewestRequired - (members.count - 1))
+    guard let least = listed.map(\.keys).min(), least < others else { return types.all }
+    return listed.filter { $0.keys == least }.map(\.type)
   }
 
   /// The type whose keys are nearest the object's and, among those, whose values have the fewest faults.
@@ -185,12 +192,12 @@ final class DataChecker {
   }
 
   private func keyMismatch(_ members: [Value.Member], _ layout: Layout) -> Int {
-    var mismatch = layout.requiredCount * 2
+    var mismatch = layout.requiredCount * Self.absenceCost
     for member in members {
       if let position = layout.keys[member.key] {
-        if !layout.slots[position].isOptional { mismatch -= 2 }
+        if !layout.slots[position].isOptional { mismatch -= Self.absenceCost }
       } else if member.key != .typename, !member.key.isHole {
-        mismatch += layout.type[member.key] == nil ? 4 : isOpen ? 0 : 3
+        mismatch += layout.type[member.key] == nil ? Self.unknownCost : isOpen ? 0 : Self.unselectedCost
       }
     }
     return max(mismatch, 0)

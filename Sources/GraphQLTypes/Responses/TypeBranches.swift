@@ -20,12 +20,19 @@ struct TypeBranches {
 /// The many possible types at one place, by the keys that an object of each may have.
 struct TypesByKey {
   let all: [NamedType]
+  /// How many keys the least demanding of them requires.
+  let fewestRequired: Int
   private var holders: [Name: [NamedType]] = [:]
 
-  init(_ types: [NamedType], keys: (NamedType) -> [Name]) {
-    all = types
-    for type in types {
-      for key in keys(type) where holders[key]?.last !== type { holders[key, default: []].append(type) }
+  /// With `isOpen`, a type may also have any of its fields as a key.
+  init(_ layouts: [Layout], isOpen: Bool) {
+    all = layouts.map(\.type)
+    fewestRequired = layouts.map(\.requiredCount).min() ?? 0
+    for layout in layouts {
+      let type = layout.type
+      for key in layout.keys.names + (isOpen ? type.memberNames : []) where holders[key]?.last !== type {
+        holders[key, default: []].append(type)
+      }
     }
   }
 

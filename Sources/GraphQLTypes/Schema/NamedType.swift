@@ -2,21 +2,25 @@ import GraphQLSyntax
 
 /// A type of a schema, with its extensions merged in.
 package final class NamedType: Sendable {
+  // What nearly every look-up reads comes first, so that it lies in one line of the processor's cache.
   package let kind: TypeKind
   package let name: Name
+  private let memberIndex: NameIndex
+  /// Fields, input fields or enum values.
+  package let members: [MemberDefinition]
   package let definition: TypeDefinition
   package let isBuiltIn: Bool
   package let isOneOf: Bool
   /// The object types that a value of an interface or a union can have, sorted by name.
   package let possibleTypes: NameIndex
-  private let memberIndex: NameIndex
-  private let memberSpellings = Once<SuggestionIndex>()
+  private let spellings = Once<SuggestionIndex>()
 
   /// `memberIndex` must give the position of each of the definition's members.
   init(_ definition: TypeDefinition, memberIndex: NameIndex, possibleTypes: [Name], isBuiltIn: Bool) {
     kind = definition.kind
     name = definition.name
     isOneOf = definition.kind == .input && definition.directives[.oneOf] != nil
+    members = definition.members
     self.definition = definition
     self.memberIndex = memberIndex
     self.isBuiltIn = isBuiltIn
@@ -28,16 +32,12 @@ package final class NamedType: Sendable {
   package var isCustomScalar: Bool { kind == .scalar && !isBuiltIn }
   package var location: Location { definition.location }
 
-  /// Fields, input fields or enum values.
-  package var members: [MemberDefinition] { definition.members }
   package var memberNames: [Name] { memberIndex.names }
 
-  package subscript(member: Name) -> MemberDefinition? { memberIndex[member].map { definition.members[$0] } }
+  package subscript(member: Name) -> MemberDefinition? { memberIndex[member].map { members[$0] } }
 
-  /// The members that `name` may mean, or else all that there are.
-  func hintOrChoices(forMember name: Name) -> String {
-    memberSpellings.get { SuggestionIndex(memberNames) }.hintOrChoices(for: name)
-  }
+  /// For finding the members that a wrong name may mean.
+  package var memberSpellings: SuggestionIndex { spellings.get { SuggestionIndex(memberNames) } }
 
   func makeImmortal() {
     Immortal.make(self)

@@ -36,6 +36,14 @@ package struct SuggestionIndex: Sendable {
     Suggestions.hint(naming: nearest(to: name.description), orChoices: names)
   }
 
+  /// Those that differ from it at most in case.
+  package func spelledAlike(_ name: String) -> [String] {
+    var steps = Int.max
+    return within(0, of: Spelling(name), steps: &steps).map { candidates[$0].name }.filter {
+      $0.lowercased() == name.lowercased()
+    }
+  }
+
   /// Each way of being near is looked into only while it could still match the best score.
   package func nearest(to name: String) -> [String] {
     guard name.utf8.count <= Spelling.lengthLimit else { return [] }

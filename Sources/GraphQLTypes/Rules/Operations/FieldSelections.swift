@@ -7,7 +7,7 @@ enum FieldSelections {
     let owners = parent.possibleTypes.names.filter { context.schema[$0]?[field.name] != nil }
     let hint =
       owners.isEmpty
-      ? context.hint { parent.hintOrChoices(forMember: field.name) }
+      ? context.hint { parent.memberSpellings.hintOrChoices(for: field.name) }
       : "; it is on \(listed(owners, "and", limit: 4)), so select it inside `... on \(owners[0])`"
     context.report(
       .undefinedField, at: field.location, about: Coordinate(parent.name, field.name),
