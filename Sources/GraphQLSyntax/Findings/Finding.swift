@@ -50,6 +50,11 @@ package struct Coordinate: Hashable, Sendable, CustomStringConvertible {
 
   package init(directive: Name) { self.init(nil, directive) }
 
+  /// As one word, which is quicker than three.
+  package func hash(into hasher: inout Hasher) {
+    hasher.combine(((type?.identity ?? 0) &* 8191 &+ (member?.identity ?? 0)) &* 8191 &+ (argument?.identity ?? 0))
+  }
+
   package subscript(argument argument: Name) -> Coordinate { Coordinate(type, member, argument: argument) }
 
   package var description: String {

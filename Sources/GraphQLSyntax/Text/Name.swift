@@ -48,6 +48,9 @@ package struct Name: Hashable, Comparable, CustomStringConvertible, @unchecked S
   /// A hash of the spelling that is stable within this process.
   @inlinable package var fingerprint: Int { record.assumingMemoryBound(to: Int.self).pointee }
 
+  /// What tells it from every other name.
+  var identity: Int { Int(bitPattern: record) }
+
   private var bytes: UnsafeBufferPointer<UInt8> {
     let count = Int(record.assumingMemoryBound(to: NameTable.Header.self).pointee.count)
     return UnsafeBufferPointer(start: (record + 16).assumingMemoryBound(to: UInt8.self), count: count)

@@ -8,7 +8,7 @@ package typealias Usage = [Use: Location]
 /// Names are looked up in `schema` and then in `fallback`. For drift those are the older schema and the newer, so that
 /// both what was removed and what a lock doesn't hold yet have types.
 package final class UsageCollector: BodyObserver {
-  package private(set) var usage: Usage = [:]
+  @exclusivity(unchecked) package private(set) var usage = Usage(minimumCapacity: 96)
   let schema: Schema
   let fallback: Schema?
   private(set) var variables: [Name: Variable] = [:]
@@ -76,7 +76,7 @@ package final class UsageCollector: BodyObserver {
   }
 
   func record(_ use: Use, at location: Location) {
-    if usage[use] == nil { usage[use] = location }
+    usage.merge(CollectionOfOne((use, location))) { first, _ in first }
   }
 
   func type(_ name: Name) -> NamedType? { schema[name] ?? fallback?[name] }
@@ -116,7 +116,10 @@ package final class UsageCollector: BodyObserver {
     let coordinate = Coordinate(parent, field.name)
     record(.member(coordinate), at: field.location)
     record(.received(definition.type.name), at: field.location)
-    let definitions = definition.arguments + (fallback?[parent]?[field.name]?.arguments ?? [])
+    var definitions = definition.arguments
+    for other in fallback?[parent]?[field.name]?.arguments ?? [] where definitions[other.name] == nil {
+      definitions.append(other)
+    }
     send(field.arguments, as: definitions, at: field.location) { coordinate[argument: $0] }
     return definition.type.name
   }
