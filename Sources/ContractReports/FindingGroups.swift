@@ -27,7 +27,8 @@ struct FindingGroup {
     var groups: [FindingGroup] = []
     var positions: [Key: Int] = [:]
     var seen: Set<Key> = []
-    for (index, result) in cases.enumerated() {
+    for index in cases.indices where !cases[index].findings.isEmpty {
+      let result = cases[index]
       for finding in result.findings {
         let location = finding.location?.resolved
         let exact = Key(

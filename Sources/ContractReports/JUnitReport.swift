@@ -7,31 +7,22 @@ import ContractRunner
 /// Jenkins and Azure read only a case's first failure, GitLab shows its text and Azure its message; so a case has one,
 /// with both. GitLab drops a case that repeats a class name and a name, so none does.
 package enum JUnitReport {
+  private struct Suite {
+    let name: String
+    /// Each case's position in the run, and its name here.
+    var cases: [(position: Int, name: String)] = []
+
+    var className: String { FilePath.removingSuffix(name) }
+  }
+
   /// How many of one case's findings are written out.
   private static let findingLimit = 100
 
   package static func bytes(for verification: Verification) throws -> [UInt8] {
-    var (suites, positions) = ([[CaseResult]](), [String: Int]())
-    for result in verification.cases {
-      let suite = result.suite
-      let position = positions[suite] ?? suites.count
-      if position == suites.count {
-        positions[suite] = position
-        suites.append([])
-      }
-      suites[position].append(result)
-    }
-    // Files that differ only in their extension share a class name, so their cases are named as one group.
-    for shared in Dictionary(grouping: suites.indices, by: { FilePath.removingSuffix(suites[$0][0].suite) }).values {
-      var names = DistinctNames()
-      for suite in shared {
-        for index in suites[suite].indices { suites[suite][index].name = names.name(suites[suite][index].name, in: "") }
-      }
-    }
     let isError = !verification.didRun
-    let fragments = try suites.chunks(of: 64).concurrentMap { chunk in
+    let fragments = try suites(of: verification.cases).chunks(of: 64).concurrentMap { chunk in
       let xml = XMLWriter(isFragment: true)
-      for cases in chunk { write(suite: cases, isError: isError, to: xml) }
+      for suite in chunk { write(suite, of: verification.cases, isError: isError, to: xml) }
       return Result { try xml.finish() }
     }.map { try $0.get() }
     let (xml, failed) = (XMLWriter(), String(verification.count(.failed)))
@@ -47,21 +38,44 @@ package enum JUnitReport {
     return try xml.finish()
   }
 
-  private static func write(suite cases: [CaseResult], isError: Bool, to xml: XMLWriter) {
-    let className = FilePath.removingSuffix(cases[0].suite)
-    let failed = String(cases.count { $0.status == .failed })
+  private static func suites(of cases: [CaseResult]) -> [Suite] {
+    var suites: [Suite] = []
+    var positions: [String: Int] = [:]
+    for index in cases.indices {
+      let name = cases[index].suite
+      let position = suites.last?.name == name ? suites.count - 1 : positions[name] ?? suites.count
+      if position == suites.count {
+        positions[name] = position
+        suites.append(Suite(name: name))
+      }
+      suites[position].cases.append((index, cases[index].name))
+    }
+    // Files that differ only in their extension share a class name, so their cases are named as one group.
+    for shared in Dictionary(grouping: suites.indices, by: { suites[$0].className }).values {
+      var names = DistinctNames()
+      for suite in shared { suites[suite].cases = suites[suite].cases.map { ($0, names.name($1, in: "")) } }
+    }
+    return suites
+  }
+
+  private static func write(_ suite: Suite, of all: [CaseResult], isError: Bool, to xml: XMLWriter) {
+    func count(_ status: CaseResult.Status) -> String {
+      String(suite.cases.count { all[$0.position].status == status })
+    }
+    let className = suite.className
+    let failed = count(.failed)
     xml.element(
       "testsuite",
       [
-        "name": className, "tests": String(cases.count), "failures": isError ? "0" : failed,
-        "errors": isError ? failed : "0",
-        "skipped": String(cases.count { $0.status == .skipped }), "time": time(cases.reduce(0) { $0 + $1.seconds }),
-        "file": cases[0].file,
+        "name": className, "tests": String(suite.cases.count), "failures": isError ? "0" : failed,
+        "errors": isError ? failed : "0", "skipped": count(.skipped),
+        "time": time(suite.cases.reduce(0) { $0 + all[$1.position].seconds }),
+        "file": all[suite.cases[0].position].file,
       ]
     ) {
-      for result in cases {
-        xml.element("testcase", ["name": result.name, "classname": className, "time": time(result.seconds)]) {
-          write(result, isError: isError, to: xml)
+      for (position, name) in suite.cases {
+        xml.element("testcase", ["name": name, "classname": className, "time": time(all[position].seconds)]) {
+          write(all[position], isError: isError, to: xml)
         }
       }
     }

@@ -64,11 +64,12 @@ package struct TextReport {
   private func summary(of verification: Verification) -> [String] {
     let cases = verification.cases
     var lines: [String] = []
-    let skipped = Dictionary(grouping: cases.filter { $0.status == .skipped }) { $0.skipReason ?? "" }.sorted {
-      $0.key < $1.key
+    let skipped = Dictionary(grouping: cases.indices.filter { cases[$0].status == .skipped }) {
+      cases[$0].skipReason ?? ""
     }
-    for (reason, cases) in skipped.prefix(style.isVerbose ? 0 : 10) {
-      lines.append("Skipped \(listed(cases.map { Value($0.name).json }, "and", limit: 3)): \(reason)".printable)
+    for (reason, positions) in skipped.sorted(by: { $0.key < $1.key }).prefix(style.isVerbose ? 0 : 10) {
+      lines.append(
+        "Skipped \(listed(positions.map { Value(cases[$0].name).json }, "and", limit: 3)): \(reason)".printable)
     }
     lines += (verification.notes + verification.advice).map(\.printable)
     lines.append(verification.scope)
@@ -109,14 +110,15 @@ extension Verification {
       "\($1) against \($0 == .nothing ? "nothing" : $0 == .schema ? "the schema" : $0 == .selector ? "a selector" : "an operation")"
     }
     return
-      "Checked \(counted(cases.count { $0.kind == .operation }, "operation")) and \(counted(contracts.count, "contract"))"
+      "Checked \(counted(cases.indices.count { cases[$0].kind == .operation }, "operation")) and \(counted(contracts.count, "contract"))"
       + (projects > 1 ? " of \(projects) projects" : "")
       + (detail.isEmpty ? "." : ": \(detail.joined(separator: ", ")).")
   }
 
   var advice: [String] {
-    let mendable = cases.reduce(0) { $0 + $1.findings.count(where: \.isMendable) }
-    let hasDrift = cases.contains { $0.findings.contains { $0.code == .breakingChange || $0.code == .dangerousChange } }
+    let findings = cases.indices.map { cases[$0].findings }.joined()
+    let mendable = findings.count(where: \.isMendable)
+    let hasDrift = findings.contains { $0.code == .breakingChange || $0.code == .dangerousChange }
     return
       (mendable > 0
       ? ["`contracts fix` can mend up to \(counted(mendable, "finding")) in bodies; --dry-run shows how."] : [])
