@@ -46,8 +46,9 @@ package enum ProtocolSlots {
     package var cookies: HTTPCookieStorage? { ProtocolSlots.cookies(for: slot) }
 
     /// A new configuration whose requests all go to the source.
-    package var configuration: URLSessionConfiguration {
-      let configuration = URLSessionConfiguration.ephemeral
+    package var configuration: URLSessionConfiguration { taking(.ephemeral) }
+
+    func taking(_ configuration: URLSessionConfiguration) -> URLSessionConfiguration {
       configuration.protocolClasses = [slot]
       configuration.httpCookieStorage = state.withLock { state in
         let cookies = state.sources[ObjectIdentifier(slot)]?.cookies ?? configuration.httpCookieStorage

@@ -13,6 +13,9 @@ import GraphQLSyntax
 /// resumed half a round after it is made, by when its queue is idle.
 package final class SessionRing: Sendable {
   private final class Lane: EngineSource {
+    /// A copy is quicker to make than a new one, for which Linux reads the whole environment twice.
+    private static let model = URLSessionConfiguration.ephemeral
+
     private let engines = Locked<[Int: Engine]>([:])
     private let made = Once<URLSession>()
 
@@ -21,7 +24,8 @@ package final class SessionRing: Sendable {
 
     var session: URLSession {
       made.get {
-        let configuration = ProtocolSlots.Lease(for: self).configuration
+        let configuration = ProtocolSlots.Lease(for: self).taking(
+          Self.model.copy() as? URLSessionConfiguration ?? .ephemeral)
         configuration.httpShouldSetCookies = false
         configuration.httpCookieStorage = nil
         return Platform.independentSession(configuration)

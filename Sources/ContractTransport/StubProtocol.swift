@@ -189,7 +189,7 @@ class StubProtocol: URLProtocol {
   }
 
   private func deliver(_ step: Step) {
-    guard task?.state != .canceling, task?.state != .completed else { return }
+    if let state = task?.state, state == .canceling || state == .completed { return }
     let work = state.withLock { state -> [Task<Void, Never>]? in
       guard !state.isFinished else { return nil }
       guard step.isLast else { return [] }

@@ -7,6 +7,8 @@ import GraphQLSyntax
 #endif
 
 extension WireRequest {
+  private static let jsonFields = [Header.isJSON.name: Header.isJSON.value]
+
   /// The request must have had its body read.
   package init(_ request: URLRequest) {
     self.init(
@@ -19,7 +21,12 @@ extension WireRequest {
   package func urlRequest(base: URL) -> URLRequest {
     var request = URLRequest(url: base.absoluteString == url.text ? base : URL(lenient: url.text) ?? base)
     request.httpMethod = method
-    for header in headers { request.setValue(header.value, forHTTPHeaderField: header.name) }
+    if headers == [.isJSON] {
+      // Setting one header capitalizes its name, which is slow.
+      request.allHTTPHeaderFields = Self.jsonFields
+    } else {
+      for header in headers { request.setValue(header.value, forHTTPHeaderField: header.name) }
+    }
     if !body.isEmpty { request.httpBody = Data(body) }
     return request
   }

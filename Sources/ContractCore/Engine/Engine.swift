@@ -192,9 +192,12 @@ package final class Engine: Sendable {
     let filtered = state.withLock { state in
       if let graphQL = incoming.call.graphQL {
         if let clash = state.memory.persist(graphQL) { routed.warnings = [clash] }
-        if graphQL.document != nil { state.awaitingText.removeAll(where: graphQL.isRetry) }
-        routed.received.isPersisted = graphQL.document == nil
-        routed.received.call.graphQL = state.memory.completed(graphQL)
+        if graphQL.document == nil {
+          routed.received.isPersisted = true
+          routed.received.call.graphQL = state.memory.completed(graphQL)
+        } else if !state.awaitingText.isEmpty {
+          state.awaitingText.removeAll(where: graphQL.isRetry)
+        }
       }
       return state.routes.filtered
     }

@@ -119,7 +119,9 @@ package struct ContractFile: Sendable {
       FilePath.suffix(of: source.path) == "json"
       ? [try JSONParser.parse(source).root]
       : try YAMLParser.parse(source, withOlderBooleans: configuration.followsVoodoo)
-    let parser = ContractParser(source: source, catalog: catalog, configuration: configuration, origin: origin)
+    let parser = ContractParser(
+      source: source, catalog: catalog, reader: configuration.reader, followsVoodoo: configuration.followsVoodoo,
+      origin: origin)
     for document in documents {
       guard document.items != nil || document.members != nil || (configuration.followsVoodoo && document.string != nil)
       else {

@@ -5,10 +5,9 @@ import GraphQLSyntax
 struct ContractParser {
   let source: Source
   let catalog: OperationCatalog
-  let configuration: Configuration
+  let reader: FileReader
+  let followsVoodoo: Bool
   let origin: Contract.Origin
-
-  private var followsVoodoo: Bool { configuration.followsVoodoo }
 
   private static let contractKeys = MappingKeys(
     "a contract", "name graphQL http response scenario times unchecked javascript javascriptFile",
@@ -102,7 +101,7 @@ struct ContractParser {
     guard origin != .posted else { throw mapping.fault("a posted contract can't have a script", at: value) }
     let text = try mapping.text(value, for: key)
     guard key != Self.scriptKeys[0] else { return .success(source.embedded(text, at: value.span)) }
-    let file = Result { try configuration.reader.text(Body.locate(text, near: source.path)) }.mapError {
+    let file = Result { try reader.text(Body.locate(text, near: source.path)) }.mapError {
       Finding($0).placed(at: source[value.span])
     }
     return followsVoodoo ? .success(try file.get()) : file

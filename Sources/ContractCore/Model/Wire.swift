@@ -51,7 +51,7 @@ package struct WireRequest: Sendable {
     if let variables { add("variables") { variables.writeJSON(to: &$0) } }
     if let extensions { add("extensions") { extensions.writeJSON(to: &$0) } }
     body.append(UInt8(ascii: "}"))
-    headers = [Header("Content-Type", "application/json")]
+    headers = [.isJSON]
   }
 }
 
@@ -115,7 +115,7 @@ package struct WireReply: Sendable {
   }
 
   package static func json(_ body: [UInt8], status: Int = 200) -> WireReply {
-    WireReply(head: Head(status: status, headers: [Header("Content-Type", MediaType.json)]), body: body)
+    WireReply(head: Head(status: status, headers: [.isJSON]), body: body)
   }
 
   /// A reply of one GraphQL error, which any client can show.

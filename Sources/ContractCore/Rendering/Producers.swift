@@ -1,7 +1,7 @@
 import GraphQLSyntax
 
 /// A reply that is written down, in a contract file or in Swift.
-package struct FixedProducer: ReplyProducer {
+package final class FixedProducer: ReplyProducer {
   private let reply: Reply
 
   package init(_ reply: Reply) { self.reply = reply }

@@ -113,10 +113,19 @@ package final class FragmentDefinition: Sendable {
 package final class SelectionSet: Sendable {
   package let selections: [Selection]
   package let span: Span
+  /// False only if no depth of it has a fragment, or a response key twice.
+  package let mayMergeFields: Bool
 
   init(_ selections: [Selection], span: Span) {
     self.selections = selections
     self.span = span
+    var sieve = NameSieve()
+    mayMergeFields =
+      selections.count > NameSieve.capacity
+      || selections.indices.contains { index in
+        guard let field = selections[index].field, field.selectionSet?.mayMergeFields != true else { return true }
+        return sieve.mayRepeat(field.key) && selections[..<index].contains { $0.field?.key == field.key }
+      }
   }
 }
 
@@ -124,6 +133,8 @@ package enum Selection: Sendable {
   case field(Field)
   case spread(FragmentSpread)
   case inline(InlineFragment)
+
+  fileprivate var field: Field? { if case .field(let field) = self { field } else { nil } }
 }
 
 package final class Field: Sendable {

@@ -55,11 +55,16 @@ package struct TypeDefinition: Sendable {
 
 /// A field, an argument, an input field or an enum value. An enum value's type is its enum.
 package final class MemberDefinition: Sendable {
-  package let description: Description?
+  // What every selection of it reads comes first, so that it lies together in the processor's cache.
   package let name: Name
-  package let location: Location
-  package let arguments: [MemberDefinition]
   package let type: TypeReference
+  package let isDeprecated: Bool
+  /// For an argument or an input field: whether it must be given.
+  package let isRequired: Bool
+  package let hasRequiredArguments: Bool
+  package let arguments: [MemberDefinition]
+  package let description: Description?
+  package let location: Location
   package let defaultValue: Value?
   package let directives: [Directive]
 
@@ -74,6 +79,9 @@ package final class MemberDefinition: Sendable {
     self.type = type
     self.defaultValue = defaultValue
     self.directives = directives
+    isDeprecated = directives[.deprecated] != nil
+    isRequired = type.isNonNull && defaultValue == nil
+    hasRequiredArguments = arguments.contains(where: \.isRequired)
   }
 
   package func with(arguments: [MemberDefinition]) -> MemberDefinition {
@@ -82,11 +90,8 @@ package final class MemberDefinition: Sendable {
       defaultValue: defaultValue, directives: directives)
   }
 
-  /// For an argument or an input field: whether it must be given.
-  package var isRequired: Bool { type.isNonNull && defaultValue == nil }
   /// Whether SDL can spell it as an enum value. Introspection has others, such as `2XL`, which replies may hold.
   package var isSpellable: Bool { name.isGraphQLName && name != .true && name != .false && name != .null }
-  package var isDeprecated: Bool { directives[.deprecated] != nil }
   package var deprecationReason: String? { directives[.deprecated]?.arguments[.reason]?.string }
 }
 

@@ -127,19 +127,22 @@ extension [Value.Member] {
     }
   }
 
-  /// Calls `body` with each member whose key an earlier one has, and with the first that has it.
-  package func forEachRepeat(_ body: (_ repeated: Value.Member, _ first: Value.Member) -> Void) {
-    guard count > 1 else { return }
-    // One bit a key: most objects are cleared here, with no allocation.
-    var (seen, collides, index): (UInt64, Bool, Int) = (0, count > 24, 0)
-    while index < count, !collides {
+  /// False for most objects, and for none that has a key twice.
+  package var mayRepeatKeys: Bool {
+    guard count <= NameSieve.capacity else { return true }
+    var sieve = NameSieve()
+    var index = 0
+    while index < count {
       let key = self[index].key
-      let bit: UInt64 = 1 &<< UInt64(truncatingIfNeeded: key.fingerprint & 63)
-      collides = seen & bit != 0 && self[..<index].contains { $0.key == key }
-      seen |= bit
+      if sieve.mayRepeat(key), (0..<index).contains(where: { self[$0].key == key }) { return true }
       index &+= 1
     }
-    guard collides else { return }
+    return false
+  }
+
+  /// Calls `body` with each member whose key an earlier one has, and with the first that has it.
+  package func forEachRepeat(_ body: (_ repeated: Value.Member, _ first: Value.Member) -> Void) {
+    guard mayRepeatKeys else { return }
     var (keys, firsts) = (NameIndex(), [Int]())
     for index in indices {
       if let known = keys.add(self[index].key) { body(self[index], self[firsts[known]]) } else { firsts.append(index) }

@@ -3,6 +3,7 @@ import GraphQLSyntax
 extension ValueDocument {
   /// Reports repeated keys: a warning if the values agree, and otherwise an error, since decoders pick differently.
   package func duplicateKeys() -> [Finding] {
+    guard root.mayRepeatKeys else { return [] }
     var (findings, path) = ([Finding](), [PathStep]())
     func report(_ repeated: Value.Member, _ first: Value.Member) {
       let (agree, path) = (repeated.value.isEquivalent(to: first.value), path + [.key(repeated.key)])
@@ -29,5 +30,15 @@ extension ValueDocument {
     }
     visit(root, as: nil)
     return findings
+  }
+}
+
+extension Value {
+  fileprivate var mayRepeatKeys: Bool {
+    switch kind {
+    case .list(let items): items.contains(where: \.mayRepeatKeys)
+    case .object(let members): members.mayRepeatKeys || members.contains(where: \.value.mayRepeatKeys)
+    default: false
+    }
   }
 }

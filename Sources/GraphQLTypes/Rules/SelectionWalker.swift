@@ -54,7 +54,9 @@ struct SelectionWalker {
     }
     let coordinate = Coordinate(parent.name, field.name)
     context.reportIfDeprecated(definition, coordinate, at: field.location)
-    Arguments.check(field.arguments, against: definition.arguments, of: coordinate, at: field.location, in: &context)
+    if !field.arguments.isEmpty || definition.hasRequiredArguments {
+      Arguments.check(field.arguments, against: definition.arguments, of: coordinate, at: field.location, in: &context)
+    }
     guard let type = context.schema[definition.type.name] else { return nil }
     LeafFieldSelections.check(field, definition, coordinate, isLeaf: !type.kind.isComposite, in: &context)
     return type.kind.isComposite ? type : nil

@@ -58,6 +58,7 @@ struct FieldSelectionMerging {
   func hasEntered(_ fragment: Name) -> Bool { fragments.position(of: fragment).map { entries[$0] > 0 } ?? false }
 
   mutating func check(_ set: SelectionSet, on parent: NamedType?, in context: inout RuleContext) {
+    guard set.mayMergeFields else { return }
     pending = [Task(scopes: [Scope(set: set, parent: parent)], mayRepeat: false)]
     while steps < Self.stepLimit, var task = pending.popLast() {
       if task.mayRepeat {
@@ -109,7 +110,9 @@ struct FieldSelectionMerging {
     var keys = NameIndex(capacity: occurrences.count)
     for occurrence in occurrences { keys.add(occurrence.field.key) }
     if keys.count == occurrences.count {
-      for occurrence in occurrences where occurrence.field.selectionSet != nil { descend(into: [occurrence], task) }
+      for occurrence in occurrences where occurrence.field.selectionSet?.mayMergeFields == true {
+        descend(into: [occurrence], task)
+      }
       return
     }
     var groups = [[Occurrence]](repeating: [], count: keys.count)
@@ -161,7 +164,7 @@ struct FieldSelectionMerging {
     }
     var seen: Set<ObjectIdentifier> = []
     task.scopes = scopes.count < 2 ? scopes : scopes.filter { seen.insert(ObjectIdentifier($0.set)).inserted }
-    if !task.scopes.isEmpty { pending.append(task) }
+    if task.scopes.count > 1 || task.scopes.first?.set.mayMergeFields == true { pending.append(task) }
   }
 
   private func hasNameConflict(_ group: [Occurrence], in context: inout RuleContext) -> Bool {
