@@ -3,6 +3,11 @@ DIST ?= dist
 PYTHON := .build/venv/bin/python
 TOOLS := .build/venv/installed
 RELEASES := 65fe61c
+ifeq ($(shell uname),Linux)
+  # Elsewhere, jemalloc may come with no archive, or be built for another size of page.
+  JEMALLOC := $(if $(and $(filter x86_64,$(shell uname -m)),$(shell command -v apt-get)),.build/jemalloc.o)
+  LINKED_IN := --static-swift-stdlib $(if $(JEMALLOC),-Xlinker "$(CURDIR)/$(JEMALLOC)")
+endif
 
 .PHONY: verify test integration api lint install dist release bench fuzz libraries
 
@@ -37,11 +42,18 @@ lint: $(TOOLS)
 	$(PYTHON) -m mypy Benchmarks
 
 # On Linux the Swift runtime is linked in, so that the command needs no toolchain. Apple's systems have it already.
+# So is jemalloc, since a large run frees on one thread much of what another made, which is slow with glibc.
 # An incremental build can miss a change in the layout of a `package` type, and the result then crashes.
-release: libraries
+release: libraries $(JEMALLOC)
 	@Scripts/require libcurl
 	@if [ -n "$$(find Sources -newer .build/release/contracts 2>/dev/null)" ]; then rm -rf .build/release/*.build; fi
-	swift build -c release --product contracts -debug-info-format none $(if $(filter Linux,$(shell uname)),--static-swift-stdlib)
+	swift build -c release --product contracts -debug-info-format none $(LINKED_IN)
+
+# As an object, since Swift hides the symbols of archives, and the shared libraries must use the same `malloc`.
+.build/jemalloc.o:
+	@Scripts/require jemalloc
+	mkdir -p .build
+	ld -r -u malloc -o $@ "$$(pkg-config --variable=libdir jemalloc)/libjemalloc_pic.a"
 
 dist: release
 	Scripts/package .build/release/contracts "$(DIST)"
