@@ -3,8 +3,10 @@ import GraphQLSyntax
 
 /// Findings that share a cause, with the cases that have them.
 struct FindingGroup {
-  /// One for each place, with the first case in which it was found.
-  private(set) var findings: [(finding: Finding, owner: CaseResult)] = []
+  /// One for each place.
+  private(set) var findings: [Finding] = []
+  /// The case that has the first of them.
+  private(set) var owner: CaseResult?
   private(set) var caseNames: [String] = []
   private var lastCase = -1
 
@@ -45,7 +47,10 @@ struct FindingGroup {
           positions[key] = position
           groups.append(FindingGroup())
         }
-        if seen.insert(exact).inserted { groups[position].findings.append((finding, result)) }
+        if seen.insert(exact).inserted {
+          groups[position].findings.append(finding)
+          if groups[position].owner == nil { groups[position].owner = result }
+        }
         if groups[position].lastCase != index, result.kind != .file { groups[position].caseNames.append(result.name) }
         groups[position].lastCase = index
       }
@@ -54,12 +59,12 @@ struct FindingGroup {
     return filled.filter(\.isError) + filled.filter { !$0.isError }
   }
 
-  var isError: Bool { findings[0].finding.isError }
+  var isError: Bool { findings[0].isError }
 
   /// "and 55 more in 12 files", if there are more.
   var remainder: String? {
     guard findings.count > 1 else { return nil }
     return
-      "and \(findings.count - 1) more in \(counted(Set(findings.dropFirst().map { $0.finding.location?.path }).count, "file"))"
+      "and \(findings.count - 1) more in \(counted(Set(findings.dropFirst().map { $0.location?.path }).count, "file"))"
   }
 }

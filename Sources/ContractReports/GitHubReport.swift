@@ -15,11 +15,11 @@ package struct GitHubReport {
   /// GitHub shows only 10 errors for a step, so findings that share a cause share an annotation.
   package func text(for verification: Verification) -> String {
     let annotations = FindingGroup.groups(in: verification.cases, folding: true).map { group in
-      let finding = group.findings[0].finding
+      let finding = group.findings[0]
       let title =
         finding.code.rawValue + (group.caseNames.isEmpty ? "" : " in \(listed(group.caseNames, "and", limit: 3))")
       let notes = finding.notes.map { ($0.location.map { "\($0): " } ?? "") + $0.message }
-      let places = group.findings.dropFirst().prefix(Self.placeLimit).compactMap(\.finding.location?.description)
+      let places = group.findings.dropFirst().prefix(Self.placeLimit).compactMap(\.location?.description)
       let others =
         group.remainder.map { [$0 + ":"] + places + (group.findings.count > Self.placeLimit + 1 ? ["…"] : []) } ?? []
       return annotation(

@@ -41,7 +41,7 @@ package enum JSONReport {
       var isEmpty = true
       for item in items {
         output += (isEmpty ? "\n    " : ",\n    ").utf8
-        item.writeJSON(to: &output)
+        output += item.jsonBytes()
         isEmpty = false
       }
       output += (isEmpty ? "]" : "\n  ]").utf8

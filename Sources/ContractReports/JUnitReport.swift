@@ -21,21 +21,17 @@ package enum JUnitReport {
   package static func bytes(for verification: Verification) throws -> [UInt8] {
     let isError = !verification.didRun
     let fragments = try suites(of: verification.cases).chunks(of: 64).concurrentMap { chunk in
-      let xml = XMLWriter(isFragment: true)
+      let xml = XMLWriter()
       for suite in chunk { write(suite, of: verification.cases, isError: isError, to: xml) }
       return Result { try xml.finish() }
     }.map { try $0.get() }
-    let (xml, failed) = (XMLWriter(), String(verification.count(.failed)))
-    xml.element(
+    let failed = String(verification.count(.failed))
+    return try XMLWriter.document(
       "testsuites",
       [
         "name": "contracts", "tests": String(verification.cases.count), "failures": isError ? "0" : failed,
         "errors": isError ? failed : "0", "time": time(verification.seconds),
-      ]
-    ) {
-      for fragment in [Array("\n".utf8)] + fragments { xml.insert(fragment) }
-    }
-    return try xml.finish()
+      ], around: fragments)
   }
 
   private static func suites(of cases: [CaseResult]) -> [Suite] {

@@ -34,9 +34,8 @@ package struct TextReport {
   }
 
   private func lines(for group: FindingGroup) -> [String] {
-    let (finding, owner) = group.findings[0]
-    var lines = style.lines(for: finding)
-    if owner.kind != .file {
+    var lines = style.lines(for: group.findings[0])
+    if let owner = group.owner, owner.kind != .file {
       let others = group.caseNames.dropFirst().map { Value($0.shortened(to: 80)).json }
       let also = others.isEmpty ? "" : "; also in \(listed(others, "and", limit: style.isVerbose ? .max : 6))"
       lines.append(
@@ -48,7 +47,7 @@ package struct TextReport {
   }
 
   private func briefLines(for group: FindingGroup) -> [String] {
-    [style.headline(group.findings[0].finding) + (group.remainder.map { style.paint(" (\($0))", .dim) } ?? "")]
+    [style.headline(group.findings[0]) + (group.remainder.map { style.paint(" (\($0))", .dim) } ?? "")]
   }
 
   private func line(for result: CaseResult) -> String {

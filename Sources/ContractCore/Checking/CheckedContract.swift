@@ -2,7 +2,7 @@ import GraphQLSyntax
 import GraphQLTypes
 
 /// A contract, type-checked with no request at hand. `verify` and the library both use this.
-package struct CheckedContract: Sendable {
+package final class CheckedContract {
   package let contract: Contract
   package private(set) var findings = JudgedFindings()
   package private(set) var level = CheckLevel.nothing
@@ -55,7 +55,7 @@ package struct CheckedContract: Sendable {
     level == .nothing ? [] : targets.isEmpty ? [contract.schemaExpectation] : targets.map(\.expectation)
   }
 
-  private mutating func check(_ resolved: ContractTargets, in project: Project) {
+  private func check(_ resolved: ContractTargets, in project: Project) {
     let question: Exchange.Question =
       !targets.isEmpty
       ? .executions(targets) : resolved.mayBeAnyOperation ? .anyOperation(contract.schemaExpectation) : .uncheckable
@@ -114,7 +114,7 @@ package struct CheckedContract: Sendable {
   }
 
   /// Makes the reply. For a list of names, it then goes on with the operation that the reply fits best.
-  private mutating func rehearse(choosingAmong alternatives: [[Execution]], in project: Project) throws {
+  private func rehearse(choosingAmong alternatives: [[Execution]], in project: Project) throws {
     try rehearse(in: project)
     guard alternatives.count > 1, skipReason == nil, let body = rendered?.given ?? rendered?.checkableBodies.first
     else {
@@ -125,7 +125,7 @@ package struct CheckedContract: Sendable {
     try rehearse(in: project)
   }
 
-  private mutating func rehearse(in project: Project) throws {
+  private func rehearse(in project: Project) throws {
     let stand = StandInRequest(for: targets.first, of: contract, in: project)
     defer { variables = stand.variables }
     rendered = try contract.rehearse(on: stand.occasion, in: .project(project), rehearsal)

@@ -160,8 +160,7 @@ struct Answer: Sendable {
     let routes = engine.routes
     guard witness != nil else { return routes.contracts.explainMiss(of: call, scenario: routes.scenario) }
     let isREST = seemsREST
-    var call = call
-    if isREST { call.graphQL = nil }
+    let call = isREST ? call.withoutGraphQL : call
     let rivals = routes.contracts.filter { !isREST || $0.selector == nil }
     guard rivals.isEmpty else { return rivals.explainMiss(of: call, scenario: routes.scenario) }
     return Finding(.unmatchedRequest, "no stub \(isREST ? "or file " : "")answers \(call.summary)", at: nil)

@@ -38,6 +38,9 @@ package final class Engine: Sendable {
 
     var refusal: Refusal? { if case .refused(let refusal) = verdict { refusal } else { nil } }
 
+    /// The call, as a contract may take it.
+    var takeable: Call { refusal == nil ? received.call : received.call.withoutGraphQL }
+
     /// A plain HTTP endpoint answers a batch as a whole.
     var takesWholeBatch: Bool { contract.map { $0.selector == nil } ?? false }
   }
@@ -194,7 +197,7 @@ package final class Engine: Sendable {
         if let clash = state.memory.persist(graphQL) { routed.warnings = [clash] }
         if graphQL.document == nil {
           routed.received.isPersisted = true
-          routed.received.call.graphQL = state.memory.completed(graphQL)
+          routed.received.call = Call(incoming.call.request, graphQL: state.memory.completed(graphQL))
         } else if !state.awaitingText.isEmpty {
           state.awaitingText.removeAll(where: graphQL.isRetry)
         }
@@ -205,17 +208,24 @@ package final class Engine: Sendable {
       routed.verdict = Refusal.verdict(
         on: graphQL, in: incoming.call.request, isWellTyped: isWellTyped, setting: setting)
     }
-    var call = routed.received.call
-    if routed.refusal != nil { call.graphQL = nil }
-    // No lock is held, since a filter may ask the stub what it has seen.
-    for contract in filtered {
-      guard let filter = contract.conditions.filter, case .filter(nil) = contract.mismatch(with: call) else { continue }
-      call.objections[ObjectIdentifier(filter)] = .some(filter.objection(routed.received.taken(by: contract)))
+    if !filtered.isEmpty {
+      routed.received.call = routed.received.call.with(objections: objections(of: filtered, to: routed))
     }
-    routed.received.call.objections = call.objections
-    routed.contract = state.withLock { $0.routes.take(call) }
+    routed.contract = state.withLock { $0.routes.take(routed.takeable) }
     routed.received = routed.received.taken(by: routed.contract)
     return routed
+  }
+
+  /// No lock is held, since a filter may ask the stub what it has seen.
+  private func objections(of filtered: [Contract], to routed: Routed) -> [ObjectIdentifier: String?] {
+    var call = routed.takeable
+    for contract in filtered {
+      guard let filter = contract.conditions.filter, case .filter(nil) = contract.mismatch(with: call) else { continue }
+      var objections = call.objections
+      objections[ObjectIdentifier(filter)] = .some(filter.objection(routed.received.taken(by: contract)))
+      call = call.with(objections: objections)
+    }
+    return call.objections
   }
 
   private func publish(_ calls: [ReceivedCall]) {
@@ -235,7 +245,7 @@ package final class Engine: Sendable {
     guard let attendant else { return routed.contract ?? generator(for: routed.received.call, isValid: false) }
     if let contract = routed.contract, contract.selector != nil { return contract }
     var received = routed.received
-    if routed.refusal != nil { received.call.graphQL = nil }
+    received.call = routed.takeable
     if setting.project != nil, let operation = received.call.graphQL?.runnable.first, Introspector.answers(operation) {
       if let contract = routed.contract { changeRoutes { $0.giveBack(contract) } }
       return .introspection(at: location)

@@ -39,18 +39,10 @@ package struct WireRequest: Sendable {
       self.url = RequestURL(base + (base.utf8.contains(UInt8(ascii: "?")) ? "&" + added.dropFirst() : added))
       return
     }
-    body.reserveCapacity((query?.count ?? 0) * 9 / 8 + 128)
-    func add(_ key: String, _ write: (inout [UInt8]) -> Void) {
-      body.append(body.isEmpty ? UInt8(ascii: "{") : UInt8(ascii: ","))
-      body.appendQuoted(key)
-      body.append(UInt8(ascii: ":"))
-      write(&body)
-    }
-    if let query { add("query") { $0.appendQuoted(query) } }
-    if let operationName { add("operationName") { $0.appendQuoted(operationName) } }
-    if let variables { add("variables") { variables.writeJSON(to: &$0) } }
-    if let extensions { add("extensions") { extensions.writeJSON(to: &$0) } }
-    body.append(UInt8(ascii: "}"))
+    body = Value(object: [
+      "query": query.map { Value($0.text) }, "operationName": operationName.map(Value.init), "variables": variables,
+      "extensions": extensions,
+    ]).jsonBytes()
     headers = [.isJSON]
   }
 }

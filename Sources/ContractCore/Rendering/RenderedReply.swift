@@ -130,7 +130,7 @@ package struct RenderedEvents: Sendable {
 }
 
 /// A body that goes out byte for byte. It is parsed only if someone checks it, and then only once.
-package struct RawBody: Sendable {
+package final class RawBody: Sendable {
   package let bytes: [UInt8]
   let mustBeJSON: Bool
   fileprivate let isYAML: Bool

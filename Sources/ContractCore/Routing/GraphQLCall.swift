@@ -88,16 +88,22 @@ package struct GraphQLCall: Sendable {
 }
 
 /// What the router matches: an HTTP request, and one GraphQL call that it carries, if any.
-package struct Call: Sendable {
-  package var request: WireRequest
-  package var graphQL: GraphQLCall?
+package final class Call: Sendable {
+  package let request: WireRequest
+  package let graphQL: GraphQLCall?
   /// What each filter that was asked has against it. They run the user's code, so they are asked ahead of routing.
-  var objections: [ObjectIdentifier: String?] = [:]
+  let objections: [ObjectIdentifier: String?]
 
-  package init(_ request: WireRequest, graphQL: GraphQLCall?) {
+  package init(_ request: WireRequest, graphQL: GraphQLCall?, objections: [ObjectIdentifier: String?] = [:]) {
     self.request = request
     self.graphQL = graphQL
+    self.objections = objections
   }
+
+  /// The same request, as only an endpoint for plain HTTP would take it.
+  var withoutGraphQL: Call { Call(request, graphQL: nil, objections: objections) }
+
+  func with(objections: [ObjectIdentifier: String?]) -> Call { Call(request, graphQL: graphQL, objections: objections) }
 }
 
 /// A call as the engine took it in.

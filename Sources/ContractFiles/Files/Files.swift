@@ -103,7 +103,7 @@ package enum Files {
       let name = String(cString: (UnsafeRawPointer(entry) + offset).assumingMemoryBound(to: CChar.self))
       if name != ".", name != ".." { names.append(name) }
     }
-    return names.sorted { strcmp($0, $1) < 0 }
+    return names.sorted { $0.precedesByBytes($1) }
   }
 
   /// Reads a whole file. A pipe could keep us waiting for ever, so it is read only when the user names it.

@@ -167,9 +167,7 @@ package struct SwiftExpansion {
   }
 
   private static func quoted(_ text: ArraySlice<UInt8>) -> [UInt8] {
-    var json: [UInt8] = []
-    json.appendQuoted(Array(text))
-    return json.dropFirst().dropLast()
+    Value(text.text).jsonBytes().dropFirst().dropLast()
   }
 
   private mutating func insert(_ text: String, for place: Location) throws { try insert(Array(text.utf8), for: place) }

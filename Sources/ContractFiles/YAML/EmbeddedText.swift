@@ -49,8 +49,14 @@ extension Source {
     offsets.reserveCapacity(text.count + 1)
     while offsets.count < text.count {
       let byte = text[offsets.count]
-      while !byte.isWhitespace, offset < span.end, let blank = blankLength(in: raw, at: offset, style: style) {
-        offset += blank
+      while !byte.isWhitespace, offset < span.end {
+        if raw[offset].isWhitespace {
+          offset += 1
+        } else if style == "\"", let length = lengthOfEscapedBlank(in: raw, at: offset) {
+          offset += length
+        } else {
+          break
+        }
       }
       guard !byte.isWhitespace, offset < span.end else {
         offsets.append(Int32(min(offset, span.end - 1)))
@@ -70,10 +76,9 @@ extension Source {
     (style == "\"" && byte == "\\") || (style == "'" && byte == "'")
   }
 
-  /// The length of the white space, or of the escape for white space, that starts at `offset`.
-  private static func blankLength(in raw: [UInt8], at offset: Int, style: UInt8) -> Int? {
-    if raw[offset].isWhitespace { return 1 }
-    guard style == "\"", raw[offset] == "\\", offset + 1 < raw.count else { return nil }
+  /// Nil unless an escape for white space starts at `offset`.
+  private static func lengthOfEscapedBlank(in raw: [UInt8], at offset: Int) -> Int? {
+    guard raw[offset] == "\\", offset + 1 < raw.count else { return nil }
     let next = raw[offset + 1]
     let length = escapeLength(in: raw, at: offset)
     let code = UInt8(raw[offset + 2..<min(offset + length, raw.count)].text, radix: 16)

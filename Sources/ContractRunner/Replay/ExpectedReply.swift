@@ -21,7 +21,8 @@ struct ExpectedReply: Sendable {
       ?? Reply(status: rendered.head.status, headers: rendered.head.headers, error: rendered.error)
     if rendered.dependsOnRequest {
       // The check may have had stand-ins for variables that the request won't carry.
-      let sent = Prompt.Occasion.rehearsal(checked.targets.first?.operation) { name, _ in checked.variables[name] }
+      let variables = checked.variables
+      let sent = Prompt.Occasion.rehearsal(checked.targets.first?.operation) { name, _ in variables[name] }
       rendered = (try? checked.contract.rehearse(on: sent, in: .project(project), .asReplayed)) ?? rendered
     }
     head = WireReply.Head(status: declared.status, headers: declared.headers)

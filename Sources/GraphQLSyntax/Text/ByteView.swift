@@ -301,6 +301,10 @@ extension [UInt8] {
 }
 
 extension String {
+  package func precedesByBytes(_ other: String) -> Bool {
+    withCString { own in other.withCString { strcmp(own, $0) < 0 } }
+  }
+
   /// Whether the text holds this ASCII character.
   package func hasByte(_ character: Unicode.Scalar) -> Bool {
     ByteView.of(self) { $0.next(UInt8(ascii: character), from: 0) < $0.count }

@@ -112,14 +112,8 @@ struct LineTable: Sendable {
   init(_ bytes: [UInt8]) {
     ByteView.of(bytes) { bytes in
       for block in 0..<bytes.count / Self.stride {
-        var (position, start) = (checkpoints[block], block * Self.stride)
-        let end = start + Self.stride
-        // Only the block's last line decides the column.
-        if let feeds = bytes.lineFeeds(from: start, to: end), feeds > 0 {
-          (position, start) = (Position(line: position.line + feeds, column: 1), end)
-          while bytes[start - 1] != 0x0A { start -= 1 }
-        }
-        checkpoints.append(Self.advance(position, from: start, to: end, in: bytes))
+        let start = block * Self.stride
+        checkpoints.append(Self.advance(checkpoints[block], from: start, to: start + Self.stride, in: bytes))
       }
     }
   }
@@ -132,6 +126,12 @@ struct LineTable: Sendable {
 
   private static func advance(_ position: Position, from start: Int, to end: Int, in bytes: ByteView) -> Position {
     var (line, column, offset) = (position.line, position.column, start)
+    // Only the last line decides the column, so those before it are counted a word at a time.
+    let wordsEnd = end - (end - start) % 8
+    if let feeds = bytes.lineFeeds(from: start, to: wordsEnd), feeds > 0 {
+      (line, column, offset) = (line + feeds, 1, wordsEnd)
+      while bytes[offset - 1] != 0x0A { offset -= 1 }
+    }
     while offset < end {
       let byte = bytes[offset]
       offset &+= 1

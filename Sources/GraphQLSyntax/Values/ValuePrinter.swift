@@ -4,13 +4,12 @@ extension Value {
 
   /// JSON, on one line or with `indent` for each level.
   package func jsonBytes(indent: String? = nil) -> [UInt8] {
-    var output: [UInt8] = []
-    output.reserveCapacity(members == nil ? 32 : 1000)
+    var output = ByteBuffer()
     writeJSON(to: &output, indent: indent, depth: 0)
-    return output
+    return output.bytes
   }
 
-  package func writeJSON(to output: inout [UInt8], indent: String? = nil, depth: Int = 0) {
+  private func writeJSON(to output: inout ByteBuffer, indent: String?, depth: Int) {
     switch kind {
     case .list(let items):
       output.append(0x5B)
@@ -36,22 +35,22 @@ extension Value {
     }
   }
 
-  private func writeScalar(to output: inout [UInt8]) {
+  private func writeScalar(to output: inout ByteBuffer) {
     switch kind {
-    case .boolean(let value): output += (value ? "true" : "false").utf8
-    case .number(let text): output += text.utf8
+    case .boolean(let value): output.append(value ? "true" : "false")
+    case .number(let text): output.append(text)
     case .string(let text): output.appendQuoted(text)
     case .enumValue(let name): output.appendQuoted(name)
     case .variable(let name): output.appendQuoted("{{variables.\(name)}}")
-    default: output += "null".utf8
+    default: output.append("null")
     }
   }
 
-  private static func separate(_ output: inout [UInt8], comma: Bool, indent: String?, depth: Int) {
+  private static func separate(_ output: inout ByteBuffer, comma: Bool, indent: String?, depth: Int) {
     if comma { output.append(0x2C) }
     guard let indent else { return }
     output.append(0x0A)
-    for _ in 0..<depth { output += indent.utf8 }
+    for _ in 0..<depth { output.append(indent) }
   }
 
   /// The value as a GraphQL literal.
@@ -67,10 +66,9 @@ extension Value {
   }
 }
 
-extension [UInt8] {
+extension ByteBuffer {
   /// Appends `text` as a JSON string, which is also a GraphQL and a YAML string.
-  package mutating func appendQuoted(_ text: String) { ByteView.of(text) { appendQuoted($0) } }
-  package mutating func appendQuoted(_ text: [UInt8]) { ByteView.of(text) { appendQuoted($0) } }
+  fileprivate mutating func appendQuoted(_ text: String) { ByteView.of(text) { appendQuoted($0) } }
 
   fileprivate mutating func appendQuoted(_ name: Name) {
     appendQuoted(ByteView(base: name.utf8.baseAddress.unsafelyUnwrapped, count: name.utf8.count))
@@ -89,7 +87,7 @@ extension [UInt8] {
         offset &+= 1
         continue
       }
-      if offset > start { text.append(from: start, to: offset, onto: &self) }
+      append(text, from: start, to: offset)
       append(0x5C)
       if isC1 { offset += 1 }
       switch text[offset] {
@@ -97,12 +95,12 @@ extension [UInt8] {
       case "\n": append(0x6E)
       case "\r": append(0x72)
       case "\t": append(0x74)
-      case let control: self += ((control < 16 ? "u000" : "u00") + String(control, radix: 16)).utf8
+      case let control: append((control < 16 ? "u000" : "u00") + String(control, radix: 16))
       }
       offset += 1
       start = offset
     }
-    text.append(from: start, to: text.count, onto: &self)
+    append(text, from: start, to: text.count)
     append(0x22)
   }
 }
