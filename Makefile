@@ -5,11 +5,11 @@ TOOLS := .build/venv/installed
 RELEASES := 65fe61c
 ifeq ($(shell uname),Linux)
   # Elsewhere, jemalloc may come with no archive, or be built for another size of page.
-  JEMALLOC := $(if $(and $(filter x86_64,$(shell uname -m)),$(shell command -v apt-get)),.build/jemalloc.o)
+  JEMALLOC ?= $(if $(and $(filter x86_64,$(shell uname -m)),$(shell command -v apt-get)),.build/jemalloc.o)
   LINKED_IN := --static-swift-stdlib $(if $(JEMALLOC),-Xlinker "$(CURDIR)/$(JEMALLOC)")
 endif
 
-.PHONY: verify test integration api lint install dist release bench fuzz libraries
+.PHONY: verify test integration api lint install dist release bench fuzz libraries .build/jemalloc.o
 
 verify: libraries
 	swift run contracts verify --schema schema.graphql
