@@ -92,17 +92,17 @@ def misspelled_values(numbers: range) -> Files:
     return enum_values(numbers, "VALEU")
 
 
-def wide_union(numbers: range, has_id: bool = True) -> Files:
-    schema = "type Query { u: [U!]! } union U = " + " | ".join(f"T{n}" for n in numbers)
+def wide_union(numbers: range, key: str = "id", start: str = "query L {") -> Files:
+    schema = "type Query { u: [U!]! z: Int } union U = " + " | ".join(f"T{n}" for n in numbers)
     schema += "".join(f" type T{n} {{ id: ID! f{n}: Int }}" for n in numbers)
-    operation = "query L { u { " + " ".join(f"... on T{n} {{ id f{n} }}" for n in numbers) + " } }"
-    shared: dict[str, object] = {"id": "1"} if has_id else {}
-    body = with_body({"u": [shared | {f"f{n}": 1} for n in numbers]})
+    operation = f"{start} u {{ " + " ".join(f"... on T{n} {{ id f{n} }}" for n in numbers) + " } }"
+    body = with_body({"u": [{key: "1", f"f{n}": 1} for n in numbers]})
     return {"schema.graphql": schema, "contracts/o.graphql": operation} | body
 
 
 def stale_union(numbers: range) -> Files:
-    return wide_union(numbers, has_id=False)
+    """Every item has a renamed key, and a condition makes each be compared with its rivals too."""
+    return wide_union(numbers, "old", "query L($v: Boolean!) { z @include(if: $v)")
 
 
 def swift_texts(number: int) -> tuple[str, str]:

@@ -98,7 +98,7 @@ extension Verification {
     "\(count(.passed)) passed, \(count(.failed)) failed, \(count(.skipped)) skipped, \(counted(warningCount, "warning"))"
   }
 
-  /// How much was checked, and against what.
+  /// How much was checked, and against what. Cases are read by position here, since a loop over them copies each.
   var scope: String {
     let contracts = cases.indices.filter { cases[$0].kind == .contract }.map { cases[$0].checkedAgainst }
     let projects = Set(cases.indices.lazy.map { cases[$0].project }).count

@@ -46,9 +46,10 @@ package enum ProtocolSlots {
     package var cookies: HTTPCookieStorage? { ProtocolSlots.cookies(for: slot) }
 
     /// A new configuration whose requests all go to the source.
-    package var configuration: URLSessionConfiguration { taking(.ephemeral) }
+    package var configuration: URLSessionConfiguration { claim(.ephemeral) }
 
-    func taking(_ configuration: URLSessionConfiguration) -> URLSessionConfiguration {
+    /// Changes a configuration that nobody else has, so that its requests all go to the source.
+    func claim(_ configuration: URLSessionConfiguration) -> URLSessionConfiguration {
       configuration.protocolClasses = [slot]
       configuration.httpCookieStorage = state.withLock { state in
         let cookies = state.sources[ObjectIdentifier(slot)]?.cookies ?? configuration.httpCookieStorage

@@ -24,7 +24,7 @@ package final class SessionRing: Sendable {
 
     var session: URLSession {
       made.get {
-        let configuration = ProtocolSlots.Lease(for: self).taking(
+        let configuration = ProtocolSlots.Lease(for: self).claim(
           Self.model.copy() as? URLSessionConfiguration ?? .ephemeral)
         configuration.httpShouldSetCookies = false
         configuration.httpCookieStorage = nil

@@ -7,7 +7,7 @@ import GraphQLSyntax
 #endif
 
 extension WireRequest {
-  private static let jsonFields = [Header.isJSON.name: Header.isJSON.value]
+  private static let jsonFields = [Header.jsonContent.name: Header.jsonContent.value]
 
   /// The request must have had its body read.
   package init(_ request: URLRequest) {
@@ -21,7 +21,7 @@ extension WireRequest {
   package func urlRequest(base: URL) -> URLRequest {
     var request = URLRequest(url: base.absoluteString == url.text ? base : URL(lenient: url.text) ?? base)
     request.httpMethod = method
-    if headers == [.isJSON] {
+    if headers == [.jsonContent] {
       // Setting one header capitalizes its name, which is slow.
       request.allHTTPHeaderFields = Self.jsonFields
     } else {

@@ -1,3 +1,4 @@
+import GraphQLSyntax
 import TestSupport
 import Testing
 
@@ -34,4 +35,10 @@ struct JSONTests {
       ([0xF0, 0x9F, 0x98], 0),
     ] as [([UInt8], Int?)])
   func malformedUTF8IsFound(bytes: [UInt8], offset: Int?) { #expect(bytes.firstInvalidUTF8 == offset) }
+
+  @Test(arguments: [998, 999, 1000, 100_000])
+  func aLongStringIsPrintedWhole(length: Int) {
+    let text = String(repeating: "a", count: length)
+    #expect(Value(text + "\n").json == "\"\(text)\\n\"")
+  }
 }

@@ -61,4 +61,12 @@ struct ParserTests {
   func suggestionsFindTyposAndRenames(name: String, expected: [String]) {
     #expect(Suggestions.nearest(to: name, among: ["id", "name", "fullTitle", "created_at"]) == expected)
   }
+
+  @Test(arguments: [
+    ("{ a b: a c { a } }", false), ("{ a b a }", true), ("{ a: b a }", true), ("{ a { b { c c } } }", true),
+    ("{ a { ...F } }", true), ("{ a { ... { b } } }", true),
+  ])
+  func fieldsMayMergeOnlyWithARepeatedKeyOrAFragment(text: String, mayMerge: Bool) throws {
+    #expect(try Fixture.operation(text).definition.selectionSet.mayMergeFields == mayMerge)
+  }
 }

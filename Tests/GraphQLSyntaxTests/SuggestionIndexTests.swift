@@ -17,4 +17,11 @@ struct SuggestionIndexTests {
       #expect(index.nearest(to: name) == Suggestions.nearest(to: name, among: known), "\(name)")
     }
   }
+
+  @Test(arguments: [3, 130, 5_000_000])
+  func aNameOfAnyLengthIsFoundInAnotherCase(length: Int) {
+    let name = Name(String(repeating: "A", count: length))
+    let index = SuggestionIndex([Name("A_AA"), name])
+    #expect(index.spelledAlike(String(repeating: "a", count: length)) == [name])
+  }
 }

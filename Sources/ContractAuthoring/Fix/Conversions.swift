@@ -18,7 +18,7 @@ struct Conversions {
     guard named.kind.isLeaf, let text = value.string ?? value.typedText(in: source) else { return nil }
     if named.kind == .enumeration {
       let spelledAlike = named.memberSpellings.spelledAlike(text)
-      if spelledAlike.count == 1 { return (Value(spelledAlike[0]), false) }
+      if spelledAlike.count == 1 { return (Value(spelledAlike[0].description), false) }
       return named.memberSpellings.nearest(to: text).first.map { (Value($0), true) }
     }
     let parsed =

@@ -4,7 +4,7 @@ package struct Header: Equatable, Sendable {
   package let name: String
   package let value: String
 
-  package static let isJSON = Header("Content-Type", MediaType.json)
+  package static let jsonContent = Header("Content-Type", MediaType.json)
   package static let acceptsGraphQL = Header("Accept", "application/graphql-response+json, application/json;q=0.9")
 
   package init(_ name: String, _ value: String) {

@@ -43,7 +43,7 @@ package struct WireRequest: Sendable {
       "query": query.map { Value($0.text) }, "operationName": operationName.map(Value.init), "variables": variables,
       "extensions": extensions,
     ]).jsonBytes()
-    headers = [.isJSON]
+    headers = [.jsonContent]
   }
 }
 
@@ -107,7 +107,7 @@ package struct WireReply: Sendable {
   }
 
   package static func json(_ body: [UInt8], status: Int = 200) -> WireReply {
-    WireReply(head: Head(status: status, headers: [.isJSON]), body: body)
+    WireReply(head: Head(status: status, headers: [.jsonContent]), body: body)
   }
 
   /// A reply of one GraphQL error, which any client can show.

@@ -31,7 +31,7 @@ struct SelectionIndex: Sendable {
     }
   }
 
-  /// The first `limit` of them, in order.
+  /// The positions of the first `limit` operations that it might match.
   func candidates(for selector: ResolvedOperation, byArguments: Bool, limit: Int) -> [Int] {
     var needs: [Holders] = []
     func need(oneOf features: [Int]) { needs.append(Holders(lists: features.compactMap { operations[$0] })) }

@@ -173,7 +173,7 @@ package struct ReplyRenderer {
   }
 
   private mutating func content(ofFile name: String) throws -> RenderedReply.Content {
-    var configuration: Configuration { setting.configuration }
+    let configuration = setting.configuration
     // The file is nearly always beside the contract, and opening it there saves looking first.
     var path = FilePath.join(FilePath.folder(of: prompt.contract.location.source.path), name)
     let nearby = followsVoodoo ? nil : try? configuration.reader.bytes(path)

@@ -8,7 +8,8 @@ package typealias Usage = [Use: Location]
 /// Names are looked up in `schema` and then in `fallback`. For drift those are the older schema and the newer, so that
 /// both what was removed and what a lock doesn't hold yet have types.
 package final class UsageCollector: BodyObserver {
-  @exclusivity(unchecked) package private(set) var usage = Usage(minimumCapacity: 96)
+  /// It starts with room for a usual operation, since to grow is to hash every use again.
+  package private(set) var usage = Usage(minimumCapacity: 96)
   let schema: Schema
   let fallback: Schema?
   private(set) var variables: [Name: Variable] = [:]
@@ -76,6 +77,7 @@ package final class UsageCollector: BodyObserver {
   }
 
   func record(_ use: Use, at location: Location) {
+    // With one look-up, where to ask and then set would take two.
     usage.merge(CollectionOfOne((use, location))) { first, _ in first }
   }
 

@@ -142,7 +142,7 @@ final class DataChecker {
     -> [NamedType]
   {
     let mismatch = keyMismatch(members, plan.layout(of: shape, on: best))
-    return (mismatch == 0 ? candidates(for: members, declared: declared, shape) : candidates(for: declared)).filter {
+    return candidates(for: members, declared: declared, shape).filter {
       $0 !== best && keyMismatch(members, plan.layout(of: shape, on: $0)) <= mismatch
     }
   }
@@ -155,16 +155,21 @@ final class DataChecker {
   private func candidates(for members: [Value.Member], declared: NamedType, _ shape: Shape) -> [NamedType] {
     // Only a long body repays the sorting.
     guard declared.possibleTypes.count > 16, trials > 256 else { return candidates(for: declared) }
+    // Each repeat of a key lowers a mismatch, past any bound.
+    var hasRepeat = false
+    members.forEachRepeat { _, _ in hasRepeat = true }
+    guard !hasRepeat else { return candidates(for: declared) }
     let place = Choice(object: 0, shape: ObjectIdentifier(shape), declared: declared.name)
     let types =
       typesByKey[place] ?? TypesByKey(candidates(for: declared).map { plan.layout(of: shape, on: $0) }, isOpen: isOpen)
     typesByKey[place] = types
-    let listed = types.shortlist(for: members).map {
-      (type: $0, keys: keyMismatch(members, plan.layout(of: shape, on: $0)))
-    }
-    // Any other type has no place for one of the keys, and so only the rest for those that it requires.
-    let others = Self.unselectedCost + Self.absenceCost * max(0, types.fewestRequired - (members.count - 1))
-    guard let least = listed.map(\.keys).min(), least < others else { return types.all }
+    let (shortlist, strayCount) = types.shortlist(for: members)
+    let listed = shortlist.map { (type: $0, keys: keyMismatch(members, plan.layout(of: shape, on: $0))) }
+    // A type that isn't listed selects neither the rarest key nor the strays. At best, it requires all the other keys.
+    let unselected = strayCount + 1
+    let absent = max(0, types.fewestRequired - (members.count - unselected))
+    let leastOfOthers = unselected * Self.unselectedCost + absent * Self.absenceCost
+    guard let least = listed.map(\.keys).min(), least < leastOfOthers else { return types.all }
     return listed.filter { $0.keys == least }.map(\.type)
   }
 

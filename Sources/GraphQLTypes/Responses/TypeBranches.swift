@@ -36,10 +36,9 @@ struct TypesByKey {
     }
   }
 
-  /// In order, some types among which are all that may have every key.
-  func shortlist(for members: [Value.Member]) -> [NamedType] {
-    members.lazy.filter { $0.key != .typename && !$0.key.isHole }.map { holders[$0.key] ?? [] }.min {
-      $0.count < $1.count
-    } ?? all
+  /// In order, the types that may have the rarest key that any may have; and how many keys none may have.
+  func shortlist(for members: [Value.Member]) -> (types: [NamedType], strayCount: Int) {
+    let lists = members.filter { $0.key != .typename && !$0.key.isHole }.map { holders[$0.key] ?? [] }
+    return (lists.filter { !$0.isEmpty }.min { $0.count < $1.count } ?? all, lists.count(where: \.isEmpty))
   }
 }

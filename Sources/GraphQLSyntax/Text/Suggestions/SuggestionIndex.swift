@@ -13,12 +13,14 @@ package struct SuggestionIndex: Sendable {
   private var byWord: [[UInt8]: [Int]] = [:]
   /// Each once, under the word that it shares with the fewest.
   private var byRarestWord: [[UInt8]: [Int]] = [:]
+  private let byLowercased: [String: [Name]]
   private let effort: Int
 
   /// Each way of being near looks at no more than about `effort` of the names.
   package init(_ names: [Name], effort: Int = 1_000_000) {
     self.effort = effort
     self.names = names
+    byLowercased = Dictionary(grouping: names) { $0.description.lowercased() }
     candidates = names.filter { $0.utf8.count <= Spelling.lengthLimit }
       .map { Candidate(name: $0.description, spelling: Spelling($0.description)) }
       .sorted { $0.spelling.letters.lexicographicallyPrecedes($1.spelling.letters) }
@@ -37,12 +39,7 @@ package struct SuggestionIndex: Sendable {
   }
 
   /// Those that differ from it at most in case.
-  package func spelledAlike(_ name: String) -> [String] {
-    var steps = Int.max
-    return within(0, of: Spelling(name), steps: &steps).map { candidates[$0].name }.filter {
-      $0.lowercased() == name.lowercased()
-    }
-  }
+  package func spelledAlike(_ name: String) -> [Name] { byLowercased[name.lowercased()] ?? [] }
 
   /// Each way of being near is looked into only while it could still match the best score.
   package func nearest(to name: String) -> [String] {
