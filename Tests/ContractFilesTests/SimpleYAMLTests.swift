@@ -24,7 +24,8 @@ struct SimpleYAMLTests {
     "a: {\n  \"b\": [\n1 # c\n]\n}\n'c d': {}\n",
   ])
   func theCommonFormsAreRead(text: String) throws {
-    #expect(try #require(Self.simply(text)) == Self.byLibYAML(text))
+    let read = try #require(Self.simply(text))
+    #expect(read == Self.byLibYAML(text))
   }
 
   @Test(arguments: [
