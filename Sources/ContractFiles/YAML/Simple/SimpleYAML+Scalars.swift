@@ -55,7 +55,8 @@ extension SimpleYAML {
   }
 
   private mutating func scanQuoted() throws(Unsupported) -> Scalar {
-    let (start, quote) = (offset, bytes[offset])
+    let start = offset
+    let quote = bytes[start]
     let introducer = quote == "'" ? quote : UInt8(ascii: "\\")
     var hasEscapes = false
     offset += 1

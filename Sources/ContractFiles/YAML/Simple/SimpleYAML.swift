@@ -94,7 +94,7 @@ package struct SimpleYAML {
   private mutating func blockNode(inside indent: Int, depth: Int) throws(Unsupported) -> Value {
     guard depth < Self.depthLimit else { throw Unsupported() }
     if isAtDash { return try blockList(depth: depth) }
-    let (start, column) = (offset, column)
+    let start = offset
     if bytes[start] != "{", bytes[start] != "[", bytes[start] != "|" {
       let scalar = try scanScalar(isInFlow: false)
       let isKey = bytes[offset] == ":"
@@ -105,7 +105,8 @@ package struct SimpleYAML {
   }
 
   private mutating func blockList(depth: Int) throws(Unsupported) -> Value {
-    let (start, indent) = (offset, column)
+    let start = offset
+    let indent = column
     var items: [Value] = []
     repeat {
       offset += 1
