@@ -127,9 +127,11 @@ extension [Value.Member] {
     }
   }
 
-  /// False for most objects, and for none that has a key twice.
-  package var mayRepeatKeys: Bool {
-    guard count <= NameSieve.capacity else { return true }
+  package var hasRepeatedKey: Bool {
+    guard count <= NameSieve.capacity else {
+      var keys = NameIndex(capacity: count)
+      return contains { keys.add($0.key) != nil }
+    }
     var sieve = NameSieve()
     var index = 0
     while index < count {
@@ -142,7 +144,7 @@ extension [Value.Member] {
 
   /// Calls `body` with each member whose key an earlier one has, and with the first that has it.
   package func forEachRepeat(_ body: (_ repeated: Value.Member, _ first: Value.Member) -> Void) {
-    guard mayRepeatKeys else { return }
+    guard hasRepeatedKey else { return }
     var (keys, firsts) = (NameIndex(), [Int]())
     for index in indices {
       if let known = keys.add(self[index].key) { body(self[index], self[firsts[known]]) } else { firsts.append(index) }

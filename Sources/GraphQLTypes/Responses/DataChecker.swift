@@ -156,9 +156,7 @@ final class DataChecker {
     // Only a long body repays the sorting.
     guard declared.possibleTypes.count > 16, trials > 256 else { return candidates(for: declared) }
     // Each repeat of a key lowers a mismatch, past any bound.
-    var hasRepeat = false
-    members.forEachRepeat { _, _ in hasRepeat = true }
-    guard !hasRepeat else { return candidates(for: declared) }
+    guard !members.hasRepeatedKey else { return candidates(for: declared) }
     let place = Choice(object: 0, shape: ObjectIdentifier(shape), declared: declared.name)
     let types =
       typesByKey[place] ?? TypesByKey(candidates(for: declared).map { plan.layout(of: shape, on: $0) }, isOpen: isOpen)

@@ -3,7 +3,7 @@ import GraphQLSyntax
 extension ValueDocument {
   /// Reports repeated keys: a warning if the values agree, and otherwise an error, since decoders pick differently.
   package func duplicateKeys() -> [Finding] {
-    guard root.mayRepeatKeys else { return [] }
+    guard root.hasRepeatedKey else { return [] }
     var (findings, path) = ([Finding](), [PathStep]())
     func report(_ repeated: Value.Member, _ first: Value.Member) {
       let (agree, path) = (repeated.value.isEquivalent(to: first.value), path + [.key(repeated.key)])
@@ -34,10 +34,10 @@ extension ValueDocument {
 }
 
 extension Value {
-  fileprivate var mayRepeatKeys: Bool {
+  fileprivate var hasRepeatedKey: Bool {
     switch kind {
-    case .list(let items): items.contains(where: \.mayRepeatKeys)
-    case .object(let members): members.mayRepeatKeys || members.contains(where: \.value.mayRepeatKeys)
+    case .list(let items): items.contains(where: \.hasRepeatedKey)
+    case .object(let members): members.hasRepeatedKey || members.contains(where: \.value.hasRepeatedKey)
     default: false
     }
   }
