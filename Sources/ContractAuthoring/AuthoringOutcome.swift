@@ -4,4 +4,9 @@ import GraphQLSyntax
 package struct AuthoringOutcome: Sendable {
   package var lines: [String] = []
   package var problems: [Finding] = []
+
+  package init(lines: [String] = [], problems: [Finding] = []) {
+    self.lines = lines
+    self.problems = problems
+  }
 }

@@ -26,7 +26,9 @@ package struct GitHubReport {
         finding.severity.rawValue, title: title, at: finding.location, lines: [finding.message] + notes + others)
     }
     let summary =
-      verification.notes.map { annotation("notice", title: "contracts", at: nil, lines: [$0]) } + [
+      (verification.notes + (verification.baselineCommand.map { [Verification.baselineOffer + " " + $0] } ?? [])).map {
+        annotation("notice", title: "contracts", at: nil, lines: [$0])
+      } + [
         verification.scope, verification.tally,
       ]
     return (annotations + (verification.didRun ? summary : [])).joined(separator: "\n") + "\n"

@@ -76,7 +76,7 @@ package struct TextReport {
     return lines + [
       style.paint(verification.tally, isFailed ? .red : .green)
         + style.paint(" in \(decimal(verification.seconds, places: 2)) s", .dim)
-    ]
+    ] + (verification.baselineCommand.map { ["", Verification.baselineOffer, "  " + $0.printable] } ?? [])
   }
 }
 
@@ -91,6 +91,8 @@ extension CaseResult {
 }
 
 extension Verification {
+  static let baselineOffer = "To accept today's findings, and from now on fail only on new ones, run:"
+
   var verdict: String { !didRun ? "Could not run" : count(.failed) == 0 ? "Passed" : "Failed" }
 
   /// "9 passed, 1 failed, 0 skipped, 2 warnings"

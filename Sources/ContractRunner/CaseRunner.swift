@@ -75,8 +75,10 @@ struct CaseRunner: Sendable {
   let replayer: Replayer
   let drift: Drift?
   let provider: Provider?
+  private let namesInSelectors = Once<Set<Name>>()
 
   private var project: Project { workspace.project }
+  private var stubbedNames: Set<Name> { namesInSelectors.get { workspace.namesInSelectors } }
 
   // MARK: Listing
 
@@ -207,6 +209,9 @@ struct CaseRunner: Sendable {
     result.skipReason = app.uncheckedReason
     guard app.uncheckedReason == nil else { return RunningCase(result: result) }
     result.checkedAgainst = .operation
+    if let clash = app.clash, let name = app.operation.name, stubbedNames.contains(name) {
+      result.findings += project.rules.judge([clash])
+    }
     drift?.apply(to: &result, operation: app.operation)
     return RunningCase(result: result, operation: app.role == .app ? app.operation : nil)
   }

@@ -77,7 +77,9 @@ package struct Coverage: Sendable {
         let project = workspace.project
         let trials = workspace.mapContracts { Self.trials(of: $0, in: project) }
         let files = workspace.chosenOperationFiles
-        let errors = project.rules.judge(trials.faults + files.flatMap(\.faults)).errors
+        // What couldn't be read of Swift is reported with the project's other doubts.
+        let faults = project.rules.judge(trials.faults + files.flatMap(\.faults)).errors.filter { $0.topic != .project }
+        let errors = try Baseline(of: project.configuration)?.unlisted(faults) ?? faults
         guard errors.isEmpty else { throw FatalFindings(errors) }
         let operations = files.flatMap(\.operations).filter { $0.role == .app }.map(\.operation)
         return Coverage(trials.outputs.flatMap { $0 }, of: operations, in: project)

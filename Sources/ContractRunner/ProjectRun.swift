@@ -9,6 +9,8 @@ struct ProjectRun {
   private(set) var contractCount = 0
   /// Whether the filter has let any case through, in this shard or another.
   private(set) var hasMatch = false
+  /// Whether there is no earlier schema to compare with.
+  private(set) var hasNoPast = false
   /// The schema's own faults, which are looked for while the cases run.
   private let schemaFaults: Background<[Finding]>
   private let doubts: Background<[Finding]>
@@ -24,12 +26,14 @@ struct ProjectRun {
     schemaFaults = Background(inParallel: !Concurrency.isSerial) {
       timings.measure(.validateSchema, workspace.builtSchema.tolerableFaults)
     }
-    let drift = try timings.measure(.compareSchemas) {
-      try Drift(against: options.inputs.against, in: project, network: options.inputs.network)
+    let (older, drift) = try timings.measure(.compareSchemas) {
+      let older = try OlderSchema(of: project.schema, in: project.configuration, inputs: options.inputs)
+      return (older, older.older.map { Drift(since: $0, in: project) })
     }
+    if case .none = older { hasNoPast = true }
     let provider = options.provider.map { Provider($0, network: options.inputs.network, project: project) }
     runner = CaseRunner(options: options, workspace: workspace, replayer: replayer, drift: drift, provider: provider)
-    doubts = Background(inParallel: !Concurrency.isSerial) { workspace.doubts() + (drift?.older.doubts ?? []) }
+    doubts = Background(inParallel: !Concurrency.isSerial) { workspace.doubts() + older.doubts }
   }
 
   /// Shards take turns across projects, so `ordinal` is the number of the next case of the whole run.
@@ -45,11 +49,8 @@ struct ProjectRun {
       project.catalog.operations.isEmpty
     {
       let message = "the project \(name) has no operation or contract, so nothing was checked against its schema"
-      doubts.append(Finding(.emptyPath, message, at: .line(1, of: project.configuration.path ?? name)))
-    }
-    if runner.drift == nil, let lock = project.configuration.lock {
-      let message = "\(lock) doesn't exist, though `lock` names it, so drift goes unnoticed; run `contracts lock`"
-      doubts.append(Finding(.emptyPath, message, at: .line(1, of: project.configuration.path ?? lock)))
+      doubts.append(
+        Finding(.emptyPath, message, at: .line(1, of: project.configuration.path ?? name)).waivable(by: .rule))
     }
     let share = options.timings.measure(.validateOperations) { runner.runOperations(first: ordinal, doubts: doubts) }
     add(share, advancing: &ordinal)

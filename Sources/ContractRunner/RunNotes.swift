@@ -43,7 +43,8 @@ struct RunNotes {
     let silenced = run.cases.reduce(0) { $0 + $1.result.findings.silenced }
     if silenced > 0 { notes.append("`rules` turn off \(counted(silenced, "finding")).") }
     guard let drift = run.runner.drift else {
-      return notes + ["Changes of nullability go unnoticed until `contracts lock` is run."]
+      return notes
+        + (run.hasNoPast ? ["There is no earlier schema to compare with; `contracts lock` records this one."] : [])
     }
     if drift.lockLacksMarks.withLock({ $0 }) {
       notes.append(

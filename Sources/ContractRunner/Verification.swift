@@ -59,6 +59,8 @@ package struct Verification: Sendable {
   package var notes: [String] = []
   /// Whether the run got as far as checking. If not, its one case holds the reason.
   package private(set) var didRun = true
+  /// After a first run that failed: the command that records its findings, so that only new ones fail.
+  package var baselineCommand: String?
   package var coverage: Coverage?
   package var seconds = 0.0
 

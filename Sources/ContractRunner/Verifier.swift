@@ -1,4 +1,5 @@
 import ContractCore
+import ContractFiles
 import GraphQLSyntax
 
 /// `contracts verify`.
@@ -20,8 +21,10 @@ package struct Verifier {
   }
 
   private func verify() throws -> Verification {
-    let baseline = try options.baseline.map(Baseline.init(path:))
     var runs = try load()
+    let configured = runs[0].workspace.project.configuration.baseline
+    // One that is about to be written may be broken, as after a merge.
+    let baseline = try (options.baselineToWrite == nil ? options.baseline ?? configured : nil).map(Baseline.init(path:))
     try check(&runs)
     replay(&runs)
     let changes = drift(in: runs)
@@ -72,9 +75,12 @@ package struct Verifier {
       }
     }
     if let output = options.baselineToWrite {
-      try verification.record(in: output, isPartial: isPartial)
-    } else if let baseline, let path = options.baseline {
-      verification.apply(baseline, named: path, isPartial: isPartial)
+      let configured = workspaces[0].project.configuration.baseline.map(Files.realPath)
+      try verification.record(in: output, isConfigured: configured == Files.realPath(output.path), isPartial: isPartial)
+    } else if let baseline, Files.exists(baseline.path) {
+      verification.apply(baseline, isPartial: isPartial)
+    } else if let baseline {
+      verification.offerBaseline(by: options.command + ["--write-baseline", baseline.path])
     }
     for index in verification.cases.indices { verification.cases[index].decide(isStrict: options.isStrict) }
     return verification
@@ -86,9 +92,7 @@ package struct Verifier {
     var said: Set<[String]> = []
     return runs.flatMap { run in
       run.cases.map(\.result).filter { result in
-        guard result.kind == .file,
-          !result.findings.contains(where: { Baseline.mayExcuse($0, in: result) })
-        else { return true }
+        guard result.kind == .file, result.findings.allSatisfy(\.isAboutUnread) else { return true }
         return said.insert([result.file] + result.findings.map { "\($0.severity) \($0.message)" }).inserted
       }
     }

@@ -26,6 +26,8 @@ package struct VerifyOptions: Sendable {
   package var provider: Provider.Options?
   package var baseline: String?
   package var baselineToWrite: OutputFile?
+  /// The words that repeat this run's choice of files and schema.
+  package var command = ["contracts", "verify"]
   package var measuresCoverage = false
   package var timings = Timings()
   /// Called from any thread, with the contract files done and their number.

@@ -8,7 +8,7 @@ import Testing
 
 /// Projects whose lock, baseline and `report.json` a release wrote. Nothing under `Tests/Released` is ever edited.
 struct ReleasedFilesTests {
-  private static let projects = ["65fe61c", "65fe61c-worded"]
+  private static let projects = ["65fe61c", "65fe61c-worded", "c2fd2d6"]
 
   private func project(_ name: String) throws -> Sandbox {
     try Sandbox(copying: repositoryRoot.appending(path: "Tests/Released/" + name))
@@ -29,12 +29,13 @@ struct ReleasedFilesTests {
   func everyFailureStaysAFailure(name: String) throws {
     let project = try project(name)
     let released = outlines(of: try Fixture.json(project.read("report.json")).root) { $0.text("status") == "failed" }
-    try #require(released.count >= 7)
+    try #require(released.count >= 6)
     #expect(try Set(outlines(of: project.verify().json) { $0.text("status") == "failed" }).isSuperset(of: released))
   }
 
-  @Test func theLockGivesTheSameChanges() throws {
-    let project = try project("65fe61c")
+  @Test(arguments: ["65fe61c", "c2fd2d6"])
+  func theLockGivesTheSameChanges(name: String) throws {
+    let project = try project(name)
     let released = try Fixture.json(project.read("report.json")).root
     #expect(try project.verify().json["changes"]?.json == released["changes"]?.json)
   }
@@ -58,8 +59,8 @@ struct ReleasedFilesTests {
     var cases = try project.verification().cases
     for index in cases.indices { cases[index].findings = cases[index].findings.reworded { $0.message = "other words" } }
     let outcome = try Baseline(path: project.url("contracts/baseline.json").path).excuse(&cases)
-    // One entry excuses a Mustache section, which is now rendered.
-    #expect(outcome.gone == (name == "65fe61c-worded" ? 1 : 0))
+    // One entry excuses a Mustache section, which is now rendered, and one a repeated name that no stub asks for.
+    #expect(outcome.gone == (name == "65fe61c-worded" ? 2 : 0))
     #expect(cases.flatMap(\.findings).map(\.code) == [])
   }
 

@@ -14,6 +14,14 @@ ROOT = Path(__file__).resolve().parents[2]
 COMMAND = Path(os.environ.get("CONTRACTS") or ROOT / ".build/debug/contracts").absolute()
 PROPERTY_RUNS = int(os.environ.get("PROPERTY_RUNS") or 1)
 
+# For git, whoever runs the tests.
+GIT_ENVIRONMENT = {
+    **{name: value for name, value in os.environ.items() if not name.startswith("GIT_")},
+    **{f"GIT_{role}_NAME": "test" for role in ("AUTHOR", "COMMITTER")},
+    **{f"GIT_{role}_EMAIL": "test@example.com" for role in ("AUTHOR", "COMMITTER")},
+    "GIT_CONFIG_GLOBAL": "/dev/null",
+}
+
 
 def seeds(count):
     """The seeds of a property test: `count` of them, times PROPERTY_RUNS."""
@@ -42,6 +50,13 @@ class Project:
 
     def run(self, *arguments):
         return subprocess.run([COMMAND, *arguments], cwd=self.folder, capture_output=True, text=True, timeout=300)
+
+    def git(self, *arguments):
+        subprocess.run(["git", *arguments], cwd=self.folder, env=GIT_ENVIRONMENT, check=True, capture_output=True)
+
+    def commit(self):
+        self.git("add", "--all")
+        self.git("commit", "--allow-empty", "--message", "change")
 
     def cases(self, *arguments, kind="contract"):
         """The cases that `verify` reports, by name."""

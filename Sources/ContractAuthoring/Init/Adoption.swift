@@ -31,7 +31,9 @@ package struct Adoption {
     {
       try adoption.configure(writingContracts: writingContracts)
     } else {
-      return try StarterProject.write(configuration: path)
+      adoption.outcome.lines = try StarterProject.write(configuration: path)
+      try adoption.lock()
+      adoption.outcome.lines.append("Next: contracts verify")
     }
     return adoption.outcome
   }
@@ -44,12 +46,19 @@ package struct Adoption {
     }
     var flags = inputs
     flags.schema = []
-    for index in projects.indices { flags.apply(to: &projects[index]) }
-    let fixtures = LooseFixture.all(among: survey.jsonFiles, in: try load(projects))
+    for index in projects.indices {
+      flags.apply(to: &projects[index])
+      projects[index].baseline = FilePath.join(projects[index].defaultContractFolder, "baseline.json")
+    }
+    let drafts = try load(projects)
+    let fixtures = LooseFixture.all(among: survey.jsonFiles, in: drafts)
+    var exclusions: [String] = []
     if inputs.fixtures.isEmpty {
       let patterns = PathPatterns.fencing(
         LooseFixture.patterns(for: fixtures, in: survey.folder), of: .fixtures, off: survey.foreignFolders)
-      for index in projects.indices { projects[index].fixtures = patterns }
+      exclusions = PathPatterns.excluding(
+        try LooseFixture.foreignFiles(under: patterns, in: drafts), keeping: fixtures.map(\.file))
+      for index in projects.indices { projects[index].fixtures = patterns + exclusions }
     }
     let workspaces = try load(projects)
     try Files.write(Array(ConfigurationText.text(of: projects, in: folder).utf8), to: path)
@@ -57,6 +66,10 @@ package struct Adoption {
     outcome.lines =
       ["Wrote \(path), with " + (projects.count > 1 ? "\(projects.count) projects." : "the schema \(schemas).")]
       + plan.remarks
+    if !exclusions.isEmpty {
+      outcome.lines +=
+        ["Left out of `fixtures`, since this JSON isn't GraphQL:"] + exclusions.map { "  " + $0.dropFirst() }
+    }
     try report(on: workspaces, fixtures: fixtures, writingContracts: writingContracts)
   }
 
@@ -89,12 +102,12 @@ package struct Adoption {
     outcome.problems = inventories.flatMap(\.faults).distinct
     outcome.lines += inventories.flatMap(\.lines)
     var workspaces = workspaces
-    var hasStubs = inventories.contains { $0.stubs > 0 }
+    let hasCases =
+      inventories.contains { $0.stubs > 0 } || workspaces.contains { !$0.project.catalog.operations.isEmpty }
     if writingContracts, case let configuration = try Configuration(path: path).projects[0],
       case let lines = try FixtureContracts.write(fixtures, in: configuration.contractFolder), !lines.isEmpty
     {
       outcome.lines += lines
-      hasStubs = true
       workspaces = (try? inputs.workspaces()) ?? workspaces
     }
     let strays = fixtures.filter { $0.pairing.operation == nil }
@@ -104,13 +117,22 @@ package struct Adoption {
         + strays.map { "  \($0.file.path): \($0.reason)" }
     }
     outcome.lines += LooseFixture.substitutionAdvice(for: strays) + Outsiders(of: workspaces, in: survey).lines
+    try lock()
     outcome.lines.append(
-      hasStubs
-        ? "Next: contracts verify, and then contracts lock"
-        : workspaces.contains { !$0.project.catalog.operations.isEmpty }
-          ? "Next: contracts generate && contracts verify, and then contracts lock"
-          : "Next: say under `operations` or `sources` in \(path) where the app's operations are, and run `contracts init` again"
+      hasCases
+        ? "Next: contracts verify"
+        : "Next: say under `operations` or `sources` in \(path) where the app's operations are, and run `contracts init` again"
     )
+  }
+
+  /// Locks each project that has no lock, as the configuration on the disk describes it.
+  private mutating func lock() throws {
+    var inputs = inputs
+    inputs.configurationPath = path
+    // A configuration whose paths are yet to be made has nothing to lock, and `verify` says what it lacks.
+    for workspace in (try? inputs.workspaces()) ?? [] where !Files.exists(workspace.project.configuration.lockPath) {
+      outcome.lines += try Locking(workspace)?.write(inputs: inputs) ?? []
+    }
   }
 }
 

@@ -10,17 +10,23 @@ struct ApolloConfiguration {
     private(set) var patterns: [String] = []
     private(set) var unmatched: [String] = []
     private(set) var files: [FileScanner.Entry] = []
+    /// The `!` patterns that leave nothing out, as they are written.
+    let ignored: [String]
 
     fileprivate init(_ paths: Value?, default fallback: String, in folder: String, suffixes: Set<String>) {
-      let all = (paths?.items?.compactMap(\.string) ?? [fallback]).map {
-        $0.hasPrefix("!") ? "!" + FilePath.join(folder, String($0.dropFirst())) : FilePath.join(folder, $0)
+      let given = paths?.items?.compactMap(\.string) ?? [fallback]
+      // To Apollo, a last `*` is the files of a folder, and not those below it.
+      let files = ".{\(suffixes.sorted().joined(separator: ","))}"
+      ignored = given.filter { $0.hasPrefix("!") && !Self.isObeyed($0) }
+      let all = given.filter { !$0.hasPrefix("!") || Self.isObeyed($0) }.map {
+        guard $0.hasPrefix("!") else { return FilePath.join(folder, $0) + ($0.hasSuffix("/*") ? files : "") }
+        return "!" + FilePath.join(folder, String($0.dropFirst()))
+          + ($0.hasSuffix("*") && !$0.hasSuffix(".*") ? files : "")
       }
-      for written in all.inclusions {
-        // To Apollo, a last `*` is the files of a folder, and not those below it.
-        let pattern = written.hasSuffix("/*") ? "\(written).{\(suffixes.sorted().joined(separator: ","))}" : written
+      for pattern in all.inclusions {
         let found = (try? FileScanner.survey([pattern] + all.exclusions, suffixes: suffixes).entries) ?? []
         if found.isEmpty { unmatched.append(pattern) } else { patterns.append(pattern) }
-        files += found
+        self.files += found
       }
       guard !patterns.isEmpty else { return }
       if !unmatched.isEmpty, let joined = PathPatterns.joining([patterns[0]] + unmatched) {
@@ -28,6 +34,13 @@ struct ApolloConfiguration {
         unmatched = []
       }
       patterns += all.exclusions
+    }
+
+    /// Apollo's code generator takes a `!` pattern for one only if it has `**`. It then leaves out the files that the
+    /// pattern matches, and nothing in the folders that it matches.
+    private static func isObeyed(_ exclusion: String) -> Bool {
+      let name = FilePath.name(of: exclusion)
+      return exclusion.contains("**") && !name.hasSuffix("**") && (name.contains(".") || name.hasSuffix("*"))
     }
   }
 
@@ -60,8 +73,8 @@ struct ApolloConfiguration {
     guard let download else { return [absence + ", and doesn't say where it comes from."] }
     // Apollo's tool takes its paths from where it is run.
     let fetch =
-      (folder.isEmpty ? "" : "cd \(Self.quoted(folder)) && ")
-      + "./apollo-ios-cli fetch-schema --path \(Self.quoted(FilePath.name(of: path)))"
+      (folder.isEmpty ? "" : "cd \(folder.shellQuoted) && ")
+      + "./apollo-ios-cli fetch-schema --path \(FilePath.name(of: path).shellQuoted)"
     return [absence + "; git may be ignoring it. To download it, run:", "  " + fetch]
       + (ownCommand(download).map { ["or:", "  " + $0] } ?? [])
   }
@@ -75,13 +88,8 @@ struct ApolloConfiguration {
     let names =
       download["headers"]?.items?.compactMap { $0["key"]?.string } ?? download["headers"]?.members?.map(
         \.key.description) ?? []
-    let headers = names.map { " --header " + Self.quoted("\($0): VALUE") }.joined()
+    let headers = names.map { " --header " + "\($0): VALUE".shellQuoted }.joined()
     return
-      "contracts schema \(Self.quoted(RequestURL(url).redacted))\(headers) > \(Self.quoted(FilePath.join(folder, output)))"
-  }
-
-  private static func quoted(_ word: String) -> String {
-    guard !word.utf8.allSatisfy({ $0.continuesName || "./:-".utf8.contains($0) }) else { return word }
-    return "'" + word.split(separator: "'", omittingEmptySubsequences: false).joined(separator: "'\\''") + "'"
+      "contracts schema \(RequestURL(url).redacted.shellQuoted)\(headers) > \(FilePath.join(folder, output).shellQuoted)"
   }
 }

@@ -7,14 +7,16 @@ enum ConfigurationText {
   /// What all the projects have in common stands once, at the top.
   static func text(of projects: [Configuration], in folder: String) -> String {
     let settings = projects.map { Self.settings(of: $0, in: folder) }
-    guard projects.count > 1 else { return Value(.object(settings[0])).yaml }
+    let baseline =
+      projects[0].baseline.map { [Value.Member(Name("baseline"), Value(FilePath.relative($0, from: folder)))] } ?? []
+    guard projects.count > 1 else { return Value(.object(settings[0] + baseline)).yaml }
     let common = settings[0].filter { member in
       settings.allSatisfy { $0[member.key]?.isEquivalent(to: member.value) == true }
     }
     let own = zip(projects, settings).map { project, settings in
       Value.Member(Name(project.projectName ?? ""), Value(.object(settings.filter { common[$0.key] == nil })))
     }
-    return Value(.object(common + [Value.Member(Name("projects"), Value(.object(own)))])).yaml
+    return Value(.object(common + baseline + [Value.Member(Name("projects"), Value(.object(own)))])).yaml
   }
 
   private static func settings(of project: Configuration, in folder: String) -> [Value.Member] {

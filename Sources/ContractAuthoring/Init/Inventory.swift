@@ -15,7 +15,7 @@ struct Inventory {
     }
     let nouns = loaded.flatMap(\.contracts).compactMap { $0 }
     stubs = nouns.count
-    faults = loaded.flatMap(\.faults) + workspace.unreadSources
+    faults = loaded.flatMap(\.faults)
     let operations = project.catalog.operations
     let inSwift = operations.count(where: \.isSentAsWritten)
     let found =

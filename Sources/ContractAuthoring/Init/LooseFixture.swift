@@ -20,7 +20,9 @@ struct LooseFixture: Sendable {
           LooseFixture(file: file, pairing: project.pair($0), project: project)
         }
       }
-      return all.best(by: \.pairing.rank).first.flatMap { $0.pairing.isOfService || $0.fault != nil ? $0 : nil }
+      return all.best(by: \.pairing.rank).first.flatMap {
+        $0.pairing.isOfService || ($0.fault != nil && !$0.pairing.isForeign) ? $0 : nil
+      }
     }.compactMap { $0 }
   }
 
@@ -33,6 +35,19 @@ struct LooseFixture: Sendable {
     }
     return PathPatterns.outermost(folders.filter { $0 != root }).map { PathPatterns.below($0, like: files) }
       + (folders.contains(root) ? [FilePath.join(root, "*.json")] : [])
+  }
+
+  /// The files that the patterns lead to, and that hold only JSON that is plainly no GraphQL reply.
+  static func foreignFiles(under patterns: [String], in workspaces: [Workspace]) throws -> [FileScanner.Entry] {
+    let used = Set(workspaces.flatMap { $0.bodyFiles + $0.knownFiles })
+    return try FileKind.fixtures.survey(patterns).entries.concurrentMap { file in
+      let isForeign = workspaces.map(\.project).allSatisfy { project in
+        FoundReply.all(inFixture: file.path, configuration: project.configuration).allSatisfy {
+          project.pair($0).isForeign
+        }
+      }
+      return isForeign && !used.contains(file.status.identity) ? file : nil
+    }.compactMap { $0 }
   }
 
   /// What to put in the configuration for the markers that keep files from being JSON.

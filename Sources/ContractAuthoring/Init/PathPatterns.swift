@@ -39,10 +39,21 @@ enum PathPatterns {
 
   /// A pattern for just these files, if there is one; or else their paths.
   static func naming(_ files: [FileScanner.Entry]) -> [String] {
-    guard files.count > 1 else { return files.map(\.path) }
+    // A pattern that finds SDL passes over JSON.
+    guard files.count > 1, files.allSatisfy(\.isGraphQL) else { return files.map(\.path) }
     let pattern = below(commonFolder(of: files.map(\.path)), like: files)
     let matches = try? FileScanner.survey([pattern], suffixes: FileScanner.schemaSuffixes).entries
     return matches?.identities == files.identities ? [pattern] : files.map(\.path)
+  }
+
+  /// `!` patterns for these files. A folder that has many of them, and none of `kept` below it, is left out whole.
+  static func excluding(_ files: [FileScanner.Entry], keeping kept: [FileScanner.Entry]) -> [String] {
+    let byFolder = Dictionary(grouping: files.map(\.path), by: FilePath.folder)
+    let folders = outermost(
+      byFolder.filter { folder, paths in paths.count > 10 && !kept.contains { holds(folder, $0.path) } }.map(\.key))
+    let paths = folders + files.map(\.path).filter { path in !folders.contains { holds($0, path) } }
+    // No pattern can spell a brace.
+    return paths.sorted().map { "!" + String($0.map { "{}".contains($0) ? "?" : $0 }) }
   }
 
   /// The patterns, and an exclusion for each of `fenced` that they would lead into.

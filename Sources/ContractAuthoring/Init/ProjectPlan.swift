@@ -137,6 +137,11 @@ struct ProjectPlan {
       remarks.append(
         "Left out \(listed(apollo.operations.unmatched, "and")), of \(apollo.path), which no file matches.")
     }
+    for apollo in candidates.flatMap(\.apollo) {
+      remarks += (apollo.schema.ignored + apollo.operations.ignored).map {
+        "Apollo leaves nothing out for \($0), of \(apollo.path), so those files are checked too."
+      }
+    }
     remarks += stranded.flatMap(\.downloadAdvice)
   }
 

@@ -38,11 +38,38 @@ struct SchemaCandidate {
     func bySize(_ groups: [[FileScanner.Entry]]) -> [[FileScanner.Entry]] {
       groups.sorted { $0.reduce(0) { $0 + $1.status.size } > $1.reduce(0) { $0 + $1.status.size } }
     }
-    let groups =
+    let groups = withExtensions(
       bySize(wholes(among: files.filter(\.isGraphQL), for: operations))
-      + bySize(files.filter { !$0.isGraphQL }.map { [$0] })
+        + bySize(files.filter { !$0.isGraphQL }.map { [$0] }))
     let all = groups.map { SchemaCandidate(patterns: PathPatterns.naming($0), files: $0) }.filter { $0.schema != nil }
     return all.filter { !$0.isAmongTests } + all.filter(\.isAmongTests)
+  }
+
+  /// The groups, with each file that only adds to a schema moved to the nearest one that has a type which it extends.
+  private static func withExtensions(_ groups: [[FileScanner.Entry]]) -> [[FileScanner.Entry]] {
+    guard groups.count > 1 else { return groups }
+    let schemas = groups.map { areOnlyExtensions($0) && !definesQuery($0) ? nil : build($0)?.schema }
+    var joined = groups
+    for (group, schema) in zip(groups.indices, schemas) where schema == nil {
+      for file in groups[group] where file.isGraphQL {
+        let extended = OperationFile(path: file.path).document?.types.filter(\.isExtension).map(\.name) ?? []
+        let bases = groups.indices.filter { base in extended.contains { schemas[base]?[$0] != nil } }
+        guard !bases.isEmpty, !definesQuery([file]) else { continue }
+        joined[group].removeAll { $0 == file }
+        for base in bases.best(by: { FilePath.nearness(of: groups[$0][0].path, to: file.path) }) {
+          joined[base].append(file)
+        }
+      }
+    }
+    return joined.filter { !$0.isEmpty }
+  }
+
+  private static func definesQuery(_ files: [FileScanner.Entry]) -> Bool {
+    files.contains { file in
+      guard file.isGraphQL, let document = OperationFile(path: file.path).document else { return true }
+      return document.schemas.contains { !$0.isExtension }
+        || document.types.contains { !$0.isExtension && $0.name == OperationKind.query.defaultRootName }
+    }
   }
 
   /// SDL is one schema if it fits together, unless each part of it is a schema by itself and no operation spans them.
@@ -55,12 +82,15 @@ struct SchemaCandidate {
       $0.key < $1.key
     }.map(\.value)
     func parts() -> [[FileScanner.Entry]] { folders.flatMap { wholes(among: $0, for: operations) } }
-    guard let whole = build(files), case let faults = Set(whole.tolerableFaults().map(\.code)),
-      !faults.contains(.duplicateField),
-      whole.conflicts.isEmpty
+    // What one file repeats says nothing of how the files belong together.
+    func acrossFiles(_ faults: [Finding]) -> [Finding] {
+      faults.filter { $0.location?.path != $0.notes.first?.location?.path }
+    }
+    guard let whole = build(files), case let faults = Set(acrossFiles(whole.tolerableFaults()).map(\.code)),
+      !faults.contains(.duplicateField), acrossFiles(whole.conflicts).isEmpty
     else { return parts() }
     guard faults.contains(.duplicateType) else { return [files] }
-    let split = parts()
+    let split = withExtensions(parts())
     let validators = split.compactMap { build($0).map { OperationValidator(schema: $0.schema) } }
     // One that lies with one of the parts is that part's, whatever it selects.
     let homes = split.compactMap { part in

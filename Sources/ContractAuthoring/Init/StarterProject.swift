@@ -46,10 +46,12 @@ enum StarterProject {
     Configuration.defaultPath: """
     schema: schema/schema.graphql
     contracts: [contracts]
+    baseline: contracts/baseline.json
     """,
   ]
 
-  static func write(configuration: String) throws -> AuthoringOutcome {
+  /// Returns what it did.
+  static func write(configuration: String) throws -> [String] {
     let folder = FilePath.folder(of: configuration)
     let planned = files.map {
       (path: $0.key == Configuration.defaultPath ? configuration : FilePath.join(folder, $0.key), text: $0.value + "\n")
@@ -59,9 +61,6 @@ enum StarterProject {
         .unusableSchema, "no schema was found, and \(taken.path) is in the way of the example; pass --schema", at: nil)
     }
     for (path, text) in planned { try Files.write(Array(text.utf8), to: path) }
-    return AuthoringOutcome(
-      lines: ["No schema or operations were found, so here is an example."] + planned.map { "Wrote \($0.path)" } + [
-        "Next: contracts verify"
-      ])
+    return ["No schema or operations were found, so here is an example."] + planned.map { "Wrote \($0.path)" }
   }
 }

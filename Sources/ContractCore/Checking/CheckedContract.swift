@@ -29,17 +29,18 @@ package final class CheckedContract {
     targets = resolved.alternatives.first ?? []
     isWhole = resolved.isWhole
     do { try rehearse(choosingAmong: resolved.alternatives, in: project) } catch {
-      let fault = Finding(error)
-      findings = project.rules.judge([fault])
-      if fault.code == .unsupportedFeature { skipReason = fault.message }
+      add(Finding(error), in: project)
     }
-    if let unsupported = rendered?.unsupported {
-      findings = project.rules.judge([unsupported])
-      skipReason = unsupported.message
-    }
+    if let unsupported = rendered?.unsupported { add(unsupported.awaitingRequest, in: project) }
     if contract.uncheckedReason == nil { check(resolved, in: project) }
     findings += project.rules.judge(
       contract.doubts + (contract.uncheckedReason == nil ? rendered?.missingPartials ?? [] : []))
+    if !findings.isEmpty {
+      // A stub that will get real requests checks each as it comes.
+      findings = findings.keeping { rehearsal == .full || !$0.awaitsRequest }.reworded {
+        $0 = $0.waivable(by: contract.waiver(in: project.configuration))
+      }
+    }
     if case .queries = contract.selector {
       companions = resolved.alternatives.compactMap(\.first?.operation).filter { $0 !== targets.first?.operation }
     }
@@ -53,6 +54,14 @@ package final class CheckedContract {
   /// What the body was checked against.
   package var expectations: [Expectation] {
     level == .nothing ? [] : targets.isEmpty ? [contract.schemaExpectation] : targets.map(\.expectation)
+  }
+
+  /// Takes a fault that kept the reply from being made.
+  private func add(_ fault: Finding, in project: Project) {
+    let isUnsupported = fault.code == .unsupportedFeature
+    if isUnsupported, contract.uncheckedReason != nil { return }
+    findings = project.rules.judge([fault])
+    if isUnsupported { skipReason = fault.message }
   }
 
   private func check(_ resolved: ContractTargets, in project: Project) {
@@ -76,7 +85,7 @@ package final class CheckedContract {
     level = checked.level
   }
 
-  /// Sections that are never all entered, or never all skipped, may give no JSON that way, which only warns.
+  /// Sections that are never all entered, or never all skipped, may give no JSON that way, and then that way isn't checked.
   private func checkSkippedSections(
     for question: Exchange.Question, in project: Project, beside entered: inout ExchangeFindings
   ) {
@@ -87,7 +96,9 @@ package final class CheckedContract {
       guard isExcused, let fault = findings.first else {
         return findings.reworded { $0.notes.append(Finding.Note(note, at: nil)) }
       }
-      return project.rules.judge([Finding(.uncheckedBody, "\(fault.message); \(note)", at: fault.location)])
+      return project.rules.judge([
+        Finding(.uncheckedBody, "\(fault.message); \(note)", at: fault.location).awaitingRequest
+      ])
     }
     let hasFaults = (entered: rendered?.syntaxFault != nil, skipped: reply.syntaxFault != nil)
     let shared = Set(entered.reply.map(\.message)).intersection(skipped.reply.map(\.message))
@@ -139,6 +150,12 @@ package final class CheckedContract {
 }
 
 extension Contract {
+  /// How the user says that it needn't be checked.
+  package func waiver(in configuration: Configuration) -> Waiver {
+    guard let pairing else { return origin == .endpoint ? .argument : .contractKey }
+    return pairing.form == .fixture ? configuration.exclusion(of: location.path, from: .fixtures) : .comment
+  }
+
   /// What its body is checked against if no operation is known. Nothing says which client asks for a reply that was found.
   fileprivate var schemaExpectation: Expectation {
     var expectation = Expectation.schema

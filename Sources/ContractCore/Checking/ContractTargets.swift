@@ -64,7 +64,7 @@ struct ContractTargets {
     let catalog = project.catalog
     if let file = catalog.brokenFile(mentioning: use.name) {
       let message = "\(use.name) may be in \(file.path), which can't be read, so this body isn't checked"
-      return Finding(.unknownOperation, message, at: use.location).with(.warning)
+      return Finding(.uncheckedBody, message, at: use.location).awaitingRequest
     }
     guard !catalog.operations.isEmpty else { return nil }
     let message = "the app has no operation named \(use.name)\(catalog.hint(forOperation: use.name))"

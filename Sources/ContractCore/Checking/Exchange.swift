@@ -86,8 +86,8 @@ extension Project {
 
   private func validate(_ execution: Execution) -> [Finding] {
     switch execution.origin {
-    // The operation is a case of its own, which has its warnings.
-    case .app(let app): validate(app).filter(\.isError)
+    // The operation is a case of its own, which has its warnings and says what wasn't read of it.
+    case .app(let app): validate(app).filter { $0.isError && $0.code != .unreadSource }
     case .text: validator.validate(execution.operation)
     // A selector is validated as it is resolved, and a request with the rest of its document.
     case .selector, .request: []

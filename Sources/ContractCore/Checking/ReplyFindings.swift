@@ -27,7 +27,7 @@ struct ReplyFindings {
     {
       let message =
         "all of this reply's data comes from the request or the cache, so only a stub or a server can check it"
-      all.append(Finding(.uncheckedBody, message, at: written.source[data.span]))
+      all.append(Finding(.uncheckedBody, message, at: written.source[data.span]).awaitingRequest)
       return
     }
     if checker.dialect.client == .apolloIOS, let fault = IncrementalReply.newerForm(in: document) { all.append(fault) }
@@ -89,9 +89,7 @@ struct ReplyFindings {
       }
       found = "a body that isn't JSON"
     }
-    let message =
-      "this reply is a \(reply.head.status) with \(found), which no GraphQL client can read, so nothing was checked; "
-      + "if that is what it tests, say so with `unchecked`"
+    let message = "this reply is a \(reply.head.status) with \(found), which no GraphQL client can read"
     return Finding(.uncheckedBody, message, at: reply.origin)
   }
 

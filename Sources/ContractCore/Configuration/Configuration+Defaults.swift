@@ -22,6 +22,11 @@ extension Configuration {
   /// Where what is recorded goes.
   package var recordingFolder: String { FilePath.join(generatedFolder, "recorded") }
 
+  /// The `!` pattern that would leave a file out.
+  func exclusion(of path: String, from kind: FileKind) -> Waiver {
+    .pattern(FilePath.relative(path, from: folder), key: kind.key)
+  }
+
   func locate(template name: String, in named: String?, near contract: String) -> String {
     let defaults = [
       FilePath.join(FilePath.folder(of: contract), "templates"), FilePath.join(defaultContractFolder, "templates"),

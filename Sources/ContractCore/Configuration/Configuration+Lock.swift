@@ -22,7 +22,7 @@ extension Configuration {
     path.map(FilePath.name).flatMap { lock != nil || Self.defaultNames.contains($0) ? nil : $0 }
   }
 
-  /// The warning that this project has no lock, while one lies there that none reads, as after a change of name.
+  /// The finding that this project has no lock, while one lies there that none reads, as after a change of name.
   var lockDoubt: Finding? {
     guard let formerLock, let projectName, !Files.exists(lockPath) else { return nil }
     let locks = ((try? Files.names(in: defaultContractFolder)) ?? []).filter { FilePath.suffix(of: $0) == "lock" }

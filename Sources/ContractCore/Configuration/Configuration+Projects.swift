@@ -33,7 +33,7 @@ extension Configuration {
     ((try? schemaSources()) ?? []).inclusions.map { FilePath.nearness(of: path, to: $0) }.max() ?? 0
   }
 
-  /// Warnings for the paths of the top level that every project replaces.
+  /// Findings for the paths of the top level that every project replaces.
   func findings(ofPathsUnreadBy projects: [Configuration], in mapping: Mapping) -> [Finding] {
     let lists: KeyValuePairs<String, KeyPath<Configuration, [String]>> = [
       "operations": \.operations, "sources": \.sources, "fixtures": \.fixtures, "contracts": \.contracts,

@@ -36,11 +36,13 @@ package struct Configuration: Sendable {
   /// Whether contracts mean what they do to the Voodoo mock server, wherever that differs.
   package var followsVoodoo = false
   package private(set) var lock: String?
+  /// The file of known findings, which all projects share.
+  package var baseline: String?
   /// For one of several projects: the lock that the file would have without them, and the locks of them all.
   private(set) var formerLock: String?
   private(set) var allLocks: [String] = []
   private(set) var territory: String?
-  /// Warnings for what the file says to no effect.
+  /// Findings for what the file says to no effect.
   private(set) var doubts: [Finding] = []
   /// Whether `schema` is another than the project's own.
   package var hasForeignSchema = false
@@ -55,7 +57,7 @@ package struct Configuration: Sendable {
 
   private static let settings =
     "schema operations sources fixtures contracts lock templates client scalars rules substitutions directives dialect"
-  private static let keys = MappingKeys("the configuration", settings + " projects", allowsExtensions: true)
+  private static let keys = MappingKeys("the configuration", settings + " baseline projects", allowsExtensions: true)
   private static let projectKeys = MappingKeys("a project", settings, allowsExtensions: true)
 
   /// What a project in the working directory has, if it has no file.
@@ -80,6 +82,7 @@ package struct Configuration: Sendable {
     try TextFile.parsing(source) { source in
       let mapping = try Mapping(root, keys: Self.keys, in: source, code: .invalidConfiguration)
       try read(mapping)
+      baseline = try mapping.text("baseline").map { FilePath.join(folder, $0) }
       let projects = try readProjects(mapping)
       let doubts = findings(ofPathsUnreadBy: projects, in: mapping)
       named = projects.map { own in

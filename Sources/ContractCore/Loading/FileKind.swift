@@ -22,6 +22,16 @@ package enum FileKind: String, Sendable {
     }
   }
 
+  /// Its key in the configuration.
+  var key: String {
+    switch self {
+    case .contracts: "contracts"
+    case .operations: "operations"
+    case .sources: "sources"
+    case .fixtures: "fixtures"
+    }
+  }
+
   /// Whether its files are so common that a scan must keep out of other people's folders.
   var isCommon: Bool { self == .sources || self == .fixtures }
 

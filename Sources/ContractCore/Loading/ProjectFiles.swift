@@ -10,11 +10,13 @@ struct ProjectFiles: Sendable {
   private(set) var choice = Choice.all
   /// The Swift files whose replies belong to what is run.
   private(set) var replySources = Choice.all
-  /// Warnings for what may be part of the project, and wasn't seen.
+  /// Findings for what may be part of the project, and wasn't seen.
   private(set) var doubts: [Finding] = []
   /// The files and folders that `!` patterns left out.
   private(set) var excluded: Set<String> = []
 
+  /// The paths that were scanned for contracts.
+  private(set) var contractPlaces: [String] = []
   private let configuration: Configuration
   private let cache: LoadCache
   /// Files that a scan may meet, and that are neither contracts nor operations.
@@ -29,7 +31,7 @@ struct ProjectFiles: Sendable {
     self.cache = cache
     // A schema's folder may hold operations too, and those files are told apart by their contents.
     others = (schemaFiles.filter { $0.isNamed || schemaFiles.count == 1 }).identities
-    for path in [configuration.path, configuration.lockPath] {
+    for path in [configuration.path, configuration.lockPath, configuration.baseline] {
       if let status = path.flatMap(Files.status) { others.insert(status.identity) }
     }
     let defaults = Configuration.defaultNames.map { FilePath.join(configuration.folder, $0) }.filter(Files.exists)
@@ -56,9 +58,10 @@ struct ProjectFiles: Sendable {
     fixtures = unseen(fixtures)
     guard configuration.followsVoodoo else { return }
     for file in contracts where file.isUnreadByVoodoo {
-      let message =
-        "Voodoo reads only .yml files from a folder, so this one wasn't read; rename it, or leave it out with `!`"
-      doubts.append(Finding(.unreadEntry, message, at: .line(1, of: file.path)))
+      let message = "Voodoo reads only .yml files from a folder, so this one wasn't read; rename it"
+      doubts.append(
+        Finding(.unreadEntry, message, at: .line(1, of: file.path))
+          .waivable(by: configuration.exclusion(of: file.path, from: .contracts)))
     }
     contracts.removeAll(where: \.isUnreadByVoodoo)
   }
@@ -95,6 +98,7 @@ struct ProjectFiles: Sendable {
       }
       choice = .files((named + configured).identities)
       doubts = project.doubts
+      contractPlaces = project.contractPlaces
       return own + named
     }
   }
@@ -141,6 +145,7 @@ struct ProjectFiles: Sendable {
     .Entry]
   {
     let exclusions = paths.exclusions
+    if kind == .contracts { contractPlaces += paths }
     if let first = exclusions.first, exclusions.count == paths.count {
       doubts.append(
         Finding(
@@ -149,7 +154,10 @@ struct ProjectFiles: Sendable {
     }
     return try paths.inclusions.flatMap { path in
       let survey = try survey([path] + exclusions, for: kind)
-      doubts += survey.unread
+      doubts += survey.unread.map { finding in
+        guard finding.code == .unreadEntry, let entry = finding.location?.path else { return finding }
+        return finding.waivable(by: configuration.exclusion(of: entry, from: kind))
+      }
       excluded.formUnion(survey.excluded)
       if !mayBeEmpty,
         survey.entries.allSatisfy({
@@ -157,7 +165,8 @@ struct ProjectFiles: Sendable {
         })
       {
         let shown = FilePath.shortened(path)
-        let message = "\(shown) is named as a place for \(kind.rawValue), but holds none, so nothing there was checked"
+        let message =
+          "\(shown) is named as a place for \(kind.rawValue), but holds none, so nothing there was checked; correct it, or take it out of `\(kind.key)`"
         doubts.append(Finding(.emptyPath, message, at: .line(1, of: shown)))
       }
       return survey.entries

@@ -2,9 +2,9 @@ import GraphQLSyntax
 import GraphQLTypes
 
 extension SchemaLoader.Layout {
-  /// The warnings that a schema which was built from these parts may not be the one that the user means.
+  /// The findings that a schema which was built from these parts may not be the one that the user means.
   package func doubts(about built: BuiltSchema) -> [Finding] {
-    unread + built.conflicts + passedOver.compactMap { rivalry(of: $0, with: built.schema) }
+    unread + built.schemaConflicts + passedOver.compactMap { rivalry(of: $0, with: built.schema) }
   }
 
   private func rivalry(of path: String, with schema: Schema) -> Finding? {
@@ -21,5 +21,16 @@ extension SchemaLoader.Layout {
       "\(path) is a schema too, and differs from \(used), which was used: there, \(first.message); remove the older "
       + "one, or name the right one with --schema or `schema`"
     return Finding(.conflictingSchemas, message, at: .line(1, of: path))
+  }
+}
+
+extension BuiltSchema {
+  /// The definitions that differ from another of their name, with what to do about each.
+  var schemaConflicts: [Finding] {
+    conflicts.map { conflict in
+      var finding = conflict
+      finding.message += "; remove the older one, or name the right files with --schema or `schema`"
+      return finding.waivable(by: .rule)
+    }
   }
 }

@@ -19,7 +19,7 @@ package struct Workspace: Sendable {
   let schemaLayout: SchemaLoader.Layout
   let files: ProjectFiles
   let sources: SourceLibrary
-  /// A warning for each project that shares files with this one, and couldn't be loaded to say which are its own.
+  /// A finding for each project that shares files with this one, and couldn't be loaded to say which are its own.
   package var unsettled: [Finding] = []
 
   package var name: String? { project.configuration.projectName }
@@ -44,45 +44,6 @@ package struct Workspace: Sendable {
     }
     return notes
   }
-
-  /// Warnings for the app's own strings that are shaped like a query, and were taken for none.
-  private var strangers: [Finding] {
-    project.catalog.selection.strangers.filter(\.mayBeSent).map { app in
-      let message =
-        "this is shaped like a query, but the schema lacks most of its root fields, \(app.operation.title), so it wasn't checked; "
-        + "start it with `query`, or mark it `// contracts: ignore`"
-      return Finding(.unreadSource, message, at: app.operation.definition.location)
-    }
-  }
-
-  /// Warnings that the run may not see all of the project, or the right schema. Finding them can take a schema's load.
-  package func doubts() -> [Finding] {
-    var seen: Set<String> = []
-    return
-      (schemaLayout.doubts(about: builtSchema) + strayOperations() + files.doubts + project.configuration.doubts
-      + [project.configuration.lockDoubt].compactMap { $0 } + unsettled + strangers).filter {
-        seen.insert($0.message + ($0.code == .unreadSource ? $0.location?.description ?? "" : "")).inserted
-      }
-  }
-
-  /// Operations that lie among the schema's files, and aren't among the app's. With none at all, a note says so.
-  private func strayOperations() -> [Finding] {
-    let parts = schemaLayout.parts.compactMap(\.file).filter { !$0.isNamed }
-    guard parts.count > 1, !project.catalog.operations.isEmpty else { return [] }
-    let known = Set(project.catalog.files.map(\.identity))
-    return parts.filter { !known.contains($0.status.identity) }.compactMap { file in
-      // Most are parts of the schema, which mustn't be parsed twice.
-      let text = [UInt8(ascii: "\n")] + ((try? Files.read(file.path)) ?? [])
-      guard OperationKind.allCases.contains(where: { text.offset(of: Array("\n\($0.rawValue) ".utf8)) != nil }),
-        let operation = OperationFile(path: file.path).document?.operations.first
-      else { return nil }
-      let message = "\(file.path) holds operations, which weren't checked; name it with --operations or `operations`"
-      return Finding(.unreadEntry, message, at: operation.location)
-    }
-  }
-
-  /// The warnings for Swift that may hold operations, and couldn't be read.
-  package var unreadSources: [Finding] { project.catalog.files.flatMap(\.faults).filter { $0.code == .unreadSource } }
 
   /// The files of operations that give this run cases. One that can't be read does, since any contract may need it.
   package var chosenOperationFiles: [OperationCatalog.File] {
@@ -115,6 +76,17 @@ package struct Workspace: Sendable {
     return Outputs(
       outputs: loaded.flatMap(\.outputs), faults: loaded.flatMap(\.faults),
       unloadedTexts: loaded.flatMap(\.unloadedTexts))
+  }
+
+  /// The names that the project's contracts ask for, whichever of them this run has chosen.
+  package var namesInSelectors: Set<Name> {
+    let names = contracts.map(in: .project(project), includingUnchosen: true) { file in
+      file.contracts.filter { $0.pairing == nil }.flatMap { contract -> [Name] in
+        if case .operations(let uses) = contract.selector { return uses.map(\.name) }
+        return contract.selector?.queries.compactMap(\.name) ?? []
+      }
+    }
+    return Set(names.joined())
   }
 
   package func nothingToCheck() -> Finding {

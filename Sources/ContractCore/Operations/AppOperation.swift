@@ -38,6 +38,9 @@ package final class AppOperation: Sendable {
     namesake === self.namesake ? self : AppOperation(operation, in: text, at: place, faults: faults, namesake: namesake)
   }
 
+  /// The same operation, for another schema.
+  var unvalidated: AppOperation { AppOperation(operation, in: text, at: place, faults: faults, namesake: namesake) }
+
   package var role: Role {
     if let reason = text.uncheckedReason { return .unchecked(reason: reason) }
     return text.isGenerated && namesake != nil ? .copy : text.isTest ? .test : .app
@@ -52,8 +55,7 @@ package final class AppOperation: Sendable {
   /// The operation's findings, worked out once. A catalog serves one schema.
   func findings(by validator: OperationValidator, in catalog: OperationCatalog) -> [Finding] {
     validation.get {
-      let all =
-        (faults.isEmpty ? clash.map { [$0] } ?? [] : faults) + findings(by: validator).map(catalog.withFragmentHint)
+      let all = faults + findings(by: validator).map { catalog.withFragmentHint($0).waivable(by: .comment) }
       return role == .copy ? all.filter(\.isError) : all
     }
   }
@@ -66,8 +68,9 @@ package final class AppOperation: Sendable {
     return findings.compactMap { text.allowing(for: $0, hasHoles: hasHoles) }.distinct
   }
 
-  private var clash: Finding? {
-    guard let namesake, role == .app else { return nil }
+  /// The advice that an earlier operation has its name. Only a stub that names them needs to tell them apart.
+  package var clash: Finding? {
+    guard let namesake, role == .app, faults.isEmpty else { return nil }
     let other = namesake.definition.location
     let holder = other.source.origin == nil ? "file" : "string"
     let message = "another \(holder) also has an operation named \(operation.title), so its stubs must fit both"

@@ -69,6 +69,13 @@ package final class OperationCatalog: Sendable {
 
   func narrowed(to selection: Selection) -> OperationCatalog { OperationCatalog(files, fragments, selection) }
 
+  /// The same operations, for another schema.
+  var unvalidated: OperationCatalog {
+    var files = files
+    for index in files.indices { files[index].operations = files[index].operations.map(\.unvalidated) }
+    return OperationCatalog(files, fragments, selection)
+  }
+
   /// The app's operations of that name or, if it has none, one of another role.
   package func named(_ name: Name) -> [AppOperation] { byName[name] ?? [] }
 
@@ -116,7 +123,7 @@ package final class OperationCatalog: Sendable {
     let unused = unusedFragments.filter { selection.unusedFragments?.contains($0.place) != false }
     guard let text = unused.first?.text else { return [] }
     return validator.validate(unused: unused.map(\.definition), resolve: fragment).compactMap {
-      OperationText(text.document).allowing(for: $0, hasHoles: true)
+      OperationText(text.document).allowing(for: $0, hasHoles: true)?.with(.warning)
     }
   }
 

@@ -36,7 +36,9 @@ package struct OperationFile: Sendable {
   }
 
   mutating func add(_ fault: Finding, keepingUnread text: [UInt8]) {
-    if faults.last?.location != fault.location?.resolved { faults.append(fault.resolved) }
+    if faults.last?.location != fault.location?.resolved {
+      faults.append(fault.resolved.tied(toUnchecked: text).waivable(by: .comment))
+    }
     unread? += text
   }
 

@@ -3,13 +3,38 @@ import GraphQLSyntax
 /// How much the names around a reply, such as its file's or its test's, repeat an operation's.
 struct NameLikeness {
   /// The telling first.
-  let hints: [[UInt8]]
+  private let hints: [[UInt8]]
+  /// The stems of the operations that a hint may be named after.
+  let stems: [String]
 
   private static let fillers = Set(["query", "mutation", "subscription", "get", "fetch", "by"].map { Array($0.utf8) })
 
-  init(_ hints: [String]) { self.hints = hints.map(Self.letters) }
+  private static let kinds: Set = [
+    "query", "mutation", "subscription", "response", "reply", "result", "fixture", "mock", "stub", "json", "data",
+  ]
+
+  init(_ hints: [String]) {
+    self.hints = hints.map(Self.letters)
+    stems = hints.flatMap { [$0, Self.firstPart(of: $0)] }.map { Self.stem(of: $0).joined() }
+  }
+
+  private static func firstPart(of name: String) -> String { String(name.prefix { !"._- ".contains($0) }) }
 
   static func letters(of text: String) -> [UInt8] { text.utf8.filter { $0.isLetter || $0.isDigit }.map(\.lowercased) }
+
+  /// The words of a name, without those at its end that only say what kind of thing it is.
+  static func stem(of name: String) -> [String] {
+    var words = name.lowercasedWords
+    while words.count > 1, let last = words.last, kinds.contains(last) { words.removeLast() }
+    return words
+  }
+
+  /// Whether `name` is an operation's, as `BookPage`, `book_page_response` and `BookPage.empty` are `BookPageQuery`'s.
+  static func isName(_ name: String, after operation: String) -> Bool {
+    let wanted = stem(of: operation)
+    return stem(of: name).joined() == wanted.joined()
+      || (wanted.count > 1 && stem(of: firstPart(of: name)).joined() == wanted.joined())
+  }
 
   /// 0 unless a hint has half of the name's words, or is itself some of them.
   func score(_ name: String) -> Int {

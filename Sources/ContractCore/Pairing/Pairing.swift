@@ -13,6 +13,8 @@ package struct Pairing: Sendable {
 
   package let subject: Subject
   package let form: FoundReply.Form
+  /// Whether it is plainly no GraphQL reply, of this service or any other.
+  package var isForeign = false
   /// Nil if only the schema is known.
   package var operation: AppOperation?
   /// The operations that it fits as well.

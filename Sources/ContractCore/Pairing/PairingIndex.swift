@@ -59,7 +59,7 @@ struct PairingIndex: Sendable {
   private let entries: [Entry]
   private var byFeature: [Int: [Int]] = [:]
   private var byFeatureSet: [Set<Int>: [Int]] = [:]
-  private var byName: [[UInt8]: [Int]] = [:]
+  private var byName: [String: [Int]] = [:]
 
   init(_ operations: [AppOperation]) {
     entries = operations.filter { !$0.operation.isLocal }.map {
@@ -69,14 +69,14 @@ struct PairingIndex: Sendable {
     for (position, entry) in entries.enumerated() {
       for feature in entry.features { byFeature[feature, default: []].append(position) }
       byFeatureSet[entry.features, default: []].append(position)
-      byName[NameLikeness.letters(of: entry.app.operation.title), default: []].append(position)
+      byName[NameLikeness.stem(of: entry.app.operation.title).joined(), default: []].append(position)
     }
   }
 
   /// The likeliest of the operations that select a root key of the reply.
   func shortlist(for keys: Keys, names: NameLikeness) -> [AppOperation] {
-    var found = Set(
-      (byFeatureSet[keys.all] ?? []).prefix(Self.weighLimit / 4) + names.hints.flatMap { byName[$0]?.prefix(4) ?? [] })
+    let named = names.stems.flatMap { byName[$0]?.prefix(4) ?? [] }
+    var found = Set((byFeatureSet[keys.all] ?? []).prefix(Self.weighLimit / 4) + named)
     for feature in keys.roots { found.formUnion(byFeature[feature]?.prefix(Self.checkLimit) ?? []) }
     for list in lists(for: keys) where found.count < Self.weighLimit { found.formUnion(list.prefix(Self.weighLimit)) }
     let candidates = found.filter { !entries[$0].features.isDisjoint(with: keys.roots) }.sorted()
@@ -88,7 +88,9 @@ struct PairingIndex: Sendable {
       )
     }
     let best = ranked.sorted { $0.rank > $1.rank }.prefix(Self.checkLimit).map(\.position)
-    return Set(best + (byFeatureSet[keys.all] ?? []).prefix(2)).sorted().map { entries[$0].app }
+    return Set(best + (byFeatureSet[keys.all] ?? []).prefix(2) + named.filter(candidates.contains)).sorted().map {
+      entries[$0].app
+    }
   }
 
   /// The operations that have every feature of the reply that any has. Only those can fit it.

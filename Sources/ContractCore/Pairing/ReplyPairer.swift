@@ -19,7 +19,10 @@ private struct ReplyPairer {
   /// Those of JSON:API, of RFC 9457 and of forms.
   private static let restErrorKeys = Set(["status", "title", "detail", "source", "field", "param"].map(Name.init))
 
-  private var unrelated: Pairing { Pairing(subject: .unrelated, form: reply.form) }
+  /// Those of a resource of JSON:API.
+  private static let resourceKeys = Set(["type", "attributes"].map(Name.init))
+
+  private var unrelated: Pairing { Pairing(subject: .unrelated, form: reply.form, isForeign: true) }
 
   func pairing() -> Pairing {
     switch reply.body {
@@ -48,10 +51,15 @@ private struct ReplyPairer {
       || words.contains { $0.count < 100 && isRootField(Name($0.text)) } && SourceFile.mentionsEnvelope(text)
     var finding = fault.resolved
     finding.tie(toUnchecked: text)
-    guard !isOurs, reply.form != .fixture || (fault.code == .invalidJSON && !SourceFile.mentionsEnvelope(text)) else {
+    guard !isOurs, reply.form != .fixture || (fault.code == .invalidJSON && !Self.hasEnvelopeKey(text)) else {
       return Pairing(subject: .uncheckable(finding), form: reply.form, rank: [1, isOurs ? 2 : 0])
     }
-    return reply.form == .fixture ? unpaired(fault.message, at: finding.location) : unrelated
+    return reply.form == .fixture ? foreign(fault.message, at: finding.location) : unrelated
+  }
+
+  private static func hasEnvelopeKey(_ text: [UInt8]) -> Bool {
+    let tight = text.filter { !$0.isWhitespace }
+    return tight.contains("\"data\":") || tight.contains("\"errors\":")
   }
 
   private func pairing(ofWhole body: ValueDocument) -> Pairing {
@@ -63,9 +71,9 @@ private struct ReplyPairer {
     guard keys.isEmpty else {
       let found = explanations(of: body)
       guard found[0].operation != nil || keys.contains(where: isRootField) else {
-        return hasOtherKeys
-          ? unrelated
-          : unpaired("no operation selects \(listed(keys, limit: 3)), and the schema has no such root field")
+        let reason = "no operation selects \(listed(keys, limit: 3)), and the schema has no such root field"
+        if body.root.hasTypename { return unpaired(reason) }
+        return hasOtherKeys ? unrelated : Self.resourceKeys.isSubset(of: keys) ? foreign(reason) : unpaired(reason)
       }
       if reply.mayBeChance, found[0].explained <= keys.count { return unrelated }
       guard found[0].explainsMost || !(hasOtherKeys || reply.mayBeChance) else {
@@ -81,10 +89,10 @@ private struct ReplyPairer {
     let errors = body.root[.errors].flatMap { $0.isNull ? nil : $0 }
     if hasOtherKeys || (errors?.isHole ?? true) && (data?.isHole ?? true) { return unrelated }
     if let data, !data.isNull, !data.isHole, errors == nil || data.members == nil {
-      return unpaired(
-        data.members == nil ? "its data is \(data.summary)" : "its data has no key to tell an operation by")
+      return data.members == nil
+        ? foreign("its data is \(data.summary)") : unpaired("its data has no key to tell an operation by")
     }
-    if let errors, data == nil, !Self.areGraphQL(errors) { return unpaired("its errors aren't in GraphQL's form") }
+    if let errors, data == nil, !Self.areGraphQL(errors) { return foreign("its errors aren't in GraphQL's form") }
     return reply.mayBeChance && errors.map(Self.areGraphQL) != true ? unrelated : paired(body, explanations(of: body))
   }
 
@@ -114,7 +122,8 @@ private struct ReplyPairer {
           && (best.absences <= best.explained || reply.form == .fixture))
     else {
       let isDoubtful = reply.form == .fixture && best.operation != nil && best.explained > members.count
-      return isDoubtful ? unpaired("it has no envelope, and \(best.title) selects little of it") : unrelated
+      if isDoubtful { return unpaired("it has no envelope, and \(best.title) selects little of it") }
+      return unrelated
     }
     var pairing = paired(body, found)
     pairing.isGuessed = reply.namedOperation == nil
@@ -127,11 +136,20 @@ private struct ReplyPairer {
 
   private func unpaired(_ reason: String, at location: Location? = nil) -> Pairing {
     guard !reply.mayBeChance else { return unrelated }
-    let advice = reply.form == .fixture ? "leave it out with a ! pattern" : "mark it `// contracts: ignore`"
-    let message = "this reply wasn't checked, since \(reason); if it isn't this service's, \(advice)"
-    var finding = Finding(.unpairedReply, message, at: location ?? reply.location)
+    var finding = Finding(.unpairedReply, "this reply wasn't checked, since \(reason)", at: location ?? reply.location)
     finding.cause = "unpaired"
+    switch reply.body {
+    case .json(let body): finding.tie(toUnchecked: body.root.jsonBytes())
+    case .broken(_, let text): finding.tie(toUnchecked: text)
+    }
     return Pairing(subject: .uncheckable(finding), form: reply.form, rank: [1, 0])
+  }
+
+  /// For JSON in a form that no GraphQL server sends, whatever its schema.
+  private func foreign(_ reason: String, at location: Location? = nil) -> Pairing {
+    var pairing = unpaired(reason, at: location)
+    pairing.isForeign = true
+    return pairing
   }
 
   // MARK: Choosing the operation
@@ -180,6 +198,9 @@ private struct ReplyPairer {
       candidates = Array(project.catalog.operations.prefix(Self.searchLimit))
     }
     guard !candidates.isEmpty else { return [explain(nil)] }
+    if case let namesakes = candidates.filter(isNamedAfter), !namesakes.isEmpty {
+      return namesakes.best { names.score($0.operation.title) }.map(explain).best(by: \.rank)
+    }
     let all = candidates.map(explain)
     let best = all.best(by: \.rank)
     guard !best[0].fits else { return best }
@@ -194,6 +215,14 @@ private struct ReplyPairer {
     return best[0].errors > 0 && names.score(named[0].title) > 0 ? named.best(by: \.rank) : best
   }
 
+  /// Whether the name of the reply's file, function or constant says that it answers the operation.
+  private func isNamedAfter(_ app: AppOperation) -> Bool {
+    guard let name = app.operation.name?.description, app.role == .app else { return false }
+    // In Swift, one word is as likely to be what the reply holds.
+    guard reply.form == .fixture || NameLikeness.stem(of: name).count > 1 else { return false }
+    return reply.ownNames.contains { NameLikeness.isName($0, after: name) }
+  }
+
   /// For a reply of which its operation selects little: a warning, and what the schema says of the rest.
   private func findings(ofRestOf body: ValueDocument, beyond explanation: Explanation) -> [Finding] {
     let message =
@@ -204,6 +233,18 @@ private struct ReplyPairer {
     let rest = project.bodyChecker.check(body, against: expectation).filter { finding in
       finding.path.map { path in path.indices.contains { explanation.unselected.contains(Array(path[...$0])) } } == true
     }
-    return [Finding(.unpairedReply, message, at: reply.location)] + rest
+    return [Finding(.unpairedReply, message, at: reply.location).with(.warning)] + rest
+  }
+}
+
+extension FoundReply {
+  /// Its hints, without the last, which is the name of what holds it and others.
+  var ownNames: ArraySlice<String> { hints.dropLast() }
+}
+
+extension Value {
+  /// Whether an object in it has the key that only GraphQL's have.
+  fileprivate var hasTypename: Bool {
+    self[.typename] != nil || (items ?? members?.map(\.value) ?? []).contains(where: \.hasTypename)
   }
 }

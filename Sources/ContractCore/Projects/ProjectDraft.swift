@@ -11,7 +11,7 @@ struct ProjectDraft: Sendable {
   let files: ProjectFiles
   let sources: SourceLibrary
   let catalog: OperationCatalog
-  private let earlierSchema: @Sendable (Configuration) -> Schema?
+  private let earlierSchema: @Sendable (Configuration, Schema) -> Schema?
   private let earlier = Once<[Schema]>()
 
   /// The schema and the operations load at the same time. `foreign` are the files that only other projects have.
@@ -72,19 +72,21 @@ struct ProjectDraft: Sendable {
   /// What changes when any of its files but the sources does.
   var stamp: [Files.Status] { (layout.parts.compactMap(\.file) + files.operations).map(\.status) + configuration.stamp }
 
-  /// Whether something holds for the schema, or for one that it is compared with. One of those that can't be read is
-  /// reported with the drift.
-  func anySchema(_ holds: (Schema) -> Bool) -> Bool {
-    holds(built.schema)
-      || earlier.get {
-        let lock = try? SchemaLock(Parser.parse(TextFile.read(configuration.lockPath), allowingOlderSDL: true))
-        return [lock?.schema, earlierSchema(configuration)].compactMap { $0 }
-      }.contains(where: holds)
+  /// Those that the schema is compared with. One that can't be read is reported with the drift.
+  var earlierSchemas: [Schema] {
+    earlier.get {
+      let lock = try? SchemaLock(Parser.parse(TextFile.read(configuration.lockPath), allowingOlderSDL: true))
+      let isCurrent = lock?.digest == built.schema.digest
+      return [isCurrent ? nil : lock?.schema, earlierSchema(configuration, built.schema)].compactMap { $0 }
+    }
   }
 
-  func workspace(of project: Project, rivals: [SharedFiles.Rival]) -> Workspace {
+  /// Whether something holds for the schema, or for an earlier one.
+  func anySchema(_ holds: (Schema) -> Bool) -> Bool { holds(built.schema) || earlierSchemas.contains(where: holds) }
+
+  func workspace(of project: Project, shared: SharedFiles) -> Workspace {
     Workspace(
-      project: project, contracts: ContractSet(files, sources: sources, shared: SharedFiles(rivals: rivals)),
+      project: project, contracts: ContractSet(files, sources: sources, shared: shared),
       builtSchema: built,
       scope: scope, schemaLayout: layout, files: files, sources: sources)
   }

@@ -10,8 +10,8 @@ package struct ProjectLoader: Sendable {
   package var download: SchemaLoader.Download = SchemaLoader.refuseToDownload
   /// Where what was parsed is kept, for a process that loads many times.
   package var cache: LoadCache?
-  /// What a project's schema is compared with besides its lock, if anything. It is seldom asked for.
-  package var earlierSchema: @Sendable (Configuration) -> Schema? = { _ in nil }
+  /// What a project's schema, which is given, is compared with besides its lock, if anything. It is seldom asked for.
+  package var earlierSchema: @Sendable (Configuration, Schema) -> Schema? = { _, _ in nil }
   package var timings = Timings()
 
   package init(_ configurations: [Configuration], scope: Scope = .whole) {
@@ -33,11 +33,11 @@ package struct ProjectLoader: Sendable {
       Project(schema: $0.built.schema, catalog: $1, configuration: $0.configuration)
     }
     let files = drafts.count > 1 ? drafts.map(\.files.identities) : [[]]
+    let claimants = drafts.indices.map { index in
+      SharedFiles.Claimant(projects[index], files: files[index]) { drafts[index].earlierSchemas }
+    }
     return drafts.indices.filter { drafts[$0].configuration.isInRun }.map { own in
-      let rivals = drafts.indices.filter { $0 != own }.map {
-        SharedFiles.Rival(project: projects[$0], files: files[$0], isAhead: $0 < own)
-      }
-      var workspace = drafts[own].workspace(of: projects[own], rivals: rivals)
+      var workspace = drafts[own].workspace(of: projects[own], shared: SharedFiles(among: claimants))
       workspace.unsettled = unsettled
       return workspace
     }
@@ -53,6 +53,8 @@ package struct ProjectLoader: Sendable {
       return (.schemaless(configuration), ContractSet(files))
     }
     let workspace = try workspaces()[0]
+    let conflicts = workspace.project.rules.judge(workspace.builtSchema.schemaConflicts).errors
+    guard conflicts.isEmpty else { throw FatalFindings(conflicts) }
     return (.project(workspace.project), workspace.contracts)
   }
 

@@ -1,24 +1,43 @@
 import ContractFiles
 import GraphQLSyntax
+import GraphQLTypes
 
 /// Decides whose each contract and reply is, in the files that a project shares with others.
 struct SharedFiles: Sendable {
-  struct Rival: Sendable {
+  /// A project, and the files that its paths lead to.
+  struct Claimant: Sendable {
     let project: Project
     let files: Set<Files.Identity>
-    /// Whether it is listed first, and so takes what fits both alike.
-    let isAhead: Bool
+    private let earlierSchemas: @Sendable () -> [Schema]
+    private let earlier = Once<[Project]>()
+
+    init(_ project: Project, files: Set<Files.Identity>, earlierSchemas: @escaping @Sendable () -> [Schema]) {
+      self.project = project
+      self.files = files
+      self.earlierSchemas = earlierSchemas
+    }
+
+    /// The best fit that the schema or an earlier one gives, so that a break never hands a stub to another project.
+    fileprivate func fit(of path: String, by rank: (Project) -> Rank?) -> Rank? {
+      let past = earlier.get {
+        earlierSchemas().map {
+          Project(schema: $0, catalog: project.catalog.unvalidated, configuration: project.configuration)
+        }
+      }
+      return ([project] + past).compactMap(rank).max()?.then(project.configuration.nearness(of: path))
+    }
   }
 
-  var rivals: [Rival] = []
+  /// In the configuration's order. The first takes what fits several alike.
+  private let claimants: [Claimant]
   /// By each one's file and position there. It is settled once, so that what `fix` edits doesn't change hands.
   private let decisions = Locked<[Place: Bool]>([:])
 
-  init(rivals: [Rival] = []) { self.rivals = rivals }
+  init(among claimants: [Claimant] = []) { self.claimants = claimants }
 
   /// Takes out the contracts that fit another project better. One that doesn't load stays in each.
   func removeForeignContracts(from file: inout ContractFile, at entry: FileScanner.Entry, of project: Project) {
-    guard rivals.contains(where: { $0.files.contains(entry.status.identity) }) else { return }
+    guard !readers(of: entry, beside: project).isEmpty else { return }
     var readings = [ObjectIdentifier(project): file.entries]
     file.keepEntries { position in
       isOwn(position, in: entry, of: project) { project in
@@ -53,16 +72,24 @@ struct SharedFiles: Sendable {
     }
   }
 
+  /// The projects that read a file, the given one among them; or none, if it is alone in that.
+  private func readers(of entry: FileScanner.Entry, beside project: Project) -> [Claimant] {
+    guard claimants.count > 1 else { return [] }
+    let readers = claimants.filter { $0.project === project || $0.files.contains(entry.status.identity) }
+    return readers.count > 1 ? readers : []
+  }
+
   private func isOwn(_ position: Int, in entry: FileScanner.Entry, of project: Project, rank: (Project) -> Rank?)
     -> Bool
   {
-    let rivals = rivals.filter { $0.files.contains(entry.status.identity) }
-    guard !rivals.isEmpty else { return true }
+    let readers = readers(of: entry, beside: project)
+    guard let index = readers.firstIndex(where: { $0.project === project }) else { return true }
     let place = Place(file: entry.status.identity, offset: position)
     if let decided = decisions.withLock({ $0[place] }) { return decided }
-    func fit(in project: Project) -> Rank? { rank(project)?.then(project.configuration.nearness(of: entry.path)) }
-    guard let own = fit(in: project) else { return true }
-    let isOwn = rivals.allSatisfy { rival in fit(in: rival.project).map { rival.isAhead ? own > $0 : own >= $0 } ?? true
+    guard let own = readers[index].fit(of: entry.path, by: rank) else { return true }
+    let isOwn = readers.indices.allSatisfy { rival in
+      rival == index
+        || readers[rival].fit(of: entry.path, by: rank).map { rival < index ? own > $0 : own >= $0 } ?? true
     }
     decisions.withLock { $0[place] = isOwn }
     return isOwn

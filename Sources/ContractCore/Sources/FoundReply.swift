@@ -22,7 +22,7 @@ package struct FoundReply: Sendable {
   var annotation: SwiftAnnotation?
   /// Whether it lies in a larger value, or in the app's own code, so that a key named `data` says little.
   var mayBeChance = false
-  /// Warnings for the holes that hide part of it.
+  /// Findings for the holes that hide part of it.
   var doubts: [Finding] = []
 
   /// The replies of a fixture: one, or those of a batch.

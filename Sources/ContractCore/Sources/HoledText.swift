@@ -61,7 +61,7 @@ extension UInt8 {
 }
 
 extension Finding {
-  /// The warning that a hole keeps something from being checked.
+  /// The finding that a hole keeps something from being checked.
   static func unread(_ hole: Location, _ consequence: String) -> Finding {
     let text = hole.resolved.bytes.text.shortened(to: 40)
     let message = "\(text) is only known when the app runs, so \(consequence)"

@@ -34,8 +34,9 @@ struct SourceFile: Sendable {
   init(_ file: SwiftFile, entry: FileScanner.Entry, path: String, constants: SwiftConstants, readsReplies: Bool) {
     self.entry = entry
     self.readsReplies = readsReplies
+    let unread = file.fault.map { [$0.waivable(by: .pattern(path, key: FileKind.sources.key))] } ?? []
     guard let source = file.source else {
-      faults = file.fault.map { [$0] } ?? []
+      faults = unread
       return
     }
     let literals = SwiftLiterals(in: file)
@@ -44,13 +45,15 @@ struct SourceFile: Sendable {
       return
     }
     kind = SourceKind(of: source, at: path)
-    faults = literals.faults + (file.fault.map { [$0] } ?? [])
+    faults = literals.faults + unread
     for literal in literals.literals { read(literal, constants: constants) }
     let used = Set(finds.compactMap(\.annotation))
     for annotation in literals.annotations where readsReplies && !used.contains(annotation.location) {
       guard case .operation = annotation.order else { continue }
       faults.append(
-        Finding(.unreadSource, "this comment has no effect, since no reply was found below it", at: annotation.location)
+        Finding(
+          .unreadSource, "this comment has no effect, since no reply was found below it; move it, or remove it",
+          at: annotation.location)
       )
     }
     if kind.isTest, !source.path.hasSuffix(".graphql.swift"),
@@ -67,7 +70,8 @@ struct SourceFile: Sendable {
     let message =
       "this test has a schema or selections of its own, so its GraphQL wasn't checked; mark a reply with "
       + "`// contracts: operation NAME`, or the file with `// contracts: ignore-file`"
-    faults.append(Finding(.unreadSource, message, at: source[Span(offset, offset + mark.utf8.count)]))
+    let place = source[Span(offset, offset + mark.utf8.count)]
+    faults.append(Finding(.unreadSource, message, at: place).tied(toUnchecked: source.bytes))
   }
 
   private mutating func read(_ literal: SwiftLiteral, constants: SwiftConstants) {

@@ -14,7 +14,7 @@ package struct FileScanner {
 
   package struct Survey: Sendable {
     package var entries: [Entry] = []
-    /// A warning for each entry that can't be read, and may be a file or a folder of those that are wanted.
+    /// A finding for each entry that can't be read, and may be a file or a folder of those that are wanted.
     package var unread: [Finding] = []
     /// The files and folders that a `!` pattern left out.
     package var excluded: [String] = []

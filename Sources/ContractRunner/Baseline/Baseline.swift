@@ -20,6 +20,13 @@ package struct Baseline: Sendable {
     }
   }
 
+  /// What an entry accepts, wherever that is.
+  struct Fault: Hashable {
+    let code: String
+    let subject: String
+    var detail: String?
+  }
+
   /// What became of a run's findings.
   struct Outcome {
     var excused = 0
@@ -30,13 +37,15 @@ package struct Baseline: Sendable {
   }
 
   private static let version = 1
-  /// Files are stored relative to the baseline, so that it holds from any working directory.
-  private let folder: String
+  let path: String
   private var counts: [Key: Int] = [:]
+
+  /// Files are stored relative to the baseline, so that it holds from any working directory.
+  private var folder: String { FilePath.folder(of: path) }
 
   /// Records the cases' findings. It keeps what `earlier` has for files that have no case here.
   init(recording cases: [CaseResult], at path: String, keeping earlier: Baseline? = nil) {
-    folder = FilePath.folder(of: path)
+    self.path = path
     if let earlier {
       let files = Set(Set(cases.map(\.file)).map { FilePath.relative($0, from: earlier.folder) })
       let projects = Set(cases.map(\.project) + [nil])
@@ -51,8 +60,10 @@ package struct Baseline: Sendable {
     }
   }
 
+  /// An absent file is an empty baseline.
   package init(path: String) throws {
-    folder = FilePath.folder(of: path)
+    self.path = path
+    guard Files.exists(path) || Files.isLink(path) else { return }
     let document = try TextFile.parsing(TextFile.read(path), JSONParser.parse)
     func fault(_ code: FindingCode, _ message: String, _ value: Value) -> Finding {
       Finding(code, message, at: document.source[value.span])
@@ -95,30 +106,43 @@ package struct Baseline: Sendable {
   }
 
   /// An excuse for a file that wasn't read, or for a lock that lacks something, would cover whatever came to be there.
+  /// One for a literal is tied to its text.
   static func mayExcuse(_ finding: Finding, in result: CaseResult) -> Bool {
     guard result.kind == .file else { return finding.code != .staleLock }
-    return finding.topic != .file && finding.topic != .project && finding.code != .providerUnused
+    return finding.isAboutUnread ? finding.detail != nil : finding.code != .providerUnused
   }
 
   /// The entries that cover a finding, starting with the one that is written for it.
   private static func keys(for finding: Finding, in result: CaseResult, file: String) -> [Key] {
-    // A worse finding of the same code is a new one, and a milder one isn't.
-    let marks =
-      finding.severity == finding.code.defaultSeverity
-      ? [""] : finding.isError ? [WordedSubjects.errorMark] : [WordedSubjects.warningMark, ""]
-    let keys = (finding.detail == nil ? [nil] : [finding.detail, nil]).flatMap { detail in
-      marks.map { mark in
-        Key(
-          file: file, name: result.kind == .file ? "" : result.name, code: finding.code.rawValue,
-          subject: finding.subject + mark, detail: detail)
-      }
+    let keys = faults(covering: finding).map {
+      Key(
+        file: file, name: result.kind == .file ? "" : result.name, code: $0.code, subject: $0.subject, detail: $0.detail
+      )
     }
-    guard let project = result.project else { return keys }
+    // What couldn't be read is the same for every project that shares its file.
+    guard let project = result.project, result.kind != .file || !finding.isAboutUnread else { return keys }
     return keys.map { key in
       var key = key
       key.project = project
       return key
     } + keys
+  }
+
+  private static func faults(covering finding: Finding) -> [Fault] {
+    // A worse finding of the same code is a new one, and a milder one isn't.
+    let own =
+      finding.severity == finding.code.defaultSeverity
+      ? "" : finding.isError ? WordedSubjects.errorMark : WordedSubjects.warningMark
+    let marks = [own] + (finding.isError ? [] : [""]) + [WordedSubjects.errorMark]
+    return (finding.detail == nil ? [nil] : [finding.detail, nil]).flatMap { detail in
+      marks.map { Fault(code: finding.code.rawValue, subject: finding.subject + $0, detail: detail) }
+    } + WordedSubjects.formerFaults(for: finding)
+  }
+
+  /// The findings that it doesn't list in any case, for a command that has no cases.
+  package func unlisted(_ findings: [Finding]) -> [Finding] {
+    let listed = Set(counts.keys.map { Fault(code: $0.code, subject: $0.subject, detail: $0.detail) })
+    return findings.filter { listed.isDisjoint(with: Self.faults(covering: $0)) }
   }
 
   /// Removes the accepted findings. What they stood for or hid then shows, unless it is accepted too.
@@ -148,5 +172,18 @@ package struct Baseline: Sendable {
     }
     outcome.gone = remaining.values.reduce(0, +)
     return outcome
+  }
+}
+
+extension Finding {
+  /// Whether it says that something couldn't be read or seen, which no schema has a part in.
+  var isAboutUnread: Bool { topic == .file || topic == .project }
+}
+
+extension Baseline {
+  /// The one that the projects' configuration names, if any.
+  package init?(of configuration: Configuration) throws {
+    guard let path = configuration.baseline else { return nil }
+    try self.init(path: path)
   }
 }

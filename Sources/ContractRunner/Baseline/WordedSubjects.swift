@@ -72,7 +72,7 @@ enum WordedSubjects {
 
   /// The subject that a stored one stands for, which is itself unless it is a message.
   static func subject(_ stored: String, of code: FindingCode) -> String {
-    let isMarked = code.defaultSeverity == .warning && stored.hasSuffix(errorMark)
+    let isMarked = stored.hasSuffix(errorMark)
     let text = isMarked ? String(stored.dropLast(errorMark.count)) : stored
     let range = NSRange(location: 0, length: text.utf16.count)
     for wording in wordings[code] ?? [] {
@@ -84,6 +84,12 @@ enum WordedSubjects {
     }
     // Any other fault of loading has no subject.
     return code.topic == .file && wordings[code] == nil ? "" : stored
+  }
+
+  /// Baselines may hold a stub whose operation lies in unread text as a warning of `unknown-operation`.
+  static func formerFaults(for finding: Finding) -> [Baseline.Fault] {
+    guard finding.code == .uncheckedBody, let name = finding.culprit else { return [] }
+    return [Baseline.Fault(code: FindingCode.unknownOperation.rawValue, subject: name + warningMark)]
   }
 
   private static func expression(_ pattern: String) -> NSRegularExpression? {

@@ -11,20 +11,19 @@ struct Drift: Sendable {
   private let project: Project
   private var changesByUse: [Use: [Int]] = [:]
   private var changesBySubject: [Coordinate: Int] = [:]
+  private let hasSchemaMoved = Once<Bool>()
+  /// For each use that the lock lacks, whether `lock` would record it.
+  private let recordable = Locked<[Use: Bool]>([:])
   private var newcomers: [Name: Once<Newcomers>] = [:]
 
-  /// Compares the schema with `source`, or else with the project's lock. Nil if there is neither.
-  init?(against source: String?, in project: Project, network: NetworkOptions) throws {
-    let configuration = project.configuration
-    let lockPath = configuration.lockPath
-    guard let source = source ?? (Files.exists(lockPath) || Files.isLink(lockPath) ? lockPath : nil) else { return nil }
-    let older = try SchemaSource.comparable(
-      source, current: configuration.schemaSources(), lockPath: lockPath, network: network)
+  init(since older: SchemaSource.Older, in project: Project) {
     self.older = older
     self.project = project
     changes =
-      older.lock?.changes(to: project.schema)
-      ?? SchemaDiff.changes(from: older.schema, to: project.schema, countingNewImplementers: true)
+      older.schema === project.schema
+      ? []
+      : older.lock?.changes(to: project.schema)
+        ?? SchemaDiff.changes(from: older.schema, to: project.schema, countingNewImplementers: true)
     for (index, change) in changes.enumerated() {
       for use in change.touches { changesByUse[use, default: []].append(index) }
       if changesBySubject[change.subject] == nil, change.kind != .deprecationAdded {
@@ -125,16 +124,34 @@ struct Drift: Sendable {
 
   private func staleness(of usage: Usage) -> Finding? {
     guard let lock = older.lock else { return nil }
-    let lacking = usage.filter { !lock.protects($0.key) }.map { (name: Self.name(of: $0.key), location: $0.value) }
-      .sorted { $0.location == $1.location ? $0.name < $1.name : Self.precedes($0.location, $1.location) }
+    let lacking = recordable(usage.filter { !lock.protects($0.key) }, among: usage).map {
+      (name: Self.name(of: $0.key), location: $0.value)
+    }
+    .sorted { $0.location == $1.location ? $0.name < $1.name : Self.precedes($0.location, $1.location) }
     guard let first = lacking.first else { return nil }
     var seen: Set<String> = []
     let names = listed(lacking.map(\.name).filter { seen.insert($0).inserted }, "and", limit: 3)
+    // While the schema is the one that was locked, nothing can have changed there.
+    let hasMoved = hasSchemaMoved.get { lock.digest != project.schema.digest }
+    let consequence =
+      !hasMoved
+      ? "so changes there will go unnoticed"
+      : (lock.digest == nil
+        ? "and doesn't say which schema it was made from" : "and the schema has changed since it was made")
+        + ", so a break there can't be ruled out"
     var finding = Finding(
-      .staleLock, "\(older.name) lacks \(names), so changes there go unnoticed; run `contracts lock`",
-      at: first.location)
+      .staleLock, "\(older.name) lacks \(names), \(consequence); run `contracts lock`", at: first.location)
     finding.cause = "stale"
-    return finding
+    return finding.with(hasMoved ? .error : .warning)
+  }
+
+  private func recordable(_ lacking: Usage, among usage: Usage) -> Usage {
+    guard !lacking.isEmpty else { return [:] }
+    if recordable.withLock({ known in lacking.keys.contains { known[$0] == nil } }) {
+      let held = SchemaLock.recordable(Set(usage.keys), of: project.schema)
+      recordable.withLock { known in for use in lacking.keys { known[use] = held.contains(use) } }
+    }
+    return recordable.withLock { known in lacking.filter { known[$0.key] == true } }
   }
 
   private static func name(of use: Use) -> String {

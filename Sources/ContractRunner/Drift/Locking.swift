@@ -1,43 +1,77 @@
 import ContractCore
+import ContractFiles
 import GraphQLSyntax
 import GraphQLTypes
 
-extension Workspace {
-  /// What one case uses of the schema, and the errors that keep that from being known.
+/// A project's new lock, and what is to be said of it.
+package struct Locking {
+  /// What one case uses of the schema, and the errors that keep some of that from being known.
   private struct Dependence: Sendable {
     let uses: [Use]
     let errors: [Finding]
   }
 
-  /// The text of the lock. It throws if anything that the app uses can't be read or isn't in the schema, since a
-  /// lock without it would quietly protect less.
-  package func lockText() throws -> String {
-    let schema = project.schema
-    let contracts = mapContracts { [project] checked in
-      // Faults in a body don't change what the app asks for, so they don't stand in the way of a lock.
-      let merged = UsageCollector(schema: schema)
-      for target in checked.targets where target.app == nil && checked.contract.uncheckedReason == nil {
-        merged.addMergedFields(of: target.operation)
-      }
-      return Dependence(
-        uses: Array(checked.usage(of: schema, dialect: project.configuration.dialect).keys) + merged.usage.keys,
-        errors: checked.contract.pairing == nil ? checked.findings.errors(about: .selector, .file) : [])
+  /// What is invalid or can't be read, so that the lock protects only the rest.
+  package let errors: [Finding]
+  private let project: Project
+  private let uses: Set<Use>
+
+  /// Nil if the project has no operation or contract, and no file that may hold one.
+  package init?(_ workspace: Workspace) {
+    let project = workspace.project
+    let contracts = workspace.mapContracts { Self.dependence(of: $0, in: project) }
+    let operations = project.catalog.files.flatMap(\.operations).filter { $0.uncheckedReason == nil }
+    let all = contracts.outputs + operations.concurrentMap { Self.dependence(of: $0, in: project) }
+    errors = (contracts.faults + project.operationFileFindings.errors + all.flatMap(\.errors)).distinct
+    guard !all.isEmpty || !errors.isEmpty else { return nil }
+    self.project = project
+    uses = all.reduce(into: []) { $0.formUnion($1.uses) }
+  }
+
+  private static func dependence(of checked: CheckedContract, in project: Project) -> Dependence {
+    let merged = UsageCollector(schema: project.schema)
+    for target in checked.targets where target.app == nil && checked.contract.uncheckedReason == nil {
+      merged.addMergedFields(of: target.operation)
     }
-    let operations = project.catalog.files.flatMap(\.operations).filter { $0.uncheckedReason == nil }.concurrentMap {
-      [project] app in
-      let collector = UsageCollector(schema: schema)
-      collector.add(app.operation)
-      collector.addMergedFields(of: app.operation)
-      // Nor do faults in what the app doesn't ask for.
-      return Dependence(
-        uses: Array(collector.usage.keys), errors: app.role == .test ? [] : project.findings(of: app).errors)
+    // Faults in a body don't change what the app asks for.
+    return Dependence(
+      uses: Array(checked.usage(of: project.schema, dialect: project.configuration.dialect).keys) + merged.usage.keys,
+      errors: checked.contract.pairing == nil ? checked.findings.errors(about: .selector, .file) : [])
+  }
+
+  private static func dependence(of app: AppOperation, in project: Project) -> Dependence {
+    let collector = UsageCollector(schema: project.schema)
+    collector.add(app.operation)
+    collector.addMergedFields(of: app.operation)
+    return Dependence(
+      uses: Array(collector.usage.keys), errors: app.role == .test ? [] : project.findings(of: app).errors)
+  }
+
+  /// Writes the lock, and returns what it did.
+  package func write(inputs: Inputs) throws -> [String] {
+    let path = project.configuration.lockPathToWrite
+    guard !uses.isEmpty || errors.isEmpty else {
+      return ["\(path) wasn't written, since there is nothing valid to record."]
     }
-    let all = contracts.outputs + operations
-    let errors = contracts.faults + project.operationFileFindings.errors + all.flatMap(\.errors)
-    guard errors.isEmpty else { throw FatalFindings(errors.distinct) }
-    guard !all.isEmpty else { throw nothingToCheck() }
-    var uses: Set<Use> = []
-    for part in all { uses.formUnion(part.uses) }
-    return SchemaLock.text(for: uses, of: schema, owner: project.configuration.lockOwner)
+    let text = SchemaLock.text(for: uses, of: project.schema, owner: project.configuration.lockOwner)
+    let bytes = Array(Redactor(inputs.network.headers).ignoringAllButTokens.redact(text).utf8)
+    guard (try? Files.read(path)) != bytes else { return ["\(path) is up to date."] }
+    let accepted = acceptedBreaks(inputs: inputs)
+    try OutputFile(path, as: .lock).write(bytes)
+    return accepted + ["Wrote \(path). Commit it."]
+  }
+
+  /// The breaking changes that `verify` reports now, and no longer will.
+  private func acceptedBreaks(inputs: Inputs) -> [String] {
+    // A lock that can't be read, as after a merge, is mended by writing it again.
+    guard let older = try? OlderSchema(of: project.schema, in: project.configuration, inputs: inputs).older else {
+      return []
+    }
+    let breaks = Drift(since: older, in: project).changes.filter { change in
+      change.severity == .breaking && (older.lock != nil || change.touches.contains(where: uses.contains))
+    }
+    guard !breaks.isEmpty else { return [] }
+    return ["Accepted \(counted(breaks.count, "breaking change")) since \(older.name); the app must handle each:"]
+      + breaks.map { "  " + $0.message }
   }
 }

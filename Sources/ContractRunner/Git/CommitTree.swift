@@ -29,6 +29,8 @@ final class CommitTree: FileTree {
   }
 
   func status(_ path: String) -> Files.Status? { (try? node(at: path)).map(status) }
+  /// Unlike `status`, it throws for a submodule whose commit isn't there.
+  func holds(_ path: String) throws -> Bool { try node(at: path) != nil }
   func isLink(_ path: String) -> Bool { (try? node(at: path, followingLast: false))?.content?.entry.kind == .link }
   func realPath(_ path: String) -> String { (try? node(at: path))?.path ?? path }
   func title(of path: String) -> String { "\(reference):\(path)" }

@@ -20,11 +20,11 @@ struct Git: Sendable {
   func bytes(_ arguments: String...) throws -> [UInt8] { try run(arguments) }
   func line(_ arguments: String...) throws -> String { try run(arguments).text.trimmed }
 
-  private func run(_ arguments: [String]) throws -> [UInt8] {
+  func run(_ arguments: [String]) throws -> [UInt8] {
     let environment = ProcessInfo.processInfo.environment
     let folders = (environment["PATH"] ?? "/usr/bin").split(separator: ":")
     guard let program = folders.map({ "\($0)/git" }).first(where: FileManager.default.isExecutableFile) else {
-      throw Finding(.unusableSchema, "git:REF needs git, which isn't on the PATH", at: nil)
+      throw Finding(.unusableSchema, "git isn't on the PATH", at: nil)
     }
     let process = Process()
     let output = Pipe()

@@ -20,11 +20,7 @@ struct GitHistory {
     do {
       return try paths.flatMap { path in
         let tree = CommitTree(try commit(for: path), named: reference)
-        // A link that the commit lacks may lead to a file that it has.
-        let source = tree.status(path) == nil && Files.exists(path) ? FilePath.shortened(Files.realPath(path)) : path
-        let layout = try SchemaLoader.layout(of: [source] + sources.exclusions, in: tree)
-        if let unread = layout.unread.first { throw fault(unread.message) }
-        return try SchemaLoader.read(layout.parts, in: tree)
+        return try tree.schemaInputs(at: [tree.source(for: path) ?? path] + sources.exclusions)
       }.filter { seen.insert($0.source.path).inserted }
     } catch let failure as Git.Failure {
       throw fault("git:\(reference) can't be read; git says: \(failure.complaint)")
@@ -33,7 +29,7 @@ struct GitHistory {
 
   /// The reference, in the outermost repository that has it.
   private func commit(for path: String) throws -> Commit {
-    let repositories = try repositories(holding: path)
+    let repositories = try Self.repositories(holding: path)
     for git in repositories.reversed() {
       if let name = try? git.line("rev-parse", "--verify", "--quiet", "\(reference)^{commit}") {
         return try Commit(name, in: git)
@@ -48,7 +44,7 @@ struct GitHistory {
   }
 
   /// The repository that holds the path and, if that is a submodule, those around it up to the user's own.
-  private func repositories(holding path: String) throws -> [Git] {
+  static func repositories(holding path: String) throws -> [Git] {
     var folder = Files.realPath(path)
     while !Files.isFolder(folder) { folder = FilePath.folder(of: folder) }
     var repositories = [try repository(at: folder)]
@@ -61,7 +57,7 @@ struct GitHistory {
     return repositories
   }
 
-  private func repository(at folder: String) throws -> Git {
+  private static func repository(at folder: String) throws -> Git {
     func top(obeyingEnvironment: Bool) throws -> Git {
       let top = try Git(folder: folder, obeysEnvironment: obeyingEnvironment).line("rev-parse", "--show-toplevel")
       return Git(folder: Files.realPath(top), obeysEnvironment: obeyingEnvironment)
@@ -70,4 +66,23 @@ struct GitHistory {
   }
 
   private func fault(_ message: String) -> Finding { Finding(.unusableSchema, message, at: nil) }
+}
+
+extension CommitTree {
+  /// What stands for one of today's paths or patterns in this commit, if it has anything there.
+  func source(for path: String) throws -> String? {
+    if try holds(path) { return path }
+    // A link that the commit lacks may lead to a file that it has.
+    if Files.exists(path), case let target = FilePath.shortened(Files.realPath(path)) {
+      return try holds(target) ? target : nil
+    }
+    let matches = try? FileScanner.survey([path], suffixes: FileScanner.schemaSuffixes, in: self).entries
+    return matches?.isEmpty == false ? path : nil
+  }
+
+  func schemaInputs(at sources: [String]) throws -> [SchemaLoader.Input] {
+    let layout = try SchemaLoader.layout(of: sources, in: self)
+    if let unread = layout.unread.first { throw Finding(.unusableSchema, unread.message, at: nil) }
+    return try SchemaLoader.read(layout.parts, in: self)
+  }
 }

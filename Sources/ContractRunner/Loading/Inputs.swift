@@ -71,11 +71,10 @@ package struct Inputs: Sendable {
     var loader = ProjectLoader(configurations, scope: scope)
     loader.download = network.downloadSchema
     loader.timings = timings
-    if let against {
-      loader.earlierSchema = { [network] in
-        try? SchemaSource.comparable(against, current: $0.schemaSources(), lockPath: $0.lockPath, network: network)
-          .schema
-      }
+    loader.earlierSchema = { configuration, current in
+      guard against != nil || !configuration.hasLock else { return nil }
+      let older = try? OlderSchema(of: current, in: configuration, inputs: self).older?.schema
+      return older === current ? nil : older
     }
     return try loader.workspaces()
   }

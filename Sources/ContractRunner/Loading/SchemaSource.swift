@@ -51,16 +51,10 @@ package enum SchemaSource {
       ? GitHistory(reference: String(source.dropFirst(4))).schema(current, lockPath: lockPath)
       : SchemaLoader.read(layout.parts, download: network.downloadSchema)
     let name = Configuration.isURL(source) ? RequestURL(source).redacted : source
-    if inputs.count == 1, try SchemaLock.isLock(inputs[0].source) {
-      let lock = try SchemaLock(TextFile.parsing(inputs[0].source) { try Parser.parse($0, allowingOlderSDL: true) })
-      return Older(name: name, schema: lock.schema, lock: lock)
-    }
-    let built = try SchemaLoader.build(inputs)
-    if built.fatalFaults.contains(where: { $0.code != .missingQueryRoot }) { try SchemaLoader.requireUsable(built) }
-    return Older(name: name, schema: built.schema, lock: nil, doubts: layout.doubts(about: built))
+    return try Older(name: name, inputs: inputs, doubts: layout.doubts)
   }
 
-  /// The changes that `contracts diff` reports, and the warnings that either side may not be the schema that is meant.
+  /// The changes that `contracts diff` reports, and the findings that either side may not be the schema that is meant.
   package static func changes(from old: String, to new: String, network: NetworkOptions) throws
     -> (changes: [SchemaChange], doubts: [Finding])
   {
@@ -72,5 +66,18 @@ package enum SchemaSource {
 
   private static func inputs(_ sources: [String], network: NetworkOptions) throws -> [SchemaLoader.Input] {
     try SchemaLoader.read(SchemaLoader.layout(of: sources).parts, download: network.downloadSchema)
+  }
+}
+
+extension SchemaSource.Older {
+  init(name: String, inputs: [SchemaLoader.Input], doubts: (BuiltSchema) -> [Finding] = { _ in [] }) throws {
+    if inputs.count == 1, try SchemaLock.isLock(inputs[0].source) {
+      let lock = try SchemaLock(TextFile.parsing(inputs[0].source) { try Parser.parse($0, allowingOlderSDL: true) })
+      self.init(name: name, schema: lock.schema, lock: lock)
+      return
+    }
+    let built = try SchemaLoader.build(inputs)
+    if built.fatalFaults.contains(where: { $0.code != .missingQueryRoot }) { try SchemaLoader.requireUsable(built) }
+    self.init(name: name, schema: built.schema, lock: nil, doubts: doubts(built))
   }
 }

@@ -96,6 +96,9 @@ package struct Finding: Error, Sendable {
   package var cause: String?
   /// Whether its words or its path came from a server, which may have echoed a secret.
   package var quotesServer = false
+  /// Whether it only says what can't be checked until a real request comes.
+  package private(set) var awaitsRequest = false
+  var namesWaiver = false
 
   package init(_ code: FindingCode, _ message: String, at location: Location?, about coordinate: Coordinate? = nil) {
     self.code = code
@@ -138,6 +141,18 @@ package struct Finding: Error, Sendable {
   package mutating func tie(toUnchecked text: [UInt8]) {
     // A checkout may change white space.
     detail = String(text.filter { !$0.isWhitespace }.stableHash, radix: 16)
+  }
+
+  package func tied(toUnchecked text: [UInt8]) -> Finding {
+    var finding = self
+    finding.tie(toUnchecked: text)
+    return finding
+  }
+
+  package var awaitingRequest: Finding {
+    var finding = self
+    finding.awaitsRequest = true
+    return finding
   }
 
   package var quotingServer: Finding {

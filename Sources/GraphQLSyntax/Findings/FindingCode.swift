@@ -128,15 +128,26 @@ package enum FindingCode: String, CaseIterable, Sendable {
   case directiveCycle = "directive-cycle"
   case deprecatedRequiredInput = "deprecated-required-input"
 
+  /// A warning is advice on what was checked and works. Anything else is wrong or wasn't checked, and is an error.
   package var defaultSeverity: Severity {
     switch self {
     case .unselectedField, .placeholderTypename, .noEnvelope, .trailingComma, .duplicateKey, .unmatchedSelector,
-      .unreachableContract, .unsupportedFeature, .dangerousChange, .staleLock, .providerErrors, .unusedFragment,
-      .deprecated, .uncheckedBody, .unknownPlaceholder, .conflictingSchemas, .unreadEntry, .emptyPath, .unreadSource,
-      .unpairedReply, .quotedJSON, .unfinishedHandler, .unknownScenario, .unusedStub, .dialectClash:
+      .unreachableContract, .dangerousChange, .staleLock, .providerErrors, .unusedFragment, .deprecated, .quotedJSON,
+      .unfinishedHandler, .unusedStub, .dialectClash:
       .warning
     default:
       .error
+    }
+  }
+
+  /// Whether it says that something was found and couldn't be checked, rather than that it is wrong.
+  package var meansUnchecked: Bool {
+    switch self {
+    case .uncheckedBody, .unpairedReply, .unknownPlaceholder, .unsupportedFeature, .unreadSource, .unreadEntry,
+      .emptyPath, .conflictingSchemas:
+      true
+    default:
+      false
     }
   }
 }

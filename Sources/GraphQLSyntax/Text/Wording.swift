@@ -36,6 +36,12 @@ extension String {
     return words.filter { !$0.isEmpty }.map(\.text)
   }
 
+  /// The text as one word of a shell's command.
+  package var shellQuoted: String {
+    guard !utf8.allSatisfy({ $0.continuesName || "./:-".utf8.contains($0) }) else { return self }
+    return "'" + split(separator: "'", omittingEmptySubsequences: false).joined(separator: "'\\''") + "'"
+  }
+
   /// The text without ASCII white space at either end.
   package var trimmed: String {
     guard let first = utf8.firstIndex(where: { !$0.isWhitespace }),

@@ -8,8 +8,11 @@ package struct SchemaLock: Sendable {
   package static let version = 1
   package static let header = "# contracts schema.lock, format "
   private static let ownerLine = "# For the configuration "
+  private static let digestLine = "# Digest of the whole schema: "
 
   package let schema: Schema
+  /// That of the whole schema that it was cut from. A lock may have none.
+  package let digest: String?
   /// The uses that the lock was made from, as far as they decide whether a change breaks the app.
   private(set) var uses: Set<Use>
   /// The uses that the lock says the app doesn't make.
@@ -20,6 +23,7 @@ package struct SchemaLock: Sendable {
     let built = SchemaBuilder.build([document])
     if let fault = built.fatalFaults.first(where: { $0.code != .missingQueryRoot }) { throw fault }
     schema = built.schema
+    digest = Self.text(after: Self.digestLine, in: Array(document.source.bytes.prefix(4096)))
     uses = Set(schema.definition.roots.map { Use.root($0.kind) })
     for type in schema.types where !type.isBuiltIn { read(type) }
     for directive in schema.directives
@@ -47,6 +51,7 @@ package struct SchemaLock: Sendable {
   package static func text(for uses: Set<Use>, of schema: Schema, owner: String? = nil) -> String {
     """
     \(header)\(version)\(owner.map { "\n" + ownerLine + $0.printable } ?? "")
+    \(digestLine)\(schema.digest)
     # The part of the schema that this app uses. Commit it; `contracts lock` rewrites it.
     # @lock_unused marks what is here only so that additions and changed defaults are noticed.
 
@@ -55,10 +60,18 @@ package struct SchemaLock: Sendable {
   }
 
   /// The configuration that the lock was written for, if that isn't the default one.
-  package static func owner(of head: [UInt8]) -> String? {
-    head.offset(of: Array(ownerLine.utf8)).map {
-      head.dropFirst($0 + ownerLine.utf8.count).prefix { !$0.isLineBreak }.text.trimmed
+  package static func owner(of head: [UInt8]) -> String? { text(after: ownerLine, in: head) }
+
+  private static func text(after label: String, in head: [UInt8]) -> String? {
+    head.offset(of: Array(label.utf8)).map {
+      head.dropFirst($0 + label.utf8.count).prefix { !$0.isLineBreak }.text.trimmed
     }
+  }
+
+  /// Those of the uses that a lock of `schema` can hold. An invalid operation has others, of what the schema lacks.
+  package static func recordable(_ uses: Set<Use>, of schema: Schema) -> Set<Use> {
+    guard let lock = try? SchemaLock(LockBuilder(schema: schema, uses: uses).document) else { return uses }
+    return uses.filter(lock.protects)
   }
 
   /// Whether a change to this part of the schema would be noticed, both here and by the server's team.

@@ -70,44 +70,4 @@ extension Command {
     }
     return changes.contains { $0.change.severity == .breaking } ? .failed : .passed
   }
-
-  static let lock = Command(
-    name: "lock", operands: "[PATH...]", summary: "Record the part of the schema that the app uses",
-    details:
-      "It writes contracts/schema.lock, or each project's own lock, which `verify` then compares the schema with.",
-    options: Option.inputs
-  ) { arguments, terminal in
-    let inputs = try arguments.inputs()
-    let workspaces = try inputs.workspaces(of: inputs.configurations(), scope: .whole(adding: inputs.paths))
-    var status = ExitStatus.passed
-    for workspace in workspaces where try !terminal.lock(workspace, isAlone: workspaces.count == 1) { status = .failed }
-    if workspaces[0].project.configuration.path != nil,
-      let outsiders = try? Outsiders(of: workspaces + inputs.projects(beside: workspaces))
-    {
-      for line in outsiders.lines { terminal.complain(line.printable) }
-    }
-    return status
-  }
-}
-
-extension Terminal {
-  /// Returns whether nothing stood in the way.
-  fileprivate func lock(_ workspace: Workspace, isAlone: Bool) throws -> Bool {
-    let path = workspace.project.configuration.lockPathToWrite
-    do {
-      try complain(ofDoubtsIn: [workspace])
-      let text = Array(redactor.ignoringAllButTokens.redact(try workspace.lockText()).utf8)
-      let isCurrent = (try? Files.read(path)) == text
-      if !isCurrent { try OutputFile(path, as: .lock).write(text) }
-      try print([isCurrent ? "\(path) is up to date." : "Wrote \(path). Commit it."])
-      return true
-    } catch let errors as FatalFindings {
-      complain(errors.findings)
-      complain("\n\(path.printable) wasn't written, since it wouldn't protect what these errors hide. Mend them first.")
-      return false
-    } catch let finding as Finding where finding.code == .nothingToCheck && !isAlone {
-      complain("\(path.printable) wasn't written, since its project has no operation or contract.")
-      return true
-    }
-  }
 }

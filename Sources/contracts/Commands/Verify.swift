@@ -91,6 +91,15 @@ extension VerifyOptions {
     filter = arguments[.filter]
     baseline = arguments[.baseline]
     baselineToWrite = arguments[.writeBaseline].map { OutputFile($0, as: .baseline) }
+    // A header's value is a secret, and so may be what a URL holds.
+    let choices = Option.inputs.filter { $0 != .header } + [.against]
+    for option in choices where arguments.has(option) {
+      let flag = "--" + option.name
+      command +=
+        option.value == nil
+        ? [flag] : arguments.all(option).flatMap { [flag, Configuration.isURL($0) ? RequestURL($0).redacted : $0] }
+    }
+    command += arguments.positionals
     isStrict = arguments.has(.strict)
     measuresCoverage = arguments.has(.html)
     if baselineToWrite != nil, shard != nil || filter != nil {

@@ -1,0 +1,80 @@
+import ContractFiles
+import GraphQLSyntax
+
+/// What a run may have missed of a project.
+extension Workspace {
+  /// Findings that the run may not see all of the project, or the right schema. Finding them can take a schema's load.
+  package func doubts() -> [Finding] {
+    let configuration = project.configuration
+    var all = schemaLayout.doubts(about: builtSchema)
+    all += strayOperations() + strayContracts() + files.doubts
+    all += configuration.doubts + [configuration.lockDoubt].compactMap { $0 }
+    all += unsettled + strangers
+    var seen: Set<String> = []
+    return all.filter {
+      seen.insert($0.message + ($0.code == .unreadSource ? $0.location?.description ?? "" : "")).inserted
+    }.map { $0.waivable(by: .rule) }
+  }
+
+  /// The findings for Swift that may hold operations, and couldn't be read.
+  package var unreadSources: [Finding] { project.catalog.files.flatMap(\.faults).filter { $0.code == .unreadSource } }
+
+  /// The app's own strings that are shaped like a query, and were taken for none.
+  private var strangers: [Finding] {
+    project.catalog.selection.strangers.filter(\.mayBeSent).map { app in
+      let definition = app.operation.definition
+      let message =
+        "this is shaped like a query, but the schema lacks most of its root fields, \(app.operation.title), so it wasn't checked; "
+        + "if it is one, start it with `query`"
+      return Finding(.unreadSource, message, at: definition.location).tied(toUnchecked: Array(definition.extent.bytes))
+        .waivable(by: .comment)
+    }
+  }
+
+  /// Operations that lie among the schema's files, and aren't among the app's.
+  private func strayOperations() -> [Finding] {
+    let parts = schemaLayout.parts.compactMap(\.file).filter { !$0.isNamed }
+    guard parts.count > 1 else { return [] }
+    let known = Set(project.catalog.files.map(\.identity))
+    return parts.filter { !known.contains($0.status.identity) }.compactMap { file in
+      // Most are parts of the schema, which mustn't be parsed twice.
+      let text = [UInt8(ascii: "\n")] + ((try? Files.read(file.path)) ?? [])
+      guard OperationKind.allCases.contains(where: { text.offset(of: Array("\n\($0.rawValue) ".utf8)) != nil }),
+        let operation = OperationFile(path: file.path).document?.operations.first
+      else { return nil }
+      let message = "\(file.path) holds operations, which weren't checked; name it with --operations or `operations`"
+      return Finding(.unreadEntry, message, at: operation.location)
+    }
+  }
+
+  /// Contracts in JSON files that no contract file includes. A scan takes JSON for bodies, and so passes over them.
+  private func strayContracts() -> [Finding] {
+    let configuration = project.configuration
+    let paths = files.contractPlaces
+    let known = files.contracts.identities
+    let strays = paths.inclusions.flatMap {
+      (try? FileKind.fixtures.survey([$0] + paths.exclusions + configuration.contracts.exclusions).entries) ?? []
+    }.filter { !known.contains($0.status.identity) && Self.holdsContracts($0) }
+    guard !strays.isEmpty else { return [] }
+    let used = Set(
+      ContractSet(files.withoutFixtures).map(in: .project(project), includingUnchosen: true) {
+        $0.references + $0.bodyFiles(in: configuration)
+      }.joined())
+    return strays.filter { !used.contains($0.status.identity) }.map { file in
+      let message =
+        "\(file.path) holds contracts, but a scan reads only YAML, so they weren't checked; rename it to end in "
+        + ".\(configuration.contractSuffix), or include it from a contract file"
+      return Finding(.unreadEntry, message, at: .line(1, of: file.path))
+        .waivable(by: configuration.exclusion(of: file.path, from: .contracts))
+    }
+  }
+
+  private static func holdsContracts(_ file: FileScanner.Entry) -> Bool {
+    // Nearly all are bodies, which needn't be parsed twice.
+    guard file.status.isRegular, let text = try? TextFile.read(file.path),
+      text.bytes.contains("\"graphQL\"") || text.bytes.contains("\"http\"")
+    else { return false }
+    guard let root = try? JSONParser.parse(text).root else { return text.bytes.contains("\"response\"") }
+    return (root.items ?? [root]).contains { $0["graphQL"]?.members != nil || $0["http"]?["api"] != nil }
+  }
+}

@@ -1,0 +1,23 @@
+import ContractAuthoring
+import ContractCore
+import ContractRunner
+import GraphQLSyntax
+
+/// The ending of a command that reads projects, and has no cases.
+extension Terminal {
+  /// Prints the command's problems and what it couldn't see of the projects, but for what their baseline lists. An error
+  /// among those fails the command, though it has done the rest of its work.
+  func report(_ problems: [Finding], on workspaces: [Workspace]) throws -> ExitStatus {
+    let all = workspaces.flatMap { $0.project.rules.judge($0.doubts() + $0.unreadSources) } + problems
+    let baseline = try workspaces.first.flatMap { try Baseline(of: $0.project.configuration) }
+    let findings = (baseline?.unlisted(all) ?? all).distinct
+    complain(findings)
+    return findings.hasErrors ? .failed : .passed
+  }
+
+  func report(_ outcome: AuthoringOutcome, on workspaces: [Workspace]) throws -> ExitStatus {
+    let status = try report(outcome.problems, on: workspaces)
+    try print(outcome.lines)
+    return status
+  }
+}

@@ -1,0 +1,38 @@
+import ContractAuthoring
+import ContractCore
+import ContractRunner
+import GraphQLSyntax
+
+extension Command {
+  static let lock = Command(
+    name: "lock", operands: "[PATH...]", summary: "Record the part of the schema that the app uses",
+    details:
+      "It writes contracts/schema.lock, or each project's own lock, which `verify` then compares the schema with. "
+      + "It lists the breaking changes that it thereby accepts.",
+    options: Option.inputs
+  ) { arguments, terminal in
+    let inputs = try arguments.inputs()
+    let workspaces = try inputs.workspaces(of: inputs.configurations(), scope: .whole(adding: inputs.paths))
+    let lockings = workspaces.map(Locking.init)
+    guard lockings.contains(where: { $0 != nil }) else { throw workspaces[0].nothingToCheck() }
+    var outcome = AuthoringOutcome()
+    for (workspace, locking) in zip(workspaces, lockings) {
+      let path = workspace.project.configuration.lockPathToWrite
+      outcome.problems += locking?.errors ?? []
+      outcome.lines +=
+        try locking?.write(inputs: inputs) ?? [
+          "\(path) wasn't written, since its project has no operation or contract."
+        ]
+    }
+    let status = try terminal.report(outcome, on: workspaces)
+    if status == .failed {
+      terminal.complain("A lock protects only what is valid and can be read, so run it again once these are mended.")
+    }
+    if workspaces[0].project.configuration.path != nil,
+      let outsiders = try? Outsiders(of: workspaces + inputs.projects(beside: workspaces))
+    {
+      for line in outsiders.lines { terminal.complain(line.printable) }
+    }
+    return status
+  }
+}
