@@ -36,6 +36,7 @@ api: libraries
 lint: $(TOOLS)
 	@Scripts/require shellcheck
 	shellcheck .ci/run Fuzz/run $$(find Scripts -type f)
+	shellcheck --shell bash --exclude SC2016,SC2034,SC2064,SC2154,SC2164 Tests/Integration/faults/*.bash
 	swift format lint --strict --recursive --parallel Package.swift Sources Tests Plugins Benchmarks Fuzz contracts
 	$(PYTHON) -m ruff check --no-cache .
 	$(PYTHON) -m ruff format --no-cache --check .

@@ -8,9 +8,9 @@ inputs:
   schema:
     description: The schema's sources, one a line. The default is the configuration's.
   against:
-    description: An older schema, or git:REF. The default is the lock.
+    description: An older schema, or git:REF. The default is the lock, or else the schema's past in git.
   baseline:
-    description: A file of known findings, which then don't fail.
+    description: A file of known findings, which then don't fail. The default is the configuration's.
   shard:
     description: I/N, to run the Ith of N parts.
   strict:

@@ -32,13 +32,14 @@ struct InitAndGenerateTests {
         operations: "App/Graph/**/*.graphql"
         fixtures: "Tests/**/*.json"
         client: apollo-ios
+        baseline: contracts/baseline.json
 
         """)
     let contracts = try project.read("contracts/fixtures.yaml")
     #expect(
       contracts.hasPrefix("- name: a\n  graphQL:\n    operations: Named")
         && contracts.contains("# A close call: this also fits Idol."), "\(contracts)")
-    #expect(try project.run("verify").output.contains("stray.json:1:1: warning: this reply wasn't checked"))
+    #expect(try project.run("verify").output.contains("stray.json:1:1: error: this reply wasn't checked"))
     #expect(try !project.run("init").output.contains("Wrote"))
   }
 

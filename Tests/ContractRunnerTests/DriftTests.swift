@@ -1,4 +1,5 @@
 import CommandSupport
+import ContractRunner
 import Foundation
 import GraphQLSyntax
 import GraphQLTypes
@@ -65,8 +66,8 @@ struct DriftTests {
 
   @Test func pinnedVariablesAndBareBodiesCountAsUses() throws {
     let contracts = """
-      - { name: pinned, graphQL: { query: "query A($e: Episode) { hero(episode: $e) }", variables: { e: JEDI } }, response: {} }
-      - { name: free, graphQL: { query: "query B($e: Episode) { hero(episode: $e) }" }, response: {} }
+      - { name: pinned, graphQL: { query: "query A($e: Episode) { hero(episode: $e) }", variables: { e: JEDI } }, response: { status: 500 } }
+      - { name: free, graphQL: { query: "query B($e: Episode) { hero(episode: $e) }" }, response: { status: 500 } }
       - { name: bare, graphQL: { operations: C }, response: { body: { json: { data: { count: 1 } } } } }
       """
     let project = try Sandbox(contracts: contracts)
@@ -146,7 +147,8 @@ struct DriftTests {
     var random = Seeded(seed)
     let texts = (0..<4).map { RandomOperation.text(named: "Q\($0)", seed: seed * 10 + $0) }
     let project = try Sandbox(contracts: "", operations: texts.joined(), ["old.graphql": Fixture.sdl])
-    try project.write(project.inputs().workspaces()[0].lockText(), to: "old.lock")
+    _ = try Locking(project.inputs().workspaces()[0])?.write(inputs: project.inputs())
+    try FileManager.default.moveItem(at: project.url("contracts/schema.lock"), to: project.url("old.lock"))
     #expect(
       try project.verification(against: "old.lock").changes.isEmpty
         && project.verification(against: "old.graphql").changes.isEmpty)

@@ -153,8 +153,9 @@ struct VerifyTests {
       "contracts/templates/count.json": #"{"data":{"count":"{{n}}"}}"#,
     ]
     let run = try Sandbox(contracts: contracts, files).verify()
-    #expect(
-      run.codes == ["unsupported-feature"] && run.names(withStatus: "skipped") == ["broken", "script"])
+    #expect(run.codes == ["unsupported-feature"])
+    #expect(run.failed == ["script"])
+    #expect(run.names(withStatus: "skipped") == ["broken"])
     #expect(run.names(withStatus: "passed").prefix(3) == ["Count", "Now", "Count #2"] && run.cases.count == 12)
   }
 

@@ -17,6 +17,10 @@ struct SharedFiles: Sendable {
       self.earlierSchemas = earlierSchemas
     }
 
+    fileprivate func isFor(_ other: Project) -> Bool {
+      project.configuration.projectName == other.configuration.projectName
+    }
+
     /// The best fit that the schema or an earlier one gives, so that a break never hands a stub to another project.
     fileprivate func fit(of path: String, by rank: (Project) -> Rank?) -> Rank? {
       let past = earlier.get {
@@ -75,7 +79,7 @@ struct SharedFiles: Sendable {
   /// The projects that read a file, the given one among them; or none, if it is alone in that.
   private func readers(of entry: FileScanner.Entry, beside project: Project) -> [Claimant] {
     guard claimants.count > 1 else { return [] }
-    let readers = claimants.filter { $0.project === project || $0.files.contains(entry.status.identity) }
+    let readers = claimants.filter { $0.isFor(project) || $0.files.contains(entry.status.identity) }
     return readers.count > 1 ? readers : []
   }
 
@@ -83,7 +87,7 @@ struct SharedFiles: Sendable {
     -> Bool
   {
     let readers = readers(of: entry, beside: project)
-    guard let index = readers.firstIndex(where: { $0.project === project }) else { return true }
+    guard let index = readers.firstIndex(where: { $0.isFor(project) }) else { return true }
     let place = Place(file: entry.status.identity, offset: position)
     if let decided = decisions.withLock({ $0[place] }) { return decided }
     guard let own = readers[index].fit(of: entry.path, by: rank) else { return true }

@@ -71,7 +71,7 @@ package struct Locking {
       change.severity == .breaking && (older.lock != nil || change.touches.contains(where: uses.contains))
     }
     guard !breaks.isEmpty else { return [] }
-    return ["Accepted \(counted(breaks.count, "breaking change")) since \(older.name); the app must handle each:"]
+    return ["Accepted \(counted(breaks.count, "breaking change")) since \(older.name):"]
       + breaks.map { "  " + $0.message }
   }
 }

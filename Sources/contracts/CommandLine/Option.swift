@@ -32,7 +32,7 @@ struct Option: Hashable {
   static let timeout = Option(
     name: "timeout", value: .text("SECONDS"), help: "how long a server may take over one request (default: 15)")
   static let against = Option(
-    name: "against", value: .path("SOURCE"), help: "an older schema, or git:REF (default: contracts/schema.lock)")
+    name: "against", value: .path("SOURCE"), help: "an older schema, or git:REF (default: the lock, else git)")
   static let strict = Option(name: "strict", help: "fail on warnings too")
   static let junit = Option(
     name: "junit", value: .path("FILE"),
@@ -51,7 +51,8 @@ struct Option: Hashable {
     name: "provider", value: .text("URL"), help: "send real requests to this server, and type-check its replies")
   static let allowMutations = Option(name: "allow-mutations", help: "let mutations be sent to the real server")
   static let baseline = Option(
-    name: "baseline", value: .path("FILE"), help: "fail only on findings that FILE doesn't list")
+    name: "baseline", value: .path("FILE"),
+    help: "fail only on findings that FILE doesn't list (default: the configuration's)")
   static let writeBaseline = Option(
     name: "write-baseline", value: .path("FILE"), help: "record today's findings in FILE")
   static let verbose = Option(name: "verbose", help: "show everything, with nothing folded")
