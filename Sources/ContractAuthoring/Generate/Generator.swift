@@ -7,7 +7,7 @@ import GraphQLTypes
 /// `contracts generate`: a contract file for each operation that has no contract.
 package struct Generator: Sendable {
   private enum Draft: Sendable {
-    case text(String)
+    case text(String, Overlap)
     case skipped(String)
     case failed([Finding])
   }
@@ -49,22 +49,26 @@ package struct Generator: Sendable {
   }
 
   private func run(names: [String], covered: Set<ObjectIdentifier>, into outcome: inout AuthoringOutcome) throws {
-    var seen = NameIndex()
-    let wanted = project.catalog.operations.filter { entry in
-      (names.isEmpty ? !entry.operation.isLocal : names.contains(entry.operation.title))
-        && (entry.operation.name.map { seen.add($0) == nil } ?? true)
+    let wanted = project.catalog.operations.filter {
+      names.isEmpty ? !$0.operation.isLocal : names.contains($0.operation.title)
     }
     let bare = wanted.filter { !covered.contains(ObjectIdentifier($0)) }
     var files = NewFiles()
     var written = 0
+    var shared: [ObjectIdentifier: String] = [:]
     for (entry, draft) in zip(bare, bare.concurrentMap(width: provider == nil ? nil : Provider.concurrency, draft)) {
+      if let path = shared[ObjectIdentifier(entry)] {
+        outcome.lines.append("Skipped \(entry.operation.title): \(path) answers it too")
+        continue
+      }
       switch draft {
-      case .text(let text):
-        let stem = entry.operation.fileStem
+      case .text(let text, let overlap):
+        let stem = overlap.filePrefix + entry.operation.fileStem
         let path = try files.write(
           text, stem: stem, suffix: project.configuration.contractSuffix, in: project.configuration.generatedFolder)
         outcome.lines.append("Wrote \(path)")
         written += 1
+        for twin in overlap.twins { shared[ObjectIdentifier(twin)] = path }
       case .skipped(let reason): outcome.lines.append("Skipped \(entry.operation.title): \(reason)")
       case .failed(let findings): outcome.problems += findings
       }
@@ -83,19 +87,29 @@ package struct Generator: Sendable {
     }
     let errors = project.findings(of: entry).errors
     guard errors.isEmpty else { return failed(errors) }
+    let hasOwnName = operation.name.map { project.catalog.named($0).count == 1 } ?? false
     if operation.hasHoles,
-      operation.name == nil || project.findings(of: entry).contains(where: { $0.code == .unreadSource })
+      !hasOwnName || project.findings(of: entry).contains(where: { $0.code == .unreadSource })
     {
       return .skipped(Provider.Objection.holes.description)
     }
     let pinned = variables.filter { given in operation.definition.variables.contains { $0.name == given.key } }
+    func contract(_ body: KeyValuePairs<String, Value?>) -> String {
+      let selector = operation.selector(variables: pinned, isKnown: hasOwnName)
+      return Value(object: ["graphQL": selector, "response": Value(object: ["body": Value(object: body)])]).yaml
+    }
+    let matched = hasOwnName ? [] : check(contract(["json": Value(.null)]), blaming: location).matched
+    let overlap = Overlap(of: entry, with: matched)
     func draft(_ body: Value) -> Draft {
-      let contract = Value(object: [
-        "graphQL": operation.selector(variables: pinned),
-        "response": Value(object: ["body": Value(object: ["json": body])]),
-      ])
-      let faults = check(contract.yaml, blaming: location)
-      return faults.isEmpty ? .text(contract.yaml) : failed(faults)
+      var text = contract(["json": body])
+      var findings = check(text, blaming: location).findings
+      // No one body is just what each of several operations selects.
+      if !overlap.isEmpty, findings.contains(where: { $0.isError || $0.code == .unselectedField }) {
+        text = contract(["fill": body[.data], "errors": body[.errors]])
+        findings = check(text, blaming: location).findings
+      }
+      guard !findings.hasErrors else { return failed(Array(findings.filter(\.isError).prefix(3))) }
+      return .text(overlap.comment + text, overlap)
     }
     guard let provider else {
       func sample(_ choice: Bool?) -> Draft {
@@ -122,13 +136,11 @@ package struct Generator: Sendable {
     return draft(provider.redactor.redact(Value(object: ["data": reply[.data], "errors": reply[.errors]])))
   }
 
-  /// The errors that `verify` would report for the text.
-  private func check(_ text: String, blaming location: Location) -> [Finding] {
+  /// What `verify` would report for the text, and the operations that it would check the text against.
+  private func check(_ text: String, blaming location: Location) -> (findings: [Finding], matched: [AppOperation]) {
     let file = ContractFile(Source(bytes: Array(text.utf8), blaming: location), catalog: project.catalog)
     let router = Router(file.contracts)
-    let findings = router.contracts.indices.flatMap {
-      CheckedContract(at: $0, in: router, project: project).findings.errors
-    }
-    return Array((file.allFaults + findings).prefix(3))
+    let checked = router.contracts.indices.map { CheckedContract(at: $0, in: router, project: project) }
+    return (file.allFaults + checked.flatMap(\.findings), checked.flatMap(\.targets).compactMap(\.app))
   }
 }

@@ -109,7 +109,8 @@ extension Project {
         let message = "\(execution.operation.title) has no variable $\(given.key)\(hint)"
         return Finding(.unknownVariable, message, at: source[given.keySpan]).naming("$\(given.key)")
       }
-      return unknown + validator.validate(values: values, in: source, against: execution.variables)
+      return unknown
+        + validator.validate(values: values, in: source, against: execution.variables, of: execution.operation)
     }
   }
 }

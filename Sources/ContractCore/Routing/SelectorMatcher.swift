@@ -116,6 +116,14 @@ struct SelectorMatcher {
   }
 }
 
+extension ResolvedOperation {
+  /// Whether, as a selector, it matches a request for `other` whatever that request's variables are.
+  package func matchesEveryRequest(for other: ResolvedOperation) -> Bool {
+    var matcher = SelectorMatcher(selector: self, operation: other, values: [])
+    return matcher.mismatch() == nil
+  }
+}
+
 extension Value {
   fileprivate var isConstant: Bool {
     variable == nil && (items ?? members?.map(\.value) ?? []).allSatisfy(\.isConstant)

@@ -28,7 +28,10 @@ extension StreamedResults {
         "no line of this multipart body is its delimiter, \(delimiter.text), so it has no parts", at: text.start)
     }
     if !isClosed {
-      report("this multipart body must end with the line \(delimiter.text)--", at: lines.last ?? text.start, .warning)
+      // A client knows that a part is whole only by the delimiter after it.
+      report(
+        "this multipart body must end with the line \(delimiter.text)--", at: lines.last ?? text.start,
+        rest.allSatisfy(\.bytes.isEmpty) ? .warning : .error)
       read(rest, isSubscription: isSubscription, of: reply)
     }
     if let bare = lines.dropLast().first(where: { isDelimiter($0) && text.bytes[$0.span.end] != "\r" }) {
@@ -86,12 +89,19 @@ extension StreamedResults {
       Self.fault("Apollo iOS doesn't read server-sent events", at: reply.origin ?? text.start).with(.warning))
     var data: [Location] = []
     var isResult = true
+    var foreignName: Location?
     func endEvent() {
       if isResult, data.contains(where: { !$0.bytes.allSatisfy(\.isWhitespace) }), let document = parse(data[...]) {
         add(document, of: reply)
       }
-      data = []
-      isResult = true
+      if let foreignName {
+        // Servers send events of their own, such as pings, but no result in one.
+        let hasResult = data.contains { Array($0.bytes).contains("\"data\"") }
+        report(
+          "GraphQL's events are next and complete, so a client drops this one", at: foreignName,
+          hasResult ? .error : .warning)
+      }
+      (data, isResult, foreignName) = ([], true, nil)
     }
     let lines = Self.lines(of: text)
     for line in lines {
@@ -100,13 +110,11 @@ extension StreamedResults {
       if line.bytes.starts(with: "event:".utf8) {
         let name = line.bytes.dropFirst(6).text.trimmed
         isResult = name == "next" || name == "message"
-        if !isResult, name != "complete" {
-          report("GraphQL's events are next and complete, so this one wasn't checked", at: line, .warning)
-        }
+        foreignName = isResult || name == "complete" ? nil : line
       }
     }
     if isResult, let open = data.first {
-      report("a client gets an event only once an empty line follows it", at: open, .warning)
+      report("a client gets an event only once an empty line follows it", at: open)
     }
     endEvent()
     if parts.isEmpty, faults.isEmpty {

@@ -49,6 +49,7 @@ package struct Directive: Sendable {
 
 extension [Directive] {
   package subscript(name: Name) -> Directive? { isEmpty ? nil : first { $0.name == name } }
+  package var deprecationReason: String? { self[.deprecated]?.arguments[.reason]?.string }
 }
 
 package struct VariableDefinition: Sendable {
@@ -133,6 +134,14 @@ package enum Selection: Sendable {
   case field(Field)
   case spread(FragmentSpread)
   case inline(InlineFragment)
+
+  package var directives: [Directive] {
+    switch self {
+    case .field(let field): field.directives
+    case .spread(let spread): spread.directives
+    case .inline(let inline): inline.directives
+    }
+  }
 
   fileprivate var field: Field? { if case .field(let field) = self { field } else { nil } }
 }

@@ -14,12 +14,13 @@ extension Parser {
       var definition = try schemaDefinition(isExtension: isExtension)
       definition.description = description
       document.schemas.append(definition)
-    } else if keyword == "directive", !isExtension {
-      var definition = try directiveDefinition()
+    } else if keyword == "directive" {
+      var definition = try directiveDefinition(isExtension: isExtension)
       definition.description = description
       document.directives.append(definition)
     } else {
-      throw unexpected(isExtension ? "'schema' or a kind of type" : "a definition, such as 'query' or 'type'")
+      throw unexpected(
+        isExtension ? "'schema', 'directive' or a kind of type" : "a definition, such as 'query' or 'type'")
     }
   }
 
@@ -111,11 +112,17 @@ extension Parser {
       directives: try directives(isConstant: true))
   }
 
-  private mutating func directiveDefinition() throws -> DirectiveDefinition {
+  private mutating func directiveDefinition(isExtension: Bool) throws -> DirectiveDefinition {
     try lexer.advance()
     try expect(.at, "'@'")
     var definition = DirectiveDefinition(name: try name("the directive's name"))
-    definition.arguments = try argumentDefinitions()
+    definition.isExtension = isExtension
+    if !isExtension { definition.arguments = try argumentDefinitions() }
+    definition.directives = try directives(isConstant: true)
+    if isExtension {
+      guard !definition.directives.isEmpty else { throw unexpected("a directive for the extension to add") }
+      return definition
+    }
     definition.isRepeatable = try skip(Name("repeatable"))
     guard try skip(.on) else { throw unexpected("'on' and the directive's locations") }
     definition.locations = try names(separatedBy: .pipe, "a directive location").map { use in

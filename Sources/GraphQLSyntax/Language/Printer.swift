@@ -66,8 +66,10 @@ package struct Printer {
   }
 
   private mutating func write(_ directive: DirectiveDefinition) {
-    output += "directive @\(directive.name)"
+    output += "\(directive.isExtension ? "extend " : "")directive @\(directive.name)"
     write(arguments: directive.arguments, indent: "")
+    output += text(directive.directives)
+    guard !directive.isExtension else { return }
     output += (directive.isRepeatable ? " repeatable on " : " on ")
     output += directive.locations.map(\.rawValue).joined(separator: " | ")
   }

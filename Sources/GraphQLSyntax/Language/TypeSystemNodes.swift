@@ -92,18 +92,21 @@ package final class MemberDefinition: Sendable {
 
   /// Whether SDL can spell it as an enum value. Introspection has others, such as `2XL`, which replies may hold.
   package var isSpellable: Bool { name.isGraphQLName && name != .true && name != .false && name != .null }
-  package var deprecationReason: String? { directives[.deprecated]?.arguments[.reason]?.string }
+  package var deprecationReason: String? { directives.deprecationReason }
 }
 
 extension [MemberDefinition] {
   package subscript(name: Name) -> MemberDefinition? { first { $0.name == name } }
 }
 
+/// A directive's definition, or an extension of it, which has only directives.
 package struct DirectiveDefinition: Sendable {
   package var description: Description?
   package var name: Name
   package var location: Location
+  package var isExtension = false
   package var arguments: [MemberDefinition] = []
+  package var directives: [Directive] = []
   package var isRepeatable = false
   package var locations: [DirectiveLocation] = []
 
@@ -135,6 +138,7 @@ package enum DirectiveLocation: String, CaseIterable, Sendable {
   case enumValue = "ENUM_VALUE"
   case inputObject = "INPUT_OBJECT"
   case inputFieldDefinition = "INPUT_FIELD_DEFINITION"
+  case directiveDefinition = "DIRECTIVE_DEFINITION"
 
   package init(_ kind: OperationKind) {
     self = kind == .query ? .query : kind == .mutation ? .mutation : .subscription
@@ -146,7 +150,7 @@ package enum DirectiveLocation: String, CaseIterable, Sendable {
       .variableDefinition, .fragmentVariableDefinition:
       true
     case .schema, .scalar, .object, .fieldDefinition, .argumentDefinition, .interface, .union, .enumeration, .enumValue,
-      .inputObject, .inputFieldDefinition:
+      .inputObject, .inputFieldDefinition, .directiveDefinition:
       false
     }
   }

@@ -46,10 +46,12 @@ package struct BodyChecker: Sendable {
     -> [Finding]
   {
     let plan = SelectionPlan(schema: schema, operation: expectation.operation, variables: expectation.variables)
+    plan.addsTypenames = dialect.client == .apolloIOS
     var body = body
     if expectation.isOfGiven, let members = body.root.members {
+      let given = GivenValues(plan: plan, dialect: dialect)
       body.root.kind = .object(
-        members.map { Value.Member($0.key, $0.key == .data ? plan.keyed($0.value) : $0.value, keySpan: $0.keySpan) })
+        members.map { Value.Member($0.key, $0.key == .data ? given.keyed($0.value) : $0.value, keySpan: $0.keySpan) })
     }
     var envelope = Envelope(body: body, needsEnvelope: dialect.client != nil)
     guard let data = envelope.data(selectedBy: expectation.level == .operation ? expectation.operation : nil),

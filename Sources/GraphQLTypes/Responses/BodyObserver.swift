@@ -15,6 +15,15 @@ extension BodyObserver {
   package func find(_ fault: BodyFault, _ finding: Finding, plan: SelectionPlan) {}
 }
 
+/// Passes on only the faults of a part that the app doesn't read, since its values are no use of the schema.
+final class FaultObserver: BodyObserver {
+  private let observer: any BodyObserver
+
+  init(_ observer: any BodyObserver) { self.observer = observer }
+
+  func find(_ fault: BodyFault, _ finding: Finding, plan: SelectionPlan) { observer.find(fault, finding, plan: plan) }
+}
+
 /// What is wrong at one place in a body's data.
 package enum BodyFault {
   case missing(Slot, in: Value, type: NamedType)

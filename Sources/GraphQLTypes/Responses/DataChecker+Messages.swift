@@ -84,7 +84,7 @@ extension DataChecker {
       let expected =
         switch named?.kind {
         case nil: "a list"
-        case .scalar: dialect.expectation(unmetBy: value, scalar: type.name) ?? "another value"
+        case .scalar: named.flatMap { dialect.expectation(unmetBy: value, of: $0) } ?? "another value"
         case .enumeration: "the name of an enum value"
         default: "an object"
         }

@@ -26,6 +26,11 @@ final class DataChecker {
   private var trials = 0
   @exclusivity(unchecked) private var key = Span.none
 
+  /// Checks what lies under a key that isn't selected, where the schema is all that is known, and any key may be absent.
+  private lazy var checkerOfUnselected = DataChecker(
+    plan: plan, dialect: dialect, source: source, level: level, isOfGiven: true,
+    observer: observer.map(FaultObserver.init))
+
   private struct Choice: Hashable {
     /// The address of the object's members, which stay put while the body is being checked.
     let object: Int
@@ -234,7 +239,7 @@ final class DataChecker {
       }
     }
     guard !isOfGiven else { return }
-    if !isInOrder { reportAbsentKeys(of: object, members, layout) }
+    if !isInOrder { reportAbsentKeys(of: object, members, layout, isRoot: parent == nil) }
     if dialect.client == .apolloIOS, parent != nil { requireTypename(of: object, members, layout) }
   }
 
@@ -249,11 +254,8 @@ final class DataChecker {
   private func unselectedSlot(for member: Value.Member, in object: Value, _ layout: Layout) -> Slot? {
     if member.key.isHole { return slotsOfHoles(in: object, layout)[member.key] }
     let definition = schema.field(member.key, of: layout.type)
-    if definition != nil, isOpen || member.key == .typename || layout.isIncomplete {
-      return Slot(
-        key: member.key, of: layout.type, definition: definition, coordinate: Coordinate(layout.type.name, member.key),
-        field: nil)
-    }
+    let slot = definition.map { Slot(unselected: $0, of: layout.type) }
+    if slot != nil, isOpen || member.key == .typename || layout.isIncomplete { return slot }
     guard !layout.clientKeys.contains(member.key) else { return nil }
     if layout.isIncomplete, !isOpen {
       // It may be an alias.
@@ -262,7 +264,18 @@ final class DataChecker {
     }
     let meant = trialCost == nil && findings.count < 1000 ? meantKey(by: member, in: object, layout) : nil
     report(.unexpected(member, in: object, type: layout.type, meant: meant))
+    if let slot { check(unselected: member, in: slot) }
     return nil
+  }
+
+  private func check(unselected member: Value.Member, in slot: Slot) {
+    guard let type = slot.definition?.type else { return }
+    let checker = checkerOfUnselected
+    let known = checker.findings.count
+    (checker.path, checker.key, checker.errorPaths, checker.trialCost) = (path, member.keySpan, errorPaths, trialCost)
+    checker.check(member.value, as: type, in: slot)
+    trialCost = checker.trialCost
+    findings += checker.findings[known...]
   }
 
   /// The one absent key that a stray key resembles; or, where it is no field at all, the only absent key.
@@ -301,7 +314,7 @@ final class DataChecker {
     return slots
   }
 
-  private func reportAbsentKeys(of object: Value, _ members: [Value.Member], _ layout: Layout) {
+  private func reportAbsentKeys(of object: Value, _ members: [Value.Member], _ layout: Layout, isRoot: Bool) {
     var isPresent = [Bool](repeating: false, count: layout.slots.count)
     for member in members {
       if let position = layout.keys[member.key] { isPresent[position] = true }
@@ -311,6 +324,7 @@ final class DataChecker {
       if let position = layout.keys[slot.key] { isPresent[position] = true }
     }
     for (slot, isPresent) in zip(layout.slots, isPresent) where !isPresent && !slot.isOptional {
+      if isRoot, slot.key == .typename, plan.excusesRootTypename { continue }
       reportAbsent(slot, of: object, as: layout.type)
     }
   }
@@ -321,10 +335,8 @@ final class DataChecker {
     else {
       return
     }
-    let slot = Slot(
-      key: .typename, of: layout.type, definition: schema.field(.typename, of: layout.type),
-      coordinate: Coordinate(layout.type.name, .typename), field: nil)
-    reportAbsent(slot, of: object, as: layout.type)
+    guard let definition = schema.field(.typename, of: layout.type) else { return }
+    reportAbsent(Slot(unselected: definition, of: layout.type), of: object, as: layout.type)
   }
 
   private func reportAbsent(_ slot: Slot, of object: Value, as type: NamedType) {
@@ -335,8 +347,10 @@ final class DataChecker {
 
   private func report(_ fault: BodyFault) {
     if let cost = trialCost {
-      // A bad __typename is as bad for every type, and mustn't keep the search from stopping at a perfect fit.
-      if case .typename = fault, path.last == .key(.typename) { return }
+      // A __typename that names no type is as bad for every type, and mustn't keep the search from stopping early.
+      if case .typename(let value, _, _) = fault, schema.composite(value.string.flatMap(Name.init(known:))) == nil {
+        return
+      }
       trialCost = cost + 1
     } else {
       var finding = finding(for: fault)

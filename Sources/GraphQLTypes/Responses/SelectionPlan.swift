@@ -61,6 +61,12 @@ package final class Slot {
     self.field = field
   }
 
+  /// For a key that is checked only as a field of the schema.
+  convenience init(unselected definition: MemberDefinition, of owner: NamedType) {
+    let name = definition.name
+    self.init(key: name, of: owner, definition: definition, coordinate: Coordinate(owner.name, name), field: nil)
+  }
+
   /// What tells its selections from those of the same key on another type.
   var selections: [ObjectIdentifier] {
     (field.map { [ObjectIdentifier($0)] } ?? []) + parts.map { ObjectIdentifier($0.set) }
@@ -73,6 +79,8 @@ package final class SelectionPlan {
   package let schema: Schema
   package let operation: ResolvedOperation?
   let variables: [Value.Member]
+  /// Whether the client adds `__typename` to every fragment, and never reads it at the root, as Apollo iOS does.
+  var addsTypenames = false
   private var conditionBits: [Condition: Shape.Conditions] = [:]
   private var sharedShapes: [[PartKey]: Shape] = [:]
   private var branches: [ObjectIdentifier: TypeBranches] = [:]
@@ -107,6 +115,12 @@ package final class SelectionPlan {
 
   /// Whether a selection that was met so far depends on a variable of unknown value, or is deferred.
   var hasOpenConditions: Bool { !conditionBits.isEmpty }
+
+  /// Whether the root may lack `__typename`, which is selected there only because the client added it to a fragment.
+  var excusesRootTypename: Bool {
+    guard addsTypenames, let operation else { return false }
+    return !FragmentSet().fields(in: [operation.definition.selectionSet]).contains { $0.key == .typename }
+  }
 
   /// The variables of unknown value that such a selection depends on.
   package var openVariables: Set<Name> {

@@ -17,9 +17,10 @@ package struct OperationValidator: Sendable {
     let (unused, own) = (
       document.fragments.filter { !used.contains(ObjectIdentifier($0)) }, FragmentSet(document.fragments)
     )
-    return
-      (DocumentRules.check(document) + operations.flatMap { validate($0) } + validate(unused: unused) { own[$0.name] })
-      .distinct
+    var whole = RuleContext(schema: schema, findings: DocumentRules.check(document))
+    whole.findings += operations.flatMap { validate($0) } + validate(unused: unused) { own[$0.name] }
+    if operations.count > 1 { IncrementalDelivery.checkLabels(in: operations, in: &whole) }
+    return whole.findings.distinct
   }
 
   /// Validates an operation and the fragments that it reaches.
@@ -92,6 +93,7 @@ package struct OperationValidator: Sendable {
     FragmentCycles.check(operation.fragments, in: &context)
     VariableUsage.check(definition, in: &context)
     if definition.kind == .subscription, let root { SingleRootField.check(operation, root: root, in: &context) }
+    if context.hasIncrementalParts { IncrementalDelivery.check(operation, in: &context) }
     var merging = FieldSelectionMerging(schema: schema, fragments: operation.fragments)
     merging.check(definition.selectionSet, on: root, in: &context)
     return context

@@ -19,6 +19,8 @@ struct RuleContext {
   var reportsDeprecations = true
   /// Whether anything was `@client`.
   var hasClientParts = false
+  /// Whether anything had `@defer` or `@stream`.
+  var hasIncrementalParts = false
   var findings: [Finding] = []
   var variableUses: [VariableUse] = []
 
@@ -65,8 +67,12 @@ struct RuleContext {
   }
 
   mutating func reportIfDeprecated(_ member: MemberDefinition, _ coordinate: Coordinate, at location: Location) {
-    guard reportsDeprecations, member.isDeprecated else { return }
-    let reason = member.deprecationReason.map { ": \($0.shortened(to: 200))" } ?? ""
+    if member.isDeprecated { reportIfDeprecated(by: member.directives, coordinate, at: location) }
+  }
+
+  mutating func reportIfDeprecated(by applied: [Directive], _ coordinate: Coordinate, at location: Location) {
+    guard reportsDeprecations, applied[.deprecated] != nil else { return }
+    let reason = applied.deprecationReason.map { ": \($0.shortened(to: 200))" } ?? ""
     report(.deprecated, at: location, about: coordinate, "\(coordinate) is deprecated\(reason)")
   }
 }

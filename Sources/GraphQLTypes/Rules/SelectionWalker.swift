@@ -57,6 +57,7 @@ struct SelectionWalker {
     if !field.arguments.isEmpty || definition.hasRequiredArguments {
       Arguments.check(field.arguments, against: definition.arguments, of: coordinate, at: field.location, in: &context)
     }
+    IncrementalDelivery.checkStream(on: field, definition, coordinate, in: &context)
     guard let type = context.schema[definition.type.name] else { return nil }
     LeafFieldSelections.check(field, definition, coordinate, isLeaf: !type.kind.isComposite, in: &context)
     return type.kind.isComposite ? type : nil

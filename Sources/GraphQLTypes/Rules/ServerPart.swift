@@ -93,6 +93,17 @@ extension FragmentDefinition {
 }
 
 extension FragmentSet {
+  /// The selections inside this one that a server gets, and their type condition. Nil for a fragment that was `visited`.
+  func enter(_ selection: Selection, visited: inout NameIndex) -> (set: SelectionSet, condition: Name?)? {
+    switch selection {
+    case .field(let field): return field.selectionSet.map { ($0, nil) }
+    case .inline(let inline): return (inline.selectionSet, inline.typeCondition?.name)
+    case .spread(let spread):
+      guard let fragment = serverFragment(for: spread), visited.add(spread.name) == nil else { return nil }
+      return (fragment.selectionSet, fragment.typeCondition.name)
+    }
+  }
+
   /// The fragment of a spread, unless the spread or the fragment is `@client`.
   func serverFragment(for spread: FragmentSpread) -> FragmentDefinition? {
     guard !Dialect.isClientOnly(spread.directives), let fragment = self[spread.name] else { return nil }

@@ -9,12 +9,12 @@ package enum BuiltIns {
       directive @skip(if: Boolean!) on FIELD | FRAGMENT_SPREAD | INLINE_FRAGMENT
       directive @include(if: Boolean!) on FIELD | FRAGMENT_SPREAD | INLINE_FRAGMENT
       directive @deprecated(reason: String! = "No longer supported")
-        on FIELD_DEFINITION | ARGUMENT_DEFINITION | INPUT_FIELD_DEFINITION | ENUM_VALUE
+        on FIELD_DEFINITION | ARGUMENT_DEFINITION | INPUT_FIELD_DEFINITION | ENUM_VALUE | DIRECTIVE_DEFINITION
       directive @specifiedBy(url: String!) on SCALAR
       directive @oneOf on INPUT_OBJECT
       type __Schema {
         description: String types: [__Type!]! queryType: __Type! mutationType: __Type subscriptionType: __Type
-        directives: [__Directive!]!
+        directives(includeDeprecated: Boolean! = false): [__Directive!]!
       }
       type __Type {
         kind: __TypeKind! name: String description: String specifiedByURL: String
@@ -34,7 +34,7 @@ package enum BuiltIns {
       type __EnumValue { name: String! description: String isDeprecated: Boolean! deprecationReason: String }
       type __Directive {
         name: String! description: String isRepeatable: Boolean! locations: [__DirectiveLocation!]!
-        args(includeDeprecated: Boolean! = false): [__InputValue!]!
+        args(includeDeprecated: Boolean! = false): [__InputValue!]! isDeprecated: Boolean! deprecationReason: String
       }
       enum __DirectiveLocation { \(DirectiveLocation.allCases.map(\.rawValue).joined(separator: " ")) }
       """)
@@ -45,6 +45,21 @@ package enum BuiltIns {
     Source(
       path: source.path, text: "type Meta { __typename: String! __schema: __Schema! __type(name: String!): __Type }")
   ).types.flatMap(\.members)
+
+  /// `@defer` and `@stream`, as they are where a schema doesn't declare them for operations.
+  static let incrementalDirectives = parsed(
+    Source(
+      path: source.path,
+      text: """
+        directive @defer(if: Boolean! = true, label: String) on FRAGMENT_SPREAD | INLINE_FRAGMENT
+        directive @stream(if: Boolean! = true, label: String, initialCount: Int! = 0) on FIELD
+        """)
+  ).directives
+
+  /// For `@stream`'s count, in a schema that has no `Int` of its own.
+  static let int = NamedType(
+    TypeDefinition(kind: .scalar, name: NameUse(.int, at: source.start)), memberIndex: NameIndex(), possibleTypes: [],
+    isBuiltIn: true)
 
   /// Scalars that a schema has only if it refers to them.
   static let optionalScalars: [Name] = [.int, .float, .id]

@@ -36,7 +36,7 @@ extension Dialect {
   /// Whether a value of a reply fits a type that has no selections.
   package func accepts(_ value: Value, asLeaf type: NamedType) -> Bool {
     switch type.kind {
-    case .scalar: expectation(unmetBy: value, scalar: type.name) == nil
+    case .scalar: expectation(unmetBy: value, of: type) == nil
     case .enumeration: value.string.flatMap(Name.init(known:)).flatMap { type[$0] } != nil
     case .input: true
     case .object, .interface, .union: false

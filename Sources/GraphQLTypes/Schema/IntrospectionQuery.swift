@@ -1,5 +1,6 @@
 /// A query that asks a server for its schema.
 package struct IntrospectionQuery: Sendable {
+  private var asksForDeprecatedDirectives = false
   private var asksForOneOf = false
   private var asksForDeprecatedInputs = true
   /// How the server spells this field of October 2021. Without it, no field of that edition is asked for.
@@ -8,6 +9,7 @@ package struct IntrospectionQuery: Sendable {
   /// From the fullest to the one that every server accepts. Deprecated inputs come before all else, since an app that
   /// uses one would otherwise be told that it is gone.
   package static let all = [
+    IntrospectionQuery(asksForDeprecatedDirectives: true, asksForOneOf: true),
     IntrospectionQuery(asksForOneOf: true),
     IntrospectionQuery(),
     // graphql-js 15
@@ -29,7 +31,10 @@ package struct IntrospectionQuery: Sendable {
       query IntrospectionQuery {
         __schema {
           \(has2021 ? "description" : "") queryType { name } mutationType { name } subscriptionType { name }
-          directives { name description locations \(has2021 ? "isRepeatable" : "") args\(all) { ...Input } }
+          directives\(asksForDeprecatedDirectives ? all : "") {
+            name description locations \(has2021 ? "isRepeatable" : "") args\(all) { ...Input }
+            \(asksForDeprecatedDirectives ? deprecation : "")
+          }
           types {
             kind name description \(specifiedBy ?? "") \(asksForOneOf ? "isOneOf" : "")
             fields(includeDeprecated: true) {

@@ -65,8 +65,8 @@ package final class IntrospectionReader {
       if value["isOneOf"]?.boolean == true { type.directives = [Directive(name: .oneOf, location: type.location)] }
     case .scalar:
       if let url = value["specifiedByURL"] ?? value["specifiedByUrl"], url.string != nil {
-        let arguments = [Value.Member(Name("url"), url)]
-        type.directives = [Directive(name: Name("specifiedBy"), location: type.location, arguments: arguments)]
+        let arguments = [Value.Member(.url, url)]
+        type.directives = [Directive(name: .specifiedBy, location: type.location, arguments: arguments)]
       }
     }
     return type
@@ -74,15 +74,16 @@ package final class IntrospectionReader {
 
   private func member(_ value: Value, ofEnum: Name? = nil) throws -> MemberDefinition {
     let name = try ofEnum == nil ? name(value) : writtenName(value)
-    var directives: [Directive] = []
-    if value["isDeprecated"]?.boolean == true {
-      let reason = value["deprecationReason"].flatMap { $0.string == nil ? nil : [Value.Member(.reason, $0)] }
-      directives = [Directive(name: .deprecated, location: name.location, arguments: reason ?? [])]
-    }
     return MemberDefinition(
       description: description(value), name: name, arguments: try list("args", in: value).map { try member($0) },
       type: try ofEnum.map { TypeReference($0) } ?? reference(value["type"], in: value),
-      defaultValue: value["defaultValue"].flatMap(defaultValue), directives: directives)
+      defaultValue: value["defaultValue"].flatMap(defaultValue), directives: deprecation(value, at: name.location))
+  }
+
+  private func deprecation(_ value: Value, at location: Location) -> [Directive] {
+    guard value["isDeprecated"]?.boolean == true else { return [] }
+    let reason = value["deprecationReason"].flatMap { $0.string == nil ? nil : [Value.Member(.reason, $0)] }
+    return [Directive(name: .deprecated, location: location, arguments: reason ?? [])]
   }
 
   /// A default is a literal inside a string. Some servers print one that isn't GraphQL, which is kept as a string.
@@ -119,6 +120,7 @@ package final class IntrospectionReader {
     var directive = DirectiveDefinition(name: try name(value))
     directive.description = description(value)
     directive.arguments = try list("args", in: value).map { try member($0) }
+    directive.directives = deprecation(value, at: directive.location)
     directive.isRepeatable = value["isRepeatable"]?.boolean == true
     directive.locations = try list("locations", in: value).compactMap { $0.string.flatMap(DirectiveLocation.init) }
     guard directive.locations.isEmpty else { return directive }

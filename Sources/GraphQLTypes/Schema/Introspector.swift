@@ -88,8 +88,11 @@ package struct Introspector {
   private func named(_ name: Name) -> Subject? { schema[name] == nil ? nil : .type(TypeReference(name)) }
 
   private func listing(_ members: [MemberDefinition]?, for field: Field) -> Answer {
-    let includesDeprecated = argument("includeDeprecated", of: field)?.boolean == true
-    return .many(members?.filter { includesDeprecated || !$0.isDeprecated }.map(Subject.member))
+    .many(members?.filter { isListed($0.directives, by: field) }.map(Subject.member))
+  }
+
+  private func isListed(_ applied: [Directive], by field: Field) -> Bool {
+    applied[.deprecated] == nil || argument("includeDeprecated", of: field)?.boolean == true
   }
 
   private func answerAboutSchema(_ field: Field) -> Answer {
@@ -99,7 +102,7 @@ package struct Introspector {
     case "queryType": .one(schema.rootName(.query).flatMap(named))
     case "mutationType": .one(schema.rootName(.mutation).flatMap(named))
     case "subscriptionType": .one(schema.rootName(.subscription).flatMap(named))
-    case "directives": .many(schema.directives.map(Subject.directive))
+    case "directives": .many(schema.directives.filter { isListed($0.directives, by: field) }.map(Subject.directive))
     default: .leaf(nil)
     }
   }
@@ -118,7 +121,7 @@ package struct Introspector {
     case "kind": .leaf(Value(type.kind.introspectedName))
     case "name": .leaf(Value(type.name.description))
     case "description": .leaf(type.definition.description.map { Value($0.text) })
-    case "specifiedByURL": .leaf(type.definition.directives[Name("specifiedBy")]?.arguments[Name("url")])
+    case "specifiedByURL": .leaf(type.definition.directives[.specifiedBy]?.arguments[.url])
     case "isOneOf": .leaf(type.kind == .input ? Value(.boolean(type.isOneOf)) : nil)
     case "fields": listing(hasFields ? type.members : nil, for: field)
     case "enumValues": listing(type.kind == .enumeration ? type.members : nil, for: field)
@@ -139,9 +142,15 @@ package struct Introspector {
     case "args": listing(member.arguments, for: field)
     case "type": .one(.type(member.type))
     case "defaultValue": .leaf(member.defaultValue.map { Value($0.literal) })
-    case "isDeprecated": .leaf(Value(.boolean(member.isDeprecated)))
-    case "deprecationReason":
-      .leaf(member.isDeprecated ? Value(member.deprecationReason ?? "No longer supported") : nil)
+    default: answer(field, aboutDeprecationIn: member.directives)
+    }
+  }
+
+  private func answer(_ field: Field, aboutDeprecationIn applied: [Directive]) -> Answer {
+    let isDeprecated = applied[.deprecated] != nil
+    return switch field.name.description {
+    case "isDeprecated": .leaf(Value(.boolean(isDeprecated)))
+    case "deprecationReason": .leaf(isDeprecated ? Value(applied.deprecationReason ?? "No longer supported") : nil)
     default: .leaf(nil)
     }
   }
@@ -153,7 +162,7 @@ package struct Introspector {
     case "isRepeatable": .leaf(Value(.boolean(directive.isRepeatable)))
     case "locations": .leaf(Value(directive.locations.map { Value($0.rawValue) }))
     case "args": listing(directive.arguments, for: field)
-    default: .leaf(nil)
+    default: answer(field, aboutDeprecationIn: directive.directives)
     }
   }
 }

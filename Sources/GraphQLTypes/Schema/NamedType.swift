@@ -13,6 +13,8 @@ package final class NamedType: Sendable {
   package let isOneOf: Bool
   /// The object types that a value of an interface or a union can have, sorted by name.
   package let possibleTypes: NameIndex
+  /// For a custom scalar: what its `@specifiedBy` settles.
+  let specification: ScalarSpecification?
   private let spellings = Once<SuggestionIndex>()
 
   /// `memberIndex` must give the position of each of the definition's members.
@@ -24,6 +26,7 @@ package final class NamedType: Sendable {
     self.definition = definition
     self.memberIndex = memberIndex
     self.isBuiltIn = isBuiltIn
+    specification = definition.kind == .scalar && !isBuiltIn ? ScalarSpecification(of: definition) : nil
     var index = NameIndex()
     for name in possibleTypes.sorted() { index.add(name) }
     self.possibleTypes = index

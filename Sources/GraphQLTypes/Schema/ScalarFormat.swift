@@ -27,13 +27,20 @@ package enum ScalarFormat: Sendable {
     }
   }
 
+  var hasStrings: Bool {
+    switch self {
+    case .int, .float, .boolean, .object: false
+    case .string, .date, .dateTime, .uri, .uuid, .pattern: true
+    }
+  }
+
   package func accepts(_ value: Value) -> Bool {
     switch (self, value.kind) {
     case (.string, .string), (.boolean, .boolean), (.object, .object): true
     case (.int, .number(let text)): value.integer != nil || text.utf8.allSatisfy { $0.isDigit || $0 == "-" }
     case (.float, .number(let text)): Double(text)?.isFinite == true
-    case (.date, .string(let text)): Self.isDate(Array(text.utf8))
-    case (.dateTime, .string(let text)): Self.isDateTime(Array(text.utf8))
+    case (.date, .string(let text)): TimeText.isDate(Array(text.utf8))
+    case (.dateTime, .string(let text)): TimeText.isDateTime(Array(text.utf8))
     case (.uri, .string(let text)): Self.isURI(Array(text.utf8))
     case (.uuid, .string(let text)): Self.fits(text.utf8, "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx")
     case (.pattern(_, let matches), .string(let text)): matches(text)
@@ -42,32 +49,10 @@ package enum ScalarFormat: Sendable {
   }
 
   /// In `mask`, 9 stands for a digit and x for a hexadecimal one.
-  private static func fits(_ text: some Sequence<UInt8>, _ mask: String) -> Bool {
+  static func fits(_ text: some Sequence<UInt8>, _ mask: String) -> Bool {
     text.elementsEqual(mask.utf8) { byte, wanted in
       wanted == "9" ? byte.isDigit : wanted == "x" ? byte.hexValue != nil : byte == wanted
     }
-  }
-
-  private static func number(_ digits: ArraySlice<UInt8>) -> Int { digits.reduce(0) { $0 * 10 + Int($1 - 0x30) } }
-
-  private static func isDate(_ text: [UInt8]) -> Bool {
-    guard fits(text, "9999-99-99") else { return false }
-    let (year, month, day) = (number(text[0..<4]), number(text[5..<7]), number(text[8..<10]))
-    let isLeap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)
-    let days = month == 2 ? (isLeap ? 29 : 28) : [4, 6, 9, 11].contains(month) ? 30 : 31
-    return (1...12).contains(month) && (1...days).contains(day)
-  }
-
-  /// RFC 3339, section 5.6.
-  private static func isDateTime(_ text: [UInt8]) -> Bool {
-    guard text.count >= 20, isDate(Array(text[..<10])), text[10] | 0x20 == "t", fits(text[11..<19], "99:99:99"),
-      number(text[11..<13]) < 24, number(text[14..<16]) < 60, number(text[17..<19]) <= 60
-    else { return false }
-    var zone = text[19...]
-    if text[19] == ".", text.count > 20, text[20].isDigit { zone = text[20...].drop(while: \.isDigit) }
-    if fits(zone, "Z") || fits(zone, "z") { return true }
-    return (fits(zone, "+99:99") || fits(zone, "-99:99")) && number(zone.dropFirst().prefix(2)) < 24
-      && number(zone.suffix(2)) < 60
   }
 
   private static func isURI(_ text: [UInt8]) -> Bool {
@@ -81,13 +66,31 @@ extension Dialect {
   /// Whether `value` is a string with a hole in it, and the type has strings among its values.
   func mayAccept(openText value: Value, as type: NamedType) -> Bool {
     guard value.isOpenText, !type.kind.isComposite else { return false }
-    switch scalars[type.name] {
-    case .int, .float, .boolean, .object: return false
-    default: return ![.int, .float, .boolean].contains(type.name)
-    }
+    return scalars[type.name]?.hasStrings ?? specification(of: type)?.hasStrings
+      ?? ![.int, .float, .boolean].contains(type.name)
+  }
+
+  /// Whether it is a custom scalar of which neither the configuration nor its `@specifiedBy` gives a format.
+  package func takesAnyValue(_ type: NamedType) -> Bool {
+    type.isCustomScalar && scalars[type.name] == nil && specification(of: type) == nil
+  }
+
+  /// What the scalar's URL settles, unless the configuration gives a format, or an example of another form.
+  func specification(of scalar: NamedType) -> ScalarSpecification? {
+    guard let specification = scalar.specification, scalars[scalar.name] == nil else { return nil }
+    return examples[scalar.name].map(specification.accepts) == false ? nil : specification
   }
 
   /// What the scalar takes, if `value` isn't that. These are the rules for results; inputs differ only for `ID`.
+  func expectation(unmetBy value: Value, of scalar: NamedType) -> String? {
+    guard !scalar.isBuiltIn, let specification = specification(of: scalar) else {
+      return expectation(unmetBy: value, scalar: scalar.name)
+    }
+    guard !specification.accepts(value) else { return nil }
+    return "\(specification.phrase) (by its @specifiedBy, which `scalars` in .contracts.yml overrides)"
+  }
+
+  /// The same, by the name alone: for a built-in scalar, or one that is configured.
   package func expectation(unmetBy value: Value, scalar: Name) -> String? {
     if scalar == .string || scalar == .id { return value.string == nil ? "a string" : nil }
     if scalar == .boolean { return value.boolean == nil ? "true or false" : nil }

@@ -39,10 +39,12 @@ package struct SchemaBuilder {
     for type in BuiltIns.document.types where !BuiltIns.optionalScalars.contains(type.name) { builder.insert(type) }
     for document in documents { for type in document.types where !type.isExtension { builder.define(type) } }
     for document in documents { for type in document.types where type.isExtension { builder.extend(type) } }
-    for directive in documents.flatMap(\.directives) { builder.define(directive) }
+    let directives = documents.flatMap(\.directives)
+    for directive in directives where !directive.isExtension { builder.define(directive) }
     for directive in BuiltIns.document.directives where !builder.directiveIndex.contains(directive.name) {
       builder.define(directive)
     }
+    for directive in directives where directive.isExtension { builder.extend(directive) }
     let start = documents.first?.source.start ?? BuiltIns.source.start
     let definition = builder.schemaDefinition(documents.flatMap(\.schemas), at: start)
     builder.resolveReferences(of: definition)
@@ -115,6 +117,15 @@ package struct SchemaBuilder {
     report(
       .duplicateDirectiveDefinition, "@\(directive.name) is defined twice", at: directive.location,
       first: directives[position].location)
+  }
+
+  private mutating func extend(_ directive: DirectiveDefinition) {
+    guard let position = directiveIndex[directive.name] else {
+      let hint = faults.count < 50 ? Suggestions.hint(for: directive.name, among: directiveIndex.names) : ""
+      let message = "@\(directive.name) is extended, but never defined\(hint)"
+      return report(.invalidExtension, message, at: directive.location)
+    }
+    directives[position].directives += directive.directives
   }
 
   private mutating func schemaDefinition(_ parts: [SchemaDefinition], at start: Location) -> SchemaDefinition {

@@ -28,6 +28,7 @@ package struct Filler {
 
   private let plan: SelectionPlan
   private let samples: SampleValues
+  private let givenValues: GivenValues
   private let extent: Extent
   private let valueLimit: Int
   private var addsTypenames: Bool
@@ -43,6 +44,7 @@ package struct Filler {
   private init(_ plan: SelectionPlan, samples: SampleValues, extent: Extent, valueLimit: Int) {
     self.plan = plan
     self.samples = samples
+    givenValues = GivenValues(plan: plan, dialect: samples.dialect)
     self.extent = extent
     self.valueLimit = valueLimit
     addsTypenames = samples.dialect.client == .apolloIOS
@@ -140,7 +142,7 @@ package struct Filler {
     }
     guard given != nil || !hasNoObjects else { return nil }
     let shape = plan.shape(inside: slot, sharing: extent == .measured)
-    let layout = plan.layout(of: shape, on: plan.objectType(of: named, shape, given: given?.members ?? []))
+    let layout = plan.layout(of: shape, on: givenValues.objectType(of: named, shape, given: given?.members ?? []))
     guard extent == .measured, given == nil else {
       let arguments = slot.field?.arguments ?? []
       guard !arguments.isEmpty else { return try object(layout, given: given, echoing: nil) }
@@ -164,7 +166,7 @@ package struct Filler {
   /// `argument` is the `id` that the object was asked for by.
   private mutating func object(_ layout: Layout, given: Value?, echoing argument: Value?) throws -> Value? {
     var members: [Value.Member] = []
-    if addsTypenames, !path.isEmpty, !layout.keys.contains(.typename) {
+    if addsTypenames, !path.isEmpty || plan.operation?.spreadsAtRoot == true, !layout.keys.contains(.typename) {
       members.append(Value.Member(.typename, given?[.typename] ?? Value(layout.type.name.description)))
     }
     for slot in layout.slots where !slot.key.isHole && (extent != .least || !slot.isOptional) {
@@ -220,6 +222,15 @@ package struct Filler {
       throw Limits.tooLarge("the filled reply to \(title)", at: nil).noting(
         "each list that isn't given gets two items; give shorter ones", at: nil)
     }
+  }
+}
+
+extension ResolvedOperation {
+  /// Whether a named fragment stands at the root, where a client's added `__typename` is then selected too.
+  fileprivate var spreadsAtRoot: Bool {
+    var spread = NameIndex()
+    FragmentSet().forEachField(in: definition.selectionSet, visited: &spread) { _ in }
+    return spread.count > 0
   }
 }
 

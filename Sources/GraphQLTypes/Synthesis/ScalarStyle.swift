@@ -1,9 +1,10 @@
 import GraphQLSyntax
 
-/// What the made-up values of a field look like: as its scalar is configured, or else as its names suggest.
+/// What the made-up values of a field look like: as its scalar is configured or specified, or else as its names suggest.
 enum ScalarStyle: Sendable {
   /// One for each place, so that no cache takes two objects for one.
   case identifier, numericIdentifier, uuid
+  case prefixedIdentifier(String)
   /// These count the items of a list.
   case text, integer, integerText, url, email
   case constant(Value)
@@ -15,8 +16,8 @@ enum ScalarStyle: Sendable {
     "has", "more", "deleted", "removed", "archived", "trashed", "hidden", "disabled", "locked", "blocked", "suspended",
     "expired", "failed", "error",
   ]
-  private static let date = Value("2025-01-31")
-  private static let dateTime = Value("2025-01-31T09:30:00Z")
+  static let date = Value("2025-01-31")
+  static let dateTime = Value("2025-01-31T09:30:00Z")
   /// By the last word of a name that has one of them.
   private static let texts = [
     "color": "#336699", "colour": "#336699", "currency": "USD", "country": "US", "locale": "en-US",
@@ -29,6 +30,8 @@ enum ScalarStyle: Sendable {
     let isIdentifier = ["id", "ids"].contains(fieldWords.last)
     if let format = dialect.scalars[scalar.name] {
       self = Self.style(for: format, field: fieldWords, isIdentifier: isIdentifier)
+    } else if let specification = dialect.specification(of: scalar) {
+      self = (isIdentifier ? specification.identifierStyle : nil) ?? specification.style
     } else if scalar.name == .id {
       self = .identifier
     } else if let format = [Name.int: ScalarFormat.int, .float: .float, .boolean: .boolean][scalar.name] {
@@ -105,6 +108,7 @@ enum ScalarStyle: Sendable {
     }
     switch self {
     case .identifier: return Value(String(number(below: 1_000_000_000_000)))
+    case .prefixedIdentifier(let prefix): return Value(prefix + String(number(below: 1_000_000_000_000)))
     case .numericIdentifier: return Value(number(below: Int(Int32.max)))
     case .uuid:
       return Value(

@@ -37,7 +37,9 @@ struct ConditionChecker {
   /// `objects` must have each parent before its children.
   init(_ objects: [Object], plan: SelectionPlan, allowsDeferring: Bool) {
     var model = PresenceModel(plan: plan, allowsDeferring: allowsDeferring)
-    let all = Self.facts(about: objects, in: &model)
+    let all = Self.facts(about: objects, in: &model).filter {
+      $0.key.field.key != .typename || $0.object.path != objects.first?.path || !plan.excusesRootTypename
+    }
     // Keys that are there are the better evidence, so what is blamed is a key that is missing.
     let facts = all.filter { $0.member != nil } + all.filter { $0.member == nil }
     hasDeferrals = model.hasDeferrals

@@ -6,7 +6,7 @@ extension DataChecker {
     let checker = ConditionChecker(objects, plan: plan, allowsDeferring: hasNext != false)
     var reported = Set(findings.compactMap(\.path))
     for conflict in checker.conflicts where reported.insert(conflict.fact.path).inserted {
-      report(conflict.fact, because: reason(for: conflict, in: checker), .error)
+      report(conflict.fact, because: reason(for: conflict, in: checker))
     }
     if checker.gaveUp, let root = objects.first {
       let message =
@@ -18,8 +18,7 @@ extension DataChecker {
     for conflict in ConditionChecker(objects, plan: plan, allowsDeferring: false).conflicts
     where conflict.fact.member == nil && reported.insert(conflict.fact.path).inserted {
       report(
-        conflict.fact, because: "it is deferred, and the reply has no `hasNext: true` to say that more follows",
-        .warning)
+        conflict.fact, because: "it is deferred, and the reply has no `hasNext: true` to say that more follows")
     }
   }
 
@@ -36,7 +35,7 @@ extension DataChecker {
     return "where \(witness.path.dotted) is \(witness.member == nil ? "absent" : "there") it \(verb)\(choice)"
   }
 
-  private func report(_ fact: ConditionChecker.Fact, because reason: String, _ severity: Severity) {
+  private func report(_ fact: ConditionChecker.Fact, because reason: String) {
     let field = fact.key.field
     guard let type = fact.object.types.first(where: { schema.field(field.name, of: $0) != nil }) else { return }
     let coordinate = Coordinate(type.name, field.name)
@@ -52,7 +51,7 @@ extension DataChecker {
     }
     finding.path = fact.path
     finding.cause = coordinate.description
-    finding = finding.with(severity).noting("\(field.key) is selected here", at: field.location)
+    finding = finding.noting("\(field.key) is selected here", at: field.location)
     findings.append(finding)
     guard fact.member == nil, let slot = plan.slot(selecting: field, on: type) else { return }
     observer?.find(.missing(slot, in: fact.object.value, type: type), finding, plan: plan)

@@ -115,8 +115,11 @@ package struct IncrementalReply {
     return findings
       + strays.map {
         let label = $0[.label].map { "the label \($0.json)" } ?? "no label"
+        // Routers send a fragment in several patches, at paths of their own, but none makes up a label.
+        let isMadeUp = $0[.label]?.string.map { !IncrementalDelivery.mayHave(label: $0, in: operation) } == true
         return fault(
-          "\(operation.title) defers no fragment with \(label) at \($0[.path]?.json ?? "")", at: $0, strictness)
+          "\(operation.title) defers no fragment with \(label) at \($0[.path]?.json ?? "")", at: $0,
+          isMadeUp && $0[.label]?.hasHole == false ? .error : strictness)
       }
   }
 
@@ -132,6 +135,8 @@ package struct IncrementalReply {
     return (expected.members ?? []).flatMap { member in
       let inner = path + [.key(member.key)]
       if let value = sent[member.key] { return absences(of: member.value, in: value, at: inner, saying: message) }
+      // Apollo iOS adds that key to a fragment at the root, and reads it from no part.
+      guard inner != [.key(.data), .key(.typename)] else { return [] }
       var finding = Finding(.missingField, message(inner.dotted), at: whole.source[sent.span])
       finding.path = inner
       return [finding]

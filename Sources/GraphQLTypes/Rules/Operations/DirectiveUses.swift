@@ -10,13 +10,21 @@ enum DirectiveUses {
       if name == .client { context.hasClientParts = true }
       var definition = context.schema.directive(name)
       let mayBeUndeclared = place.isExecutable && context.dialect.undeclaredDirectives.contains(name)
-      // A server's directive can share a client directive's name, as Amplify's @connection does.
-      if mayBeUndeclared, definition?.locations.contains(place) == false { definition = nil }
+      if place.isExecutable, name.isIncremental {
+        context.hasIncrementalParts = true
+        if definition?.locations.contains(where: \.isExecutable) != true {
+          definition = BuiltIns.incrementalDirectives.first { $0.name == name }
+        }
+      } else if mayBeUndeclared, definition?.locations.contains(place) == false {
+        // A server's directive can share a client directive's name, as Amplify's @connection does.
+        definition = nil
+      }
       guard let definition else {
         if !mayBeUndeclared { reportUnknown(directive, at: place, in: &context) }
         Arguments.checkUntyped(directive.arguments, in: directive.location.source, in: &context)
         continue
       }
+      context.reportIfDeprecated(by: definition.directives, coordinate, at: directive.location)
       if !definition.locations.contains(place) {
         let message =
           "@\(name) can't stand on \(place.rawValue), only on \(listed(definition.locations.map(\.rawValue)))"

@@ -130,6 +130,7 @@ struct FieldSelectionMerging {
     let rivals = task.checksNames && group.count > 1 ? setsOfRivals(in: group) : [group]
     if task.checksNames, rivals.contains(where: { hasNameConflict($0, in: &context) }) { return }
     if task.checksShapes, hasShapeConflict(group, in: &context) { return }
+    if task.checksShapes, context.hasIncrementalParts, hasStreamConflict(group, in: &context) { return }
     guard rivals.count > 1 else { return descend(into: group, task) }
     if task.checksShapes { descend(into: group, Task(scopes: [], checksNames: false)) }
     for set in rivals { descend(into: set, Task(scopes: [], checksShapes: false)) }
@@ -180,6 +181,15 @@ struct FieldSelectionMerging {
       }
     }
     return false
+  }
+
+  /// A field with `@stream` shares its key with no other, even one that streams alike or is of another type.
+  private func hasStreamConflict(_ group: [Occurrence], in context: inout RuleContext) -> Bool {
+    guard let streamed = group.first(where: { $0.field.directives[.stream] != nil })?.field,
+      let other = group.first(where: { $0.field !== streamed })?.field
+    else { return false }
+    report(streamed, other, "has @stream, so it can't be selected a second time", in: &context)
+    return true
   }
 
   private func hasShapeConflict(_ group: [Occurrence], in context: inout RuleContext) -> Bool {

@@ -28,7 +28,8 @@ struct InputValues {
       return
     }
     // A lone value stands for a list of one, at any depth.
-    guard let type = context.schema[position.type.name], type.kind.isInput else {
+    let name = position.type.name
+    guard let type = context.schema[name] ?? (name == .int ? BuiltIns.int : nil), type.kind.isInput else {
       return checkUntyped(value, in: &context)
     }
     if type.kind == .input, let members = value.members {
@@ -63,7 +64,7 @@ struct InputValues {
       isLiteral ? value.number?.utf8.allSatisfy { $0.isDigit || $0 == "-" } == true : ScalarFormat.int.accepts(value)
     if type.name == .id, isWhole { return }
     if context.dialect.mayAccept(openText: value, as: type) { return }
-    let unmet = context.dialect.expectation(unmetBy: value, scalar: type.name)
+    let unmet = context.dialect.expectation(unmetBy: value, of: type)
     if let expected = unmet ?? (type.name == .int && !isWhole ? "a whole number" : nil) {
       reject(value, at: position, "takes \(expected), not \(value.summary)", in: &context)
     }

@@ -29,6 +29,7 @@ enum TypeMembers {
 
   static func check(_ directive: DirectiveDefinition, in context: inout RuleContext) {
     checkName(directive.name, at: directive.location, in: &context)
+    DirectiveUses.check(directive.directives, at: .directiveDefinition, in: &context)
     checkArguments(directive.arguments, of: Coordinate(directive: directive.name), in: &context)
   }
 

@@ -63,16 +63,22 @@ enum TypeSystemCycles {
 
   private static func usesItself(_ directive: DirectiveDefinition, in schema: Schema) -> Bool {
     var (members, types, uses, next) = (directive.arguments, NameIndex(), NameIndex(), 0)
-    while let member = members.popLast() {
+    for use in directive.directives { uses.add(use.name) }
+    while !uses.contains(directive.name) {
+      if next < uses.count {
+        let used = schema.directive(uses.names[next])
+        next += 1
+        members += used?.arguments ?? []
+        for use in used?.directives ?? [] { uses.add(use.name) }
+        continue
+      }
+      guard let member = members.popLast() else { return false }
       for use in member.directives { uses.add(use.name) }
       if types.add(member.type.name) == nil, let type = schema[member.type.name], type.kind.isInput {
         for use in type.definition.directives { uses.add(use.name) }
         members += type.members
       }
-      if uses.contains(directive.name) { return true }
-      members += uses.names[next...].flatMap { schema.directive($0)?.arguments ?? [] }
-      next = uses.count
     }
-    return false
+    return true
   }
 }
