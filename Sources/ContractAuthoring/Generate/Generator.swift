@@ -98,7 +98,7 @@ package struct Generator: Sendable {
       let selector = operation.selector(variables: pinned, isKnown: hasOwnName)
       return Value(object: ["graphQL": selector, "response": Value(object: ["body": Value(object: body)])]).yaml
     }
-    let matched = hasOwnName ? [] : check(contract(["json": Value(.null)]), blaming: location).matched
+    let matched = hasOwnName ? [] : check(contract(["fill": Value(.object([]))]), blaming: location).matched
     let overlap = Overlap(of: entry, with: matched)
     func draft(_ body: Value) -> Draft {
       var text = contract(["json": body])

@@ -30,6 +30,8 @@ struct Explanation: Sendable {
     }
 
     func find(_ fault: BodyFault, _ finding: Finding, plan: SelectionPlan) {
+      // What lies under a key that isn't selected was counted with that key.
+      if let path = finding.path, path.indices.contains(where: { unselected.contains(Array(path[..<$0])) }) { return }
       if case .unexpected(let member, _, _, _) = fault { unexplained += 1 + member.value.keyCount }
       if finding.code == .unselectedField { unselected.insert(finding.path ?? []) }
       if case .missing(let slot, _, _) = fault, !slot.isTypename { absent.insert(finding.path?.withoutIndices ?? []) }
