@@ -33,6 +33,6 @@ struct Overlap: Sendable {
   var comment: String {
     guard !narrower.isEmpty else { return "" }
     return "# This selector also matches \(counted(narrower.count, "other operation")). "
-      + "The file's name sorts last, so that their own contracts answer first.\n"
+      + "This file is named to sort after their contracts.\n"
   }
 }

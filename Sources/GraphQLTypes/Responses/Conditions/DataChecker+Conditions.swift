@@ -51,7 +51,7 @@ extension DataChecker {
     }
     finding.path = fact.path
     finding.cause = coordinate.description
-    finding = finding.noting("\(field.key) is selected here", at: field.location)
+    finding = finding.with(.error).noting("\(field.key) is selected here", at: field.location)
     findings.append(finding)
     guard fact.member == nil, let slot = plan.slot(selecting: field, on: type) else { return }
     observer?.find(.missing(slot, in: fact.object.value, type: type), finding, plan: plan)
