@@ -43,8 +43,8 @@ def test_a_get_says_that_it_is_no_forgery(ask):
 @pytest.mark.parametrize(
     ("operation", "selector"),
     [
-        ("query N($d: Boolean!) { n ... @defer(if: $d) { __typename } }", ""),
-        ("query N($d: Boolean!) { n ... @defer(if: $d) { __typename } }", ", variables: { d: true }"),
+        ("query N($d: Boolean!) { n ... @defer(if: $d) { n } }", ""),
+        ("query N($d: Boolean!) { n ... @defer(if: $d) { n } }", ", variables: { d: true }"),
         ("query N($id: ID!) { n local(id: $id) @client ...F @client } fragment F on Query { other }", ""),
     ],
 )
