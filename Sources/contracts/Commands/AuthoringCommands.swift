@@ -34,28 +34,6 @@ extension Command {
     return try terminal.report(Generator.run(generators, names: arguments.positionals))
   }
 
-  static let fix = Command(
-    name: "fix", operands: "[PATH...]", summary: "Mend stubbed bodies in place",
-    details: "It edits only the faulty spans, and never a selector or an operation. It exits 1 if errors remain.",
-    options: Option.inputs + [.safe, .dryRun, .verbose]
-  ) { arguments, terminal in
-    let inputs = try arguments.inputs()
-    let workspaces = try inputs.workspaces()
-    try terminal.complain(ofDoubtsIn: workspaces)
-    let repair = try Repair(
-      workspaces, bystanders: inputs.projects(beside: workspaces), guessing: !arguments.has(.safe))
-    guard arguments.has(.dryRun) else {
-      try repair.write()
-      return try terminal.report(repair.outcome(isDryRun: false, isVerbose: arguments.has(.verbose)))
-    }
-    // Only the diff goes to standard output, so that it can be piped to `git apply`.
-    try terminal.write(repair.diff(forTerminal: terminal.isInteractive))
-    let outcome = repair.outcome(isDryRun: true, isVerbose: arguments.has(.verbose))
-    terminal.complain(outcome.problems)
-    terminal.complain(outcome.lines.map(\.printable).joined(separator: "\n"))
-    return outcome.problems.hasErrors ? .failed : .passed
-  }
-
   static let coverage = Command(
     name: "coverage", operands: "[PATH...]", summary: "Show which possible replies no stub tries",
     details: "Only contracts that pass count.", options: Option.inputs + [.formatOfCoverage, .minimum, .verbose]
