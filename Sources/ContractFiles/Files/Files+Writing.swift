@@ -12,32 +12,53 @@ extension Files {
       return
     }
     guard status(path)?.isRegular != false else { return try overwrite(path, with: bytes) }
-    try requireWritable(path)
-    let target = try destination(of: path)
-    let temporary = temporaryPath(beside: target)
     writing.lock()
     defer { writing.unlock() }
-    defer { unlink(temporary) }
-    try put(bytes, in: temporary, flags: O_CREAT | O_EXCL, shownAs: path)
-    var old = stat()
-    if stat(target, &old) == 0 {
-      // A rename would part hard links, or change an owner that we may not set. The copy shows that there is room.
-      guard old.st_nlink == 1, chown(temporary, old.st_uid, old.st_gid) == 0 else {
-        unlink(temporary)
-        return try overwrite(path, with: bytes)
-      }
+    let staged = try Staged(bytes, for: path)
+    defer { staged.discard() }
+    try staged.commit()
+  }
+
+  /// A file's new text, written beside it, so that to put it in place is unlikely to fail.
+  struct Staged {
+    let path: String
+    /// Where the path leads.
+    let target: String
+    /// Whether a rename would part hard links, or change an owner that we may not set. The copy shows that there is room.
+    private(set) var isInPlace = false
+    private let temporary: String
+    private let bytes: [UInt8]
+
+    init(_ bytes: [UInt8], for path: String) throws {
+      try requireWritable(path)
+      self.path = path
+      self.bytes = bytes
+      target = try destination(of: path)
+      temporary = try temporaryFile(bytes, beside: target, shownAs: path)
+      var old = stat()
+      guard stat(target, &old) == 0 else { return }
+      isInPlace = old.st_nlink > 1 || chown(temporary, old.st_uid, old.st_gid) != 0
       chmod(temporary, old.st_mode & 0o7777)
     }
-    guard rename(temporary, target) == 0 else { throw failure("write", path) }
+
+    func commit() throws {
+      if isInPlace {
+        discard()
+        try overwrite(path, with: bytes)
+      } else if rename(temporary, target) != 0 {
+        throw failure("write", path)
+      }
+    }
+
+    func discard() { unlink(temporary) }
   }
 
   /// Makes a new file, in one step. It returns false, and leaves the name alone, if that is taken.
   package static func create(_ bytes: [UInt8], at path: String) throws -> Bool {
-    let temporary = temporaryPath(beside: path)
     writing.lock()
     defer { writing.unlock() }
+    let temporary = try temporaryFile(bytes, beside: path, shownAs: path)
     defer { unlink(temporary) }
-    try put(bytes, in: temporary, flags: O_CREAT | O_EXCL, shownAs: path)
     guard link(temporary, path) != 0 else { return true }
     // Some file systems have no links.
     guard errno != EEXIST, !exists(path), !isLink(path) else { return false }
@@ -45,8 +66,18 @@ extension Files {
     return true
   }
 
+  /// Writes a new hidden file, or leaves none.
+  static func temporaryFile(_ bytes: [UInt8], beside path: String, shownAs shown: String) throws -> String {
+    let temporary = temporaryPath(beside: path)
+    do { try put(bytes, in: temporary, flags: O_CREAT | O_EXCL, shownAs: shown) } catch {
+      unlink(temporary)
+      throw error
+    }
+    return temporary
+  }
+
   /// It makes the folder, if that is needed.
-  private static func temporaryPath(beside path: String) -> String {
+  static func temporaryPath(beside path: String) -> String {
     let folder = FilePath.folder(of: path)
     if !exists(folder) { try? FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true) }
     return FilePath.join(folder, ".contracts-\(String(UInt64.random(in: 0 ... .max), radix: 36)).tmp")
@@ -101,7 +132,7 @@ extension Files {
     throw Finding(.unwritableFile, "can't write \(path): it is a loop of links", at: nil)
   }
 
-  private static func overwrite(_ path: String, with bytes: [UInt8]) throws {
+  static func overwrite(_ path: String, with bytes: [UInt8]) throws {
     try put(bytes, in: path, flags: 0, shownAs: path)
     guard status(path)?.isRegular == false || truncate(path, off_t(bytes.count)) == 0 else {
       throw failure("write", path)
