@@ -26,29 +26,40 @@ package struct SwiftExpansion {
   private var size = 0
   /// The constants that are being followed, and their names.
   private var chain: [(value: Location, name: Name)] = []
+  /// Each name that was followed, and the constant that it means. Only `tracing` keeps them.
+  private(set) var references: [(place: Location, constant: SwiftConstants.Constant)] = []
+  private var isTracing = false
   /// Where each literal starts that went into this one.
   package private(set) var parts: Set<Location> = []
 
   /// The start of the text, up to any constant that can't be followed.
   static func head(of literal: SwiftLiteral, constants: SwiftConstants) -> [UInt8] {
-    var expansion = SwiftExpansion(literal, constants: constants, cutoff: 16384)
+    var expansion = SwiftExpansion(at: literal.location, constants: constants, cutoff: 16384)
     try? expansion.add(literal)
     return expansion.splice.text
   }
 
   /// It throws if constants refer to each other, or if the text is too large.
   static func whole(of literal: SwiftLiteral, constants: SwiftConstants) throws -> SwiftExpansion {
-    var expansion = SwiftExpansion(literal, constants: constants, cutoff: nil)
+    var expansion = SwiftExpansion(at: literal.location, constants: constants, cutoff: nil)
     guard constants.budget.withLock({ $0 > 0 }) else { throw expansion.tooLarge }
     defer { constants.budget.withLock { $0 -= expansion.size } }
     try expansion.add(literal)
     return expansion
   }
 
-  private init(_ literal: SwiftLiteral, constants: SwiftConstants, cutoff: Int?) {
+  /// As much of an expression as can be put together, to learn which constants go into it.
+  static func tracing(_ expression: SwiftExpression, of file: SwiftFile, constants: SwiftConstants) -> SwiftExpansion {
+    var expansion = SwiftExpansion(at: expression.location, constants: constants, cutoff: Limits.fileBytes)
+    expansion.isTracing = true
+    try? expansion.add(expression, of: file, as: .text)
+    return expansion
+  }
+
+  private init(at root: Location, constants: SwiftConstants, cutoff: Int?) {
     self.constants = constants
     self.cutoff = cutoff
-    root = literal.location
+    self.root = root
     splice = Splice(root.source)
   }
 
@@ -74,7 +85,9 @@ package struct SwiftExpansion {
     case (.sum(let operands), .json):
       let hasText = operands.contains { if case .string = $0.form { true } else { false } }
       if hasText { try addQuoted(expression, of: file, depth: depth) } else { try insert([Self.hole], for: place) }
-    case (.string(let string, let isFormat), _):
+    case (.string(let string, let isArgument), _):
+      // To learn of other formats takes a search of all the sources, which only a whole text is worth.
+      let isFormat = isArgument || (cutoff == nil && mode == .text && constants.isFormat(place))
       try add(string, of: file, as: mode, isFormat: isFormat, depth: depth)
     case (.sum(let operands), _):
       for operand in operands { try add(operand, of: file, as: mode, depth: depth + 1) }
@@ -109,6 +122,7 @@ package struct SwiftExpansion {
       let route = (chain[first...].map(\.name) + [name]).map(\.description).joined(separator: " uses ")
       throw Finding(.includeCycle, "these constants refer to each other: \(route)", at: place)
     }
+    if isTracing { references.append((place, constant)) }
     chain.append((constant.value.location, name))
     defer { chain.removeLast() }
     try add(constant.value, of: constant.file, as: mode, depth: depth + 1)
@@ -156,12 +170,12 @@ package struct SwiftExpansion {
   /// Each `%d`, `%1$@` and the like is a hole.
   private mutating func add(format: Location) throws {
     var rest = format.bytes
-    while let percent = rest.firstIndex(of: UInt8(ascii: "%")),
-      let last = rest[(percent + 1)...].firstIndex(where: { !$0.isDigit && !"$.-+lhqz".utf8.contains($0) })
-    {
-      try copy(format.source[Span(rest.startIndex, percent)])
-      try insert([rest[last] == "%" ? rest[last] : Self.hole], for: format.source[Span(percent, last + 1)])
-      rest = rest[(last + 1)...]
+    while let mark = FormatMark.first(in: rest) {
+      try copy(format.source[Span(rest.startIndex, mark.text.startIndex)])
+      try insert(
+        [mark.isPercentSign ? UInt8(ascii: "%") : Self.hole],
+        for: format.source[Span(mark.text.startIndex, mark.text.endIndex)])
+      rest = rest[mark.text.endIndex...]
     }
     try copy(format.source[Span(rest.startIndex, rest.endIndex)])
   }

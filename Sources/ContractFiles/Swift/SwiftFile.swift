@@ -43,6 +43,12 @@ package final class SwiftFile: Sendable {
 
   var syntax: Syntax { parsed.get { Syntax(source ?? (try? reader.text(path)) ?? Source(path: path, bytes: [])) } }
 
+  /// Its code, if that may have one of these words. Any other file is spared a close reading.
+  func code(mentioning words: [String]) -> [SwiftTokens] {
+    guard let text = source ?? (try? reader.text(path)), words.contains(where: text.bytes.contains) else { return [] }
+    return syntax.tokens.withInterpolations
+  }
+
   static func hash(of name: some Sequence<UInt8>) -> Int { name.reduce(0) { $0 &* 131 &+ Int($1) } }
 }
 

@@ -19,23 +19,26 @@ package struct SwiftLexer {
   private let source: Source
   private let bytes: [UInt8]
   /// Where the last element ended.
-  private var offset = 0
+  private var offset: Int
+  private let limit: Int
 
-  package init(_ source: Source) {
+  package init(_ source: Source, in range: Range<Int>? = nil) {
     self.source = source
     bytes = source.bytes
+    offset = range?.lowerBound ?? 0
+    limit = range?.upperBound ?? bytes.count
   }
 
   package mutating func next() throws -> Element? {
     var start = bytes.offset(of: "\"", "/", or: "`", from: offset)
-    while start < bytes.count {
+    while start < limit {
       if let element = try element(at: start, after: offset, depth: 0) {
         offset = element.span.end
         return element
       }
       start = bytes.offset(of: "\"", "/", or: "`", from: start + 1)
     }
-    offset = bytes.count
+    offset = limit
     return nil
   }
 

@@ -103,7 +103,8 @@ struct SwiftOutline: Sendable {
     let head = (start..<min(start + 64, tokens.count)).prefix {
       !tokens.has(anyOf: "{}=", at: $0) && tokens.string(at: $0) == nil && !tokens.has("for", asNameAt: $0)
     }
-    return head.firstIndex { tokens.has(word, asNameAt: $0) }.map { head[..<$0].compactMap(tokens.name) } ?? []
+    let end = head.firstIndex { tokens.has(word, asNameAt: $0) && !tokens.has(":", at: $0 + 1) }
+    return end.map { head[..<$0].compactMap(tokens.name) } ?? []
   }
 
   private mutating func open(at position: Int) {

@@ -29,11 +29,11 @@ struct SwiftTokens: Sendable {
   private var isLineStart = true
 
   /// It stops where the file doesn't lex.
-  init(_ source: Source) {
+  init(_ source: Source, in range: Range<Int>? = nil) {
     self.source = source
-    var lexer = SwiftLexer(source)
-    var offset = 0
-    var end = source.bytes.count
+    var lexer = SwiftLexer(source, in: range)
+    var offset = range?.lowerBound ?? 0
+    var end = range?.upperBound ?? source.bytes.count
     do {
       while let element = try lexer.next() {
         addCode(offset..<element.span.start)
@@ -44,6 +44,16 @@ struct SwiftTokens: Sendable {
       end = source.bytes.offset(of: "\"", "\n", or: "\r", from: offset)
     }
     addCode(offset..<max(offset, end))
+  }
+
+  /// These tokens, and those of the code inside each `\(...)`.
+  var withInterpolations: [SwiftTokens] {
+    [self]
+      + strings.flatMap { string in
+        string.interpolations.flatMap {
+          SwiftTokens(source, in: ($0.start + string.hashes + 1)..<$0.end).withInterpolations
+        }
+      }
   }
 
   var count: Int { tokens.count }
@@ -81,6 +91,16 @@ struct SwiftTokens: Sendable {
   func split(_ range: Range<Int>, at mark: Unicode.Scalar) -> [Range<Int>] {
     let cuts = outermost(in: range).filter { has(mark, at: $0) }
     return zip([range.lowerBound - 1] + cuts, cuts + [range.upperBound]).map { ($0 + 1)..<$1 }
+  }
+
+  /// The arguments of the call whose name is at `position`, each without its label.
+  func arguments(ofCallAt position: Int) -> [(label: Name?, value: Range<Int>)] {
+    guard has("(", at: position + 1), case let close = tokens[position + 1].last, close > position + 2 else {
+      return []
+    }
+    return split((position + 2)..<close, at: ",").filter { !$0.isEmpty }.map {
+      $0.count > 2 && has(":", at: $0.lowerBound + 1) ? (name(at: $0.lowerBound), $0.dropFirst(2)) : (nil, $0)
+    }
   }
 
   /// Where the statement or the argument that goes on at `start` ends.
