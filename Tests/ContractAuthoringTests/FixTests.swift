@@ -31,7 +31,7 @@ struct FixTests {
   func onlyTheFaultySpansChange(operation: String, before: String, after: String) throws {
     let head = "graphQL: { operations: \(operation) }\nresponse:\n  body:\n    "
     let project = try Sandbox(contracts: head + before, operations: Self.operations)
-    #expect(try project.run("fix").status == 0)
+    #expect(try project.run("fix", "--guess").status == 0)
     #expect(try project.read("contracts/a.yaml") == head + after)
   }
 
@@ -41,9 +41,9 @@ struct FixTests {
       contracts: "graphQL: { operations: A }\nresponse: { body: { file: b.json } }", operations: Self.operations, files)
     let encoding = TextFile.Encoding.utf16(isBigEndian: false, hasMark: true)
     try project.write(
-      encoding.encode(Array("{\"data\": {\r\n\t\"junk\": [#NOW#],\r\n\t\"now\": #NOW#,\r\n}}".utf8)),
+      encoding.encode(Array("{\"data\": {\r\n\t\"junk\": [1],\r\n\t\"now\": #NOW#,\r\n}}".utf8)),
       to: "contracts/b.json")
-    let run = try project.run("fix")
+    let run = try project.run("fix", "--guess")
     #expect(
       try Files.read(project.url("contracts/b.json").path)
         == encoding.encode(Array("{\"data\": {\r\n\t\"count\": 1,\r\n\t\"now\": #NOW#\r\n}}".utf8)))
@@ -61,7 +61,7 @@ struct FixTests {
     let project = try Sandbox(
       contracts: "- { graphQL: { operations: B }, response: { body: { file: b.json } } }\n" + other,
       operations: Self.operations + " query Alias { count extra: now }", ["contracts/b.json": body])
-    let run = try project.run("fix")
+    let run = try project.run("fix", "--guess")
     #expect(
       try run.status == 1 && run.errors.contains("shared with a contract") && project.read("contracts/b.json") == body)
   }
@@ -74,7 +74,7 @@ struct FixTests {
   func whatCannotBeMendedWithoutLossIsLeft(body: String) throws {
     let text = "graphQL: { operations: H }\nresponse: { body: { \(body) } }"
     let project = try Sandbox(contracts: text, operations: Self.operations)
-    #expect(try project.run("fix").status == 1 && project.read("contracts/a.yaml") == text)
+    #expect(try project.run("fix", "--guess").status == 1 && project.read("contracts/a.yaml") == text)
   }
 
   @Test func aDryRunPrintsADiffThatApplies() throws {

@@ -80,10 +80,10 @@ import Testing
 
   @Test func fixMendsPocket() throws {
     let project = try project("pocket-ios")
-    try project.run("fix")
+    try project.run("fix", "--guess")
     // Its one object is of a type that the operation can't receive there, and making it fit would gut it.
     #expect(try project.verify().failed == ["ui/list-with-tagged-item"])
-    #expect(try project.run("fix", "--dry-run").output.isEmpty)
+    #expect(try project.run("fix", "--guess", "--dry-run").output.isEmpty)
   }
 
   @Test func generateCoversLinear() throws {

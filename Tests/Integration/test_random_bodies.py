@@ -118,12 +118,12 @@ def test_fix_leaves_valid_replies_and_mends_planted_faults(project):
         if planted := plant(rng.choice(CODES), operation, values, rng):
             faulty |= styled(operation, values, planted[0])
     project.write({"schema.graphql": SDL, "contracts/app.graphql": "".join(each.text for each in OPERATIONS), **valid})
-    assert project.run("fix").returncode == 0
+    assert project.run("fix", "--guess").returncode == 0
     assert {path: project.read(path) for path in valid} == valid
 
     project.write(faulty)
     assert len(faulty) > 300 and project.run("verify").returncode == 1
-    project.run("fix")
+    project.run("fix", "--guess")
     result = project.run("verify", "--strict")
     assert result.returncode == 0, result.stdout
-    assert project.run("fix", "--dry-run").stdout == ""
+    assert project.run("fix", "--guess", "--dry-run").stdout == ""

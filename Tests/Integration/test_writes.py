@@ -1,6 +1,7 @@
 """What a write leaves behind: the file's owner, and after a signal no temporary file."""
 
 import os
+import resource
 import signal
 import subprocess
 
@@ -31,11 +32,39 @@ def test_the_owner_and_the_mode_stay(project):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
-def test_a_signal_among_the_writes_leaves_only_whole_files(project, number):
+def test_a_signal_among_the_writes_leaves_all_of_them_written(project, number):
     bodies = write_bodies(project, 600)
     with subprocess.Popen([COMMAND, "fix"], cwd=project.folder, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None and bodies[0].read_text() == BROKEN:
             pass
         process.send_signal(number)
     assert not list(project.folder.rglob(".*.tmp"))
-    assert MENDED in {body.read_text() for body in bodies} <= {BROKEN, MENDED}
+    assert {body.read_text() for body in bodies} == {MENDED}
+
+
+@pytest.mark.parametrize("is_linked", [False, True])
+def test_a_file_past_the_size_limit_leaves_every_file_as_it_was(project, is_linked):
+    bodies = write_bodies(project, 3)
+    bodies[1].write_text(BROKEN + " " * 9000)
+    if is_linked:
+        for body in bodies:
+            os.link(body, project.folder / body.name)
+    before = [body.read_text() for body in bodies]
+    result = subprocess.run(
+        [COMMAND, "fix"],
+        cwd=project.folder,
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (8192, 8192)),
+    )
+    assert result.returncode == 2 and "1.json" in result.stderr and "no file was changed" in result.stderr
+    assert [body.read_text() for body in bodies] == before
+    assert not list(project.folder.rglob(".*.tmp"))
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_nothing_is_written_if_the_log_cannot_be(project):
+    (body,) = write_bodies(project, 1)
+    with open("/dev/full", "w") as full:
+        assert subprocess.run([COMMAND, "fix"], cwd=project.folder, stdout=full).returncode == 2
+    assert body.read_text() == BROKEN

@@ -8,6 +8,8 @@ struct BodyNotes: Sendable {
   private(set) var owner: Location
   /// Whether the contract is one of this run's. Another only has a say in the text that it shares.
   private(set) var isChosen: Bool
+  /// Whether it is a Swift string that is known for a reply, and may be mended.
+  private(set) var isSwiftReply = false
   var findings: [Finding]
   var mends: [Mend] = []
   /// Why some errors get no mend.
@@ -56,6 +58,7 @@ struct BodyNotes: Sendable {
       return
     }
     let notation = Self.notation(of: body, declaredAs: declared, in: contract)
+    isSwiftReply = notation.isSwift
     for comma in project.rules.judge(body.findings) {
       guard let span = comma.location?.span else { continue }
       mends.append(
@@ -70,7 +73,12 @@ struct BodyNotes: Sendable {
       expectation.isOfGiven = reply.given != nil
       self = MendCollector(adding: self, body: body, notation: notation, project: project).collect(against: expectation)
     }
-    if contract.pairing?.isGuessed == true { for index in mends.indices { mends[index].isGuess = true } }
+    guard let pairing = contract.pairing else { return }
+    for index in mends.indices {
+      // An alias is one operation's, and the reply may be a rival's.
+      if case .rename = mends[index].action, !pairing.rivals.isEmpty { mends[index].isGuess = true }
+      if pairing.isGuessed { mends[index].isGuess = true }
+    }
   }
 
   mutating func protect(_ value: Value, in source: Source) {

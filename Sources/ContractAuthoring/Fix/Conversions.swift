@@ -13,7 +13,11 @@ struct Conversions {
   /// Nil where the value says nothing that the type can say.
   func convert(_ value: Value, to type: TypeReference) -> (value: Value, isGuess: Bool)? {
     guard let named = project.schema[type.name], !value.isNull else { return nil }
-    if let item = type.item { return conform(value, to: item, named).map { (Value([$0.value]), $0.isGuess) } }
+    if let item = type.item {
+      return conform(value, to: item, named).map {
+        (Value([$0.value]), $0.isGuess || mayStandForList(value, of: named))
+      }
+    }
     if let items = value.items { return items.count == 1 ? conform(items[0], to: type, named) : nil }
     guard named.kind.isLeaf, let text = value.string ?? value.typedText(in: source) else { return nil }
     if named.kind == .enumeration {
@@ -26,12 +30,19 @@ struct Conversions {
     let number = Double(value.number ?? text)
     let rounded = number.flatMap { Int32(exactly: $0.rounded()) }.map { Value(Int($0)) }
     let truth = text == "0" || text == "1" ? Value(.boolean(text == "1")) : nil
-    let candidates = [(parsed, false), (Value(text), false), (rounded, true), (truth, true)]
+    // `false` for a string says that there is none, and only the server knows a custom scalar's forms.
+    let candidates = [(parsed, false), (Value(text), value.boolean != nil), (rounded, true), (truth, true)]
     for case (let candidate?, let isGuess) in candidates
     where !candidate.isNull && dialect.accepts(candidate, asLeaf: named) {
-      return (candidate, isGuess)
+      return (candidate, isGuess || named.isCustomScalar)
     }
     return nil
+  }
+
+  /// Whether a value may be a list in another form, and not one item: `""`, `"a,b"`, `{}` or `{ "edges": [] }`.
+  private func mayStandForList(_ value: Value, of item: NamedType) -> Bool {
+    if let text = value.string { return text.isEmpty || text.hasPrefix("[") || text.contains(",") }
+    return value.members.map { $0.isEmpty || !item.kind.isComposite || !hasKeys(of: item, value) } ?? false
   }
 
   private func conform(_ value: Value, to type: TypeReference, _ named: NamedType) -> (value: Value, isGuess: Bool)? {
@@ -48,8 +59,7 @@ struct Conversions {
       }
       return inner.allSatisfy(hasPlainNumbers)
     }
-    let words = source[value.span].bytes.split { $0.isWhitespace || $0 == "[" || $0 == "," }
-    return !words.contains { "#&*".utf8.contains($0[$0.startIndex]) }
+    return !source[value.span].bytes.mayHaveYAMLNotes
       && (value.items?.first ?? value).members?.allSatisfy { hasPlainNumbers($0.value) } != false
   }
 
@@ -60,9 +70,20 @@ struct Conversions {
     guard named.kind.isComposite else {
       return dialect.accepts(value, asLeaf: named) || (value.items == nil && convert(value, to: type)?.isGuess == false)
     }
+    return hasKeys(of: named, value)
+  }
+
+  private func hasKeys(of named: NamedType, _ value: Value) -> Bool {
     guard let keys = value.members?.map(\.key).filter({ $0 != .typename }) else { return false }
     let types = named.objectTypes.compactMap { project.schema[$0] }
     return keys.count { key in types.contains { $0[key] != nil } } * 2 >= keys.count
+  }
+}
+
+extension ArraySlice<UInt8> {
+  /// Whether, as YAML, it may have a comment, an anchor or an alias, none of which is part of its value.
+  var mayHaveYAMLNotes: Bool {
+    split { $0.isWhitespace || $0 == "[" || $0 == "," }.contains { "#&*".utf8.contains($0[$0.startIndex]) }
   }
 }
 

@@ -36,6 +36,34 @@ struct Mend: Sendable {
   let notation: Notation
   /// Whether it may change what the body says, and not only how.
   var isGuess: Bool
+  /// For a renamed key, that the new one is missing.
+  var absence: Finding?
+
+  /// All that it mends.
+  var findings: [Finding] { [finding] + (absence.map { [$0] } ?? []) }
+
+  /// The text that it takes out or writes anew.
+  var lostSpan: Span? {
+    switch action {
+    case .add: nil
+    case .drop(let member, _): Span(member.keySpan.start, max(member.keySpan.end, member.value.span.end))
+    case .rename, .replace, .removeComma: location.span
+    }
+  }
+
+  /// The strings that it takes out or writes anew.
+  var lostStrings: [String] {
+    func strings(in value: Value) -> [String] {
+      value.string.map { [$0] } ?? (value.items ?? value.members?.map(\.value) ?? []).flatMap(strings)
+    }
+    switch action {
+    case .add, .removeComma: return []
+    case .rename(let member, _): return [member.key.description]
+    case .drop(let member, _):
+      return (member.key.isReserved ? [] : [member.key.description]) + strings(in: member.value)
+    case .replace(let old, _): return strings(in: old)
+    }
+  }
 
   var location: Location {
     switch action {
@@ -64,7 +92,8 @@ struct Mend: Sendable {
     case .add(_, let value, _):
       return "added \(path), with the \(isGuess ? "invented " : "")value \(value.json.shortened(to: 200))"
     case .rename(_, let key): return "renamed \(path) to \(key)"
-    case .drop(let member, _): return "dropped \(path), which was \(member.value.json)"
+    case .drop(let member, _):
+      return "dropped \(path), which was \(member.value.typedText(in: source) ?? member.value.json)"
     case .replace(let old, let new):
       return "changed \(path) from \(old.typedText(in: source) ?? old.json) to \(new.json.shortened(to: 200))"
     case .removeComma: return "removed a trailing comma"

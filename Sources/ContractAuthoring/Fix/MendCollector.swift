@@ -12,6 +12,8 @@ final class MendCollector: BodyObserver {
     let meant: Name
     /// The type of the key that it looks like, where the schema alone says.
     let type: TypeReference?
+    /// That the key which it looks like is missing.
+    var absence: Finding?
   }
 
   /// The most values that are invented for one body.
@@ -51,7 +53,7 @@ final class MendCollector: BodyObserver {
       _ = settle(stray, as: stray.type)
     }
     for stray in unaliased {
-      propose(.rename(stray.member, to: stray.meant), stray.finding, isGuess: absences[stray.finding.path ?? []] != 1)
+      rename(stray, isGuess: absences[stray.finding.path ?? []] != 1)
     }
     if invented > Self.inventionLimit {
       notes.leaveAlone(body, because: "it would take too much invention")
@@ -80,6 +82,7 @@ final class MendCollector: BodyObserver {
     switch fault {
     case .missing(let slot, let object, _):
       if let name = slot.field?.name { absences[path.dropLast() + [.key(name)], default: 0] += 1 }
+      strays[path]?.absence = finding
       if let stray = strays.removeValue(forKey: path), settle(stray, as: slot.definition?.type) { return }
       guard let type = slot.definition?.type, let value = invent(type, in: slot, for: finding, plan: plan) else {
         return
@@ -99,7 +102,7 @@ final class MendCollector: BodyObserver {
         isGuess: isTypeGuessed || finding.code != .placeholderTypename)
     case .misfit(let value, _, let slot) where slot.isTypename:
       guard let owner = slot.coordinate.type.flatMap({ project.schema[$0] }), owner.kind == .object else { return }
-      propose(.replace(value, with: Value(owner.name.description)), finding, isGuess: isTypeGuessed)
+      propose(.replace(value, with: Value(owner.name.description)), finding, isGuess: isTypeGuessed || !value.isNull)
     case .misfit(let value, let type, let slot):
       guard knowsKeys || slot.field != nil else { return spare(Value.Member(slot.key, value)) }
       guard !value.isNull || !isBlamedByAnError(path) else {
@@ -110,6 +113,10 @@ final class MendCollector: BodyObserver {
         return refuse("writing this value anew would lose a comment, an anchor or a number's spelling")
       }
       if let converted = conversions.convert(value, to: type) {
+        let losesKey = body.findings.contains {
+          $0.code == .duplicateKey && $0.location.map { value.span.range.contains($0.span.start) } == true
+        }
+        guard !losesKey else { return refuse("writing this value anew would lose a key that it has twice") }
         return propose(.replace(value, with: converted.value), finding, isGuess: converted.isGuess)
       }
       var required = type
@@ -124,6 +131,11 @@ final class MendCollector: BodyObserver {
   private func propose(_ action: Mend.Action, _ finding: Finding, isGuess: Bool) {
     notes.mends.append(
       Mend(action: action, source: body.source, finding: finding, notation: notation, isGuess: isGuess))
+  }
+
+  private func rename(_ stray: Stray, isGuess: Bool) {
+    propose(.rename(stray.member, to: stray.meant), stray.finding, isGuess: isGuess)
+    notes.mends[notes.mends.count - 1].absence = stray.absence
   }
 
   private func refuse(_ reason: String) { notes.refusal = reason }
@@ -154,7 +166,7 @@ final class MendCollector: BodyObserver {
       if isAliased {
         unaliased.append(stray)
       } else {
-        propose(.rename(stray.member, to: stray.meant), stray.finding, isGuess: true)
+        rename(stray, isGuess: true)
       }
       return true
     }

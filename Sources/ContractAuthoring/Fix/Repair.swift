@@ -16,7 +16,10 @@ package struct Repair {
   private var drafts: [Files.Identity: Draft] = [:]
   /// Files that are left as they were, and why.
   private var abandoned: [Files.Identity: String] = [:]
-  private var remaining: [Finding] = []
+  /// The errors that are left, each with the reason.
+  package private(set) var remaining: [Finding] = []
+  /// How many of those a guess would mend, and how many warnings.
+  private var guessable = (errors: 0, warnings: 0)
 
   /// Without `guessing`, it makes only the edits that keep a body's meaning.
   package init(_ workspaces: [Workspace], bystanders: [Workspace], guessing: Bool) throws {
@@ -32,28 +35,29 @@ package struct Repair {
       throw Finding(.nothingToCheck, "no contract or reply was found, and fix never edits an operation", at: nil)
     }
     var survey = first
-    var disputed: [Mend] = []
-    for _ in 0..<Self.passLimit {
-      let decision = MendArbiter.decide(survey.notes, guessing: guessing)
-      disputed = decision.disputed
-      var didChange = false
-      for (file, mends) in decision.accepted where mayEdit(file, at: mends[0].location.path, first) {
-        didChange = try apply(mends, to: file) || didChange
-      }
-      guard didChange else { break }
+    let protected = ProtectedText(in: workspaces + bystanders)
+    var plan = plan(for: survey, guessing: guessing, sparing: protected, first: first)
+    for _ in 0..<Self.passLimit where !plan.edits.isEmpty {
+      for (file, edits) in plan.edits { try apply(edits, to: file) }
       survey = RepairSurvey(workspaces, bystanders: bystanders, drafts: drafts.mapValues(\.bytes))
       let harmed = survey.files(harmedSince: first)
-      guard !harmed.isEmpty else { continue }
-      for file in harmed.isSubset(of: drafts.keys) ? harmed : Set(drafts.keys) {
-        drafts[file] = nil
-        abandoned[file] = "editing this file would break it, or a contract that passes"
+      if !harmed.isEmpty {
+        for file in harmed.isSubset(of: drafts.keys) ? harmed : Set(drafts.keys) {
+          drafts[file] = nil
+          abandoned[file] = "editing this file would break it, or a contract that passes"
+        }
+        survey = RepairSurvey(workspaces, bystanders: bystanders, drafts: drafts.mapValues(\.bytes))
       }
-      survey = RepairSurvey(workspaces, bystanders: bystanders, drafts: drafts.mapValues(\.bytes))
+      plan = self.plan(for: survey, guessing: guessing, sparing: protected, first: first)
     }
-    let places = Set(disputed.compactMap(\.finding.location))
-    remaining =
-      survey.faults
-      + survey.notes.filter(\.isChosen).flatMap { errors(leftIn: $0, disputedAt: places, guessing: guessing) }
+    if !guessing { plan = self.plan(for: survey, guessing: true, sparing: protected, first: first) }
+    account(for: survey, refusals: plan.refusals, guesses: guessing ? [] : plan.faults)
+  }
+
+  private mutating func plan(
+    for survey: RepairSurvey, guessing: Bool, sparing protected: ProtectedText, first: RepairSurvey
+  ) -> EditPlan {
+    EditPlan(for: survey, guessing: guessing, sparing: protected) { mayEdit($0, at: $1, first) }
   }
 
   private mutating func mayEdit(_ file: Files.Identity, at path: String, _ survey: RepairSurvey) -> Bool {
@@ -64,34 +68,27 @@ package struct Repair {
     return abandoned[file] == nil
   }
 
-  private func errors(leftIn notes: BodyNotes, disputedAt places: Set<Location>, guessing: Bool) -> [Finding] {
-    let guessed = Set(guessing ? [] : notes.mends.filter(\.isGuess).compactMap(\.finding.location))
-    return notes.findings.filter(\.isError).map { finding in
-      var reason = notes.refusal
-      if notes.mends.contains(where: { $0.notation.isSwift && $0.finding.location == finding.location }) {
-        reason = "the edit would take out a hole, or lie in two literals"
+  private mutating func account(
+    for survey: RepairSurvey, refusals: [EditPlan.Fault: String], guesses: Set<EditPlan.Fault>
+  ) {
+    remaining = survey.faults
+    for notes in survey.notes where notes.isChosen {
+      for finding in notes.findings {
+        let fault = EditPlan.Fault(finding)
+        let takesGuess = guesses.contains(fault)
+        if takesGuess { if finding.isError { guessable.errors += 1 } else { guessable.warnings += 1 } }
+        guard finding.isError else { continue }
+        var reason = takesGuess ? "it takes a guess, which --guess makes" : refusals[fault] ?? notes.refusal
+        if !abandoned.isEmpty { reason = RepairSurvey.file(of: finding).flatMap { abandoned[$0] } ?? reason }
+        remaining.append(
+          finding.noting(reason.map { "not mended: \($0)" } ?? "not mended, in this contract", at: notes.owner))
       }
-      if finding.location.map(guessed.contains) == true { reason = "it takes a guess, and --safe makes none" }
-      if finding.location.map(places.contains) == true {
-        reason = "this text is shared with a contract that needs it as it is"
-      }
-      if !abandoned.isEmpty { reason = RepairSurvey.file(of: finding).flatMap { abandoned[$0] } ?? reason }
-      return finding.noting(reason.map { "not mended: \($0)" } ?? "not mended, in this contract", at: notes.owner)
     }
   }
 
-  /// Makes the edits that don't overlap; the others come up again in the next pass. Returns whether there were any.
-  private mutating func apply(_ mends: [Mend], to file: Files.Identity) throws -> Bool {
-    var swift = SwiftEditor()
-    let lines = LineBreaks()
-    let edits = mends.compactMap { mend in
-      (mend.notation.isSwift ? swift.edit(for: mend) : TextEditor.edit(for: mend, lines: lines)).map {
-        (mend: mend, edit: $0)
-      }
-    }
-    .filter { !$0.mend.location.resolved.source.bytes[$0.edit.range].elementsEqual($0.edit.text.utf8) }
-    .sorted { ($0.edit.range.lowerBound, $0.edit.range.count) < ($1.edit.range.lowerBound, $1.edit.range.count) }
-    guard let source = edits.first?.mend.location.resolved.source else { return false }
+  /// Makes the edits that don't overlap; the others come up again in the next pass.
+  private mutating func apply(_ edits: [(mend: Mend, edit: TextEdit)], to file: Files.Identity) throws {
+    guard let source = edits.first?.mend.location.resolved.source else { return }
     var draft = try drafts[file] ?? { Draft(path: source.path, original: $0, bytes: $0) }(Files.read(source.path))
     var (text, copied, lastInsertion) = ([UInt8](), 0, -1)
     for (mend, edit) in edits where edit.range.lowerBound >= copied {
@@ -104,20 +101,17 @@ package struct Repair {
       lastInsertion = edit.range.lowerBound
       text += source.bytes[copied..<edit.range.lowerBound] + edit.text.utf8
       copied = edit.range.upperBound
-      draft.log.append(RepairLog.Entry(mend, in: draft.path))
+      draft.log.append(RepairLog.Entry(mend, removing: source.bytes[edit.range], in: draft.path))
     }
     draft.bytes = TextFile.Encoding(of: draft.original).encode(text + source.bytes[copied...])
     drafts[file] = draft
-    return true
   }
 
   private var changed: [Draft] { drafts.values.filter { $0.bytes != $0.original }.sorted { $0.path < $1.path } }
 
+  /// Writes every file, or none.
   package func write() throws {
-    for draft in changed where try Files.read(draft.path) != draft.original {
-      throw Finding(.unwritableFile, "\(draft.path) changed while it was being mended, so nothing was written", at: nil)
-    }
-    for draft in changed { try Files.write(draft.bytes, to: draft.path) }
+    try Files.replaceAll(changed.map { Files.Replacement(path: $0.path, old: $0.original, new: $0.bytes) })
   }
 
   /// For a terminal, control characters are spelled out; for a pipe, the diff applies byte for byte.
@@ -134,14 +128,22 @@ package struct Repair {
     }
   }
 
-  package func outcome(isDryRun: Bool, isVerbose: Bool) -> AuthoringOutcome {
-    var lines = RepairLog(entries: changed.flatMap(\.log), isVerbose: isVerbose).lines
+  package func log(isVerbose: Bool) -> [String] {
+    RepairLog(entries: changed.flatMap(\.log), isVerbose: isVerbose).lines
+  }
+
+  package func summary(isDryRun: Bool) -> String {
     let count = changed.reduce(0) { $0 + $1.log.count }
-    let done =
-      count == 0
-      ? "Nothing to mend"
-      : "\(isDryRun ? "Would make" : "Made") \(counted(count, "edit")) in \(counted(changed.count, "file"))"
-    lines.append(done + (remaining.isEmpty ? "." : "; \(counted(remaining.count, "error")) must be mended by hand."))
-    return AuthoringOutcome(lines: lines, problems: remaining)
+    let guesses = [(guessable.errors, "error"), (guessable.warnings, "warning")].filter { $0.0 > 0 }.map(counted)
+    var clauses = [
+      count > 0
+        ? "\(isDryRun ? "Would make" : "Made") \(counted(count, "edit")) in \(counted(changed.count, "file"))"
+        : guesses.isEmpty ? "Nothing to mend" : "Nothing to mend without a guess"
+    ]
+    if !guesses.isEmpty { clauses.append("`contracts fix --guess` has guesses for \(listed(guesses, "and"))") }
+    if case let rest = remaining.count - guessable.errors, rest > 0 {
+      clauses.append("\(counted(rest, "error")) must be mended by hand")
+    }
+    return clauses.joined(separator: "; ") + "."
   }
 }

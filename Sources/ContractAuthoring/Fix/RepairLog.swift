@@ -9,12 +9,13 @@ struct RepairLog {
     let isGuess: Bool
     let text: String
 
-    init(_ mend: Mend, in path: String) {
+    init(_ mend: Mend, removing removed: ArraySlice<UInt8>, in path: String) {
       self.path = path
       line = mend.location.position.line
       code = mend.finding.code
       isGuess = mend.isGuess
-      text = mend.summary
+      let losesNotes = !mend.notation.isJSON && removed.mayHaveYAMLNotes
+      text = mend.summary + (losesNotes ? "; its text was \(Value(removed.text.trimmed).json)" : "")
     }
   }
 

@@ -4,6 +4,7 @@ import GraphQLSyntax
 
 /// Every contract of a project, in the run or not, as it reads with the edits so far.
 struct RepairSurvey {
+  let drafts: [Files.Identity: [UInt8]]
   let notes: [BodyNotes]
   /// Of the contracts and files that don't load.
   let faults: [Finding]
@@ -24,6 +25,7 @@ struct RepairSurvey {
     }
     let own = workspaces.map { survey($0, isInRun: true) }
     let all = own + bystanders.map { survey($0, isInRun: false) }
+    self.drafts = drafts
     notes = all.flatMap(\.outputs)
     faults = own.flatMap(\.faults)
     unloadedTexts = all.flatMap(\.unloadedTexts)

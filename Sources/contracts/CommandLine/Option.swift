@@ -63,7 +63,8 @@ struct Option: Hashable {
   static let timings = Option(name: "timings", help: "print the time of each stage to standard error")
   static let check = Option(name: "check", help: "judge the schema by the specification, instead of printing it")
   static let dryRun = Option(name: "dry-run", help: "print a unified diff, and change nothing")
-  static let safe = Option(name: "safe", help: "make only the edits that keep a body's meaning, and no guess")
+  static let safe = Option(name: "safe", help: "make only the edits that keep a body's meaning (the default)")
+  static let guess = Option(name: "guess", help: "also rename, drop and invent, and log each such guess")
   static let minimum = Option(name: "min", value: .text("PERCENT"), help: "exit 1 if coverage is below PERCENT")
   static let variables = Option(
     name: "variables", value: .text("JSON"), help: "real values for --provider, as a JSON object")

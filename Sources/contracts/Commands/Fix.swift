@@ -4,24 +4,28 @@ import GraphQLSyntax
 extension Command {
   static let fix = Command(
     name: "fix", operands: "[PATH...]", summary: "Mend stubbed bodies in place",
-    details: "It edits only the faulty spans, and never a selector or an operation. It exits 1 if errors remain.",
-    options: Option.inputs + [.safe, .dryRun, .verbose]
+    details: "It edits only the faulty spans, and writes all of its files or none. It exits 1 if errors remain.",
+    options: Option.inputs + [.safe, .guess, .dryRun, .verbose]
   ) { arguments, terminal in
+    if arguments.has(.safe), arguments.has(.guess) { throw UsageError("give either --safe or --guess, not both") }
     let inputs = try arguments.inputs()
     let workspaces = try inputs.workspaces()
     try terminal.complain(ofDoubtsIn: workspaces)
     let repair = try Repair(
-      workspaces, bystanders: inputs.projects(beside: workspaces), guessing: !arguments.has(.safe))
-    let isDryRun = arguments.has(.dryRun)
-    // Only the diff goes to standard output, so that it can be piped to `git apply`.
-    if isDryRun { try terminal.write(repair.diff(forTerminal: terminal.isInteractive)) } else { try repair.write() }
-    let outcome = repair.outcome(isDryRun: isDryRun, isVerbose: arguments.has(.verbose))
-    terminal.complain(outcome.problems)
-    if isDryRun {
-      terminal.complain(outcome.lines.map(\.printable).joined(separator: "\n"))
+      workspaces, bystanders: inputs.projects(beside: workspaces), guessing: arguments.has(.guess))
+    let log = repair.log(isVerbose: arguments.has(.verbose))
+    if arguments.has(.dryRun) {
+      // Only the diff goes to standard output, so that it can be piped to `git apply`.
+      try terminal.write(repair.diff(forTerminal: terminal.isInteractive))
+      terminal.complain(repair.remaining)
+      terminal.complain((log + [repair.summary(isDryRun: true)]).map(\.printable).joined(separator: "\n"))
     } else {
-      try terminal.print(outcome.lines)
+      terminal.complain(repair.remaining)
+      // The log quotes what is dropped, so it must be out before that is gone.
+      try terminal.print(log)
+      try repair.write()
+      try terminal.print([repair.summary(isDryRun: false)])
     }
-    return outcome.problems.hasErrors ? .failed : .passed
+    return repair.remaining.hasErrors ? .failed : .passed
   }
 }
