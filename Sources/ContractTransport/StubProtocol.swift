@@ -15,12 +15,6 @@ package protocol EngineSource: AnyObject, Sendable {
   func engine(for task: URLSessionTask?) -> Engine?
 }
 
-extension Engine: EngineSource {
-  package var hasUnknownSession: Bool { true }
-
-  package func engine(for task: URLSessionTask?) -> Engine? { self }
-}
-
 /// Hands each request to an engine, and its reply back. It takes every request, so none reaches the network.
 class StubProtocol: URLProtocol {
   private enum Step {

@@ -90,7 +90,7 @@ extension ContractStub {
       do { try await body(self) } catch { thrown = error }
       try Task.checkCancellation()
       await core.awaitHandlers()
-      ofStub = (ofStub + core.findings.errors).distinct
+      ofStub = (ofStub + core.readFindings().errors).distinct
       guard core.engine.hasAnswered(by: contract) else {
         throw ContractFailure(
           findings: (ofStub + [silence(of: name, isFirst: trial == nil, thrown)]).map(ContractFinding.init))

@@ -54,8 +54,8 @@ extension ContractStub {
     return core.unusedContracts.filter { !inherited.contains($0) }
   }
 
-  /// Every error and warning so far.
-  public var findings: [ContractFinding] { core.findings.map(ContractFinding.init) }
+  /// Every error and warning so far. The errors then count as read, so they fail a test only through ``verify()``.
+  public var findings: [ContractFinding] { core.readFindings().map(ContractFinding.init) }
 
   /// Throws a ``ContractFailure`` with every error so far: misses, bad requests and bad replies. It first gives the
   /// handlers that are still running two seconds to return.
@@ -66,17 +66,19 @@ extension ContractStub {
   @_disfavoredOverload
   public func verify(strict: Bool) throws {
     core.waitForHandlers()
-    let findings = Array(core.findings)
+    let findings = Array(core.readFindings())
     var faults = findings.filter { strict || $0.isError }
     // A handler that never returns is a way to test loading, so this can't fail. It mustn't pass in silence either.
     for finding in findings where finding.code == .unfinishedHandler && !strict { print(ContractFinding(finding)) }
-    if strict {
-      faults += core.engine.abandonedQueries
-      let unused = unusedContracts.filter { $0.origin == .endpoint || !setup.isOfProject }
-      faults += core.engine.setting.configuration.rules.judge(
-        unused.map { Finding(.unusedStub, "the stub \(Value($0.name).json) has answered no request", at: $0.location) })
-    }
+    if strict { faults += disuse(of: unusedContracts) }
     if !faults.isEmpty { throw ContractFailure(findings: faults.map(ContractFinding.init)) }
+  }
+
+  private func disuse(of contracts: [Contract]) -> JudgedFindings {
+    core.engine.setting.configuration.rules.judge(
+      contracts.filter { $0.origin == .endpoint || !setup.isOfProject }.map {
+        Finding(.unusedStub, "the stub \(Value($0.name).json) has answered no request", at: $0.location)
+      })
   }
 
   /// Gives the handlers that are still running two seconds to return. ``verify()`` does so too, but blocks its thread,
@@ -84,10 +86,12 @@ extension ContractStub {
   public func waitForHandlers() async { await core.awaitHandlers() }
 
   /// All that a test has met, once the handlers that are still running have had time to return.
-  package var finalFindings: [ContractFinding] {
-    get async {
-      await waitForHandlers()
-      return (core.findingsOfAllTime + core.engine.abandonedQueries).map(ContractFinding.init)
-    }
+  ///
+  /// If `strict`, warnings come as errors, and so do unused stubs, unless the test was cut short.
+  package func finalFindings(strict: Bool, isCutShort: Bool) async -> [ContractFinding] {
+    await waitForHandlers()
+    var findings = Array(core.readFindings(ofAllTime: true))
+    if strict, !isCutShort { findings += disuse(of: unusedContracts.filter { !core.wasUsedBeforeReset($0) }) }
+    return findings.map { ContractFinding(strict ? $0.with(.error) : $0) }
   }
 }

@@ -12,6 +12,8 @@ import GraphQLSyntax
 ///
 /// Each stub has a session of its own, so tests that run in parallel don't meet. No request of that session reaches
 /// the network: one that nothing answers fails with `URLError.unsupportedURL`, as do all once the stub is gone.
+///
+/// End each test with ``verify()``. Errors that nobody has read are printed when the process ends, and make it fail.
 public final class ContractStub: Sendable {
   /// What becomes of a request that no stub matches.
   public enum Unstubbed: Sendable {
@@ -21,7 +23,18 @@ public final class ContractStub: Sendable {
     case generate
   }
 
+  /// What sessions hold weakly, so that they stop answering with the stub. Its engine may be kept for its errors.
+  private final class Route: EngineSource {
+    private let engine: Engine
+
+    init(to engine: Engine) { self.engine = engine }
+
+    var hasUnknownSession: Bool { true }
+    func engine(for task: URLSessionTask?) -> Engine? { engine }
+  }
+
   let core: AuditedEngine
+  private let route: Route
   package let setup: StubSetup
   private let lease: ProtocolSlots.Lease
   private let ownSession = Once<URLSession>()
@@ -86,7 +99,8 @@ public final class ContractStub: Sendable {
     let (setting, files) = try ContractFailure.catching(at: location) { try setup.loader().stub() }
     self.setup = setup
     core = AuditedEngine(in: setting, scenario: scenario, at: location)
-    lease = ProtocolSlots.Lease(for: core.engine)
+    route = Route(to: core.engine)
+    lease = ProtocolSlots.Lease(for: route)
     let endpoints = try endpoints()
     try change {
       let loaded = try files.contracts(in: setting)
@@ -100,9 +114,13 @@ public final class ContractStub: Sendable {
       if StubSetup.isRecording { try setup.record(callsOf: core.engine) }
     }
     core.markStart()
+    UnreadErrors.watch(core)
   }
 
-  deinit { for server in servers.withLock({ $0 }) { server.stop() } }
+  deinit {
+    for server in servers.withLock({ $0 }) { server.stop() }
+    UnreadErrors.release(core)
+  }
 
   /// The session to give to the code under test.
   public var session: URLSession { ownSession.get { URLSession(configuration: configuration) } }
@@ -166,8 +184,7 @@ public final class ContractStub: Sendable {
   }
 
   /// Returns the stub to how it was made. It forgets what was added or overridden since, the scenario that was chosen,
-  /// its cookies, and the requests and **findings** so far, so verify first. The `contractStub` trait and
-  /// `makeContractStub` still report those findings.
+  /// its cookies, and the requests and findings so far. An error that nobody has read stays, for ``verify()`` to throw.
   public func reset() {
     core.reset()
     for cookie in lease.cookies?.cookies ?? [] { lease.cookies?.deleteCookie(cookie) }
@@ -177,7 +194,7 @@ public final class ContractStub: Sendable {
   ///
   /// The whole process shares that session, so tests that call this must not run in parallel. Its requests stay off
   /// the network, even after the stub is gone, until ``uncoverSharedSession()``.
-  public func coverSharedSession() { ProtocolSlots.coverSharedSession(with: core.engine) }
+  public func coverSharedSession() { ProtocolSlots.coverSharedSession(with: route) }
 
   /// Lets `URLSession.shared` reach the network again.
   public static func uncoverSharedSession() { ProtocolSlots.coverSharedSession(with: nil) }

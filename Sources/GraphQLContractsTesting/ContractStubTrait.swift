@@ -8,15 +8,22 @@
   ///
   /// Inside a suite that has one, it overrides that: its stubs answer first. One that names another schema starts anew.
   public struct ContractStubTrait: TestTrait, SuiteTrait, TestScoping {
+    /// A test's stub, and whether its warnings are to fail the test.
+    fileprivate struct Held {
+      let stub: ContractStub
+      var isStrict: Bool
+    }
+
     fileprivate let setup: StubSetup
     fileprivate let scenario: String?
     fileprivate let unstubbed: ContractStub.Unstubbed?
+    fileprivate let strict: Bool?
     fileprivate let file: StaticString
     fileprivate let line: UInt
     fileprivate let endpoints: @Sendable () throws -> [any StubEndpoint]
 
     /// It is emptied when the test ends. A stub's handlers keep the test's task-local values, and would keep the stub.
-    @TaskLocal fileprivate static var holder: Locked<ContractStub?>?
+    @TaskLocal fileprivate static var holder: Locked<Held?>?
 
     /// On a suite, the trait applies to each test inside.
     public var isRecursive: Bool { true }
@@ -27,15 +34,18 @@
     ) async throws {
       guard testCase != nil else { return try await function() }
       let outer = Self.holder?.withLock { $0 }
-      if let outer, setup.canOverride(outer.setup) {
+      if let outer, setup.canOverride(outer.stub.setup) {
+        Self.holder?.withLock { $0?.isStrict = strict ?? outer.isStrict }
         do {
-          try outer.override(with: setup, scenario: scenario, unstubbed: unstubbed, endpoints: endpoints())
+          try outer.stub.override(with: setup, scenario: scenario, unstubbed: unstubbed, endpoints: endpoints())
         } catch let failure as ContractFailure {
           return record(failure.findings, in: test)
         }
         return try await function()
       }
-      let holder = Locked<ContractStub?>(nil)
+      // The test never sees the outer stub, which mustn't be blamed for being unused.
+      Self.holder?.withLock { $0?.isStrict = false }
+      let holder = Locked<Held?>(nil)
       defer { holder.withLock { $0 = nil } }
       try await Self.$holder.withValue(holder) {
         let stub: ContractStub
@@ -45,10 +55,11 @@
         } catch let failure as ContractFailure {
           return record(failure.findings, in: test)
         }
-        holder.withLock { $0 = stub }
+        holder.withLock { $0 = Held(stub: stub, isStrict: strict ?? outer?.isStrict ?? false) }
         var thrown: (any Error)?
         do { try await function() } catch { thrown = error }
-        record(await stub.finalFindings, in: test)
+        let isStrict = holder.withLock { $0?.isStrict == true }
+        record(await stub.finalFindings(strict: isStrict, isCutShort: thrown != nil), in: test)
         if let thrown { throw thrown }
       }
     }
@@ -78,39 +89,29 @@
   }
 
   extension Trait where Self == ContractStubTrait {
-    /// Gives each test a new stub, as `ContractStub.current`. The parameters are those of `ContractStub.init`.
+    /// Gives each test a new stub, as `ContractStub.current`. With `strict`, warnings and unused stubs fail the test too.
+    ///
+    /// The other parameters are those of `ContractStub.init`. Where `unstubbed` or `strict` isn't given, it is the outer
+    /// trait's, or else `.fail` and false.
     public static func contractStub(
       contracts: [URL] = [], schema: URL? = nil, config: URL? = nil, scenario: String? = nil,
-      file: StaticString = #filePath, line: UInt = #line,
-      @StubEndpointBuilder endpoints: @escaping @Sendable () throws -> [any StubEndpoint] = { [] }
-    ) -> Self {
-      ContractStubTrait(
-        setup: StubSetup(contracts: contracts, schema: schema, config: config), scenario: scenario, unstubbed: nil,
-        file: file, line: line, endpoints: endpoints)
-    }
-
-    /// Gives each test a new stub, and says what becomes of a request that nothing matches.
-    public static func contractStub(
-      contracts: [URL] = [], schema: URL? = nil, config: URL? = nil, scenario: String? = nil,
-      unstubbed: ContractStub.Unstubbed,
-      file: StaticString = #filePath, line: UInt = #line,
+      unstubbed: ContractStub.Unstubbed? = nil, strict: Bool? = nil, file: StaticString = #filePath, line: UInt = #line,
       @StubEndpointBuilder endpoints: @escaping @Sendable () throws -> [any StubEndpoint] = { [] }
     ) -> Self {
       ContractStubTrait(
         setup: StubSetup(contracts: contracts, schema: schema, config: config), scenario: scenario,
-        unstubbed: unstubbed, file: file, line: line,
-        endpoints: endpoints)
+        unstubbed: unstubbed, strict: strict, file: file, line: line, endpoints: endpoints)
     }
 
-    /// Gives each test a new stub from a `.contracts.yml`. With no `unstubbed`, that is the outer trait's, or `.fail`.
+    /// Gives each test a new stub from a `.contracts.yml`.
     public static func contractStub(
-      project: ContractProject, scenario: String? = nil, unstubbed: ContractStub.Unstubbed? = nil,
+      project: ContractProject, scenario: String? = nil, unstubbed: ContractStub.Unstubbed? = nil, strict: Bool? = nil,
       file: StaticString = #filePath, line: UInt = #line,
       @StubEndpointBuilder endpoints: @escaping @Sendable () throws -> [any StubEndpoint] = { [] }
     ) -> Self {
       ContractStubTrait(
-        setup: StubSetup(project, from: file), scenario: scenario, unstubbed: unstubbed, file: file, line: line,
-        endpoints: endpoints)
+        setup: StubSetup(project, from: file), scenario: scenario, unstubbed: unstubbed, strict: strict, file: file,
+        line: line, endpoints: endpoints)
     }
   }
 
@@ -118,7 +119,7 @@
     /// The stub that the `contractStub` trait made for this test. It throws in a test that lacks the trait.
     public static var current: ContractStub {
       get throws {
-        let stub = ContractStubTrait.holder?.withLock { $0 }
+        let stub = ContractStubTrait.holder?.withLock { $0?.stub }
         return try #require(stub, "add the .contractStub(...) trait to this test or its suite")
       }
     }

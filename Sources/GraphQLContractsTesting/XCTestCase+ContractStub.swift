@@ -6,25 +6,14 @@
 
   extension XCTestCase {
     /// Makes a stub that lives until the test ends, when its errors fail the test and its warnings are printed.
-    /// The parameters are those of `ContractStub.init`.
+    /// With `strict`, warnings and unused stubs fail it too. The other parameters are those of `ContractStub.init`.
     public func makeContractStub(
       contracts: [URL] = [], schema: URL? = nil, config: URL? = nil, scenario: String? = nil,
-      file: StaticString = #filePath, line: UInt = #line,
+      unstubbed: ContractStub.Unstubbed = .fail, strict: Bool = false, file: StaticString = #filePath,
+      line: UInt = #line,
       @StubEndpointBuilder endpoints: () throws -> [any StubEndpoint] = { [] }
     ) throws -> ContractStub {
-      try makeContractStub(
-        contracts: contracts, schema: schema, config: config, scenario: scenario, unstubbed: .fail, file: file,
-        line: line, endpoints: endpoints)
-    }
-
-    /// Makes a stub that lives until the test ends, and says what becomes of a request that nothing matches.
-    public func makeContractStub(
-      contracts: [URL] = [], schema: URL? = nil, config: URL? = nil, scenario: String? = nil,
-      unstubbed: ContractStub.Unstubbed,
-      file: StaticString = #filePath, line: UInt = #line,
-      @StubEndpointBuilder endpoints: () throws -> [any StubEndpoint] = { [] }
-    ) throws -> ContractStub {
-      try watching(file: file, line: line) {
+      try watching(strict: strict, file: file, line: line) {
         try ContractStub(
           contracts: contracts, schema: schema, config: config, scenario: scenario, unstubbed: unstubbed, file: file,
           line: line, endpoints: endpoints)
@@ -34,25 +23,30 @@
     /// Makes a stub from a `.contracts.yml` that lives until the test ends.
     public func makeContractStub(
       project: ContractProject, scenario: String? = nil, unstubbed: ContractStub.Unstubbed = .fail,
+      strict: Bool = false,
       file: StaticString = #filePath, line: UInt = #line,
       @StubEndpointBuilder endpoints: () throws -> [any StubEndpoint] = { [] }
     ) throws -> ContractStub {
-      try watching(file: file, line: line) {
+      try watching(strict: strict, file: file, line: line) {
         try ContractStub(
           project: project, scenario: scenario, unstubbed: unstubbed, file: file, line: line, endpoints: endpoints)
       }
     }
 
-    private func watching(file: StaticString, line: UInt, _ make: () throws -> ContractStub) throws -> ContractStub {
+    private func watching(strict: Bool, file: StaticString, line: UInt, _ make: () throws -> ContractStub) throws
+      -> ContractStub
+    {
       nonisolated(unsafe) let run = testRun
       // XCTest gives an error that a test throws no place. One that the test catches is no failure.
       @Sendable func uncaught(_ thrown: [ContractFinding]) -> [ContractFinding] {
         run?.unexpectedExceptionCount ?? 0 > 0 ? thrown : []
       }
+      @Sendable func isCutShort() -> Bool { run?.hasBeenSkipped == true || run?.unexpectedExceptionCount ?? 0 > 0 }
       do {
         let stub = try make()
         addTeardownBlock {
-          report(await stub.finalFindings + uncaught(stub.lastThrown.withLock { $0 }), file: file, line: line)
+          let findings = await stub.finalFindings(strict: strict, isCutShort: isCutShort())
+          report(findings + uncaught(stub.lastThrown.withLock { $0 }), file: file, line: line)
         }
         return stub
       } catch let failure as ContractFailure {

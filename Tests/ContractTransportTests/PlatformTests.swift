@@ -123,6 +123,7 @@ struct PlatformTests {
     #expect((try await session.data(from: url("/moved")).1 as? HTTPURLResponse)?.statusCode == 307)
     #expect((try await session.data(from: url("/private")).1 as? HTTPURLResponse)?.statusCode == 401)
     #expect(await ending { try await session.data(from: url("/miss")) } == .failure(.unsupportedURL))
+    #expect(stub?.errorCodes == ["unmatched-request"])
     stub = nil
     // Enough later stubs for the first one's class to be reused, were it free.
     for _ in 0..<600 { _ = try ContractStub { echo } }

@@ -37,6 +37,7 @@ struct ControlTests {
     _ = try? await stub.send("{ miss }")
     try stub.use(endpoint(9))
     stub.scenario = "other"
+    #expect(stub.findings.map(\.code) == ["unmatched-request", "unknown-scenario"])
     stub.reset()
     #expect(stub.requests.isEmpty)
     #expect(stub.scenario == nil)
@@ -171,11 +172,13 @@ struct ControlTests {
           return .graphQL(data: ["count": "late"])
         })
     }
-    async let _ = answer(of: stub)
+    async let late = answer(of: stub)
     try await stub.nextRequest()
     // The handler needs a thread of the pool, which the other tests may leave it only much later.
     let findings = try await failure { try stub.verify(strict: true) }
     #expect([["wrong-type"], ["unfinished-handler"]].contains(findings.map(\.code)))
+    _ = try await late
+    #expect(stub.errorCodes == ["wrong-type"])
   }
 
   @Test func anExpectationInAHandlerIsItsTests() async throws {

@@ -59,7 +59,7 @@ struct StubTests {
     #expect(
       try await stub.post(#"{"operationName":"A","extensions":{"persistedQuery":{"sha256Hash":"a"}}}"#).contains(
         "PersistedQueryNotFound"))
-    #expect(stub.findings.isEmpty)
+    #expect(stub.findings.map(\.code) == ["unmatched-request"])
   }
 
   @Test func anUploadIsDecodedAndValid() async throws {

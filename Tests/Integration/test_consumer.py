@@ -27,6 +27,11 @@ def run(*command, cwd):
     return subprocess.run(command, cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=1800)
 
 
+def line_of(comment, path):
+    (line,) = (number for number, text in enumerate(path.read_text().splitlines(), 1) if text.endswith(f"// {comment}"))
+    return line
+
+
 def looser_title(schema):
     return schema.replace("title: String!", "title: String")
 
@@ -106,18 +111,64 @@ def xctest_output(app):
     """What XCTest prints of the tests in FAULTS, some of which are meant to fail."""
     with edited(app / "Tests/AppTests" / FAULTS.name, lambda _: FAULTS.read_text()):
         result = run("swift", "test", "--filter", "XCTestFaults", cwd=app)
-    assert result.returncode != 0 and "Executed 4 tests" in result.stdout, result.stdout
+    assert result.returncode != 0 and "Executed 5 tests" in result.stdout, result.stdout
+    assert "no test has read" not in result.stdout
     return result.stdout
 
 
-@pytest.mark.parametrize("code", ["unmatched-request", "wrong-type", "null-value"])
+@pytest.mark.parametrize("code", ["unmatched-request", "wrong-type", "null-value", "unused-stub"])
 def test_xctest_reports_a_miss_and_a_bad_endpoint_at_their_own_lines(xctest_output, code):
-    (line,) = (number for number, text in enumerate(FAULTS.read_text().splitlines(), 1) if text.endswith(f"// {code}"))
+    line = line_of(code, FAULTS)
     assert re.search(rf"/{FAULTS.name}:{line}: error: .*\[{code}\]", xctest_output), xctest_output
 
 
 def test_a_bad_endpoint_that_an_xctest_expects_is_no_failure(xctest_output):
     assert re.search(r"testAnExpectedBadEndpoint\W* passed", xctest_output), xctest_output
+
+
+FORGETFUL = FAULTS.with_name("Forgetful.swift")
+FRAMEWORKS = {"--disable-xctest": r"Test run with 1 test.* passed", "--disable-swift-testing": "with 0 failures"}
+
+
+@pytest.fixture(scope="class")
+def forgetful_app(app):
+    """The app with only FORGETFUL for tests, and only GraphQLContracts linked, built."""
+
+    def narrowed(manifest):
+        manifest = re.sub(r'.*"GraphQLContractsTesting".*\n', "", manifest)
+        return manifest.replace('resources: [.copy("Graph")]', 'path: "Forgetful"')
+
+    with (
+        edited(app / "Package.swift", narrowed),
+        edited(app / "Forgetful" / FORGETFUL.name, lambda _: FORGETFUL.read_text()),
+    ):
+        result = run("swift", "build", "--build-tests", cwd=app)
+        assert result.returncode == 0, result.stdout
+        yield app
+
+
+class TestUnreadErrors:
+    @pytest.fixture(params=FRAMEWORKS)
+    def tell(self, request, forgetful_app, monkeypatch):
+        def tell(story):
+            monkeypatch.setenv("STORY", story)
+            result = run("swift", "test", "--skip-build", request.param, cwd=forgetful_app)
+            assert re.search(FRAMEWORKS[request.param], result.stdout), result.stdout
+            return result
+
+        return tell
+
+    @pytest.mark.parametrize("story", ["released", "kept", "listening", "late", "reset"])
+    def test_an_error_that_nobody_has_read_fails_the_run(self, tell, story):
+        result = tell(story)
+        place = f"{FORGETFUL.name}:{line_of(story, FORGETFUL)}:1"
+        assert result.returncode != 0, result.stdout
+        assert re.search(rf"{place}: error: .*verify\(\).*\n.*\[unmatched-request\]", result.stdout), result.stdout
+
+    @pytest.mark.parametrize("story", ["thrown", "listed", "warned"])
+    def test_errors_that_were_read_and_warnings_do_not(self, tell, story):
+        result = tell(story)
+        assert result.returncode == 0, result.stdout
 
 
 @pytest.mark.parametrize("arguments", [["verify"], ["--target", "App", "--target", "AppTests"]], ids=["shell", "Xcode"])

@@ -20,6 +20,8 @@ struct Audit {
   private var provisional: [Contract: JudgedFindings] = [:]
   private var recorded = JudgedFindings()
   private var seen: Set<Statement> = []
+  /// What someone has been told of, and hasn't happened again since.
+  private var read: Set<Statement> = []
   private var chosenScenarios: Set<String>
   private var knownScenarios: Set<String> = []
 
@@ -45,7 +47,28 @@ struct Audit {
   }
 
   private mutating func record(_ findings: JudgedFindings) {
+    if !read.isEmpty { read.subtract(findings.map(Statement.init)) }
     recorded += findings.keeping { seen.insert(Statement($0)).inserted }
+  }
+
+  // MARK: Reading
+
+  mutating func markRead(_ findings: JudgedFindings) { read = Set(findings.errors.map(Statement.init)) }
+
+  func unreadErrors(among findings: JudgedFindings) -> JudgedFindings {
+    findings.keeping { $0.isError && !read.contains(Statement($0)) }
+  }
+
+  /// Returns to `start`, but keeps each error among `current` that nobody has read. It gives all that `start` lacks.
+  mutating func restart(from start: Audit, leaving current: JudgedFindings) -> JudgedFindings {
+    // What it started with comes back, and a later request may yet excuse that.
+    let initial = Set(start.findings.map(Statement.init))
+    let later = current.keeping { !initial.contains(Statement($0)) }
+    let (unread, stillRead) = (unreadErrors(among: later), read.intersection(initial))
+    self = start
+    read = stillRead
+    record(unread)
+    return later
   }
 
   // MARK: Contracts

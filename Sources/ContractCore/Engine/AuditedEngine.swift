@@ -13,6 +13,7 @@ package final class AuditedEngine: Sendable {
     /// Overrides that were removed before they had answered anything.
     var removedUnused: [Contract] = []
     var findingsBeforeReset = JudgedFindings()
+    var usedBeforeReset: Set<Contract> = []
   }
 
   /// How long a verdict waits for handlers that are still running.
@@ -78,25 +79,31 @@ package final class AuditedEngine: Sendable {
   /// Makes the present what `reset` returns to. Nothing may have been answered yet.
   package func markStart() { state.withLock { $0.start = (engine.routes, $0.audit) } }
 
+  /// Errors that nobody has read stay.
   package func reset() {
+    // A handler that is let go may hold the last reference to the stub, whose end takes the lock.
+    let former = (engine.routes, state.withLock { $0.audit })
+    defer { withExtendedLifetime(former) {} }
     state.withLock { state in
       guard let start = state.start else { return }
-      state.audit.check(engine.takeEvents())
-      // What it started with comes back, and a later request may yet excuse that.
-      let initial = Set(start.audit.findings.map(\.message))
-      let cleared = (state.audit.findings + engine.abandonedQueries).keeping { !initial.contains($0.message) }
+      let current = currentFindings(&state)
+      let cleared = state.audit.restart(from: start.audit, leaving: current)
       state.findingsBeforeReset = (state.findingsBeforeReset + cleared).distinct
+      state.usedBeforeReset.formUnion(start.routes.contracts.filter(engine.hasAnswered))
       engine.restart(with: start.routes)
-      state.audit = start.audit
       state.awaited = []
       state.removedUnused = []
     }
   }
 
-  /// The active contracts that have answered nothing.
+  /// The active contracts that have answered nothing since the start or the last reset.
   package var unusedContracts: [Contract] {
     let routes = engine.routes
     return routes.contracts.filter(routes.isUnused) + state.withLock { $0.removedUnused }
+  }
+
+  package func wasUsedBeforeReset(_ contract: Contract) -> Bool {
+    state.withLock { $0.usedBeforeReset.contains(contract) }
   }
 
   // MARK: Calls and findings
@@ -120,27 +127,43 @@ package final class AuditedEngine: Sendable {
   /// Blocks until no handler is running, or for as long as one may reasonably need.
   package func waitForHandlers() {
     let stopwatch = Stopwatch()
-    while !engine.running.isEmpty, stopwatch.seconds < Self.patience { Thread.sleep(forTimeInterval: 0.002) }
+    while hasRunningHandlers, stopwatch.seconds < Self.patience { Thread.sleep(forTimeInterval: 0.002) }
   }
 
   package func awaitHandlers() async {
     let stopwatch = Stopwatch()
-    while !engine.running.isEmpty, stopwatch.seconds < Self.patience { await Gate().wait(until: .now() + 0.002) }
+    while hasRunningHandlers, stopwatch.seconds < Self.patience { await Gate().wait(until: .now() + 0.002) }
   }
 
-  /// Every error and warning since the start or the last reset.
-  package var findings: JudgedFindings { findings(after: JudgedFindings()) }
-
-  /// Those too that a reset has cleared.
-  package var findingsOfAllTime: JudgedFindings { findings(after: state.withLock { $0.findingsBeforeReset }).distinct }
-
-  private func findings(after earlier: JudgedFindings) -> JudgedFindings {
+  /// Every error and warning since the start or the last reset, or with `ofAllTime` those too that a reset has cleared.
+  /// The caller must pass the errors on, since from now on they count as read.
+  package func readFindings(ofAllTime: Bool = false) -> JudgedFindings {
     state.withLock { state in
       // A handler that returns meanwhile is then in one or the other.
       let open = unfinishedHandlers
-      state.audit.check(engine.takeEvents())
-      return (earlier + state.audit.findings + open).reworded { $0 = $0.placed(at: engine.location) }
+      let current = currentFindings(&state) + open
+      state.audit.markRead(current)
+      return placed(ofAllTime ? (state.findingsBeforeReset + current).distinct : current)
     }
+  }
+
+  /// The errors that `readFindings` hasn't given out, or that have happened again since.
+  package var unreadErrors: JudgedFindings {
+    state.withLock { state in
+      let current = currentFindings(&state)
+      return placed(state.audit.unreadErrors(among: current))
+    }
+  }
+
+  package var hasRunningHandlers: Bool { !engine.running.isEmpty }
+
+  private func currentFindings(_ state: inout State) -> JudgedFindings {
+    state.audit.check(engine.takeEvents())
+    return state.audit.findings + engine.abandonedQueries
+  }
+
+  private func placed(_ findings: JudgedFindings) -> JudgedFindings {
+    findings.reworded { $0 = $0.placed(at: engine.location) }
   }
 
   private var unfinishedHandlers: JudgedFindings {
@@ -152,5 +175,4 @@ package final class AuditedEngine: Sendable {
     }
     return engine.setting.configuration.rules.judge(running)
   }
-
 }

@@ -22,6 +22,12 @@ final class XCTestFaults: XCTestCase {
     }
   }
 
+  func testAnUnusedStubInAStrictTest() throws {
+    _ = try makeContractStub(strict: true) {
+      HTTPEndpoint(.GET, "/health", response: .ok)  // unused-stub
+    }
+  }
+
   func testAnExpectedBadEndpoint() {
     let bad = GraphQLEndpoint(.query("{ featureFlag }"), response: .graphQL(data: ["featureFlag": 7]))
     XCTAssertThrowsError(try makeContractStub(schema: schemaURL) { bad })

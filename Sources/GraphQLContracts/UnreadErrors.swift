@@ -1,0 +1,45 @@
+import ContractCore
+import ContractFiles
+import Foundation
+import GraphQLSyntax
+
+/// Fails a process that ends while a stub has errors that nobody has read.
+///
+/// This module imports no test framework, and a stub may outlive its test, so all that is left to fail is the run.
+enum UnreadErrors {
+  /// The engines of the stubs that are alive, and of those that may have ended with something to say.
+  private static let engines = Locked<[ObjectIdentifier: AuditedEngine]>([:])
+  private static let isInstalled: Void = { atexit { UnreadErrors.failProcess() } }()
+
+  static func watch(_ engine: AuditedEngine) {
+    isInstalled
+    engines.withLock { $0[ObjectIdentifier(engine)] = engine }
+  }
+
+  /// Lets go of the engine of a stub that has ended, unless it has an error or may yet get one.
+  static func release(_ engine: AuditedEngine) {
+    guard !engine.hasRunningHandlers, engine.unreadErrors.isEmpty else { return }
+    engines.withLock { $0[ObjectIdentifier(engine)] = nil }
+  }
+
+  private static func failProcess() {
+    let reports = engines.withLock { Array($0.values) }.compactMap(report).sorted()
+    guard !reports.isEmpty else { return }
+    // The tests' own results may still be in a buffer, which `_exit` would drop.
+    fflush(nil)
+    Files.write(Array(reports.joined().utf8), toDescriptor: STDERR_FILENO)
+    // A handler may not call `exit` again.
+    _exit(EXIT_FAILURE)
+  }
+
+  private static func report(of engine: AuditedEngine) -> String? {
+    let errors = engine.unreadErrors.map(ContractFinding.init)
+    guard !errors.isEmpty else { return nil }
+    return """
+      \(engine.engine.location): error: the ContractStub made here has \(counted(errors.count, "error")) that no test \
+      has read, so the run fails; end the test with `try stub.verify()`, or read `stub.findings` if that is expected
+      \(ContractFailure(findings: errors))
+
+      """
+  }
+}
