@@ -23,10 +23,6 @@ package struct Repair {
 
   /// Without `guessing`, it makes only the edits that keep a body's meaning.
   package init(_ workspaces: [Workspace], bystanders: [Workspace], guessing: Bool) throws {
-    if let doubt = workspaces.lazy.flatMap(\.unsettled).first {
-      throw Finding(
-        .unusableSchema, "fix edits nothing until it can tell whose each shared file is", at: doubt.location)
-    }
     let first = RepairSurvey(workspaces, bystanders: bystanders, drafts: [:])
     guard first.notes.contains(where: \.isChosen) || !first.faults.isEmpty else {
       guard workspaces.contains(where: { !$0.project.catalog.operations.isEmpty }) else {

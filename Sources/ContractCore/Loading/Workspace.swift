@@ -78,12 +78,11 @@ package struct Workspace: Sendable {
       unloadedTexts: loaded.flatMap(\.unloadedTexts))
   }
 
-  /// The names that the project's contracts ask for, whichever of them this run has chosen.
+  /// The names that the project's contracts give as `operations`, whichever of them this run has chosen.
   package var namesInSelectors: Set<Name> {
     let names = contracts.map(in: .project(project), includingUnchosen: true) { file in
       file.contracts.filter { $0.pairing == nil }.flatMap { contract -> [Name] in
-        if case .operations(let uses) = contract.selector { return uses.map(\.name) }
-        return contract.selector?.queries.compactMap(\.name) ?? []
+        if case .operations(let uses) = contract.selector { uses.map(\.name) } else { [] }
       }
     }
     return Set(names.joined())

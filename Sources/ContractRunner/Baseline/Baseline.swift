@@ -133,7 +133,7 @@ package struct Baseline: Sendable {
     let own =
       finding.severity == finding.code.defaultSeverity
       ? "" : finding.isError ? WordedSubjects.errorMark : WordedSubjects.warningMark
-    let marks = [own] + (finding.isError ? [] : [""]) + [WordedSubjects.errorMark]
+    let marks = [own] + (finding.isError ? [] : [""]) + [WordedSubjects.errorMark, WordedSubjects.formerWarningMark]
     return (finding.detail == nil ? [nil] : [finding.detail, nil]).flatMap { detail in
       marks.map { Fault(code: finding.code.rawValue, subject: finding.subject + $0, detail: detail) }
     } + WordedSubjects.formerFaults(for: finding)

@@ -9,7 +9,9 @@ enum WordedSubjects {
   /// Follows the subject of an error whose code is a warning's.
   static let errorMark = " (error)"
   /// Follows that of a warning whose code is an error's.
-  static let warningMark = " (warning)"
+  static let warningMark = " (advice)"
+  /// Earlier releases' mark for the same. What they warned of may be an error now, so it covers both.
+  static let formerWarningMark = " (warning)"
 
   /// A message, and the subject that it stands for, in which `$1` is the first group.
   private struct Wording: Sendable {
@@ -26,7 +28,7 @@ enum WordedSubjects {
     .trailingComma: [Wording(pattern: "(?:in the live reply, )?JSON allows no comma", subject: "")],
     .unknownOperation: [
       Wording(pattern: #"the app has no operation named (\w+)"#),
-      Wording(pattern: #"(\w+) may be in "#, subject: "$1" + warningMark),
+      Wording(pattern: #"(\w+) may be in "#, subject: "$1" + formerWarningMark),
     ],
     .unmatchedSelector: [Wording(pattern: "this selector matches none", subject: "")],
     .unreachableContract: [Wording(pattern: "(.*) always answers first, so this contract never does")],
@@ -89,7 +91,7 @@ enum WordedSubjects {
   /// Baselines may hold a stub whose operation lies in unread text as a warning of `unknown-operation`.
   static func formerFaults(for finding: Finding) -> [Baseline.Fault] {
     guard finding.code == .uncheckedBody, let name = finding.culprit else { return [] }
-    return [Baseline.Fault(code: FindingCode.unknownOperation.rawValue, subject: name + warningMark)]
+    return [Baseline.Fault(code: FindingCode.unknownOperation.rawValue, subject: name + formerWarningMark)]
   }
 
   private static func expression(_ pattern: String) -> NSRegularExpression? {

@@ -7,11 +7,11 @@ extension Command {
   static let initialize = Command(
     name: "init", operands: "", operand: nil,
     summary: "Set up a project from its schemas, operations, Swift files and JSON fixtures",
-    details: "In a folder that has none of them, it writes a small example. It never overwrites a file.",
+    details: "It also locks the schema. In a folder that has none of them, it writes a small example. It never overwrites a file.",
     options: Option.inputs + [.writeContracts]
   ) { arguments, terminal in
     guard arguments.positionals.isEmpty else { throw UsageError("init takes no paths; run it in the project's folder") }
-    return try terminal.report(Adoption.run(arguments.inputs(), writingContracts: arguments.has(.writeContracts)))
+    return try terminal.report(Adoption.run(arguments.inputs(), writingContracts: arguments.has(.writeContracts)), on: [])
   }
 
   static let generate = Command(
@@ -26,12 +26,11 @@ extension Command {
     }
     if variables != nil, provider == nil { throw UsageError("--variables goes with --provider") }
     let workspaces = try inputs.workspaces()
-    try terminal.complain(ofDoubtsIn: workspaces)
     let generators = workspaces.map { workspace in
       let live = provider.map { Provider($0, network: inputs.network, project: workspace.project) }
       return Generator(workspace: workspace, provider: live, variables: variables ?? [])
     }
-    return try terminal.report(Generator.run(generators, names: arguments.positionals))
+    return try terminal.report(Generator.run(generators, names: arguments.positionals), on: workspaces)
   }
 
   static let coverage = Command(
@@ -43,22 +42,14 @@ extension Command {
       Double(text.hasSuffix("%") ? text.dropLast() : text[...]).flatMap { (0...100).contains($0) ? $0 : nil }
     }
     let workspaces = try arguments.inputs().workspaces()
-    try terminal.complain(ofDoubtsIn: workspaces)
+    let status = try terminal.report([], on: workspaces)
     let coverage = try Coverage(of: workspaces)
     try terminal.write(
       format == .json
         ? JSONReport.bytes(for: coverage) : Array(CoverageReport.text(for: coverage, style: terminal.style).utf8))
-    guard let minimum, coverage.percent < minimum else { return .passed }
+    guard let minimum, coverage.percent < minimum else { return status }
     terminal.complain(
       "error: coverage is \(coverage.percentText)%, below the minimum of \(decimal(minimum, places: 1))%")
     return .failed
-  }
-}
-
-extension Terminal {
-  fileprivate func report(_ outcome: AuthoringOutcome) throws -> ExitStatus {
-    complain(outcome.problems)
-    try print(outcome.lines)
-    return outcome.problems.hasErrors ? .failed : .passed
   }
 }

@@ -10,22 +10,27 @@ extension Command {
     if arguments.has(.safe), arguments.has(.guess) { throw UsageError("give either --safe or --guess, not both") }
     let inputs = try arguments.inputs()
     let workspaces = try inputs.workspaces()
-    try terminal.complain(ofDoubtsIn: workspaces)
+    guard workspaces.allSatisfy(\.unsettled.isEmpty) else {
+      throw FatalFindings(
+        workspaces[0].unsettled.map { $0.noting("fix edits nothing until it can tell whose each shared file is", at: nil) })
+    }
     let repair = try Repair(
       workspaces, bystanders: inputs.projects(beside: workspaces), guessing: arguments.has(.guess))
     let log = repair.log(isVerbose: arguments.has(.verbose))
+    let status = try terminal.report(repair.remaining, on: workspaces)
+    let summary =
+      [repair.summary(isDryRun: arguments.has(.dryRun))]
+      + (status == .passed && repair.remaining.hasErrors ? ["The baseline excuses the errors that remain."] : [])
     if arguments.has(.dryRun) {
       // Only the diff goes to standard output, so that it can be piped to `git apply`.
       try terminal.write(repair.diff(forTerminal: terminal.isInteractive))
-      terminal.complain(repair.remaining)
-      terminal.complain((log + [repair.summary(isDryRun: true)]).map(\.printable).joined(separator: "\n"))
+      terminal.complain((log + summary).map(\.printable).joined(separator: "\n"))
     } else {
-      terminal.complain(repair.remaining)
       // The log quotes what is dropped, so it must be out before that is gone.
       try terminal.print(log)
       try repair.write()
-      try terminal.print([repair.summary(isDryRun: false)])
+      try terminal.print(summary)
     }
-    return repair.remaining.hasErrors ? .failed : .passed
+    return status
   }
 }

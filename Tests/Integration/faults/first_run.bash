@@ -31,9 +31,12 @@ case_a_file_that_cannot_be_read_is_never_excused() {
 case_an_earlier_releases_warnings_are_covered_as_errors() {
   swift_app 'query Book { book(id: 1) { title } }'
   put contracts/a.yaml '- { name: a, graphQL: { operations: Book }, response: { status: 200 } }
-- { name: b, graphQL: { operations: Book }, scenario: b, response: { status: 200 } }'
+- { name: b, graphQL: { operations: Book }, scenario: b, response: { status: 200 } }
+- { name: c, graphQL: { operations: Late }, response: { body: { json: { data: { book: { id: a } } } } } }'
+  put contracts/late.graphql 'query Late { book(id: 1) { id ... @defer { title } } }'
   put known.json '{"version": 1, "findings": [
 {"file":"contracts/a.yaml","case":"a","code":"unchecked-body","subject":"","count":1},
+{"file":"contracts/a.yaml","case":"c","code":"missing-field","subject":"data.book.title (warning)","count":1},
 {"file":"contracts/a.yaml","case":"b","code":"unchecked-body","subject":" (error)","count":1}]}'
   fails verify; passes verify --baseline known.json
 }

@@ -12,7 +12,7 @@ extension DataChecker {
       let message =
         "this body's keys depend on too many conditions to tell whether a server could send them together; "
         + "pin some of the variables"
-      findings.append(Finding(.uncheckedBody, message, at: source[root.value.span]))
+      findings.append(Finding(.uncheckedBody, message, at: source[root.value.span]).awaitingRequest)
     }
     guard hasNext == nil, checker.hasDeferrals, checker.conflicts.isEmpty else { return }
     for conflict in ConditionChecker(objects, plan: plan, allowsDeferring: false).conflicts
