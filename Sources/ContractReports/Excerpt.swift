@@ -1,6 +1,7 @@
 import GraphQLSyntax
 
 /// The line of a finding, in three printable pieces. A long line is cut down to the part around the finding.
+/// What the line gives as a credential is masked.
 struct Excerpt {
   let line: Int
   let before: String
@@ -18,8 +19,14 @@ struct Excerpt {
     guard last > first else { return nil }
     var end = min(max(place.span.end, start), last)
     while end < last, bytes[end].isContinuation { end += 1 }
+    // The name of a long token may stand well before the part that is shown.
+    let lineStart = bytes[max(0, first - 8_192)..<first].lastIndex(where: \.isLineBreak) ?? max(0, first - 8_192)
+    let hasPlainValues = [".yaml", ".yml"].contains(where: place.source.path.hasSuffix)
+    let masked = CredentialMask.apply(to: Array(bytes[lineStart..<last]), hasPlainValues: hasPlainValues)
     func shown(_ range: Range<Int>) -> String {
-      bytes[range].map { $0 == "\t" ? UInt8(ascii: " ") : $0 }.text.printable
+      masked[(range.lowerBound - lineStart)..<(range.upperBound - lineStart)].map {
+        $0 == "\t" ? UInt8(ascii: " ") : $0
+      }.text.printable
     }
     line = place.position.line
     before = (first > 0 && !bytes[first - 1].isLineBreak ? "…" : "") + shown(first..<start)

@@ -26,6 +26,8 @@ package struct ServerOptions: Sendable {
   package var limits = ServerLimits()
   /// What answers a GraphQL call that no stub does.
   package var spareContract: (@Sendable (ReceivedCall) -> Contract?)?
+  /// What answers in place of the GraphQL stub that took a call, if anything does.
+  package var replacement: (@Sendable (Contract, ReceivedCall) -> Contract?)?
   /// Told of each request as its reply begins, and of each finding once.
   package var log: (@Sendable (Journal.News) -> Void)?
   /// If it is set, the admin route doesn't stop the server, and gives this as the reason.

@@ -88,11 +88,11 @@ class StubProtocol: URLProtocol {
       return .now(.failure(.unsupportedURL, gone))
     }
     if let refusal = Platform.refusal(of: task) {
-      // A test may be about the failure.
       engine.report(
         Finding(
           .unsupportedFeature, "\(RequestURL(request.url?.absoluteString ?? "").redacted) was refused: \(refusal)",
-          at: nil))
+          at: nil
+        ).namingItsRule)
       return .now(.failure(.unsupportedURL, refusal))
     }
     do {

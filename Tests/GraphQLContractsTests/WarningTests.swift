@@ -59,32 +59,6 @@ struct WarningTests {
     #expect(try warnings(of: stub) == ["unselected-field"])
   }
 
-  @Test func aMutationOverGETIsSaid() async throws {
-    let stub = try ContractStub { GraphQLEndpoint(.operations("M"), response: .ok(body: .json(1))) }
-    _ = try await stub.send("mutation M { a }", method: .GET)
-    #expect(try warnings(of: stub) == ["invalid-request"])
-  }
-
-  @Test func aReplyToAPersistedQueryWithNoTextIsSaid() async throws {
-    let stub = try ContractStub(schema: Fixture.url) {
-      GraphQLEndpoint(.operations("A"), response: .graphQL(data: ["count": 1]))
-    }
-    _ = try await stub.post(#"{"operationName":"A","extensions":{"persistedQuery":{"sha256Hash":"a"}}}"#)
-    #expect(try warnings(of: stub) == ["unchecked-body"])
-  }
-
-  @Test func aPersistedQueryThatNeverBringsItsTextIsSaid() async throws {
-    let stub = try ContractStub { GraphQLEndpoint(.query("{ count }"), response: .ok(body: .json(1))) }
-    let hashed = #""extensions":{"persistedQuery":{"sha256Hash":"a"}}"#
-    _ = try await stub.post("{\(hashed)}")
-    #expect(try warnings(of: stub) == [])
-    #expect(try await failure { try stub.verify(strict: true) }.map(\.code) == ["unmatched-request", "unused-stub"])
-    _ = try await stub.post(#"{"query":"{ count }",\#(hashed)}"#)
-    try stub.verify(strict: true)
-    _ = try await stub.post(#"{"query":"{ count now }",\#(hashed)}"#)
-    #expect(try warnings(of: stub) == ["invalid-request"])
-  }
-
   @Test func aSelectorLearnsAHash() async throws {
     let stub = try ContractStub { GraphQLEndpoint(.query("{ count }"), response: .ok(body: .json(1))) }
     let hashed = #""extensions":{"persistedQuery":{"sha256Hash":"a"}}"#

@@ -66,7 +66,7 @@ PERSISTED = {"persistedQuery": {"version": 1, "sha256Hash": "a"}}
     ],
 )
 def test_a_request_with_no_text_is_still_judged(served, body, code):
-    server = served("--strict", files={"contracts/a.yaml": book("Emma"), "contracts/app.graphql": BOOK})
+    server = served(files={"contracts/a.yaml": book("Emma"), "contracts/app.graphql": BOOK})
     server.send("POST", "/", json.dumps(body), JSON)
     server.send("POST", "/_admin/reset")
     assert (server.stop(), failures(server.project)) == (1, [code])
@@ -78,12 +78,14 @@ def test_an_http_contract_hides_no_syntax_error(served):
     assert (server.stop(), failures(server.project)) == (1, ["syntax-error"])
 
 
-def test_graphql_that_met_no_schema_fails_a_strict_run(project):
+@pytest.mark.parametrize(("rules", "expected"), [("{}", ["unchecked-body"]), ("{ unchecked-body: warning }", [])])
+def test_graphql_that_met_no_schema_fails_unless_that_is_waived(project, rules, expected):
+    project.write({".contracts.yml": f"rules: {rules}"})
     project.write({"contracts/a.yaml": "{ graphQL: { query: '{ a }' }, response: { body: { json: { data: 1 } } } }"})
     script = "import os, http.client as h; c = h.HTTPConnection(os.environ['CONTRACTS_URL'][7:]); "
     script += "c.request('GET', '/?query={a}'); c.getresponse()"
-    assert project.run("serve", "--port", "0", "--strict", "--", sys.executable, "-c", script).returncode == 1
-    assert failures(project) == ["unchecked-body"]
+    assert project.run("serve", "--port", "0", "--", sys.executable, "-c", script).returncode == len(expected)
+    assert failures(project) == expected
 
 
 def test_a_schema_that_goes_is_a_broken_edit(served):
@@ -225,6 +227,8 @@ def test_a_broken_edit_leaves_the_last_good_state(served, edit):
     mended = CONTRACTS.replace("Emma", "Mended")
     server.project.write({"contracts/a.yaml": mended, "schema.graphql": SCHEMA, ".contracts.yml": "{}"})
     eventually(lambda: server.title() == "Mended")
+    eventually(lambda: "Reloaded" in server.log)
+    assert server.stop() == 0
 
 
 @pytest.mark.parametrize(
@@ -251,10 +255,65 @@ def test_a_signal_reaches_the_command(served):
     assert "was ended by signal 15" in server.log
 
 
-@pytest.mark.parametrize(("flags", "status"), [([], 0), (["--strict"], 1)])
-def test_a_run_that_met_no_request_warns(project, flags, status):
-    result = project.run("serve", "--port", "0", *flags, "--", "true")
-    assert (result.returncode, "no request came" in result.stderr) == (status, True)
+@pytest.mark.parametrize(("rules", "status"), [("{}", 1), ("{ missing-request: warning }", 0)])
+def test_a_command_that_sent_no_request_fails_unless_that_is_waived(project, rules, status):
+    project.write({".contracts.yml": f"rules: {rules}"})
+    result = project.run("serve", "--port", "0", "--", "true")
+    assert (result.returncode, "rules: { missing-request: warning }" in result.stderr) == (status, True)
+
+
+def test_a_server_that_is_stopped_unused_only_warns(served):
+    server = served()
+    assert (server.stop(), "no request came" in server.log) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("method", "route", "body", "code"),
+    [
+        ("PUT", "scenario/mising", None, "unknown-scenario"),
+        ("PUT", "delay/soon", None, "invalid-request"),
+        ("POST", "contracts", book("7"), "invalid-request"),
+        ("POST", "rest", None, "invalid-request"),
+    ],
+)
+@pytest.mark.parametrize("is_waived", [False, True])
+def test_a_refused_admin_request_fails_unless_that_is_waived(served, method, route, body, code, is_waived):
+    waiver = f"rules: {{ {code}: warning }}"
+    server = served(files={".contracts.yml": waiver if is_waived else "{}"})
+    assert server.send(method, f"/_admin/{route}", body).status >= 400
+    assert (server.stop(), failures(server.project)) == ((0, []) if is_waived else (1, [code]))
+    assert waiver in server.log
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "headers", "status"),
+    [
+        ("GET", "/favicon.ico", {}, 404),
+        ("GET", "/apple-touch-icon-precomposed.png", {}, 404),
+        ("GET", "/_admin/typo", {"User-Agent": "Mozilla/5.0"}, 404),
+        ("POST", "/_admin/reset", {"Origin": "https://page.example"}, 403),
+        ("POST", "/graphql", {"Origin": "https://page.example"}, 403),
+    ],
+)
+def test_what_a_browser_asks_on_its_own_fails_no_run(served, method, path, headers, status):
+    server = served()
+    assert (server.title(), server.send(method, path, headers=headers).status) == ("Emma", status)
+    assert server.stop() == 0
+
+
+def test_a_stub_may_answer_for_the_favicon(served):
+    server = served(files={"contracts/b.yaml": "{ http: { api: get /favicon.ico }, response: { body: { text: a } } }"})
+    assert server.send("GET", "/favicon.ico").body == b"a"
+
+
+@pytest.mark.parametrize(("asks", "expected"), [(True, ["unread-entry"]), (False, [])])
+def test_an_edit_that_never_loads_fails_the_run_if_old_files_answer(served, asks, expected):
+    server = served()
+    server.title()
+    server.project.write({"contracts/a.yaml": book("7")})
+    eventually(lambda: "wasn't loaded" in server.log)
+    assert not asks or server.title() == "Emma"
+    assert (server.stop(), failures(server.project)) == (len(expected), expected)
 
 
 @pytest.mark.parametrize(
@@ -343,8 +402,8 @@ def test_each_page_of_a_list_is_recorded_and_keeps_its_own_reply(served, serve):
     assert (pages({}), pages({"n": 2}), len(upstream.requests)) == (20, 2, 2)
 
 
-def test_a_refusal_by_the_real_server_fails_a_strict_run(served, serve):
-    _, server = recording(served, serve, "--strict", script=lambda *_: (401, "{}", JSON))
+def test_a_refusal_by_the_real_server_fails_the_run(served, serve):
+    _, server = recording(served, serve, script=lambda *_: (401, "{}", JSON))
     assert server.ask(BOOK, {"id": "1"}).status == 401
     assert (server.stop(), failures(server.project)) == (1, ["provider-errors"])
 

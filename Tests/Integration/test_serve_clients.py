@@ -167,3 +167,14 @@ def test_server_sent_events_carry_a_deferred_fragment(served):
 
 def test_server_sent_events_carry_a_lone_result(served):
     assert server_sent(served(), "{ __typename }") == [("next", {"data": {"__typename": "Query"}}), ("complete", "")]
+
+
+@pytest.mark.parametrize("kind", TRANSPORTS[1:])
+def test_a_miss_on_a_websocket_shows_no_credential(served, kind):
+    server = served()
+    request = GraphQLRequest("query Other($token: ID!) { book(id: $token) { id } }", variable_values={"token": "t0k3n"})
+    with pytest.raises(TransportQueryError):
+        run(server, kind, lambda session: session.execute(request))
+    listed = server.send("GET", "/_admin/requests").json
+    assert (listed[0]["variables"], server.stop()) == ({"token": "[hidden]"}, 1)
+    assert "t0k3n" not in server.log + server.project.read("reports/serve.xml")

@@ -91,7 +91,7 @@ package struct Generator: Sendable {
     let pinned = variables.filter { given in operation.definition.variables.contains { $0.name == given.key } }
     func draft(_ body: Value) -> Draft {
       let contract = Value(object: [
-        "graphQL": operation.selector(variables: pinned),
+        "graphQL": operation.selector(variables: pinned, in: project),
         "response": Value(object: ["body": Value(object: ["json": body])]),
       ])
       let faults = check(contract.yaml, blaming: location)
@@ -118,8 +118,7 @@ package struct Generator: Sendable {
     }
     let (reply, findings) = provider.send(request, blaming: location)
     guard let reply, !findings.hasErrors else { return failed(findings.errors) }
-    // A reply's extensions hold tracing and costs, which differ on every run.
-    return draft(provider.redactor.redact(Value(object: ["data": reply[.data], "errors": reply[.errors]])))
+    return draft(reply)
   }
 
   /// The errors that `verify` would report for the text.

@@ -22,11 +22,11 @@ struct Answer: Sendable {
     self.isInBatch = isInBatch
     contract = engine.contract(for: routed, attendant: attendant)
     witness = attendant?.witness(routed.received, answeredBy: contract)
-    for warning in routed.warnings { record(warning) }
+    for fault in routed.faults { record(fault) }
     guard contract?.uncheckedReason == nil, contract != nil, let refusal = routed.refusal, refusal.isOfForm,
       call.request.isAimedAtGraphQL || call.graphQL?.operationName != nil
     else { return }
-    for finding in refusal.findings { record(finding) }
+    for finding in refusal.hidingSecrets(of: call).findings { record(finding) }
   }
 
   func response() -> Engine.Response {
@@ -75,6 +75,8 @@ struct Answer: Sendable {
     engine.report(fault)
     witness?(setting.configuration.rules.judge([fault]))
   }
+
+  private func hidingSecrets(in finding: Finding) -> Finding { ExchangeSecrets(of: call).hiding(in: finding) }
 
   // MARK: Replies
 
@@ -125,7 +127,7 @@ struct Answer: Sendable {
         sent.doubts = event?.doubts ?? []
         record(sent, by: contract)
       } catch {
-        record(Finding(error))
+        record(hidingSecrets(in: Finding(error)))
       }
     }
   }
@@ -133,7 +135,7 @@ struct Answer: Sendable {
   // MARK: Failures
 
   private func miss() -> WireReply {
-    if let refusal {
+    if let refusal = refusal?.hidingSecrets(of: call) {
       for finding in refusal.findings { record(finding) }
       return refusal.reply(to: call.request)
     }
@@ -182,14 +184,15 @@ struct Answer: Sendable {
         code: finding.code == .unsupportedFeature ? .unsupportedURL : .resourceUnavailable)
     }
     record(nil, by: contract)
-    let fault = Finding(
-      .handlerFailed, "the handler of \(Value(contract.name).json) threw \(error)", at: contract.location)
+    let message = "the handler of \(Value(contract.name).json) threw \(error)"
+    let fault = hidingSecrets(in: Finding(.handlerFailed, message, at: contract.location))
     record(fault)
     return witness == nil ? WireReply(error: error) : .error(500, fault.message)
   }
 
   /// A server has a status for it, and a stub a `URLError`.
   private func fail(_ finding: Finding, status: Int, code: URLError.Code) -> WireReply {
+    let finding = hidingSecrets(in: finding)
     record(finding)
     guard witness != nil else { return .failure(code, finding.message) }
     guard setting.configuration.followsVoodoo else { return .error(status, finding.message) }

@@ -9,6 +9,7 @@ struct AnswerFindings {
   init(of call: Call, answeredBy contract: Contract, with reply: RenderedReply?, in setting: Setting) {
     let rules = setting.configuration.rules
     general = rules.judge(contract.uncheckedReason == nil ? reply?.doubts ?? [] : [])
+    defer { general = general.hidingSecrets(of: call, reply: reply) }
     // A REST request may have a `query` of its own.
     guard let graphQL = call.graphQL, contract.selector != nil || graphQL.document?.operations.isEmpty == false else {
       return
@@ -17,11 +18,12 @@ struct AnswerFindings {
       if operation.definition.kind == .mutation, call.request.method == "GET" {
         let message =
           "the mutation \(operation.title) was sent with GET, which a server refuses with 405; send it with POST"
-        general += rules.judge([Finding(.invalidRequest, message, at: contract.location).with(.warning)])
+        general += rules.judge([Finding(.invalidRequest, message, at: contract.location).namingItsRule])
       }
       general += rules.judge(Self.vacuousAbsences(in: contract, for: operation, catalog: setting.catalog))
     }
     exchange = setting.project.map { SentExchange(graphQL, answeredBy: contract, with: reply, in: $0) }
+    exchange?.hideSecrets(of: call, reply: reply)
   }
 
   /// A query builder declares only the variables that it sends, so a name that is like none of them may still be right.

@@ -34,7 +34,7 @@ package final class Engine: Sendable {
     var contract: Contract?
     /// Only a server has one. An endpoint for plain HTTP may take a refused call all the same.
     var verdict = Refusal.Verdict.passable
-    var warnings: [Finding] = []
+    var faults: [Finding] = []
 
     var refusal: Refusal? { if case .refused(let refusal) = verdict { refusal } else { nil } }
 
@@ -86,13 +86,13 @@ package final class Engine: Sendable {
   /// What came in so far, in order. A batch is one call for each of its operations.
   package var calls: [ReceivedCall] { state.withLock { $0.calls } }
 
-  /// Warnings for when a test or a run is over. Until then, a persisted query may yet come again with its text.
+  /// Errors for when a test or a run is over. Until then, a persisted query may yet come again with its text.
   package var abandonedQueries: JudgedFindings {
     let unanswered = state.withLock { $0.awaitingText }.map {
       let message =
         "the persisted query \($0.operationName?.description ?? $0.persistedHash ?? "") was answered "
-        + "PersistedQueryNotFound, and the app hasn't sent its text since"
-      return Finding(.unmatchedRequest, message, at: keepsHistory ? location : nil).with(.warning)
+        + "PersistedQueryNotFound, and the app hasn't sent its text since, so nothing answered or checked it"
+      return Finding(.unmatchedRequest, message, at: keepsHistory ? location : nil).namingItsRule
     }
     return setting.configuration.rules.judge(unanswered)
   }
@@ -148,7 +148,12 @@ package final class Engine: Sendable {
     let decoded = DecodedRequest(
       request, under: keepsHistory ? nil : NameLease(), followsVoodoo: setting.configuration.followsVoodoo,
       parse: document)
-    let calls = decoded.calls.isEmpty ? [Call(request, graphQL: nil)] : decoded.calls.map { Call(request, graphQL: $0) }
+    var calls = decoded.calls.map { graphQL in
+      var graphQL = graphQL
+      graphQL.project = setting.project
+      return Call(request, graphQL: graphQL)
+    }
+    if calls.isEmpty { calls = [Call(request, graphQL: nil)] }
     let routed = calls.map {
       route(
         ReceivedCall(call: $0, uploads: decoded.uploads, cache: cache), isWellTyped: decoded.isWellTyped,
@@ -182,6 +187,12 @@ package final class Engine: Sendable {
     }
   }
 
+  /// Whether any active contract would take a request that holds no GraphQL.
+  package func hasStub(for request: WireRequest) -> Bool {
+    let routes = routes
+    return routes.contracts.contains { $0.isActive(in: routes.scenario) && $0.matches(Call(request, graphQL: nil)) }
+  }
+
   private func document(_ query: String) -> RequestDocument {
     let text = Array(query.utf8)
     if let known = state.withLock({ $0.memory.document(withText: text) }) { return known }
@@ -194,7 +205,7 @@ package final class Engine: Sendable {
     var routed = Routed(received: incoming)
     let filtered = state.withLock { state in
       if let graphQL = incoming.call.graphQL {
-        if let clash = state.memory.persist(graphQL) { routed.warnings = [clash] }
+        if let clash = state.memory.persist(graphQL) { routed.faults = [clash] }
         if graphQL.document == nil {
           routed.received.isPersisted = true
           routed.received.call = Call(incoming.call.request, graphQL: state.memory.completed(graphQL))
@@ -243,7 +254,9 @@ package final class Engine: Sendable {
   /// The stub that took the call, or else what stands in for one.
   func contract(for routed: Routed, attendant: (any Attendant)?) -> Contract? {
     guard let attendant else { return routed.contract ?? generator(for: routed.received.call, isValid: false) }
-    if let contract = routed.contract, contract.selector != nil { return contract }
+    if let contract = routed.contract, contract.selector != nil {
+      return attendant.replacement(of: contract, for: routed.received) ?? contract
+    }
     var received = routed.received
     received.call = routed.takeable
     if setting.project != nil, let operation = received.call.graphQL?.runnable.first, Introspector.answers(operation) {

@@ -6,7 +6,7 @@ struct Refusal {
   private var status: Int?
   private var allowedMethods: String?
   /// Those of the document are placed in its text.
-  private let errors: [Finding]
+  private var errors: [Finding]
   private var title = "request"
 
   private init(_ status: Int?, _ message: String, allowing methods: String? = nil) {
@@ -103,6 +103,12 @@ struct Refusal {
 
   /// Whether no check of the call's operation would find the same.
   var isOfForm: Bool { status != nil || errors.first?.code == .syntaxError }
+
+  func hidingSecrets(of call: Call) -> Refusal {
+    var refusal = self
+    refusal.errors = errors.map(ExchangeSecrets(of: call).hiding)
+    return refusal
+  }
 
   var findings: [Finding] { errors.map { $0.inRequest(titled: title, at: nil) } }
 

@@ -2,7 +2,7 @@ import GraphQLSyntax
 
 /// A request that a client really sent and the reply that it got, checked, with findings that point at the stub.
 struct SentExchange {
-  let findings: JudgedFindings
+  private(set) var findings: JudgedFindings
   /// Whether the body was checked against the request's own operation, which settles any doubt about its keys.
   let showsWhatIsSelected: Bool
 
@@ -17,8 +17,8 @@ struct SentExchange {
     showsWhatIsSelected = !candidates.isEmpty && checked.level != .nothing
 
     var faults = call.fault.map { [$0] } ?? []
-    if call.document?.syntaxError == nil, call.document != nil, candidates.isEmpty, let name = call.operationName {
-      faults.append("its document has no operation named \(name)")
+    if call.document?.syntaxError == nil, call.document != nil, candidates.isEmpty {
+      faults.append("its document has no operation\(call.operationName.map { " named \($0)" } ?? "")")
     }
     let title = candidates.first?.operation.title ?? contract.name
     let request = project.rules.judge(faults.map { Finding(.invalidRequest, $0, at: nil) }) + checked.request
@@ -29,13 +29,17 @@ struct SentExchange {
     {
       let message =
         "\(call.operationName?.description ?? contract.name) came as a persisted query whose text was never seen, so a missing key can't be "
-        + "noticed; name the app's operations in the configuration"
-      body += project.rules.judge([Finding(.uncheckedBody, message, at: contract.location)])
+        + "noticed; name the app's operations under `operations` in the configuration"
+      body += project.rules.judge([Finding(.uncheckedBody, message, at: contract.location).namingItsRule])
     }
     findings = (blamed + body).reworded { finding in
       // Nobody can open the request's text.
       finding.notes.removeAll { $0.location != nil && $0.location?.source === call.document?.source }
     }
+  }
+
+  mutating func hideSecrets(of call: Call, reply: RenderedReply?) {
+    findings = findings.hidingSecrets(of: call, reply: reply)
   }
 
   /// The operations that the call may run. Those of a persisted query are the app's, which have cases of their own.
@@ -49,7 +53,7 @@ struct SentExchange {
     return operations.map { Execution($0, from: .request, values: call.values(for: $0)) }
   }
 
-  /// With no operation to tell by, a key that is no field may be an alias.
+  /// With no operation to tell by, a key that is no field may be an alias. That none is known is an error of its own.
   private static func doubtingStrayKeys(_ findings: JudgedFindings, rules: Rules) -> JudgedFindings {
     rules.judge(findings.map { $0.code == .unknownField ? $0.with(.warning) : $0 })
   }

@@ -13,13 +13,18 @@ package struct OperationRecorder: Sendable {
 
   /// A file is named after its text, so tests that run at once, or again, write it once.
   package func record(_ call: ReceivedCall) throws {
-    guard let runnable = call.call.graphQL?.runnable, runnable.count == 1, case let operation = runnable[0],
-      !isKnown(operation),
-      setting.project.map({ $0.rules.judge($0.validator.validate(operation)).hasErrors }) != true
+    guard let graphQL = call.call.graphQL, graphQL.runnable.count == 1, case let sent = graphQL.runnable[0],
+      !isKnown(sent),
+      setting.project.map({ $0.rules.judge($0.validator.validate(sent)).hasErrors }) != true
+    else { return }
+    let headers = Redactor(call.call.request.headers.credentials).ignoringShortValues
+    let echoes = Redactor(credentials: RequestSecrets(of: graphQL).values) + headers
+    let text = sent.textWithoutCredentials(in: setting.project, orEchoesOf: echoes)
+    guard let operation = RequestDocument(text: text).operations.first, !isKnown(operation)
     else { return }
     let name = "\(operation.fileStem)-\(String(Self.digest(of: operation) & 0xFFFF_FFFF, radix: 16)).graphql"
     let path = FilePath.join(folder, name)
-    if !Files.exists(path) { _ = try Files.create(RequestDocument([operation]).text, at: path) }
+    if !Files.exists(path) { _ = try Files.create(text, at: path) }
   }
 
   /// A name that was only recorded may come with another text.

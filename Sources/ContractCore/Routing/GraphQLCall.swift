@@ -9,6 +9,7 @@ package final class RequestDocument: Sendable {
   /// Its findings, for a stub that has a schema.
   let validation = Once<[Finding]>()
   let knownFits = Locked(KnownFits())
+  private let credentials = Once<CredentialUses>()
 
   /// False if it surely has no `@defer`.
   let mayDefer: Bool
@@ -16,7 +17,7 @@ package final class RequestDocument: Sendable {
   package init(text: [UInt8], under lease: NameLease? = nil) {
     let source = Source(path: "request", bytes: text, lease: lease)
     mayDefer = text.contains("defer")
-    let parsed = Result { try Parser.parse(source) }.mapError(Finding.init)
+    let parsed = Result { try Parser.parse(source) }.mapError { Self.withholdingToken(of: Finding($0), in: text) }
     self.source = source
     self.parsed = parsed
     operations = (try? parsed.get())?.resolvedOperations() ?? []
@@ -29,6 +30,19 @@ package final class RequestDocument: Sendable {
     source = nil
     parsed = nil
   }
+
+  /// In a text that doesn't parse, nothing says which value is the credential that it names.
+  private static func withholdingToken(of fault: Finding, in text: [UInt8]) -> Finding {
+    let message = Array(fault.message.utf8)
+    guard let quotation = message.offset(of: Array(", but found '".utf8)),
+      text.split(whereSeparator: { !$0.continuesName }).contains(where: Credential.isNamed)
+    else { return fault }
+    var fault = fault
+    fault.message = message[..<quotation].text
+    return fault
+  }
+
+  var credentialUses: CredentialUses { credentials.get { CredentialUses(in: operations) } }
 
   var syntaxError: Finding? { if case .failure(let finding) = parsed { finding } else { nil } }
 
@@ -65,6 +79,8 @@ package struct GraphQLCall: Sendable {
   var isGeneral = false
   /// What keeps the names in its variables and its own, in a server that doesn't keep them for ever.
   var lease: NameLease?
+  /// That of the engine which took it. It tells an enum value from a credential.
+  var project: Project?
 
   /// The operations that the request may run: the one that it names, or else any.
   package var runnable: [ResolvedOperation] {

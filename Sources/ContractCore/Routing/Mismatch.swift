@@ -40,8 +40,16 @@ enum Mismatch {
 
   /// Completes "the nearest stub ...".
   func explanation(for call: Call) -> String {
-    func shown(_ value: Value?) -> String {
-      value.flatMap { $0.variable == nil ? $0.literal.shortened(to: 120) : nil } ?? "none"
+    let secrets = RequestSecrets(of: call.graphQL ?? GraphQLCall())
+    /// What is wanted and what was found, neither with a credential.
+    func shown(_ wanted: Value.Member, _ found: Value?, isCredential: Bool = false) -> (wanted: String, found: String) {
+      func text(of value: Value) -> String {
+        let shown =
+          isCredential ? value.withheld : secrets.shown([Value.Member(wanted.key, value)]).first?.value ?? value
+        return shown.literal.shortened(to: 120)
+      }
+      let (own, other) = (text(of: wanted.value), found.flatMap { $0.variable == nil ? text(of: $0) : nil } ?? "none")
+      return (own, own == other ? "another value" : other)
     }
     switch self {
     case .notGraphQL: return "needs a GraphQL request"
@@ -58,14 +66,18 @@ enum Mismatch {
     case .named: return "has no name, so in Voodoo's dialect it needs an operation with none"
     case .field(let path): return "needs the field \(path.map(PathStep.key).dotted), which the request doesn't select"
     case .argument(let path, let wanted, let found):
+      let isPart = !wanted.key.isCredential && wanted.key.isCredential(inCredential: path.last?.isCredential == true)
+      let values = shown(wanted, found, isCredential: isPart)
       return
-        "needs \(path.map(PathStep.key).dotted)(\(wanted.key): \(wanted.value.literal.shortened(to: 120))), but the request has \(shown(found))"
+        "needs \(path.map(PathStep.key).dotted)(\(wanted.key): \(values.wanted)), but the request has \(values.found)"
     case .variable(let wanted, let found):
-      return "needs the variable \(wanted.key) to be \(shown(wanted.value)), but the request has \(shown(found))"
+      let values = shown(wanted, found)
+      return "needs the variable \(wanted.key) to be \(values.wanted), but the request has \(values.found)"
     case .present(let name): return "needs the variable \(name) to be absent, but the request has it"
     case .header(let wanted, let isPresent):
+      let value = Credential.isHeader(named: wanted.name) ? Credential.mark : wanted.value
       return
-        "needs the header \(wanted.name): \(wanted.value), but the request has \(isPresent ? "another value" : "none")"
+        "needs the header \(wanted.name): \(value), but the request has \(isPresent ? "another value" : "none")"
     case .method(let method): return "needs \(method), but the request is a \(call.request.method)"
     case .filter(let reason): return reason ?? "has a condition that wasn't tried"
     case .scenario(let name): return "is active only in the scenario \(name)"

@@ -53,7 +53,8 @@ extension Call {
     }
     let what = operations.isEmpty ? graphQL.operationName?.description ?? "GraphQL" : listed(operations, "and")
     let variables =
-      graphQL.variables.isEmpty ? "" : ", with variables \(Value(.object(graphQL.variables)).json.shortened(to: 200))"
+      graphQL.variables.isEmpty
+      ? "" : ", with variables \(Value(.object(graphQL.shownVariables)).json.shortened(to: 200))"
     return "\(head) (\(what)\(variables))"
   }
 }

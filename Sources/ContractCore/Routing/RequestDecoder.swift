@@ -61,7 +61,11 @@ package struct DecodedRequest: Sendable {
     func members(_ key: Name) -> [Value.Member] {
       guard let given = payload[key], given.string != "" else { return [] }
       let value = given.string.flatMap { json(Array($0.utf8)) } ?? given
-      if value.members == nil, !value.isNull { call.fault = "\(key) must be a JSON object, but is \(value.summary)" }
+      if value.members == nil, !value.isNull {
+        // Such a string may hold a credential anywhere.
+        call.fault =
+          "\(key) must be a JSON object, but is \(value.string == nil ? value.summary : "a string that holds none")"
+      }
       return value.members ?? []
     }
     func text(_ key: Name) -> String? {

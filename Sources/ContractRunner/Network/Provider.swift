@@ -55,7 +55,7 @@ package final class Provider: Sendable {
   /// How many requests are under way at once.
   package static let concurrency = 4
 
-  package let redactor: Redactor
+  private let headers: [Header]
   private let options: Options
   private let client: HTTPClient
   private let project: Project
@@ -65,7 +65,7 @@ package final class Provider: Sendable {
     self.options = options
     self.project = project
     client = HTTPClient(network)
-    redactor = Redactor(network.headers)
+    headers = network.headers
   }
 
   var name: String { RequestURL(options.url).redacted }
@@ -100,12 +100,19 @@ package final class Provider: Sendable {
     return objection(to: request).map(Result.failure) ?? .success(request)
   }
 
-  /// Sends a request, and returns the reply's JSON, if it has data, with findings that all point at `location`.
+  /// Sends a request, and returns the reply as it may be saved, if it has data, with findings that all point at
+  /// `location`. Neither holds a credential.
   package func send(_ request: Request, blaming location: Location) -> (body: Value?, findings: JudgedFindings) {
+    func exchangeSecrets(with reply: ValueDocument?) -> ExchangeSecrets {
+      ExchangeSecrets(
+        of: request.operation, variables: request.variables, headers: headers + request.headers.credentials,
+        reply: reply,
+        in: project)
+    }
     func failure(_ reason: String, subject: String) -> (Value?, JudgedFindings) {
       let message = "\(name) gave no data: \(reason)"
       let finding = Finding(.providerFailed, message, at: location).naming(subject).quotingServer
-      return (nil, project.rules.judge([finding]))
+      return (nil, project.rules.judge([exchangeSecrets(with: nil).hiding(in: finding)]))
     }
     // A server that is down would otherwise cost a whole timeout for each contract.
     let earlier = outage.withLock { $0 }
@@ -118,10 +125,13 @@ package final class Provider: Sendable {
       outage.withLock { $0 = Outage(count: $0.count + 1, reason: reason) }
       return failure(reason, subject: "")
     }
-    outage.withLock { $0 = reply.isBusy ? Outage(count: $0.count + 1, reason: reply.explanation) : Outage() }
     let received = reply.rendered
+    let secrets = exchangeSecrets(with: received.document)
+    // Other requests, which have other credentials, may repeat it.
+    let explanation = secrets.hiding(in: Finding(.providerFailed, reply.explanation, at: nil)).message
+    outage.withLock { $0 = reply.isBusy ? Outage(count: $0.count + 1, reason: explanation) : Outage() }
     guard received.head.isSuccess, reply.hasData, let body = reply.root else {
-      return failure(reply.explanation, subject: reply.subject)
+      return failure(explanation, subject: reply.subject)
     }
     guard body[.hasNext]?.boolean != true else {
       return failure("it sent only a first part, though nothing was deferred", subject: "hasNext")
@@ -138,8 +148,9 @@ package final class Provider: Sendable {
       finding.quotesServer = true
       finding.notes.removeAll { $0.location?.source === received.document?.source }
       finding.location = location
+      finding = secrets.hiding(in: finding)
     }
-    return (body, blamed)
+    return (secrets.recording(of: execution), blamed)
   }
 
   /// The directives that the server doesn't get. Without @defer and @stream, the whole result comes in one reply.

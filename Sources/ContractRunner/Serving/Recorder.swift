@@ -16,7 +16,8 @@ package final class Recorder: ReplyProducer {
     "origin",
     "referer", "sec-", "proxy-",
   ]
-  private static let credentialWords = ["auth", "cookie", "token", "key", "secret", "session", "pass", "csrf", "jwt"]
+
+  private static let saving = "recording"
 
   private let options: Provider.Options
   private let network: NetworkOptions
@@ -40,7 +41,16 @@ package final class Recorder: ReplyProducer {
   /// With `hasFallback`, a call that may not be forwarded is left to that. A persisted query is first asked for its text.
   package func contract(for call: ReceivedCall, hasFallback: Bool) -> Contract? {
     guard call.execution != nil, !hasFallback || objection(to: call) == nil else { return nil }
-    return Contract(name: "recording", location: .line(1, of: folder), target: .anything, producer: self)
+    return Contract(name: Self.saving, location: .line(1, of: folder), target: .anything, producer: self)
+  }
+
+  /// A recording can't tell one password from another, and the real server wouldn't take its made-up token. So a call
+  /// that has to do with credentials is forwarded every time, and saved only the first.
+  package func replacement(of contract: Contract, for call: ReceivedCall) -> Contract? {
+    guard call.execution != nil, objection(to: call) == nil, call.involvesCredential,
+      FilePath.folder(Files.realPath(folder), holds: Files.realPath(contract.location.path))
+    else { return nil }
+    return Contract(name: "forwarding", location: .line(1, of: folder), target: .anything, producer: self)
   }
 
   private func objection(to call: ReceivedCall) -> String? {
@@ -58,12 +68,15 @@ package final class Recorder: ReplyProducer {
     return .pending { [self] in
       // The client blocks, which a task mustn't.
       try await withCheckedThrowingContinuation { continuation in
-        Background { continuation.resume(with: Result { try self.forward(call, in: prompt.setting) }) }
+        Background {
+          continuation.resume(
+            with: Result { try self.forward(call, in: prompt.setting, saves: prompt.contract.name == Self.saving) })
+        }
       }
     }
   }
 
-  private func forward(_ call: ReceivedCall, in setting: Setting) throws -> RenderedReply {
+  private func forward(_ call: ReceivedCall, in setting: Setting, saves: Bool) throws -> RenderedReply {
     guard let execution = call.execution, let graphQL = call.call.graphQL else { throw CancellationError() }
     let operation = execution.operation
     var request = WireRequest(
@@ -82,40 +95,30 @@ package final class Recorder: ReplyProducer {
     }
     sent.head.headers.removeAll { !$0.isNamed("Content-Type") }
     let reply = ServerReply(sent)
-    let credentials = headers.filter { header in
-      Self.credentialWords.contains(where: Array(header.name.lowercased().utf8).contains)
-    }
-    let redactor = Redactor(credentials + network.headers).ignoringShortValues
-    let misfits = setting.project?.check(Exchange(.executions([execution]), reply: reply.rendered)).reply
+    let hidden = headers.credentials + network.headers
+    let secrets = ExchangeSecrets(
+      of: operation, variables: graphQL.variables, headers: hidden, reply: reply.rendered.document, in: setting.project)
     var rendered = reply.rendered
     rendered.dependsOnRequest = true
+    guard saves else { return rendered }
     if !sent.head.isSuccess || !reply.hasData {
-      let message = "\(operation.title) wasn't recorded from the real server: \(redactor.redact(reply.explanation))"
-      rendered.doubts = [Finding(.providerErrors, message, at: nil)]
-    } else if misfits?.hasErrors == true {
+      let message = "\(operation.title) wasn't recorded from the real server: \(reply.explanation)"
+      rendered.doubts = [secrets.hiding(in: Finding(.providerErrors, message, at: nil)).namingItsRule]
+    } else if setting.project?.check(Exchange(.executions([execution]), reply: rendered)).reply.hasErrors == true {
       say("Didn't record \(operation.title): its reply doesn't fit the schema, which may be out of date")
-    } else if let root = reply.root {
-      try save(root, for: operation, variables: graphQL.variables, in: setting, hiding: redactor)
+    } else {
+      let declared = operation.definition.variables.map(\.name)
+      let selector = operation.selector(
+        variables: graphQL.variables.filter { declared.contains($0.key) },
+        absent: declared.filter { graphQL.variables[$0] == nil },
+        isKnown: operation.name.map { !setting.catalog.named($0).isEmpty } ?? false, in: setting.project, hiding: hidden
+      )
+      try save(secrets.recording(of: execution), for: operation, selector: selector, in: setting)
     }
     return rendered
   }
 
-  private func save(
-    _ root: Value, for operation: ResolvedOperation, variables: [Value.Member], in setting: Setting,
-    hiding redactor: Redactor
-  ) throws {
-    let pinned = variables.filter { given in
-      operation.definition.variables.contains { $0.name == given.key }
-        && redactor.redact(given.value.json) == given.value.json
-    }
-    let selector = operation.selector(
-      variables: pinned, absent: operation.definition.variables.map(\.name).filter { variables[$0] == nil },
-      isKnown: operation.name.map { !setting.catalog.named($0).isEmpty } ?? false)
-    guard redactor.redact(selector.json) == selector.json else {
-      return say("Didn't record \(operation.title): its text holds the value of a header")
-    }
-    // A reply's extensions hold tracing and costs, which differ on every run.
-    let result = redactor.redact(Value(object: ["data": root[.data], "errors": root[.errors]]))
+  private func save(_ result: Value, for operation: ResolvedOperation, selector: Value, in setting: Setting) throws {
     try written.withLock { written in
       guard !written.selectors.contains(selector.jsonBytes().stableHash) else { return }
       var body = Value(object: ["json": result])

@@ -4,6 +4,7 @@ import GraphQLSyntax
 /// The routes below `/_admin`, with which a test or a person steers the server.
 struct AdminRoutes {
   let site: Site
+  let request: HTTPRequest
 
   private static let summary =
     "GET /, /requests, /findings and /scenario; PUT /scenario/NAME and /delay/SECONDS; DELETE /scenario; "
@@ -19,14 +20,14 @@ struct AdminRoutes {
     return Array(segments.dropFirst())
   }
 
-  func handle(_ request: HTTPRequest, at route: [String]) -> Site.Handling {
+  func handle(at route: [String]) -> Site.Handling {
     guard request.method == "POST", route == ["shutdown"] else {
-      return .own(reply(to: request, at: route), Self.headers)
+      return .own(reply(at: route), Self.headers)
     }
-    return site.options.reasonToStay.map { .own(.error(409, $0), Self.headers) } ?? .shutdown(Self.done)
+    return site.options.reasonToStay.map { .own(refuse(409, $0), Self.headers) } ?? .shutdown(Self.done)
   }
 
-  private func reply(to request: HTTPRequest, at route: [String]) -> WireReply {
+  private func reply(at route: [String]) -> WireReply {
     let argument = route.count > 1 ? route.dropFirst().joined(separator: "/") : nil
     let last = request.url.queryItems.first { $0.name == "last" }.flatMap { UInt32($0.value) }.map(Int.init) ?? .max
     switch (request.method == "HEAD" ? "GET" : request.method, route.first ?? "", argument) {
@@ -55,9 +56,11 @@ struct AdminRoutes {
     return Self.done
   }
 
-  /// A test that doesn't look at the reply goes on in a state that it didn't mean, so the refusal is a finding too.
-  private func refuse(_ status: Int, _ message: String, as code: FindingCode = .invalidRequest) -> WireReply {
-    site.report(Finding(code, message, at: nil).with(.warning))
+  /// A test that doesn't look at the reply goes on in a state that it didn't mean, so the refusal is an error too.
+  /// A browser's request is a person's or any web page's doing, and only warns.
+  func refuse(_ status: Int, _ message: String, as code: FindingCode = .invalidRequest) -> WireReply {
+    let finding = Finding(code, "an admin request was refused: \(message)", at: nil)
+    site.report(request.isFromBrowser ? finding.with(.warning) : finding.namingItsRule)
     return .error(status, message)
   }
 

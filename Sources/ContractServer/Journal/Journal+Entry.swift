@@ -18,7 +18,7 @@ extension Journal {
     package var line = 1
   }
 
-  /// One call. It is small whatever the request was, and holds no header and none of the request's names.
+  /// One call. It is small whatever the request was, and holds no header, no credential and none of the request's names.
   package final class Entry: Sendable {
     struct Progress {
       var outcome: Outcome?
@@ -43,9 +43,9 @@ extension Journal {
       let graphQL =
         contract?.isForPlainHTTP == true && received.call.graphQL?.runnable.isEmpty != false
         ? nil : received.call.graphQL
-      path = received.call.request.url.path.shortened(to: Self.textLimit)
+      path = received.shownPath.shortened(to: Self.textLimit)
       operation = graphQL.flatMap { $0.operationName?.description ?? $0.runnable.first?.title }?.shortened(to: 200)
-      variables = graphQL.flatMap { $0.variables.isEmpty ? nil : Value(.object($0.variables)).jsonBytes() }
+      variables = graphQL.flatMap { $0.variables.isEmpty ? nil : Value(.object($0.shownVariables)).jsonBytes() }
         .map { $0.count <= Self.textLimit ? $0 : [] }
       stub = contract.map { Subject(name: $0.name, file: $0.location.path, line: $0.location.position.line) }
     }

@@ -89,7 +89,9 @@ package final class Journal: Sendable {
   private static func add<Item>(_ new: Item, to list: inout [Item], finding: (Item) -> Finding) {
     let found = finding(new)
     guard list.count < findingLimit || (found.isError && !list.contains { finding($0).isError }),
-      !list.contains(where: { finding($0).message == found.message && finding($0).location == found.location })
+      !list.contains(where: {
+        finding($0).message == found.message && finding($0).location?.description == found.location?.description
+      })
     else { return }
     list.append(new)
   }

@@ -24,6 +24,19 @@ struct HTTPRequest: Equatable, Sendable {
     return RequestURL(isPath ? "http://\(headers["Host"] ?? "127.0.0.1")\(target)" : target, isOnAnyOrigin: true)
   }
 
+  /// A browser says so in one of these ways, whatever page it shows.
+  var isFromBrowser: Bool {
+    headers["Origin"] != nil || headers["Sec-Fetch-Site"] != nil || headers["User-Agent"]?.hasPrefix("Mozilla/") == true
+  }
+
+  /// Whether it asks for what a browser looks for on any site that it opens.
+  var isStray: Bool {
+    method == "GET"
+      && ["/favicon.ico", "/apple-touch-icon", "/.well-known/appspecific/"].contains {
+        target.utf8.starts(with: $0.utf8)
+      }
+  }
+
   var wire: WireRequest { WireRequest(method: method, url: url, headers: headers, body: body) }
 }
 

@@ -35,14 +35,21 @@ final class Site: Sendable {
 
   func handle(_ request: HTTPRequest, isFromLoopback: Bool) throws(HTTPFault) -> Handling {
     if let route = AdminRoutes.route(of: request) {
-      if let objection = access.objection(toAdmin: request, isFromLoopback: isFromLoopback) { return forbid(objection) }
-      return AdminRoutes(site: self).handle(request, at: route)
+      let admin = AdminRoutes(site: self, request: request)
+      if let objection = access.objection(toAdmin: request, isFromLoopback: isFromLoopback) {
+        return .own(admin.refuse(403, objection))
+      }
+      return admin.handle(at: route)
     }
     if let objection = access.objection(to: request) { return forbid(objection) }
     let headers = access.headers(for: request) + (followsVoodoo ? [Header("server", "Voodoo API simulator")] : [])
     if let preflight = access.preflight(request) { return .own(preflight, headers) }
     if let handshake = try Handshake(request) { return .upgrade(handshake) }
     var wire = request.wire
+    if request.isStray, !stubs.engine.hasStub(for: wire), files.contract(for: wire, followsVoodoo: followsVoodoo) == nil
+    {
+      return .own(.error(404, "no stub or file answers this"), headers)
+    }
     if wire.method == "HEAD", !stubs.engine.hasEndpoint(for: wire) { wire.method = "GET" }
     let (visit, response) = visit(wire, shownAs: request.method)
     return .visit(visit, response, headers)
@@ -89,6 +96,10 @@ final class Visit: Attendant {
     call.call.graphQL == nil
       ? site.files.contract(for: call.call.request, followsVoodoo: site.followsVoodoo)
       : site.options.spareContract?(call)
+  }
+
+  func replacement(of contract: Contract, for call: ReceivedCall) -> Contract? {
+    site.options.replacement?(contract, call)
   }
 
   func witness(_ call: ReceivedCall, answeredBy contract: Contract?) -> @Sendable (JudgedFindings) -> Void {

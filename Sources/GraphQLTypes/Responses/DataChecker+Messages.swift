@@ -88,7 +88,8 @@ extension DataChecker {
         case .enumeration: "the name of an enum value"
         default: "an object"
         }
-      finding.message = "\(path.dotted) is \(value.summary), but \(declaration), so expected \(expected)"
+      let found = value.summary(named: [slot.key, slot.coordinate.member])
+      finding.message = "\(path.dotted) is \(found), but \(declaration), so expected \(expected)"
       finding.detail = "\(value.kindName) for \(type.nullable)"
     }
     finding.cause = slot.coordinate.description

@@ -6,12 +6,19 @@ import GraphQLSyntax
 
 /// One run of the server, from listening to its verdict.
 struct Serving {
+  /// The fault that keeps the files from loading, and how many requests had come when they first failed to.
+  private struct UnloadedEdit {
+    let fault: Finding?
+    let requests: Int
+  }
+
   private let arguments: Arguments
   private let terminal: Terminal
   private let log: ServerLog
   private let project: ServedProject
   private let server: Server
   private let shutdown = DispatchSemaphore(value: 0)
+  private let unloadedEdit = Locked<UnloadedEdit?>(nil)
 
   init(_ arguments: Arguments, terminal: Terminal, log: ServerLog) throws {
     self.arguments = arguments
@@ -35,8 +42,11 @@ struct Serving {
     if let upstream {
       let recorder = Recorder(upstream, network: inputs.network, into: project.recordingFolder) { log.say($0) }
       options.spareContract = { recorder.contract(for: $0, hasFallback: generates) }
+      options.replacement = { recorder.replacement(of: $0, for: $1) }
     }
-    ScriptConsole.write.withLock { $0 = { log.say($0) } }
+    ScriptConsole.write.withLock {
+      $0 = { log.say(CredentialMask.apply(to: Array($0.utf8), hasPlainValues: false).text) }
+    }
     options.log = { log.say($0) }
     options.onShutdown = { [shutdown] in shutdown.signal() }
     if arguments.trailing != nil { options.reasonToStay = "this server stops when its command ends" }
@@ -57,7 +67,8 @@ struct Serving {
     }
     try terminal.write(server.url + "\n")
     introduce()
-    project.watch { [log, server] in Self.report($0, to: log, and: server.journal) }
+    project.watch { [log, server, unloadedEdit] in Self.report($0, to: log, and: server.journal, keeping: unloadedEdit)
+    }
     var faults: [Finding] = []
     if let words = arguments.trailing {
       log.flush()
@@ -89,30 +100,47 @@ struct Serving {
     if findings.hasErrors { log.say("Stubs that don't fit are served as they are, and fail the run if they answer.") }
   }
 
-  private static func report(_ reload: ServedProject.Reload, to log: ServerLog, and journal: Journal) {
+  private static func report(
+    _ reload: ServedProject.Reload, to log: ServerLog, and journal: Journal, keeping edit: Locked<UnloadedEdit?>
+  ) {
     switch reload {
     case .loaded(let count, let warnings):
+      edit.withLock { $0 = nil }
       journal.note(warnings)
       log.say("Reloaded \(counted(count, "contract")).")
     case .broken(let findings):
+      let requests = journal.tally.requests
+      edit.withLock { $0 = UnloadedEdit(fault: findings.first(where: \.isError), requests: $0?.requests ?? requests) }
       journal.note(findings)
       log.say("That edit wasn't loaded; the last good state still answers.")
     }
   }
 
+  /// What the run as a whole has left unchecked.
+  private func gaps(in tally: Journal.Tally) -> [Finding] {
+    var gaps: [Finding] = []
+    if tally.requests == 0 {
+      let message = "no request came, so nothing was checked; point the app at \(server.url)"
+      let finding = Finding(.missingRequest, message, at: nil)
+      // A server that is started by hand may well be stopped unused.
+      gaps.append(arguments.trailing == nil ? finding.with(.warning) : finding.namingItsRule)
+    }
+    if tally.hasGraphQL, project.engine.setting.project == nil {
+      let message = "there was no schema, so no GraphQL request or reply was type-checked; pass --schema"
+      gaps.append(Finding(.uncheckedBody, message, at: nil).namingItsRule)
+    }
+    if let edit = unloadedEdit.withLock({ $0 }), tally.requests > edit.requests {
+      let message =
+        "an edit was never loaded, so the files as they were before it answered "
+        + counted(tally.requests - edit.requests, "request") + (edit.fault.map { ": \($0.message)" } ?? "")
+      gaps.append(Finding(.unreadEntry, message, at: edit.fault?.location).namingItsRule)
+    }
+    return gaps
+  }
+
   private func verdict(with faults: [Finding]) -> Verification {
     let tally = server.journal.tally
-    var findings = Rules.standard.judge(faults)
-    if tally.requests == 0 {
-      let message = "no request came, so nothing was checked; is the app pointed at \(server.url)?"
-      findings += project.engine.setting.configuration.rules.judge([
-        Finding(.missingRequest, message, at: nil).with(.warning)
-      ])
-    }
-    if tally.hasGraphQL, case let setting = project.engine.setting, setting.project == nil {
-      let message = "there was no schema, so no GraphQL request or reply was type-checked; pass --schema"
-      findings += setting.configuration.rules.judge([Finding(.uncheckedBody, message, at: nil)])
-    }
+    var findings = Rules.standard.judge(faults) + project.engine.setting.configuration.rules.judge(gaps(in: tally))
     findings += project.engine.abandonedQueries
     let own = CaseResult(.file, name: "contracts serve", at: .line(1, of: "requests"), findings: findings)
     let verification = Verification(

@@ -135,6 +135,9 @@ struct InputValues {
   }
 
   private func reject(_ value: Value, at position: InputPosition, _ complaint: String, in context: inout RuleContext) {
+    var names = [position.coordinate?.argument ?? position.coordinate?.member]
+    if case .variable(let name) = origin { names.append(name) }
+    let complaint = complaint.replacing(value.summary, with: value.summary(named: names))
     let subject = position.coordinate.map { "\(position.type) in \($0)" } ?? "\(position.type)"
     report(
       .invalidValue, at: value.span, about: position.coordinate, naming: position.type.description,

@@ -1,7 +1,9 @@
 import GraphQLSyntax
 
-/// A header's value, or part of one, and the ways in which a server may echo it.
+/// A credential, a header's value or part of one, and the ways in which a server may echo it.
 struct Secret: Sendable {
+  static var shortLimit: Int { 8 }
+
   let bytes: [UInt8]
 
   private static let entities: [(text: [UInt8], byte: UInt8)] = [
@@ -9,7 +11,7 @@ struct Secret: Sendable {
   ].map { (text: String, byte: Unicode.Scalar) in (Array(text.utf8), UInt8(ascii: byte)) }
 
   /// A short value, such as "1", is likelier to be there by chance.
-  var isShort: Bool { bytes.count < 8 }
+  var isShort: Bool { bytes.count < Self.shortLimit }
 
   /// Where an echo that starts at `start` ends. It may be in any case, encoded, or cut short with an ellipsis.
   func endOfEcho(in text: [UInt8], at start: Int) -> Int? {

@@ -1,0 +1,108 @@
+import GraphQLSyntax
+import GraphQLTypes
+
+/// The credentials among the variables and the literals of one GraphQL request.
+struct RequestSecrets {
+  /// Given a string or a number, and whether it is a credential. Nil leaves out the member that holds it.
+  private typealias Change = (Value, _ isCredential: Bool) -> Value?
+
+  private let operations: [ResolvedOperation]
+  private let uses: CredentialUses
+  private let schema: Schema?
+  private let variables: [Value.Member]
+  private(set) var values: [Value] = []
+
+  init(of operations: [ResolvedOperation], uses: CredentialUses? = nil, variables: [Value.Member], schema: Schema?) {
+    self.operations = operations
+    self.uses = uses ?? CredentialUses(in: operations)
+    self.schema = schema
+    self.variables = variables
+    var found = self.uses.literals.filter(\.isCredential).map(\.value)
+    _ = changed(variables.filter { self.uses.isCredential(variable: $0.key) || $0.value.hasCredentialKey }) {
+      if $1 { found.append($0) }
+      return $0
+    }
+    values = found
+  }
+
+  /// A persisted query with no text is taken for the app's operation of its name.
+  init(of call: GraphQLCall) {
+    self.init(
+      of: call.document?.operations ?? call.operationName.flatMap { call.project?.catalog.named($0) }?.map(\.operation)
+        ?? [],
+      uses: call.document?.credentialUses, variables: call.variables, schema: call.project?.schema)
+  }
+
+  /// The variables as they may be shown.
+  var shownVariables: [Value.Member] { values.isEmpty ? variables : shown(variables) }
+
+  /// Values for the same variables, such as those that a stub wants, as they may be shown.
+  func shown(_ variables: [Value.Member]) -> [Value.Member] {
+    let redactor = Redactor(credentials: values)
+    return changed(variables) { $1 || redactor.isEchoed(in: $0) ? $0.withheld : $0 }
+  }
+
+  /// The variables less each credential, and less whatever echoes one or a header.
+  func variablesToPin(besides headers: Redactor) -> [Value.Member] {
+    let redactor = Redactor(credentials: values) + headers
+    return changed(variables) { $1 || redactor.isEchoed(in: $0) ? nil : $0 }
+  }
+
+  private func changed(_ variables: [Value.Member], by change: Change) -> [Value.Member] {
+    variables.compactMap { variable in
+      let type = operations.lazy.compactMap { $0.definition.variables.first { $0.name == variable.key } }.first?.type
+      return changed(variable.value, of: type, isCredential: uses.isCredential(variable: variable.key), by: change)
+        .map { Value.Member(variable.key, $0) }
+    }
+  }
+
+  private func changed(_ value: Value, of type: TypeReference?, isCredential: Bool, by change: Change) -> Value? {
+    let named = type.flatMap { schema?[$0.name] }
+    switch value.kind {
+    case .string, .number:
+      return named?.kind == .enumeration ? value : change(value, isCredential)
+    case .list(let items):
+      let kept = items.compactMap { changed($0, of: type, isCredential: isCredential, by: change) }
+      return kept.count == items.count ? Value(kept) : nil
+    case .object(let members):
+      let kept = members.compactMap { member in
+        changed(
+          member.value, of: named?[member.key]?.type, isCredential: isCredential || member.key.isCredential, by: change
+        )
+        .map { Value.Member(member.key, $0) }
+      }
+      return kept.isEmpty && !members.isEmpty ? nil : Value(.object(kept))
+    default:
+      return value
+    }
+  }
+}
+
+extension Value {
+  fileprivate var hasCredentialKey: Bool {
+    members?.contains { $0.key.isCredential || $0.value.hasCredentialKey } ?? items?.contains(where: \.hasCredentialKey)
+      ?? false
+  }
+}
+
+extension GraphQLCall {
+  /// Its variables as a log or a page may show them.
+  package var shownVariables: [Value.Member] { variables.isEmpty ? [] : RequestSecrets(of: self).shownVariables }
+}
+
+extension ReceivedCall {
+  /// The path of its URL, less what a stub's pattern calls a credential, as `/reset/:token` does.
+  package var shownPath: String {
+    let url = call.request.url
+    let hidden = pathParameters.filter { Credential.isNamed($0.key.utf8) }.values
+    return hidden.isEmpty
+      ? url.path
+      : url.segments.map { "/" + (hidden.contains($0) ? Credential.mark : RequestURL.escaped($0.utf8)) }.joined()
+  }
+
+  /// Whether it sends a credential in its variables or its text, or asks for one.
+  package var involvesCredential: Bool {
+    guard let graphQL = call.graphQL else { return false }
+    return graphQL.document?.credentialUses.selectsCredential == true || !RequestSecrets(of: graphQL).values.isEmpty
+  }
+}
