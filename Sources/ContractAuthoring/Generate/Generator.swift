@@ -95,7 +95,7 @@ package struct Generator: Sendable {
     }
     let pinned = variables.filter { given in operation.definition.variables.contains { $0.name == given.key } }
     func contract(_ body: KeyValuePairs<String, Value?>) -> String {
-      let selector = operation.selector(variables: pinned, isKnown: hasOwnName)
+      let selector = operation.selector(variables: pinned, isKnown: hasOwnName, in: project)
       return Value(object: ["graphQL": selector, "response": Value(object: ["body": Value(object: body)])]).yaml
     }
     let matched = hasOwnName ? [] : check(contract(["fill": Value(.object([]))]), blaming: location).matched
@@ -132,8 +132,7 @@ package struct Generator: Sendable {
     }
     let (reply, findings) = provider.send(request, blaming: location)
     guard let reply, !findings.hasErrors else { return failed(findings.errors) }
-    // A reply's extensions hold tracing and costs, which differ on every run.
-    return draft(provider.redactor.redact(Value(object: ["data": reply[.data], "errors": reply[.errors]])))
+    return draft(reply)
   }
 
   /// What `verify` would report for the text, and the operations that it would check the text against.
