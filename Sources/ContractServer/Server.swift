@@ -28,6 +28,8 @@ package struct ServerOptions: Sendable {
   package var spareContract: (@Sendable (ReceivedCall) -> Contract?)?
   /// What answers in place of the GraphQL stub that took a call, if anything does.
   package var replacement: (@Sendable (Contract, ReceivedCall) -> Contract?)?
+  /// Whether a finding is known and accepted, for the stub or the kind of request that it is about.
+  package var isExcused: (@Sendable (Finding, Journal.Subject) -> Bool)?
   /// Told of each request as its reply begins, and of each finding once.
   package var log: (@Sendable (Journal.News) -> Void)?
   /// If it is set, the admin route doesn't stop the server, and gives this as the reason.

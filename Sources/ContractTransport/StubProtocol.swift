@@ -86,7 +86,7 @@ class StubProtocol: URLProtocol {
         Finding(
           .unsupportedFeature, "\(RequestURL(request.url?.absoluteString ?? "").redacted) was refused: \(refusal)",
           at: nil
-        ).namingItsRule)
+        ).waivable(by: .rule))
       return .now(.failure(.unsupportedURL, refusal))
     }
     do {

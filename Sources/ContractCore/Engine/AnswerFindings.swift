@@ -18,7 +18,7 @@ struct AnswerFindings {
       if operation.definition.kind == .mutation, call.request.method == "GET" {
         let message =
           "the mutation \(operation.title) was sent with GET, which a server refuses with 405; send it with POST"
-        general += rules.judge([Finding(.invalidRequest, message, at: contract.location).namingItsRule])
+        general += rules.judge([Finding(.invalidRequest, message, at: contract.location).waivable(by: .rule)])
       }
       general += rules.judge(Self.vacuousAbsences(in: contract, for: operation, catalog: setting.catalog))
     }

@@ -92,7 +92,7 @@ package final class Engine: Sendable {
       let message =
         "the persisted query \($0.operationName?.description ?? $0.persistedHash ?? "") was answered "
         + "PersistedQueryNotFound, and the app hasn't sent its text since, so nothing answered or checked it"
-      return Finding(.unmatchedRequest, message, at: keepsHistory ? location : nil).namingItsRule
+      return Finding(.unmatchedRequest, message, at: keepsHistory ? location : nil).waivable(by: .rule)
     }
     return setting.configuration.rules.judge(unanswered)
   }

@@ -46,7 +46,7 @@ package struct EngineMemory: Sendable {
     byHash.insert(document, for: hash, cost: Self.cost(ofText: hash.utf8.count + (document.source?.bytes.count ?? 0)))
     guard let earlier, earlier.source?.bytes != document.source?.bytes else { return nil }
     let message = "the hash \(hash.shortened()) was sent with two different texts, so a server refuses at least one"
-    return Finding(.invalidRequest, message, at: nil).namingItsRule
+    return Finding(.invalidRequest, message, at: nil).waivable(by: .rule)
   }
 
   /// A persisted query is matched and checked by the text that was once sent with its hash.

@@ -30,7 +30,7 @@ struct SentExchange {
       let message =
         "\(call.operationName?.description ?? contract.name) came as a persisted query whose text was never seen, so a missing key can't be "
         + "noticed; name the app's operations under `operations` in the configuration"
-      body += project.rules.judge([Finding(.uncheckedBody, message, at: contract.location).namingItsRule])
+      body += project.rules.judge([Finding(.uncheckedBody, message, at: contract.location).waivable(by: .rule)])
     }
     findings = (blamed + body).reworded { finding in
       // Nobody can open the request's text.

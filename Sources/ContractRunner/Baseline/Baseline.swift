@@ -14,6 +14,8 @@ package struct Baseline: Sendable {
     /// An entry without one covers any project.
     var project: String?
 
+    var fault: Fault { Fault(code: code, subject: subject, detail: detail) }
+
     static func < (left: Key, right: Key) -> Bool {
       (left.file, left.name, left.code, left.subject, left.detail ?? "", left.project ?? "")
         < (right.file, right.name, right.code, right.subject, right.detail ?? "", right.project ?? "")
@@ -141,8 +143,19 @@ package struct Baseline: Sendable {
 
   /// The findings that it doesn't list in any case, for a command that has no cases.
   package func unlisted(_ findings: [Finding]) -> [Finding] {
-    let listed = Set(counts.keys.map { Fault(code: $0.code, subject: $0.subject, detail: $0.detail) })
+    let listed = Set(counts.keys.map(\.fault))
     return findings.filter { listed.isDisjoint(with: Self.faults(covering: $0)) }
+  }
+
+  /// Whether it lists a finding for a case of that name, in that file if one is given. A server meets one finding again
+  /// and again, so no count applies.
+  package func lists(_ finding: Finding, inCase name: String, file: String?) -> Bool {
+    let faults = Set(Self.faults(covering: finding))
+    let file = file.map { FilePath.relative($0, from: folder) }
+    return counts.keys.contains { key in
+      faults.contains(key.fault) && key.file == file ?? key.file
+        && (key.name == name || key.name.hasPrefix(name + " #"))
+    }
   }
 
   /// Removes the accepted findings. What they stood for or hid then shows, unless it is accepted too.

@@ -103,7 +103,9 @@ package final class Recorder: ReplyProducer {
     guard saves else { return rendered }
     if !sent.head.isSuccess || !reply.hasData {
       let message = "\(operation.title) wasn't recorded from the real server: \(reply.explanation)"
-      rendered.doubts = [secrets.hiding(in: Finding(.providerErrors, message, at: nil)).namingItsRule]
+      rendered.doubts = [
+        secrets.hiding(in: Finding(.providerErrors, message, at: nil)).with(.error).waivable(by: .rule)
+      ]
     } else if setting.project?.check(Exchange(.executions([execution]), reply: rendered)).reply.hasErrors == true {
       say("Didn't record \(operation.title): its reply doesn't fit the schema, which may be out of date")
     } else {

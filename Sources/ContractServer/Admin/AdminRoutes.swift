@@ -60,7 +60,7 @@ struct AdminRoutes {
   /// A browser's request is a person's or any web page's doing, and only warns.
   func refuse(_ status: Int, _ message: String, as code: FindingCode = .invalidRequest) -> WireReply {
     let finding = Finding(code, "an admin request was refused: \(message)", at: nil)
-    site.report(request.isFromBrowser ? finding.with(.warning) : finding.namingItsRule)
+    site.report(request.isFromBrowser ? finding.with(.warning) : finding.waivable(by: .rule))
     return .error(status, message)
   }
 

@@ -105,7 +105,10 @@ final class Visit: Attendant {
   func witness(_ call: ReceivedCall, answeredBy contract: Contract?) -> @Sendable (JudgedFindings) -> Void {
     let entry = site.journal.open(call, method: method, answeredBy: contract)
     entries.withLock { $0.append(entry) }
-    return { [journal = site.journal] in if !$0.isEmpty { journal.add($0, to: entry) } }
+    return { [site] findings in
+      guard !findings.isEmpty else { return }
+      site.journal.add(findings.keeping { site.options.isExcused?($0, entry.subject) != true }, to: entry)
+    }
   }
 
   /// There is no reply if the client left first.

@@ -1,5 +1,5 @@
 /// What a user writes to let pass something that couldn't be checked.
-package enum Waiver: Sendable {
+package enum Waiver: Equatable, Sendable {
   /// For a literal in Swift.
   case comment
   /// For a contract in a file.
@@ -8,6 +8,7 @@ package enum Waiver: Sendable {
   case argument
   /// For a file, by its path from the configuration's folder, and the key whose paths lead to it.
   case pattern(String, key: String)
+  /// For any error, such as one about traffic, which has no file to put a comment in.
   case rule
 
   fileprivate func advice(for code: FindingCode) -> String {
@@ -22,9 +23,9 @@ package enum Waiver: Sendable {
 }
 
 extension Finding {
-  /// The finding, ending in how to waive it, if it is an error for what wasn't checked and doesn't say so yet.
+  /// The finding, ending in how to waive it, if it is an error that `waiver` is for and doesn't say so yet.
   package func waivable(by waiver: Waiver) -> Finding {
-    guard code.meansUnchecked, isError, !namesWaiver else { return self }
+    guard code.meansUnchecked || waiver == .rule, isError, !namesWaiver else { return self }
     var finding = self
     finding.message += "; to waive this, \(waiver.advice(for: code))"
     finding.namesWaiver = true

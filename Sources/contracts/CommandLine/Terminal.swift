@@ -57,13 +57,6 @@ struct Terminal {
     complain(TextReport(style: errorStyle).text(for: verification).trimmed)
   }
 
-  /// Warns that a command which has no cases may not see all of the project. It throws the doubts that are errors.
-  func complain(ofDoubtsIn workspaces: [Workspace]) throws {
-    let doubts = workspaces.flatMap { $0.project.rules.judge($0.doubts() + $0.unreadSources) }
-    guard !doubts.hasErrors else { throw FatalFindings(doubts) }
-    complain(doubts)
-  }
-
   /// Shows how far a long run has come. It stays silent for the first second, and where nobody is watching.
   func progress() -> (update: (@Sendable (Int, Int) -> Void)?, clear: () -> Void) {
     guard isatty(2) == 1 else { return (nil, {}) }

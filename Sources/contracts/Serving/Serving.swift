@@ -16,6 +16,7 @@ struct Serving {
   private let terminal: Terminal
   private let log: ServerLog
   private let project: ServedProject
+  private let baseline: Baseline?
   private let server: Server
   private let shutdown = DispatchSemaphore(value: 0)
   private let unloadedEdit = Locked<UnloadedEdit?>(nil)
@@ -43,6 +44,10 @@ struct Serving {
       let recorder = Recorder(upstream, network: inputs.network, into: project.recordingFolder) { log.say($0) }
       options.spareContract = { recorder.contract(for: $0, hasFallback: generates) }
       options.replacement = { recorder.replacement(of: $0, for: $1) }
+    }
+    baseline = try Baseline(of: project.engine.setting.configuration)
+    if let baseline {
+      options.isExcused = { baseline.lists($0, inCase: $1.name, file: $1.file) }
     }
     ScriptConsole.write.withLock {
       $0 = { log.say(CredentialMask.apply(to: Array($0.utf8), hasPlainValues: false).text) }
@@ -94,7 +99,8 @@ struct Serving {
     let basis =
       engine.setting.project == nil ? "with no schema, so nothing is type-checked" : "checked against the schema"
     log.say("Serving \(counted(engine.routes.contracts.count, "contract")), \(basis). Watch at \(server.url)/_admin/")
-    let findings = project.findings.filter(\.isError) + project.findings.filter { !$0.isError }
+    let unknown = baseline?.unlisted(project.findings) ?? project.findings
+    let findings = unknown.filter(\.isError) + unknown.filter { !$0.isError }
     server.journal.note(Array(findings.prefix(20)))
     if findings.count > 20 { log.say("`contracts verify` shows the other \(counted(findings.count - 20, "finding")).") }
     if findings.hasErrors { log.say("Stubs that don't fit are served as they are, and fail the run if they answer.") }
@@ -123,17 +129,17 @@ struct Serving {
       let message = "no request came, so nothing was checked; point the app at \(server.url)"
       let finding = Finding(.missingRequest, message, at: nil)
       // A server that is started by hand may well be stopped unused.
-      gaps.append(arguments.trailing == nil ? finding.with(.warning) : finding.namingItsRule)
+      gaps.append(arguments.trailing == nil ? finding.with(.warning) : finding.waivable(by: .rule))
     }
     if tally.hasGraphQL, project.engine.setting.project == nil {
       let message = "there was no schema, so no GraphQL request or reply was type-checked; pass --schema"
-      gaps.append(Finding(.uncheckedBody, message, at: nil).namingItsRule)
+      gaps.append(Finding(.uncheckedBody, message, at: nil).waivable(by: .rule))
     }
     if let edit = unloadedEdit.withLock({ $0 }), tally.requests > edit.requests {
       let message =
         "an edit was never loaded, so the files as they were before it answered "
         + counted(tally.requests - edit.requests, "request") + (edit.fault.map { ": \($0.message)" } ?? "")
-      gaps.append(Finding(.unreadEntry, message, at: edit.fault?.location).namingItsRule)
+      gaps.append(Finding(.unreadEntry, message, at: edit.fault?.location).waivable(by: .rule))
     }
     return gaps
   }

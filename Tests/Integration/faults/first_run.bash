@@ -120,3 +120,9 @@ case_init_gives_each_service_its_own_extension() {
   done
   passes init; says '2 projects'; passes verify
 }
+case_a_server_fails_only_on_what_the_baseline_lacks() {
+  project; put .contracts.yml 'baseline: known.json'; stub Book '{ json: { data: { book: { title: null, pages: 1 } } } }'
+  post '{"query": "query Book { book(id: 1) { title pages } }"}'; serving fails
+  passes verify --write-baseline known.json; serving passes; omits null-value; passes fix
+  swap contracts/stubs.yaml 'pages: 1' 'pages: many'; serving fails; fails fix
+}
