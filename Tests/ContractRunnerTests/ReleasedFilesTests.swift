@@ -54,9 +54,14 @@ struct ReleasedFilesTests {
   }
 
   @Test(arguments: projects)
-  func theBaselineHoldsWhenEveryMessageChanges(name: String) throws {
+  func theBaselineHoldsWhenEveryMessageChanges(name: String) async throws {
     let project = try project(name)
-    var cases = try project.verification().cases
+    var options = VerifyOptions()
+    options.inputs = try project.inputs()
+    // A run blocks its thread, and the replay of a stream needs one of the tasks'.
+    var cases = await withCheckedContinuation { [options] continuation in
+      Thread.detachNewThread { continuation.resume(returning: Verifier.run(options).cases) }
+    }
     for index in cases.indices { cases[index].findings = cases[index].findings.reworded { $0.message = "other words" } }
     let outcome = try Baseline(path: project.url("contracts/baseline.json").path).excuse(&cases)
     // One entry excuses a Mustache section, which is now rendered, and one a repeated name that no stub asks for.

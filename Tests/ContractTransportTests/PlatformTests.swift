@@ -252,7 +252,8 @@ struct PlatformTests {
           returning: cases.map { query, data, _ -> [String] in
             do {
               let body = StubBody.yaml(ContractValue("{\"data\":\(data)}"), templateData: ["a": 1])
-              try ContractStub.check(.json(text: "{\"data\":\(data)}"), against: query, schema: Fixture.url)
+              try ContractStub.check(
+                .json(text: "{\"data\":\(data)}", templateData: ["a": 1]), against: query, schema: Fixture.url)
               let stub = try ContractStub(schema: Fixture.url) {
                 for _ in 0..<20 { GraphQLEndpoint(.query(query), response: .ok(body: body)) }
               }
