@@ -122,9 +122,13 @@ extension Verification {
     let hasDrift = findings.contains { $0.code == .breakingChange || $0.code == .dangerousChange }
     return
       (mendable > 0
-      ? ["`contracts fix` can mend up to \(counted(mendable, "finding")) in bodies, some only with --guess; --dry-run shows how."] : [])
+      ? [
+        "`contracts fix` can mend up to \(counted(mendable, "finding")) in bodies, some only with --guess; --dry-run shows how."
+      ] : [])
       + (hasDrift
-        ? ["Once the app handles these changes, accept them with `contracts lock`; `contracts fix --guess` mends the bodies."]
+        ? [
+          "Once the app handles these changes, accept them with `contracts lock`; `contracts fix --guess` mends the bodies."
+        ]
         : [])
   }
 }

@@ -12,6 +12,7 @@ package enum ProtocolSlots {
   private struct Weak {
     weak var source: (any EngineSource)?
     var cookies: HTTPCookieStorage?
+    var onLateRequest: (@Sendable () -> Void)?
   }
 
   private struct State {
@@ -40,6 +41,11 @@ package enum ProtocolSlots {
         state.sources[ObjectIdentifier(slot)] = nil
         state.free.append(slot)
       }
+    }
+
+    /// Has `report` told of each request that comes once the source is gone.
+    package func onLateRequest(_ report: @escaping @Sendable () -> Void) {
+      state.withLock { $0.sources[ObjectIdentifier(slot)]?.onLateRequest = report }
     }
 
     /// What all of its configurations share, once there is one.
@@ -82,6 +88,10 @@ package enum ProtocolSlots {
 
   static func source(for slot: AnyClass) -> (any EngineSource)? {
     state.withLock { $0.sources[ObjectIdentifier(slot)]?.source }
+  }
+
+  static func reportLateRequest(to slot: AnyClass) {
+    state.withLock { $0.sources[ObjectIdentifier(slot)]?.onLateRequest }?()
   }
 
   static func cookies(for slot: AnyClass) -> HTTPCookieStorage? {

@@ -78,6 +78,7 @@ class StubProtocol: URLProtocol {
     let source = ProtocolSlots.source(for: Self.self)
     Platform.prepare(task, mayBeCancelled: source?.hasUnknownSession != false)
     guard let source, let engine = source.engine(for: task) else {
+      ProtocolSlots.reportLateRequest(to: Self.self)
       let gone = "the ContractStub of this session no longer exists; keep a reference to it until the test ends"
       return .now(.failure(.unsupportedURL, gone))
     }

@@ -120,6 +120,10 @@ public final class ContractStub: Sendable {
   deinit {
     for server in servers.withLock({ $0 }) { server.stop() }
     UnreadErrors.release(core)
+    // After `verify()` the test is over, and a request is only the app winding down.
+    if !core.wasRead {
+      lease.onLateRequest { [place = core.engine.location] in UnreadErrors.noteLateRequest(to: place) }
+    }
   }
 
   /// The session to give to the code under test.

@@ -9,6 +9,8 @@ import GraphQLSyntax
 enum UnreadErrors {
   /// The engines of the stubs that are alive, and of those that may have ended with something to say.
   private static let engines = Locked<[ObjectIdentifier: AuditedEngine]>([:])
+  /// Where the stubs were made that got a request after their end, and were never verified.
+  private static let outlived = Locked<Set<String>>([])
   private static let isInstalled: Void = { atexit { UnreadErrors.failProcess() } }()
 
   static func watch(_ engine: AuditedEngine) {
@@ -22,8 +24,14 @@ enum UnreadErrors {
     engines.withLock { $0[ObjectIdentifier(engine)] = nil }
   }
 
+  static func noteLateRequest(to place: Location) { outlived.withLock { _ = $0.insert(place.description) } }
+
   private static func failProcess() {
-    let reports = engines.withLock { Array($0.values) }.compactMap(report).sorted()
+    let late = outlived.withLock { $0 }.map {
+      "\($0): error: the ContractStub made here was gone when its session sent a request, so the run fails; "
+        + "keep the stub until the test ends with `try stub.verify()`\n"
+    }
+    let reports = (engines.withLock { Array($0.values) }.compactMap(report) + late).sorted()
     guard !reports.isEmpty else { return }
     // The tests' own results may still be in a buffer, which `_exit` would drop.
     fflush(nil)

@@ -165,7 +165,12 @@ class TestUnreadErrors:
         assert result.returncode != 0, result.stdout
         assert re.search(rf"{place}: error: .*verify\(\).*\n.*\[unmatched-request\]", result.stdout), result.stdout
 
-    @pytest.mark.parametrize("story", ["thrown", "listed", "warned"])
+    def test_a_request_to_a_stub_that_is_gone_fails_the_run(self, tell):
+        result = tell("outlived")
+        assert result.returncode != 0, result.stdout
+        assert f"{FORGETFUL.name}:{line_of('outlived', FORGETFUL)}:1: error: " in result.stdout
+
+    @pytest.mark.parametrize("story", ["thrown", "listed", "warned", "finished"])
     def test_errors_that_were_read_and_warnings_do_not(self, tell, story):
         result = tell(story)
         assert result.returncode == 0, result.stdout

@@ -110,7 +110,8 @@ def test_the_manuals_example_remembers_a_loan_across_a_reload(served):
 
 def test_a_posted_contract_brings_in_no_partial(served):
     server = served(files={"contracts/templates/a.json": "secret"})
-    server.send("POST", "/_admin/contracts", '{ http: { api: get /a }, response: { body: { text: "{{> a}}" } } }')
+    contract = '{ http: { api: get /a }, unchecked: no partial, response: { body: { text: "{{> a}}" } } }'
+    server.send("POST", "/_admin/contracts", contract)
     assert server.send("GET", "/a").body == b"{{> a}}"
 
 

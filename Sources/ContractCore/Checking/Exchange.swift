@@ -77,7 +77,8 @@ extension Project {
   private func validate(_ document: RequestDocument) -> [Finding] {
     document.validation.get {
       switch document.parsed {
-      case .success(let parsed): validator.validate(parsed)
+      case .success(let parsed):
+        OperationValidator(schema: schema, dialect: configuration.dialect.onTheWire).validate(parsed)
       case .failure(let syntaxError): [syntaxError]
       case nil: []
       }

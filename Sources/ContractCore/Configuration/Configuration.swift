@@ -156,7 +156,7 @@ package struct Configuration: Sendable {
       followsVoodoo = try choice(value, "dialect", [("contracts", false), ("voodoo", true)], in: mapping)
     }
     for (text, _) in try mapping.texts("directives") {
-      dialect.undeclaredDirectives.insert(Name(text.hasPrefix("@") ? String(text.dropFirst()) : text))
+      dialect.allow(directive: Name(text.hasPrefix("@") ? String(text.dropFirst()) : text))
     }
     for entry in try mapping.entries("scalars") { try readScalar(entry, in: mapping) }
     for entry in try mapping.entries("rules") { try readRule(entry, in: mapping) }

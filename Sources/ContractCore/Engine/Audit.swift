@@ -148,6 +148,12 @@ struct Audit {
   private mutating func check(_ call: Call, answeredBy contract: Contract, with reply: RenderedReply?) {
     let found = AnswerFindings(of: call, answeredBy: contract, with: reply, in: setting)
     record(found.general)
+    if setting.project == nil, let path = setting.configuration.path, contract.selector != nil,
+      contract.uncheckedReason == nil
+    {
+      let message = "\(path) leads to no schema, so no GraphQL request or reply was type-checked; set `schema` there"
+      record(Finding(.uncheckedBody, message, at: nil).waivable(by: .rule))
+    }
     guard let exchange = found.exchange else { return }
     if exchange.showsWhatIsSelected { provisional[contract] = nil }
     let said = Set(provisional[contract]?.map(Statement.init) ?? [])

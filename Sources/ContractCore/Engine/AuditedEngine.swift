@@ -14,6 +14,7 @@ package final class AuditedEngine: Sendable {
     var removedUnused: [Contract] = []
     var findingsBeforeReset = JudgedFindings()
     var usedBeforeReset: Set<Contract> = []
+    var wasRead = false
   }
 
   /// How long a verdict waits for handlers that are still running.
@@ -143,6 +144,7 @@ package final class AuditedEngine: Sendable {
       let open = unfinishedHandlers
       let current = currentFindings(&state) + open
       state.audit.markRead(current)
+      state.wasRead = true
       return placed(ofAllTime ? (state.findingsBeforeReset + current).distinct : current)
     }
   }
@@ -154,6 +156,9 @@ package final class AuditedEngine: Sendable {
       return placed(state.audit.unreadErrors(among: current))
     }
   }
+
+  /// Whether anyone has asked for its findings.
+  package var wasRead: Bool { state.withLock(\.wasRead) }
 
   package var hasRunningHandlers: Bool { !engine.running.isEmpty }
 

@@ -110,7 +110,8 @@ package final class OperationCatalog: Sendable {
       for fragment in entry.operation.fragments.definitions { seen.insert(fragment.location.resolved) }
     }
     return files.flatMap { file in
-      file.parsed.texts.filter { !$0.isGenerated && !$0.isTest && $0.uncheckedReason == nil }.flatMap { text in
+      file.parsed.texts.filter { !$0.isGenerated && !$0.isTest && $0.uncheckedReason == nil && !$0.isSentWhole }.flatMap
+      { text in
         text.document.fragments.filter { seen.insert($0.location.resolved).inserted }.map {
           ($0, text, Place(file: file.identity, offset: $0.location.resolved.span.start))
         }
@@ -158,6 +159,7 @@ extension OperationCatalog.File {
         let place = Place(file: identity, offset: definition.location.resolved.span.start)
         return AppOperation(operation, in: text, at: place, faults: allowed(own))
       }
+      faults += text.findings(ofFragmentsUnusedBy: operations.suffix(text.document.operations.count).map(\.operation))
       faults += ofDocument.filter { byPlace[$0.location] != nil && !text.isTest }
     }
     self.init(parsed: parsed, identity: identity, operations: operations, faults: faults)

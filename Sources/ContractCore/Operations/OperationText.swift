@@ -26,6 +26,27 @@ package struct OperationText: Sendable {
   package var isGenerated: Bool { swift?.isGenerated == true }
   package var isTest: Bool { swift?.isTest == true }
 
+  /// Whether it is a string that the app sends just as it is, with nothing in it that is only known then.
+  var isSentWhole: Bool {
+    swift != nil && !isTest && !isGenerated && !mayBeProse && uncheckedReason == nil && !document.operations.isEmpty
+      && hidingDefinitions == nil && !document.source.bytes.contains(Hole.several)
+  }
+
+  /// A server refuses a document that has an unused fragment (specification, section 5.5.1.4).
+  func findings(ofFragmentsUnusedBy operations: [ResolvedOperation]) -> [Finding] {
+    guard !document.fragments.isEmpty, isSentWhole else { return [] }
+    let spreads = (document.operations.flatMap(\.spreads) + document.fragments.flatMap(\.spreads))
+    guard !spreads.contains(where: \.name.isHole) else { return [] }
+    return document.fragments.filter { fragment in
+      !fragment.name.isHole && operations.allSatisfy { $0.fragments[fragment.name] == nil }
+    }.map { fragment in
+      let message =
+        "this string holds the fragment \(fragment.name) and never uses it, so a server refuses the whole request"
+      return Finding(.unusedFragment, message, at: fragment.location).naming(fragment.name).with(.error)
+        .noting("the string's operation is here", at: document.operations[0].location)
+    }
+  }
+
   /// What is left of a finding once holes fit anything. `hasHoles` is for the operation and its fragments.
   func allowing(for finding: Finding, hasHoles: Bool) -> Finding? {
     guard uncheckedReason == nil else { return nil }

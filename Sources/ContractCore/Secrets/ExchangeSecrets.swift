@@ -82,7 +82,7 @@ package struct ExchangeSecrets {
     if let reply { _ = project?.bodyChecker.check(reply, against: execution.expectation, observer: types) }
     let data = reply?.root[.data].map { data in
       ReplyLeaves.changed(data, of: operation, keepingKeys: isNoToken) { value, isCredential in
-        guard isCredential || inData.isEchoed(in: value) else { return value }
+        guard isCredential || inData.isEchoed(in: value) else { return value.maskingInnerCredentials ?? value }
         return standIn(for: value, as: types.leaves[value.span], edited: isCredential ? nil : inData)
       }
     }
@@ -94,7 +94,7 @@ package struct ExchangeSecrets {
 
   /// With `redactor`, the value only echoes a credential, so the rest of a text stays if its type allows.
   private func standIn(for value: Value, as leaf: LeafTypes.Leaf?, edited redactor: Redactor?) -> Value {
-    let edited = value.string.flatMap { redactor?.redact($0) }.map(Value.init)
+    let edited = (value.maskingInnerCredentials ?? value).string.flatMap { redactor?.redact($0) }.map(Value.init)
     guard let project, let leaf, let type = project.schema[leaf.type] else { return edited ?? value.withheld }
     guard type.kind != .enumeration else { return value }
     let candidates = [edited, project.samples.leaf(type, named: leaf.field, at: leaf.path), Value(1)].compactMap { $0 }
@@ -111,7 +111,7 @@ package struct ExchangeSecrets {
       guard let text = value.string else { return inData.isEchoed(in: value) ? value.withheld : value }
       // A code such as WRONG_PASSWORD is an enum value in all but name.
       let isCode = text.hasByte("_") && text.utf8.allSatisfy { $0.isUppercase || $0 == "_" }
-      return isCode ? value : Value(inWords.redact(text))
+      return isCode ? value : Value(inWords.redact(value.maskingInnerCredentials?.string ?? text))
     }
     guard let members = edited.members, let path = errors[.path] else { return edited }
     // A path holds keys.

@@ -32,7 +32,10 @@ struct ReplyLeaves {
           (isCredential && sets.isEmpty)
           || ([member.key] + fields.map(\.name)).contains { $0.isCredential(inCredential: isCredential) }
         return Value.Member(
-          member.key, changed(member.value, selectedBy: fields.compactMap(\.selectionSet), isCredential: isInner))
+          member.key,
+          changed(
+            member.value, selectedBy: fields.compactMap(\.selectionSet),
+            isCredential: isInner && !member.value.isAmount(named: fields.first?.name ?? member.key)))
       }
       return Value(.object(kept))
     default:

@@ -18,7 +18,11 @@ struct RequestSecrets {
     self.schema = schema
     self.variables = variables
     var found = self.uses.literals.filter(\.isCredential).map(\.value)
-    _ = changed(variables.filter { self.uses.isCredential(variable: $0.key) || $0.value.hasCredentialKey }) {
+    _ = changed(
+      variables.filter {
+        self.uses.isCredential(variable: $0.key) || self.uses.holders.contains($0.key) || $0.value.holdsCredential
+      }
+    ) {
       if $1 { found.append($0) }
       return $0
     }
@@ -36,6 +40,8 @@ struct RequestSecrets {
   /// The variables as they may be shown.
   var shownVariables: [Value.Member] { values.isEmpty ? variables : shown(variables) }
 
+  var withheldVariables: [Value.Member] { changed(variables) { value, _ in value.withheld } }
+
   /// Values for the same variables, such as those that a stub wants, as they may be shown.
   func shown(_ variables: [Value.Member]) -> [Value.Member] {
     let redactor = Redactor(credentials: values)
@@ -51,23 +57,33 @@ struct RequestSecrets {
   private func changed(_ variables: [Value.Member], by change: Change) -> [Value.Member] {
     variables.compactMap { variable in
       let type = operations.lazy.compactMap { $0.definition.variables.first { $0.name == variable.key } }.first?.type
-      return changed(variable.value, of: type, isCredential: uses.isCredential(variable: variable.key), by: change)
-        .map { Value.Member(variable.key, $0) }
+      let isCredential = uses.isCredential(variable: variable.key) && !variable.value.isAmount(named: variable.key)
+      return changed(
+        variable.value, of: type, isCredential: isCredential, inCredential: uses.holders.contains(variable.key),
+        by: change
+      )
+      .map { Value.Member(variable.key, $0) }
     }
   }
 
-  private func changed(_ value: Value, of type: TypeReference?, isCredential: Bool, by change: Change) -> Value? {
+  private func changed(
+    _ value: Value, of type: TypeReference?, isCredential: Bool, inCredential: Bool, by change: Change
+  ) -> Value? {
     let named = type.flatMap { schema?[$0.name] }
     switch value.kind {
     case .string, .number:
-      return named?.kind == .enumeration ? value : change(value, isCredential)
+      return named?.kind == .enumeration ? value : change(value, isCredential || value.maskingInnerCredentials != nil)
     case .list(let items):
-      let kept = items.compactMap { changed($0, of: type, isCredential: isCredential, by: change) }
+      let kept = items.compactMap {
+        changed($0, of: type, isCredential: isCredential, inCredential: inCredential, by: change)
+      }
       return kept.count == items.count ? Value(kept) : nil
     case .object(let members):
       let kept = members.compactMap { member in
-        changed(
-          member.value, of: named?[member.key]?.type, isCredential: isCredential || member.key.isCredential, by: change
+        let isNamed = member.key.isCredential(inCredential: inCredential) && !member.value.isAmount(named: member.key)
+        return changed(
+          member.value, of: named?[member.key]?.type, isCredential: isCredential || isNamed, inCredential: inCredential,
+          by: change
         )
         .map { Value.Member(member.key, $0) }
       }
@@ -79,15 +95,20 @@ struct RequestSecrets {
 }
 
 extension Value {
-  fileprivate var hasCredentialKey: Bool {
-    members?.contains { $0.key.isCredential || $0.value.hasCredentialKey } ?? items?.contains(where: \.hasCredentialKey)
-      ?? false
+  fileprivate var holdsCredential: Bool {
+    members?.contains { $0.key.isCredential || $0.value.holdsCredential } ?? items?.contains(where: \.holdsCredential)
+      ?? (maskingInnerCredentials != nil)
   }
 }
 
 extension GraphQLCall {
   /// Its variables as a log or a page may show them.
-  package var shownVariables: [Value.Member] { variables.isEmpty ? [] : RequestSecrets(of: self).shownVariables }
+  package var shownVariables: [Value.Member] {
+    guard !variables.isEmpty else { return [] }
+    // A text that doesn't parse can't say where each variable goes.
+    if case .failure = document?.parsed { return RequestSecrets(of: self).withheldVariables }
+    return RequestSecrets(of: self).shownVariables
+  }
 }
 
 extension ReceivedCall {

@@ -20,19 +20,23 @@ package struct SourceKind: Hashable, Sendable {
   init(of source: Source, at path: String) {
     let name = FilePath.removingSuffix(FilePath.name(of: path))
     isTest =
-      Self.testFolder(of: path) != nil || name.hasSuffix("Tests")
+      Self.testFolder(of: path) != nil
+      || (name.hasSuffix("Tests") && !Self.isShipped(path.split(separator: "/").dropLast()))
       || Self.testImports.contains { source.bytes.has($0.utf8, at: 0) || source.bytes.contains("\n" + $0) }
     isGenerated =
       name.hasSuffix(".graphql") || Self.headers.contains(where: Array(source.bytes.prefix(600)).contains)
       || Self.properties.contains(where: source.bytes.contains)
   }
 
+  /// Below `Sources`, a name such as `ABTests` is a feature's.
+  private static func isShipped(_ folders: ArraySlice<Substring>) -> Bool { folders.contains("Sources") }
+
   /// The outermost folder on a path whose name says that it holds tests.
   package static func testFolder(of path: String) -> String? {
     let names = path.split(separator: "/").dropLast()
-    let index = names.firstIndex { name in
-      ["test", "tests"].contains(name.lowercased()) || name.hasSuffix("Tests")
-        || testFolders.contains(where: name.hasPrefix)
+    let index = names.indices.first { index in
+      ["test", "tests"].contains(names[index].lowercased()) || testFolders.contains(where: names[index].hasPrefix)
+        || (names[index].hasSuffix("Tests") && !isShipped(names[..<index]))
     }
     return index.map { names[...$0].joined(separator: "/") }
   }

@@ -88,10 +88,15 @@ enum WordedSubjects {
     return code.topic == .file && wordings[code] == nil ? "" : stored
   }
 
-  /// Baselines may hold a stub whose operation lies in unread text as a warning of `unknown-operation`.
+  /// The warnings that an earlier release stored for what is now this error: a stub whose operation lies in unread text,
+  /// or an unused fragment in a string that is sent.
   static func formerFaults(for finding: Finding) -> [Baseline.Fault] {
-    guard finding.code == .uncheckedBody, let name = finding.culprit else { return [] }
-    return [Baseline.Fault(code: FindingCode.unknownOperation.rawValue, subject: name + formerWarningMark)]
+    switch (finding.code, finding.culprit) {
+    case (.uncheckedBody, let name?):
+      [Baseline.Fault(code: FindingCode.unknownOperation.rawValue, subject: name + formerWarningMark)]
+    case (.unusedFragment, let name?): [Baseline.Fault(code: finding.code.rawValue, subject: name)]
+    default: []
+    }
   }
 
   private static func expression(_ pattern: String) -> NSRegularExpression? {

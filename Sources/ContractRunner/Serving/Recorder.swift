@@ -115,14 +115,24 @@ package final class Recorder: ReplyProducer {
         absent: declared.filter { graphQL.variables[$0] == nil },
         isKnown: operation.name.map { !setting.catalog.named($0).isEmpty } ?? false, in: setting.project, hiding: hidden
       )
-      try save(secrets.recording(of: execution), for: operation, selector: selector, in: setting)
+      let pinned = selector["variables"]?.members ?? []
+      let loose = graphQL.variables.filter {
+        declared.contains($0.key) && pinned[$0.key]?.isEquivalent(to: $0.value) != true
+      }
+      guard let path = try save(secrets.recording(of: execution), for: operation, selector: selector, in: setting)
+      else { return rendered }
+      let names = listed(loose.map { "$\($0.key)" }, "and")
+      say("Recorded \(path)" + (loose.isEmpty ? "" : ", which answers whatever credential is in \(names)"))
     }
     return rendered
   }
 
-  private func save(_ result: Value, for operation: ResolvedOperation, selector: Value, in setting: Setting) throws {
+  /// Returns the contract's path, or nil if there is one for that selector already.
+  private func save(_ result: Value, for operation: ResolvedOperation, selector: Value, in setting: Setting) throws
+    -> String?
+  {
     try written.withLock { written in
-      guard !written.selectors.contains(selector.jsonBytes().stableHash) else { return }
+      guard !written.selectors.contains(selector.jsonBytes().stableHash) else { return nil }
       var body = Value(object: ["json": result])
       // Only a file is sent with no placeholder filled in.
       if Template.mayAppear(in: result.jsonBytes()) {
@@ -135,8 +145,8 @@ package final class Recorder: ReplyProducer {
       let contract = Value(object: ["graphQL": selector, "response": Value(object: ["body": body])])
       let path = try written.files.write(
         contract.yaml, stem: operation.fileStem, suffix: setting.configuration.contractSuffix, in: folder)
-      say("Recorded \(path)")
       written.selectors.insert(selector.jsonBytes().stableHash)
+      return path
     }
   }
 }

@@ -18,9 +18,11 @@ package enum Credential {
   /// A first word that makes the name a question or a count.
   private static let openings: Set = ["is", "has", "can", "should", "needs", "requires", "min", "max", "num", "total"]
   /// Last words that leave a name's meaning as it is, as in `passwordConfirmation`.
-  private static let forms: Set = ["value", "string", "text", "raw", "hash", "confirm", "confirmation", "again"]
+  private static let forms: Set = [
+    "value", "string", "text", "raw", "hash", "confirm", "confirmation", "again", "old", "new", "current",
+  ]
   /// Names that say nothing alone, and so take the meaning of what holds them, as in `token { value }`.
-  private static let parts = forms.union(["key", "code", "plaintext", "old", "new", "current", "access", "refresh"])
+  private static let parts = forms.union(["key", "code", "plaintext", "access", "refresh"])
   private static let headerWords = ["auth", "cookie", "token", "key", "secret", "session", "pass", "csrf", "jwt"]
 
   /// The last three letters of every word above, which most names lack. A server asks about each variable's name.
@@ -53,6 +55,12 @@ package enum Credential {
     return nouns.contains(where: last.hasSuffix) || tails.contains(where: endings.contains)
   }
 
+  /// Whether an argument of this name says which page is wanted.
+  package static func isCursor(_ name: Name) -> Bool {
+    let words = name.description.lowercasedWords
+    return ["after", "before", "cursor"].contains(words.last) || pageTokens.contains(words.suffix(2).joined())
+  }
+
   /// A header's value is never needed in a report, so here a part of a word is enough.
   package static func isHeader(named name: String) -> Bool {
     isNamed(name.utf8) || headerWords.contains(where: name.utf8.map(\.lowercased).contains)
@@ -69,6 +77,19 @@ extension Name {
 }
 
 extension Value {
+  /// Whether it is a price or a count, as a number under `inputTokens` is, whatever its name says.
+  package func isAmount(named name: Name) -> Bool {
+    number != nil && (integer == nil || name.description.hasSuffix("okens"))
+  }
+
+  /// For a string with a credential inside it, as in a URL's query or in JSON text: the string with that masked.
+  package var maskingInnerCredentials: Value? {
+    guard let text = string, text.utf8.contains(where: { $0 == ":" || $0 == "=" }), case let bytes = Array(text.utf8),
+      case let masked = CredentialMask.apply(to: bytes, hasPlainValues: false), masked != bytes
+    else { return nil }
+    return Value(.string(masked.text), span)
+  }
+
   /// What stands for a string or a number that is withheld. It is of the same kind.
   package var withheld: Value { Value(number == nil ? .string(Credential.mark) : .number("0"), span) }
 

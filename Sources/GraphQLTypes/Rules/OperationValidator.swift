@@ -18,7 +18,9 @@ package struct OperationValidator: Sendable {
       document.fragments.filter { !used.contains(ObjectIdentifier($0)) }, FragmentSet(document.fragments)
     )
     var whole = RuleContext(schema: schema, findings: DocumentRules.check(document))
-    whole.findings += operations.flatMap { validate($0) } + validate(unused: unused) { own[$0.name] }
+    whole.findings += operations.flatMap { validate($0) }
+    // A server refuses a document that has an unused fragment (specification, section 5.5.1.4).
+    whole.findings += validate(unused: unused) { own[$0.name] }.map { $0.with(.error) }
     if operations.count > 1 { IncrementalDelivery.checkLabels(in: operations, in: &whole) }
     return whole.findings.distinct
   }

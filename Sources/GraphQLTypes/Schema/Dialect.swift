@@ -8,7 +8,9 @@ package struct Dialect: Sendable {
   /// The value to make up for a scalar.
   package var examples: [Name: Value] = [:]
   /// Directives that operations may use though the schema doesn't declare them.
-  package var undeclaredDirectives = Dialect.clientDirectives.union([.defer, .stream])
+  package private(set) var undeclaredDirectives = Dialect.clientDirectives.union([.defer, .stream])
+  /// Those of them that may reach the server.
+  private var sendableDirectives: Set<Name> = [.defer, .stream]
 
   package enum Client: String, CaseIterable, Sendable {
     /// Adds `__typename` to every object below the root, and throws if a reply lacks it.
@@ -27,6 +29,18 @@ package struct Dialect: Sendable {
     ].map(Name.init))
 
   package init() {}
+
+  package mutating func allow(directive: Name) {
+    undeclaredDirectives.insert(directive)
+    sendableDirectives.insert(directive)
+  }
+
+  /// The dialect of what has left the client, which should have stripped its own directives.
+  package var onTheWire: Dialect {
+    var dialect = self
+    dialect.undeclaredDirectives = sendableDirectives
+    return dialect
+  }
 
   /// Whether a field or fragment with these directives is resolved by the client, and never reaches the server.
   package static func isClientOnly(_ directives: [Directive]) -> Bool { directives[.client] != nil }

@@ -7,11 +7,13 @@ extension Command {
   static let initialize = Command(
     name: "init", operands: "", operand: nil,
     summary: "Set up a project from its schemas, operations, Swift files and JSON fixtures",
-    details: "It also locks the schema. In a folder that has none of them, it writes a small example. It never overwrites a file.",
+    details:
+      "It also locks the schema. In a folder that has none of them, it writes a small example. It never overwrites a file.",
     options: Option.inputs + [.writeContracts]
   ) { arguments, terminal in
     guard arguments.positionals.isEmpty else { throw UsageError("init takes no paths; run it in the project's folder") }
-    return try terminal.report(Adoption.run(arguments.inputs(), writingContracts: arguments.has(.writeContracts)), on: [])
+    return try terminal.report(
+      Adoption.run(arguments.inputs(), writingContracts: arguments.has(.writeContracts)), on: [])
   }
 
   static let generate = Command(

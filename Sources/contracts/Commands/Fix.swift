@@ -12,7 +12,9 @@ extension Command {
     let workspaces = try inputs.workspaces()
     guard workspaces.allSatisfy(\.unsettled.isEmpty) else {
       throw FatalFindings(
-        workspaces[0].unsettled.map { $0.noting("fix edits nothing until it can tell whose each shared file is", at: nil) })
+        workspaces[0].unsettled.map {
+          $0.noting("fix edits nothing until it can tell whose each shared file is", at: nil)
+        })
     }
     let repair = try Repair(
       workspaces, bystanders: inputs.projects(beside: workspaces), guessing: arguments.has(.guess))

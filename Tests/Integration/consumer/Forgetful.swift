@@ -41,6 +41,15 @@ func tellStory() async throws {
     let stub = try ContractStub()  // reset
     await miss(stub)
     stub.reset()
+  case "outlived":
+    let session = try ContractStub().session  // outlived
+    _ = try? await session.data(from: URL(string: "http://127.0.0.1/")!)
+  case "finished":
+    var stub: ContractStub? = try ContractStub()
+    let session = stub!.session
+    try stub?.verify()
+    stub = nil
+    _ = try? await session.data(from: URL(string: "http://127.0.0.1/")!)
   case "thrown":
     let stub = try ContractStub()
     await miss(stub)

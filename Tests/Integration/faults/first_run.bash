@@ -9,9 +9,9 @@ case_an_imperfect_app_is_green_after_one_more_command() {
   app; put Sources/More.swift $'var text = "query Shelf($first: Int"\nlet old = "query Old { book(id: 1) { isbn } }"\nlet part = "query Part { book(id: 1) { \\(fields) } }"'
   put Tests/novel.json '{"data": {"novel": {"title": "Emma"}}}'; put Tests/book.json '{"data": {"book": {"title": 7}}}'
   passes init; fails verify; follow; passes verify; passes lock; passes coverage
-  swap schema.graphql 'title: String!' 'title: String'; fails verify; omits write-baseline; put schema.graphql "$schema"
+  swap schema.graphql 'title: String!' 'title: String'; fails verify; omits 'To accept'; put schema.graphql "$schema"
   swap Tests/novel.json Emma Persuasion; fails verify; says unpaired-reply; swap Tests/novel.json Persuasion Emma
-  swap Sources/More.swift 'first: Int' 'last: Int'; fails verify; says unread-source; omits write-baseline
+  swap Sources/More.swift 'first: Int' 'last: Int'; fails verify; says unread-source; omits 'To accept'
 }
 case_the_offered_command_repeats_the_runs_choices() {
   project; stub Book '{ json: { data: { book: 7 } } }'; mv schema.graphql 'my api.graphql'; put 'ios app.yml' 'baseline: known.json'

@@ -42,7 +42,9 @@ enum DirectiveUses {
   private static func reportUnknown(_ directive: Directive, at place: DirectiveLocation, in context: inout RuleContext)
   {
     var hint = context.hint(for: directive.name, among: context.schema.directives.map(\.name))
-    if hint.isEmpty, place.isExecutable {
+    if place.isExecutable, Dialect.clientDirectives.contains(directive.name) {
+      hint = "; a client must strip it before sending, unless the server takes it and `directives` lists it"
+    } else if hint.isEmpty, place.isExecutable {
       hint = "; if only the client reads it, list it under `directives` in .contracts.yml"
     }
     context.report(
