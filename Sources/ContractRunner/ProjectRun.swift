@@ -28,7 +28,7 @@ struct ProjectRun {
     }
     let (older, drift) = try timings.measure(.compareSchemas) {
       let older = try OlderSchema(of: project.schema, in: project.configuration, inputs: options.inputs)
-      return (older, older.older.map { Drift(since: $0, in: project) })
+      return (older, older.older.map { Drift(since: $0, in: workspace) })
     }
     if case .none = older { hasNoPast = true }
     let provider = options.provider.map { Provider($0, network: options.inputs.network, project: project) }

@@ -12,6 +12,15 @@ struct TrafficErrorTests {
     #expect(stub.errorCodes == ["invalid-request"])
   }
 
+  @Test func aConfigurationThatLeadsToNoSchemaIsAnError() async throws {
+    let project = try Sandbox([".contracts.yml": "client: plain"])
+    let stub = try ContractStub(project: .at(project.root)) {
+      GraphQLEndpoint(.operations("A"), response: .graphQL(data: ["nope": 1]))
+    }
+    _ = try await stub.send("query A { nope }")
+    #expect(stub.errorCodes == ["unchecked-body"])
+  }
+
   @Test func aReplyToAPersistedQueryWithNoTextIsAnError() async throws {
     let stub = try ContractStub(schema: Fixture.url) {
       GraphQLEndpoint(.operations("A"), response: .graphQL(data: ["count": 1]))

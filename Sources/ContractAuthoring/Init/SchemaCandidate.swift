@@ -52,7 +52,10 @@ struct SchemaCandidate {
     var joined = groups
     for (group, schema) in zip(groups.indices, schemas) where schema == nil {
       for file in groups[group] where file.isGraphQL {
-        let extended = OperationFile(path: file.path).document?.types.filter(\.isExtension).map(\.name) ?? []
+        let types = OperationFile(path: file.path).document?.types ?? []
+        // A Federation subgraph extends others' entities, and is still a service of its own.
+        guard types.allSatisfy({ $0.directives[Name("key")] == nil }) else { continue }
+        let extended = types.filter(\.isExtension).map(\.name)
         let bases = groups.indices.filter { base in extended.contains { schemas[base]?[$0] != nil } }
         guard !bases.isEmpty, !definesQuery([file]) else { continue }
         joined[group].removeAll { $0 == file }

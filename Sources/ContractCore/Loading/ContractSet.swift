@@ -17,7 +17,7 @@ package struct ContractSet: Sendable {
 
   private let files: ProjectFiles
   private let sources: SourceLibrary?
-  private let shared: SharedFiles
+  let shared: SharedFiles
 
   init(_ files: ProjectFiles, sources: SourceLibrary? = nil, shared: SharedFiles = SharedFiles()) {
     self.files = files

@@ -159,7 +159,7 @@ struct ProjectFiles: Sendable {
         return finding.waivable(by: configuration.exclusion(of: entry, from: kind))
       }
       excluded.formUnion(survey.excluded)
-      if !mayBeEmpty,
+      if !mayBeEmpty, survey.excluded.isEmpty,
         survey.entries.allSatisfy({
           !$0.isNamed && (others.contains($0.status.identity) || !kind.isCommon && Self.isBlank($0))
         })

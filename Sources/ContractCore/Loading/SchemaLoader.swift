@@ -96,6 +96,7 @@ package enum SchemaLoader {
   /// It is what a client sees of it, unless `asWritten`.
   package static func build(_ inputs: [Input], asWritten: Bool = false) throws -> BuiltSchema {
     var documents: [Document] = []
+    var operations: [OperationDefinition] = []
     var omissions = Schema.Omissions()
     for input in inputs {
       try TextFile.parsing(input.source) { source in
@@ -105,6 +106,7 @@ package enum SchemaLoader {
           omissions = introspection.omissions
         } else {
           let document = try Parser.parse(source, allowingEmpty: true, allowingOlderSDL: true)
+          operations += document.operations
           if input.isNamed || document.definesTypeSystem { documents.append(document) }
         }
       }
@@ -114,7 +116,9 @@ package enum SchemaLoader {
       let message = "the schema defines no types" + (holdsOperations ? "; this file holds operations" : "")
       throw Finding(.unusableSchema, message, at: inputs.first?.source.start)
     }
-    return SchemaBuilder.build(asWritten ? documents : Inaccessibility.apply(to: documents), omissions: omissions)
+    var built = SchemaBuilder.build(asWritten ? documents : Inaccessibility.apply(to: documents), omissions: omissions)
+    built.operations = operations
+    return built
   }
 
   package static func usable(_ inputs: [Input], asWritten: Bool = false) throws -> BuiltSchema {

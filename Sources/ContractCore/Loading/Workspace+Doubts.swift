@@ -12,7 +12,7 @@ extension Workspace {
     all += unsettled + strangers
     var seen: Set<String> = []
     return all.filter {
-      seen.insert($0.message + ($0.code == .unreadSource ? $0.location?.description ?? "" : "")).inserted
+      seen.insert($0.message + ($0.detail == nil ? "" : $0.location?.description ?? "")).inserted
     }.map { $0.waivable(by: .rule) }
   }
 
@@ -33,17 +33,15 @@ extension Workspace {
 
   /// Operations that lie among the schema's files, and aren't among the app's.
   private func strayOperations() -> [Finding] {
-    let parts = schemaLayout.parts.compactMap(\.file).filter { !$0.isNamed }
-    guard parts.count > 1 else { return [] }
+    guard !builtSchema.operations.isEmpty else { return [] }
     let known = Set(project.catalog.files.map(\.identity))
-    return parts.filter { !known.contains($0.status.identity) }.compactMap { file in
-      // Most are parts of the schema, which mustn't be parsed twice.
-      let text = [UInt8(ascii: "\n")] + ((try? Files.read(file.path)) ?? [])
-      guard OperationKind.allCases.contains(where: { text.offset(of: Array("\n\($0.rawValue) ".utf8)) != nil }),
-        let operation = OperationFile(path: file.path).document?.operations.first
-      else { return nil }
-      let message = "\(file.path) holds operations, which weren't checked; name it with --operations or `operations`"
-      return Finding(.unreadEntry, message, at: operation.location)
+    return builtSchema.operations.compactMap { operation in
+      let path = operation.location.path
+      guard Files.status(path).map({ known.contains($0.identity) }) != true else { return nil }
+      let message =
+        "\(path) is read as a schema, so this operation wasn't checked; "
+        + "keep operations in files of their own, and name those with --operations or `operations`"
+      return Finding(.unreadEntry, message, at: operation.location).tied(toUnchecked: Array(operation.extent.bytes))
     }
   }
 

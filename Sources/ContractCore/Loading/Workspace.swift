@@ -88,6 +88,11 @@ package struct Workspace: Sendable {
     return Set(names.joined())
   }
 
+  /// Whether a project that shares the file has a schema that has changed.
+  package func hasChangedRival(for path: String) -> Bool {
+    contracts.shared.hasChangedRival(for: path, beside: project)
+  }
+
   package func nothingToCheck() -> Finding {
     let configuration = project.configuration
     let own = configuration.contracts.isEmpty ? [configuration.defaultContractFolder] : configuration.contracts

@@ -18,7 +18,7 @@ struct NameLikeness {
     stems = hints.flatMap { [$0, Self.firstPart(of: $0)] }.map { Self.stem(of: $0).joined() }
   }
 
-  private static func firstPart(of name: String) -> String { String(name.prefix { !"._- ".contains($0) }) }
+  static func firstPart(of name: String) -> String { String(name.prefix { !"._- ".contains($0) }) }
 
   static func letters(of text: String) -> [UInt8] { text.utf8.filter { $0.isLetter || $0.isDigit }.map(\.lowercased) }
 
@@ -27,13 +27,6 @@ struct NameLikeness {
     var words = name.lowercasedWords
     while words.count > 1, let last = words.last, kinds.contains(last) { words.removeLast() }
     return words
-  }
-
-  /// Whether `name` is an operation's, as `BookPage`, `book_page_response` and `BookPage.empty` are `BookPageQuery`'s.
-  static func isName(_ name: String, after operation: String) -> Bool {
-    let wanted = stem(of: operation)
-    return stem(of: name).joined() == wanted.joined()
-      || (wanted.count > 1 && stem(of: firstPart(of: name)).joined() == wanted.joined())
   }
 
   /// 0 unless a hint has half of the name's words, or is itself some of them.

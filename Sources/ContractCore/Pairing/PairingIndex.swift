@@ -69,7 +69,8 @@ struct PairingIndex: Sendable {
     for (position, entry) in entries.enumerated() {
       for feature in entry.features { byFeature[feature, default: []].append(position) }
       byFeatureSet[entry.features, default: []].append(position)
-      byName[NameLikeness.stem(of: entry.app.operation.title).joined(), default: []].append(position)
+      guard let name = entry.app.operation.name else { continue }
+      byName[NameLikeness.stem(of: name.description).joined(), default: []].append(position)
     }
   }
 
@@ -91,6 +92,13 @@ struct PairingIndex: Sendable {
     return Set(best + (byFeatureSet[keys.all] ?? []).prefix(2) + named.filter(candidates.contains)).sorted().map {
       entries[$0].app
     }
+  }
+
+  /// The operations that `name` is named after, as `book_page_response` and `BookPage.empty` are after `BookPageQuery`.
+  func namesakes(of name: String) -> [AppOperation] {
+    let first = NameLikeness.stem(of: NameLikeness.firstPart(of: name))
+    let positions = byName[NameLikeness.stem(of: name).joined()] ?? (first.count > 1 ? byName[first.joined()] : nil)
+    return (positions ?? []).map { entries[$0].app }
   }
 
   /// The operations that have every feature of the reply that any has. Only those can fit it.

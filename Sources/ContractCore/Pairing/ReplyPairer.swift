@@ -25,6 +25,12 @@ private struct ReplyPairer {
   private var unrelated: Pairing { Pairing(subject: .unrelated, form: reply.form, isForeign: true) }
 
   func pairing() -> Pairing {
+    let pairing = pairingByContent()
+    guard pairing.isForeign, let app = namesakes.first, saysItIs(app) else { return pairing }
+    return unpaired("it is named after the operation \(app.operation.title), and is no reply to it")
+  }
+
+  private func pairingByContent() -> Pairing {
     switch reply.body {
     case .broken(let fault, let text): return pairing(ofBroken: text, fault)
     case .json(let body) where body.root.hasEnvelope && !selectsEnvelopeKey(body.root): return pairing(ofWhole: body)
@@ -197,10 +203,12 @@ private struct ReplyPairer {
     if candidates.isEmpty, body.root[.data]?.members?.contains(where: \.key.isHole) == true {
       candidates = Array(project.catalog.operations.prefix(Self.searchLimit))
     }
-    guard !candidates.isEmpty else { return [explain(nil)] }
-    if case let namesakes = candidates.filter(isNamedAfter), !namesakes.isEmpty {
-      return namesakes.best { names.score($0.operation.title) }.map(explain).best(by: \.rank)
+    let meant = namesakes.filter { app in
+      candidates.contains { $0 === app }
+        || (body.root[.data]?.keyCount ?? 0 > 0 && (candidates.isEmpty || isTelling(app)))
     }
+    if !meant.isEmpty { return meant.best { names.score($0.operation.title) }.map(explain).best(by: \.rank) }
+    guard !candidates.isEmpty else { return [explain(nil)] }
     let all = candidates.map(explain)
     let best = all.best(by: \.rank)
     guard !best[0].fits else { return best }
@@ -215,12 +223,22 @@ private struct ReplyPairer {
     return best[0].errors > 0 && names.score(named[0].title) > 0 ? named.best(by: \.rank) : best
   }
 
-  /// Whether the name of the reply's file, function or constant says that it answers the operation.
-  private func isNamedAfter(_ app: AppOperation) -> Bool {
-    guard let name = app.operation.name?.description, app.role == .app else { return false }
-    // In Swift, one word is as likely to be what the reply holds.
-    guard reply.form == .fixture || NameLikeness.stem(of: name).count > 1 else { return false }
-    return reply.ownNames.contains { NameLikeness.isName($0, after: name) }
+  /// The app's operations that the reply's file, function or constant is named after.
+  private var namesakes: [AppOperation] {
+    reply.ownNames.flatMap { name in
+      project.catalog.pairingIndex.app.namesakes(of: name).filter { reply.form == .fixture || isTelling($0) }
+    }
+  }
+
+  /// A name of one word is as likely to say what the reply holds.
+  private func isTelling(_ app: AppOperation) -> Bool { NameLikeness.stem(of: app.operation.title).count > 1 }
+
+  /// Whether a fixture that seems to be no reply was still meant as one to its namesake.
+  private func saysItIs(_ app: AppOperation) -> Bool {
+    guard reply.form == .fixture, !reply.mayBeChance, case .json(let body) = reply.body else { return false }
+    let word = NameLikeness.stem(of: app.operation.title)
+    let keys = (body.root[.data] ?? body.root).members?.map(\.key.description.lowercasedWords) ?? []
+    return isTelling(app) || keys == [word]
   }
 
   /// For a reply of which its operation selects little: a warning, and what the schema says of the rest.

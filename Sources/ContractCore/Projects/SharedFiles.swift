@@ -21,6 +21,8 @@ struct SharedFiles: Sendable {
       project.configuration.projectName == other.configuration.projectName
     }
 
+    fileprivate var hasChanged: Bool { !earlierSchemas().isEmpty }
+
     /// The best fit that the schema or an earlier one gives, so that a break never hands a stub to another project.
     fileprivate func fit(of path: String, by rank: (Project) -> Rank?) -> Rank? {
       let past = earlier.get {
@@ -74,6 +76,14 @@ struct SharedFiles: Sendable {
       guard pairing.operation != nil else { return pairing.rank.after(0).after(pairing.explained) }
       return pairing.rank.after(project.configuration.isHome(to: entry.path).score).after(pairing.explained)
     }
+  }
+
+  /// Whether another project reads a file too, and its schema has changed. A break may then have driven out what is there.
+  func hasChangedRival(for path: String, beside project: Project) -> Bool {
+    guard claimants.count > 1, !project.configuration.isHome(to: path), let file = Files.status(path)?.identity else {
+      return false
+    }
+    return claimants.contains { !$0.isFor(project) && $0.files.contains(file) && $0.hasChanged }
   }
 
   /// The projects that read a file, the given one among them; or none, if it is alone in that.

@@ -143,8 +143,12 @@ package struct Baseline: Sendable {
 
   /// The findings that it doesn't list in any case, for a command that has no cases.
   package func unlisted(_ findings: [Finding]) -> [Finding] {
-    let listed = Set(counts.keys.map(\.fault))
-    return findings.filter { listed.isDisjoint(with: Self.faults(covering: $0)) }
+    var remaining = Dictionary(counts.map { ($0.key.fault, $0.value) }, uniquingKeysWith: +)
+    return findings.distinct.filter { finding in
+      guard let fault = Self.faults(covering: finding).first(where: { remaining[$0] ?? 0 > 0 }) else { return true }
+      remaining[fault, default: 0] -= 1
+      return false
+    }
   }
 
   /// Whether it lists a finding for a case of that name, in that file if one is given. A server meets one finding again

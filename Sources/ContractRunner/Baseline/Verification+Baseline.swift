@@ -17,8 +17,9 @@ extension Verification {
   mutating func offerBaseline(by command: [String]) {
     let errors = cases.flatMap { result in result.findings.errors.filter { Baseline.mayExcuse($0, in: result) } }
     // After a change to the schema it is no first run, and the way on is to handle the change.
-    guard !errors.isEmpty, !errors.contains(where: { $0.topic == .drift }) else { return }
+    guard cases.contains(where: \.findings.hasErrors), !errors.contains(where: { $0.topic == .drift }) else { return }
     noteInexcusable()
+    guard !errors.isEmpty else { return }
     baselineCommand = command.map(\.shellQuoted).joined(separator: " ")
   }
 
@@ -42,7 +43,7 @@ extension Verification {
       cases.flatMap { result in result.findings.filter { !Baseline.mayExcuse($0, in: result) }.map(\.code.rawValue) })
     guard !codes.isEmpty else { return }
     notes.append(
-      "No baseline excuses \(listed(codes.sorted())) here, since that would also cover what wasn't checked; each message says what to do."
+      "No baseline excuses \(listed(codes.sorted())) here, since that would also cover what wasn't checked; do as the message says, or leave a broken file out with a `!` pattern."
     )
   }
 }

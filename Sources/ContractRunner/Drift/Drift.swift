@@ -9,14 +9,17 @@ struct Drift: Sendable {
   let changes: [SchemaChange]
   let lockLacksMarks = Locked(false)
   private let project: Project
+  private let hasChangedRival: @Sendable (_ file: String) -> Bool
   private var changesByUse: [Use: [Int]] = [:]
   private var changesBySubject: [Coordinate: Int] = [:]
-  private let hasSchemaMoved = Once<Bool>()
+  private let digest = Once<String>()
   /// For each use that the lock lacks, whether `lock` would record it.
   private let recordable = Locked<[Use: Bool]>([:])
   private var newcomers: [Name: Once<Newcomers>] = [:]
 
-  init(since older: SchemaSource.Older, in project: Project) {
+  init(since older: SchemaSource.Older, in workspace: Workspace) {
+    let project = workspace.project
+    hasChangedRival = workspace.hasChangedRival
     self.older = older
     self.project = project
     changes =
@@ -92,7 +95,7 @@ struct Drift: Sendable {
     }
     for index in explained where !result.changes.contains(index) { result.changes.append(index) }
     result.findings = findings
-    guard let stale = staleness(of: current).map({ project.rules.judge([$0]) }) else { return }
+    guard let stale = staleness(of: current, in: result.file).map({ project.rules.judge([$0]) }) else { return }
     if findings.hasErrors { result.hidden += stale } else { result.findings += stale }
   }
 
@@ -122,27 +125,29 @@ struct Drift: Sendable {
     return newcomers[before.name]?.get { Newcomers(to: after, since: before) }.hint(forRemoved: removed) ?? ""
   }
 
-  private func staleness(of usage: Usage) -> Finding? {
+  private func staleness(of usage: Usage, in file: String) -> Finding? {
     guard let lock = older.lock else { return nil }
     let lacking = recordable(usage.filter { !lock.protects($0.key) }, among: usage).map {
-      (name: Self.name(of: $0.key), location: $0.value)
+      (name: $0.key.title, location: $0.value)
     }
     .sorted { $0.location == $1.location ? $0.name < $1.name : Self.precedes($0.location, $1.location) }
     guard let first = lacking.first else { return nil }
     var seen: Set<String> = []
     let names = listed(lacking.map(\.name).filter { seen.insert($0).inserted }, "and", limit: 3)
-    // While the schema is the one that was locked, nothing can have changed there.
-    let hasMoved = hasSchemaMoved.get { lock.digest != project.schema.digest }
+    let doubt = doubt(about: lock, in: file)
     let consequence =
-      !hasMoved
-      ? "so changes there will go unnoticed"
-      : (lock.digest == nil
-        ? "and doesn't say which schema it was made from" : "and the schema has changed since it was made")
-        + ", so a break there can't be ruled out"
+      doubt.map { "and \($0), so a break there can't be ruled out" } ?? "so changes there will go unnoticed"
     var finding = Finding(
       .staleLock, "\(older.name) lacks \(names), \(consequence); run `contracts lock`", at: first.location)
     finding.cause = "stale"
-    return finding.with(hasMoved ? .error : .warning)
+    return finding.with(doubt == nil ? .warning : .error)
+  }
+
+  /// Why something that the lock lacks may have changed. While the schema is the one that was locked, nothing has.
+  private func doubt(about lock: SchemaLock, in file: String) -> String? {
+    if lock.digest == nil { return "doesn't say which schema it was made from" }
+    if digest.get({ project.schema.digest }) != lock.digest { return "the schema has changed since it was made" }
+    return hasChangedRival(file) ? "the schema of another project that reads this file has changed" : nil
   }
 
   private func recordable(_ lacking: Usage, among usage: Usage) -> Usage {
@@ -153,9 +158,12 @@ struct Drift: Sendable {
     }
     return recordable.withLock { known in lacking.filter { known[$0.key] == true } }
   }
+}
 
-  private static func name(of use: Use) -> String {
-    switch use {
+extension Use {
+  /// As a message names it.
+  var title: String {
+    switch self {
     case .root(let kind): "the \(kind.rawValue) root"
     case .named(let name), .received(let name), .sent(let name), .sentFreely(let name): name.description
     case .member(let coordinate), .unknownArguments(let coordinate), .merged(let coordinate, _): coordinate.description

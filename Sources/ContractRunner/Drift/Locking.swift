@@ -13,8 +13,10 @@ package struct Locking {
 
   /// What is invalid or can't be read, so that the lock protects only the rest.
   package let errors: [Finding]
-  private let project: Project
+  private let workspace: Workspace
   private let uses: Set<Use>
+
+  private var project: Project { workspace.project }
 
   /// Nil if the project has no operation or contract, and no file that may hold one.
   package init?(_ workspace: Workspace) {
@@ -24,7 +26,7 @@ package struct Locking {
     let all = contracts.outputs + operations.concurrentMap { Self.dependence(of: $0, in: project) }
     errors = (contracts.faults + project.operationFileFindings.errors + all.flatMap(\.errors)).distinct
     guard !all.isEmpty || !errors.isEmpty else { return nil }
-    self.project = project
+    self.workspace = workspace
     uses = all.reduce(into: []) { $0.formUnion($1.uses) }
   }
 
@@ -67,11 +69,33 @@ package struct Locking {
     guard let older = try? OlderSchema(of: project.schema, in: project.configuration, inputs: inputs).older else {
       return []
     }
-    let breaks = Drift(since: older, in: project).changes.filter { change in
-      change.severity == .breaking && (older.lock != nil || change.touches.contains(where: uses.contains))
+    var breaks = breaks(since: older, touching: older.lock == nil ? uses : nil)
+    var unknown: [String] = []
+    if let lock = older.lock, lock.digest != project.schema.digest {
+      let lacking = SchemaLock.recordable(uses, of: project.schema).filter { !lock.protects($0) }
+      if !lacking.isEmpty, let whole = lockedSchema(of: lock) {
+        breaks += self.breaks(since: whole, touching: lacking).filter { !breaks.contains($0) }
+      } else if !lacking.isEmpty {
+        let names = listed(Set(lacking.map(\.title)).sorted(), "and")
+        unknown = ["\(older.name) lacked \(names), so a change there can't be told; check that the app fits them."]
+      }
     }
-    guard !breaks.isEmpty else { return [] }
-    return ["Accepted \(counted(breaks.count, "breaking change")) since \(older.name):"]
-      + breaks.map { "  " + $0.message }
+    guard !breaks.isEmpty else { return unknown }
+    return ["Accepted \(counted(breaks.count, "breaking change")) since \(older.name):"] + breaks.map { "  " + $0 }
+      + unknown
+  }
+
+  private func breaks(since older: SchemaSource.Older, touching uses: Set<Use>?) -> [String] {
+    Drift(since: older, in: workspace).changes.filter { change in
+      change.severity == .breaking && uses.map { change.touches.contains(where: $0.contains) } != false
+    }.map(\.message)
+  }
+
+  /// The whole schema that a lock was cut from, if git has it.
+  private func lockedSchema(of lock: SchemaLock) -> SchemaSource.Older? {
+    let configuration = project.configuration
+    let whole = try? SchemaHistory(of: project.schema, at: configuration.schemaSources())?.schema(
+      whenLastChanged: configuration.lockPath)
+    return whole?.schema.digest == lock.digest ? whole : nil
   }
 }

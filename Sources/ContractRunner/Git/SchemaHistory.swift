@@ -36,15 +36,19 @@ struct SchemaHistory {
   /// The schema where the branch left the default branch. On that branch, it is the last commit's if the schema has been
   /// edited since, and else that of the commit before.
   func earlier() throws -> SchemaSource.Older? {
-    let branch = try? git.line("symbolic-ref", "--quiet", "--short", "HEAD")
+    let branch = (try? git.line("symbolic-ref", "--quiet", "HEAD")).map(Self.name)
     let main = try defaultBranch()
     if main == nil || main?.name != branch {
       let fork = main.flatMap { try? git.run(["merge-base", head] + $0.references).text.trimmed }
       // A detached HEAD that lies on the default branch is that branch, as CI checks it out.
-      if let fork, fork != head || branch != nil { return try schema(at: fork, named: String(fork.prefix(9))) }
-      if fork == nil, try git.line("rev-parse", "--is-shallow-repository") == "true" {
+      if let fork, fork != head || branch != nil, let older = try schema(at: fork, named: String(fork.prefix(9))) {
+        return older
+      }
+      if try main == nil || (fork == nil && git.line("rev-parse", "--is-shallow-repository") == "true") {
         guard try schema(at: head, named: "HEAD") != nil else { return nil }
-        throw fault("this shallow clone lacks the commit where the branch left \(main?.name ?? "the default branch")")
+        throw fault(
+          main.map { "this shallow clone lacks the commit where the branch left \($0.name)" }
+            ?? "this clone, which may be shallow or of one branch, doesn't say which branch is the default")
       }
     }
     guard let committed = try schema(at: head, named: "HEAD") else { return nil }
@@ -59,25 +63,33 @@ struct SchemaHistory {
     return try schema(at: String(parent), named: "HEAD~1")
   }
 
+  /// The schema as it was in the last commit that changed a file.
+  func schema(whenLastChanged path: String) throws -> SchemaSource.Older? {
+    let commit = try git.line("log", "-1", "--format=%H", "--", Files.realPath(path))
+    return commit.isEmpty ? nil : try schema(at: commit, named: String(commit.prefix(9)))
+  }
+
   /// Its name, and its references here and on the remotes.
   private func defaultBranch() throws -> (name: String, references: [String])? {
     let lines = try git.line("for-each-ref", "--format=%(refname) %(symref)", "refs/heads", "refs/remotes")
     let references = lines.split(separator: "\n").map { $0.split(separator: " ").map(String.init) }
-    func name(of reference: String) -> String {
-      reference.split(separator: "/").dropFirst(reference.hasPrefix("refs/heads/") ? 2 : 3).joined(separator: "/")
-    }
-    let declared = references.filter { $0.count > 1 && name(of: $0[0]) == "HEAD" }
-      .best { ($0[0] == "refs/remotes/origin/HEAD").score }.map { name(of: $0[1]) }
-    let branches = Dictionary(grouping: references.map { $0[0] }, by: name)
-    return (declared + Self.usualBranches).lazy.compactMap { name in branches[name].map { (name, $0) } }.first
+    let declared = references.filter { $0.count > 1 && Self.name(of: $0[0]) == "HEAD" }
+      .best { ($0[0] == "refs/remotes/origin/HEAD").score }.map { Self.name(of: $0[1]) }
+    let branches = Dictionary(grouping: references.map { $0[0] }, by: Self.name)
+    let only = references.count == 1 && references[0][0].hasPrefix("refs/heads/") ? Array(branches.keys) : []
+    return (declared + Self.usualBranches + only).lazy.compactMap { name in branches[name].map { (name, $0) } }.first
   }
 
-  /// Nil if the commit has none of the schema's files, under today's names or any that git can trace to them.
+  private static func name(of reference: String) -> String {
+    reference.split(separator: "/").dropFirst(reference.hasPrefix("refs/heads/") ? 2 : 3).joined(separator: "/")
+  }
+
+  /// Nil if the commit has none of the schema's files, under today's names or others.
   private func schema(at commit: String, named name: String) throws -> SchemaSource.Older? {
     let tree = CommitTree(try Commit(commit, in: git), named: name)
     var paths = try sources.inclusions.map(SchemaLoader.locate).compactMap { try tree.source(for: $0) }
     let today = try SchemaLoader.layout(of: sources).parts
-    if paths.count < sources.inclusions.count { paths += try formerPaths(of: today.compactMap(\.file), at: commit) }
+    if paths.count < sources.inclusions.count { paths += try formerPaths(in: tree, at: commit) }
     guard !paths.isEmpty else { return nil }
     let inputs = try tree.schemaInputs(at: paths + sources.exclusions)
     let isSame = try inputs.map(\.source.bytes) == SchemaLoader.read(today).map(\.source.bytes)
@@ -86,13 +98,14 @@ struct SchemaHistory {
       : try SchemaSource.Older(name: "git:" + name, inputs: inputs)
   }
 
-  private func formerPaths(of files: [FileScanner.Entry], at commit: String) throws -> [String] {
-    let wanted = Set(files.map { Files.realPath($0.path) })
-    // Each record is its status, the old path and the new one.
-    let fields = try git.bytes("diff", "--find-renames", "--diff-filter=R", "--name-status", "-z", commit, "--")
-      .split(separator: 0).map { FilePath.join(git.folder, $0.text) }
-    return stride(from: 2, to: fields.count, by: 3).filter { wanted.contains(fields[$0]) }.map {
-      FilePath.shortened(fields[$0 - 1])
+  /// The files that are gone since the commit, and most of whose fields the schema has, so that it was moved from there.
+  private func formerPaths(in tree: CommitTree, at commit: String) throws -> [String] {
+    let gone = try git.bytes("diff", "--no-renames", "--diff-filter=D", "--name-only", "-z", commit, "--")
+      .split(separator: 0).map { FilePath.shortened(FilePath.join(git.folder, $0.text)) }
+    return gone.filter { FileScanner.schemaSuffixes.contains(FilePath.suffix(of: $0)) }.filter { path in
+      let types = (try? SchemaLoader.build(tree.schemaInputs(at: [path])))?.schema.types.filter { !$0.isBuiltIn } ?? []
+      let kept = types.reduce(0) { count, type in count + type.members.count { current[type.name]?[$0.name] != nil } }
+      return kept * 2 > types.reduce(0) { $0 + $1.members.count }
     }
   }
 

@@ -2,6 +2,8 @@ import GraphQLSyntax
 
 /// A schema, built as far as its documents allow, and what was wrong with them.
 package struct BuiltSchema: Sendable {
+  /// The operations that its files hold besides, which are no part of it.
+  package var operations: [OperationDefinition] = []
   package let schema: Schema
   /// Faults that leave no usable schema: unknown types, and no query root.
   package let fatalFaults: [Finding]

@@ -93,3 +93,25 @@ case_a_break_does_not_move_a_body_to_another_project() {
 case_a_break_does_not_move_a_reply_to_another_project() {
   two_services; passes lock; passes verify; swap shop.graphqls ' STAFF' ''; fails verify; says one.json
 }
+case_a_break_does_not_move_an_operation_that_no_lock_has_yet() {
+  two_services; passes lock; put contracts/new.graphql 'query Name { me { name } }'; passes verify
+  swap shop.graphqls 'name:' 'fullName:'; fails verify; says 'error: .*another project'
+}
+
+case_a_clone_of_one_branch_asks_for_a_lock() {
+  mkdir origin; (cd origin; repository; git checkout -qb feature; loosen; commit; idle; git checkout -q main)
+  git clone -q --single-branch --branch feature origin app; cd app; fails verify; says 'which branch is the default'
+}
+case_an_only_branch_is_the_default_whatever_its_name() { repository production; idle; passes verify; loosen; commit; fails verify; says breaking-change; }
+case_a_tag_may_have_the_default_branchs_name() { repository; git tag main; loosen; commit; fails verify; says breaking-change; }
+case_a_schema_that_was_moved_and_not_staged_keeps_its_past() {
+  repository; mv schema.graphql schema.graphqls; passes verify; loosen schema.graphqls; fails verify; says breaking-change
+}
+case_a_schema_that_came_with_the_branch_has_a_past_there() {
+  git init -q -b main .; idle; git checkout -qb feature; project; commit; passes verify; loosen; fails verify; says breaking-change
+}
+case_lock_says_what_it_accepts_where_the_old_lock_lacked_the_use() {
+  git init -q .; project 'query Book { book(id: 1) { pages } }'; passes lock; cp contracts/schema.lock old; commit
+  put contracts/app.graphql 'query Book { book(id: 1) { pages title } }'; commit; loosen; passes lock; says 'Book.title changed from String! to String'
+  rm -rf .git; mv old contracts/schema.lock; passes lock; says "lacked Book.title, so a change there can't be told"
+}

@@ -126,3 +126,25 @@ case_a_server_fails_only_on_what_the_baseline_lacks() {
   passes verify --write-baseline known.json; serving passes; omits null-value; passes fix
   swap contracts/stubs.yaml 'pages: 1' 'pages: many'; serving fails; fails fix
 }
+case_an_operation_in_a_schemas_file_is_no_pass() {
+  app; put Graph/local.graphql 'extend type Book { liked: Boolean } query Liked { book(id: 1) { liked nope } }'
+  passes init; fails verify; says 'local.graphql is read as a schema'; follow; swap Graph/local.graphql nope id; fails verify
+}
+case_a_fixture_that_is_named_after_an_operation_is_never_skipped() {
+  project 'query BookPage { item: book(id: 1) { title } } query Shelf { shelf { id } }'; put .contracts.yml 'fixtures: [Tests]'
+  for body in '{"data": {"book": {"title": "a"}}}' '{"data": {"shelf": []}}' '{"novel": {"title": "a"}}' '{"data": {"novel": null}, "status": 200}' '{}' '[]'; do
+    put Tests/BookPage.json "$body"; fails verify
+  done
+  put Tests/BookPage.json '{"data": {"item": null}}'; put Tests/shelf.json '{"width": 3}'; passes verify
+  put contracts/app.graphql 'query BookPage { item: book(id: 1) { title } } query Shelf { all: shelf { id } }'
+  put Tests/shelf.json '{"shelf": [{"id": "1"}]}'; fails verify
+}
+case_leaving_out_a_patterns_only_file_is_the_users_word() {
+  project; put Tests/a.json '{"data": {"novel": null}}'; put .contracts.yml 'fixtures: ["Tests/*.json", "!Tests/a.json"]'; passes verify
+}
+case_a_baseline_in_conflict_is_written_again() {
+  project 'query Old { book(id: 1) { isbn } }'; put .contracts.yml 'baseline: known.json'; passes verify --write-baseline known.json
+  swap known.json '"findings": [' $'"findings": [\n<<<<<<< HEAD\n=======\n>>>>>>> other'; stops verify; says merge-conflict
+  passes verify --write-baseline known.json; passes verify; passes lock
+  put contracts/more.graphql 'query New { book(id: 1) { isbn } }'; fails lock
+}
