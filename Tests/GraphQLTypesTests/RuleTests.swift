@@ -74,9 +74,12 @@ struct RuleTests {
     #expect(result.isWhole == isWhole && result.findings.map(\.code) == codes)
   }
 
-  @Test func faultsInUnusedFragmentsAreWarnings() throws {
-    let findings = validator.validate(try Fixture.parse("fragment F on Query { a: count a: now nope }"))
-    #expect(Set(findings.map(\.code)) == [.unusedFragment, .undefinedField, .conflictingFields] && !findings.hasErrors)
+  @Test func faultsInUnusedFragmentsAreWarningsUntilTheyAreSent() throws {
+    let document = try Fixture.parse("fragment F on Query { a: count a: now nope }")
+    let findings = validator.validate(unused: document.fragments) { _ in nil }
+    #expect(Set(findings.map(\.code)) == [.unusedFragment, .undefinedField, .conflictingFields])
+    #expect(!findings.hasErrors)
+    #expect(validator.validate(document).map(\.severity) == [.error, .error, .error])
   }
 
   @Test(
