@@ -27,7 +27,6 @@ public func fuzz(_ start: UnsafePointer<UInt8>, _ count: Int) -> Int32 {
     switch target {
     case "graphql": findings = try fuzzGraphQL(source)
     case "json": findings = try fuzzJSON(source)
-    case "yaml": findings = fuzzYAML(source)
     case "swift": findings = fuzzSwift(source)
     default: findings = fuzzContracts(source)
     }
@@ -61,17 +60,6 @@ private func fuzzJSON(_ source: Source) throws -> [Finding] {
   let expectations = project.catalog.operations.map { Expectation.operation($0.operation, variables: []) } + [.schema]
   _ = try? IntrospectionReader.read(body)
   return body.duplicateKeys() + expectations.flatMap { project.bodyChecker.check(body, against: $0) }
-}
-
-private func fuzzYAML(_ source: Source) -> [Finding] {
-  func spans(_ value: Value) -> [Span] {
-    [value.span] + (value.members?.flatMap { [$0.keySpan] + spans($0.value) } ?? value.items?.flatMap(spans) ?? [])
-  }
-  guard let simple = SimpleYAML.read(source.bytes) else { return [] }
-  let documents = (try? YAMLParser.parseWithLibYAML(source)) ?? []
-  precondition(documents.map { $0.jsonBytes() } == [simple.jsonBytes()], "the two readers differ on a value")
-  precondition(documents.map(spans) == [spans(simple)], "the two readers differ on a span")
-  return []
 }
 
 private func fuzzSwift(_ source: Source) -> [Finding] {

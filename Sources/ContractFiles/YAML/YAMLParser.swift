@@ -38,11 +38,6 @@ package struct YAMLParser {
 
   /// The file's documents, less those that are empty. YAML 1.1's Booleans are also `yes`, `no`, `on` and `off`.
   package static func parse(_ source: Source, withOlderBooleans isOlder: Bool = false) throws -> [Value] {
-    if !isOlder, let only = SimpleYAML.read(source.bytes) { return [only] }
-    return try parseWithLibYAML(source, withOlderBooleans: isOlder)
-  }
-
-  package static func parseWithLibYAML(_ source: Source, withOlderBooleans isOlder: Bool = false) throws -> [Value] {
     do {
       do { return try documents(in: source, pasted: nil, isOlder: isOlder) } catch let failure as YAMLEvents.Failure {
         guard let pasted = PastedJSON(source.bytes) else { throw failure }
