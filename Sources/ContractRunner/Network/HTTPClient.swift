@@ -2,11 +2,6 @@ import ContractCore
 import Foundation
 import GraphQLSyntax
 
-/// Makes one HTTP exchange, and waits for it. It follows no redirect, and answers no challenge.
-protocol Courier: Sendable {
-  func exchange(_ request: WireRequest, within seconds: Double) throws(HTTPClient.Failure) -> WireReply
-}
-
 /// Sends requests to a real server. Each is bounded in time and size, and stays on its host.
 struct HTTPClient: Sendable {
   /// Why there is no reply.
@@ -20,12 +15,9 @@ struct HTTPClient: Sendable {
   private static var redirects: Int { 5 }
 
   private let options: NetworkOptions
-  private let courier: any Courier
+  private let session = BlockingSession()
 
-  init(_ options: NetworkOptions) {
-    self.options = options
-    courier = CurlCourier() ?? SessionCourier()
-  }
+  init(_ options: NetworkOptions) { self.options = options }
 
   /// A busy server is asked again. After a 503 it may have acted all the same, so then only `isRepeatable` ones are.
   func send(_ request: WireRequest, isRepeatable: Bool = true) throws(Failure) -> WireReply {
@@ -61,7 +53,7 @@ struct HTTPClient: Sendable {
     let stopwatch = Stopwatch()
     for _ in 0...Self.redirects {
       request.url = RequestURL(url.absoluteString)
-      let reply = try courier.exchange(withHeaders(request), within: max(options.timeout - stopwatch.seconds, 0.001))
+      let reply = try session.exchange(withHeaders(request), within: max(options.timeout - stopwatch.seconds, 0.001))
       guard (300..<400).contains(reply.head.status),
         let target = reply.head.headers["Location"].flatMap({ URL(lenient: $0, relativeTo: url) })?.absoluteURL
       else { return reply }

@@ -7,8 +7,8 @@ import GraphQLSyntax
   import FoundationNetworking
 #endif
 
-/// Exchanges through `URLSession`.
-final class SessionCourier: NSObject, Courier, URLSessionDataDelegate, Sendable {
+/// Makes one HTTP exchange at a time for each caller, and waits for it. It follows no redirect, and answers no challenge.
+final class BlockingSession: NSObject, URLSessionDataDelegate, Sendable {
   private struct Transfer {
     let done = DispatchSemaphore(value: 0)
     var response: HTTPURLResponse?
