@@ -99,7 +99,7 @@ package struct Repair {
       copied = edit.range.upperBound
       draft.log.append(RepairLog.Entry(mend, removing: source.bytes[edit.range], in: draft.path))
     }
-    draft.bytes = TextFile.Encoding(of: draft.original).encode(text + source.bytes[copied...])
+    draft.bytes = TextFile.encode(text + source.bytes[copied...], like: draft.original)
     drafts[file] = draft
   }
 

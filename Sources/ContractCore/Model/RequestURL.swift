@@ -1,3 +1,4 @@
+import Foundation
 import GraphQLSyntax
 
 /// A URL, split and decoded on demand. Each part is decoded once only, and in a query `+` is a space.
@@ -33,7 +34,7 @@ package struct RequestURL: Sendable {
 
   /// The URL with all that needs it percent-encoded.
   var encoded: String {
-    origin + "/" + segments.map { Self.escaped($0.utf8) }.joined(separator: "/") + Self.queryString(queryItems)
+    origin + "/" + segments.map { Self.escaped($0) }.joined(separator: "/") + Self.queryString(queryItems)
   }
 
   /// The URL without its credentials and its query, either of which may be secret.
@@ -53,40 +54,20 @@ package struct RequestURL: Sendable {
   }
 
   static func queryString(_ items: [(name: String, value: String)]) -> String {
-    items.isEmpty ? "" : "?" + items.map { "\(escaped($0.name.utf8))=\(escaped($0.value.utf8))" }.joined(separator: "&")
+    items.isEmpty ? "" : "?" + items.map { "\(escaped($0.name))=\(escaped($0.value))" }.joined(separator: "&")
   }
 
-  /// Percent-encodes all but the unreserved characters of RFC 3986.
-  static func escaped(_ text: some Sequence<UInt8>) -> String {
-    let digits = Array("0123456789ABCDEF".utf8)
-    var output: [UInt8] = []
-    for byte in text {
-      if byte.continuesName || byte == "-" || byte == "." || byte == "~" {
-        output.append(byte)
-      } else {
-        output.append(UInt8(ascii: "%"))
-        output.append(digits[Int(byte >> 4)])
-        output.append(digits[Int(byte & 15)])
-      }
-    }
-    return output.text
+  /// Those of RFC 3986.
+  private static let unreserved = CharacterSet(
+    charactersIn: "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~")
+
+  static func escaped(_ text: String) -> String {
+    text.addingPercentEncoding(withAllowedCharacters: unreserved) ?? text
   }
 
-  private static func decoded(_ text: ArraySlice<UInt8>, isForm: Bool) -> String {
-    var output: [UInt8] = []
-    var offset = text.startIndex
-    while offset < text.endIndex {
-      if text[offset] == "%", offset + 2 < text.endIndex, let high = text[offset + 1].hexValue,
-        let low = text[offset + 2].hexValue
-      {
-        output.append(UInt8(high << 4 | low))
-        offset += 3
-      } else {
-        output.append(isForm && text[offset] == "+" ? UInt8(ascii: " ") : text[offset])
-        offset += 1
-      }
-    }
-    return output.text
+  private static func decoded(_ bytes: ArraySlice<UInt8>, isForm: Bool) -> String {
+    let text = bytes.map { isForm && $0 == "+" ? UInt8(ascii: " ") : $0 }.text
+    return text.removingPercentEncoding ?? text
   }
 }
 

@@ -101,9 +101,9 @@ package enum HTTPSelector: Sendable, CustomStringConvertible {
     switch self {
     case .url(let url): return url.encoded
     case .voodoo(let path): return origin + path.sample(value)
-    case .fileExtension(let suffix): return "\(origin)/\(value).\(RequestURL.escaped(suffix.utf8))"
+    case .fileExtension(let suffix): return "\(origin)/\(value).\(RequestURL.escaped(suffix))"
     case .path(let segments, let query):
-      let path = segments.map { Self.isWildcard($0) ? value : RequestURL.escaped($0.utf8) }.joined(separator: "/")
+      let path = segments.map { Self.isWildcard($0) ? value : RequestURL.escaped($0) }.joined(separator: "/")
       return "\(origin)/\(path)" + RequestURL.queryString(query)
     }
   }

@@ -64,9 +64,9 @@ package struct VoodooPath: Sendable {
   func sample(_ value: String) -> String {
     let parts = segments.map { segment in
       switch segment {
-      case .literal(let text): RequestURL.escaped(text.utf8)
+      case .literal(let text): RequestURL.escaped(text)
       case .pattern(let prefix, _, let suffix):
-        RequestURL.escaped(prefix.utf8) + value + RequestURL.escaped(suffix.utf8)
+        RequestURL.escaped(prefix) + value + RequestURL.escaped(suffix)
       case .rest: value
       }
     }

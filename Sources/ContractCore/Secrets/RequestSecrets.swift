@@ -118,7 +118,7 @@ extension ReceivedCall {
     let hidden = pathParameters.filter { Credential.isNamed($0.key.utf8) }.values
     return hidden.isEmpty
       ? url.path
-      : url.segments.map { "/" + (hidden.contains($0) ? Credential.mark : RequestURL.escaped($0.utf8)) }.joined()
+      : url.segments.map { "/" + (hidden.contains($0) ? Credential.mark : RequestURL.escaped($0)) }.joined()
   }
 
   /// Whether it sends a credential in its variables or its text, or asks for one.
