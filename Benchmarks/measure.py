@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-WORK = ROOT / ".build/bench"
+# Outside the repository, where `verify` would also ask git for an earlier schema.
+WORK = Path(tempfile.gettempdir()) / "contracts-bench"
 CONTRACTS = Path(os.environ.get("CONTRACTS_EXECUTABLE", ROOT / ".build/release/contracts"))
 ENVIRONMENT = {**os.environ, "NODE_PATH": os.environ.get("NODE_PATH", "") + ":/usr/share/nodejs"}
 

@@ -1,4 +1,4 @@
-"""Makes the schemas and suites that the benchmark runs on, and keeps them under .build/bench."""
+"""Makes the schemas and suites that the benchmark runs on, and keeps them in a temporary folder."""
 
 import hashlib
 import random

@@ -22,7 +22,6 @@ struct ProjectRun {
   init(_ workspace: Workspace, options: VerifyOptions, replayer: Replayer) throws {
     let timings = options.timings
     let project = workspace.project
-    project.makeImmortal()
     schemaFaults = Background(inParallel: !Concurrency.isSerial) {
       timings.measure(.validateSchema, workspace.builtSchema.tolerableFaults)
     }

@@ -39,14 +39,14 @@ struct FixTests {
     let files = [".contracts.yml": "substitutions: { '#NOW#': '1' }"]
     let project = try Sandbox(
       contracts: "graphQL: { operations: A }\nresponse: { body: { file: b.json } }", operations: Self.operations, files)
-    let encoding = TextFile.Encoding.utf16(isBigEndian: false, hasMark: true)
+    func encoded(_ text: String) -> [UInt8] { [0xFF, 0xFE] + text.utf16.flatMap { [UInt8($0), 0] } }
     try project.write(
-      encoding.encode(Array("{\"data\": {\r\n\t\"junk\": [1],\r\n\t\"now\": #NOW#,\r\n}}".utf8)),
+      encoded("{\"data\": {\r\n\t\"junk\": [1],\r\n\t\"now\": #NOW#,\r\n}}"),
       to: "contracts/b.json")
     let run = try project.run("fix", "--guess")
     #expect(
       try Files.read(project.url("contracts/b.json").path)
-        == encoding.encode(Array("{\"data\": {\r\n\t\"count\": 1,\r\n\t\"now\": #NOW#\r\n}}".utf8)))
+        == encoded("{\"data\": {\r\n\t\"count\": 1,\r\n\t\"now\": #NOW#\r\n}}"))
     #expect(
       run.output.contains("dropped data.junk, which was [1]")
         && run.output.contains("added data.count, with the invented value 1"))

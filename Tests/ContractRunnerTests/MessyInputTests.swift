@@ -14,21 +14,24 @@ struct MessyInputTests {
     "contracts/b.json": "{\n\t\"data\": {\n\t\t\"old\": \"é\", \"count\": null\n\t}\n}\n",
   ]
 
-  @Test(arguments: ["as it is", "BOM", "CRLF", "CR", "UTF-16 LE", "UTF-16 BE", "bare UTF-16", "no final new line"])
+  @Test(arguments: ["as it is", "BOM", "CRLF", "CR", "UTF-16 LE", "UTF-16 BE", "no final new line"])
   func howAFileIsSavedChangesNothing(way: String) throws {
     let project = try Sandbox()
     for (path, text) in Self.files {
       let lineEnd = ["CRLF": "\r\n", "CR": "\r"][way] ?? "\n"
-      let encodings: [String: TextFile.Encoding] = [
-        "BOM": .utf8WithMark, "UTF-16 LE": .utf16(isBigEndian: false, hasMark: true),
-        "UTF-16 BE": .utf16(isBigEndian: true, hasMark: true),
-        "bare UTF-16": .utf16(isBigEndian: false, hasMark: false),
-      ]
+      let encoding: String.Encoding = ["UTF-16 LE": .utf16LittleEndian, "UTF-16 BE": .utf16BigEndian][way] ?? .utf8
+      let mark = way == "BOM" || encoding != .utf8 ? "\u{FEFF}" : ""
       let saved = (way == "no final new line" ? text.trimmed : text).replacingOccurrences(of: "\n", with: lineEnd)
-      try project.write((encodings[way] ?? .utf8).encode(Array(saved.utf8)), to: path)
+      try project.write(Array(#require((mark + saved).data(using: encoding))), to: path)
     }
     #expect(
       try project.verify().places == ["null-value contracts/b.json:3:24", "deprecated contracts/app.graphql:4:3"])
+  }
+
+  @Test func utf16WithNoMarkIsNamedAsTheCause() throws {
+    let project = try Sandbox(contracts: "")
+    try project.write("query A { count }".utf8.flatMap { [$0, 0] }, to: "contracts/app.graphql")
+    #expect(try project.verify().codes == ["invalid-encoding"])
   }
 
   @Test func oddNamesEmptyFilesLinksAndLocalesChangeNothing() throws {

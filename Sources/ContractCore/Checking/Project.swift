@@ -19,14 +19,6 @@ package final class Project: Sendable {
     samples = SampleValues(schema: schema, dialect: configuration.dialect)
   }
 
-  /// For a run that reads it on every core, and then ends.
-  package func makeImmortal() {
-    schema.makeImmortal()
-    Immortal.make(catalog)
-    Immortal.make(shared)
-    Immortal.make(self)
-  }
-
   package var configuration: Configuration { shared.value }
   package var rules: Rules { configuration.rules }
 

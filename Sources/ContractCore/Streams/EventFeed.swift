@@ -52,19 +52,17 @@ package final class EventFeed: Sendable {
   private let reader: Reader
   private let state = Locked(State())
 
-  /// By the storage of the stream that each reads, until it ends.
-  private static let shared = Locked<[ObjectIdentifier: EventFeed]>([:])
+  /// By the bytes of the stream that each reads, until it ends.
+  private static let shared = Locked<[[UInt8]: EventFeed]>([:])
 
   /// A stream has one reader: a second would take the first's events, or trap. A handler makes its response anew for
-  /// each request, so a stream is told by the one object that its copies share.
+  /// each request, and a stream has no `==`. But its copies have the same bytes, which no other has while a feed holds it.
   package static func reading<Source: AsyncSequence & Sendable>(
     _ source: Source, as reply: @escaping @Sendable (Source.Element) -> Reply
   ) -> EventFeed {
     let isStream = source is AsyncStream<Source.Element> || source is AsyncThrowingStream<Source.Element, any Error>
-    guard isStream, let storage = Mirror(reflecting: source).children.first?.value, type(of: storage) is AnyClass else {
-      return EventFeed(source, as: reply)
-    }
-    let key = ObjectIdentifier(storage as AnyObject)
+    guard isStream else { return EventFeed(source, as: reply) }
+    let key = withUnsafeBytes(of: source, Array.init)
     return shared.withLock { feeds in
       feeds = feeds.filter { $0.value.state.withLock { $0.end == nil } }
       let feed = feeds[key] ?? EventFeed(source, as: reply)

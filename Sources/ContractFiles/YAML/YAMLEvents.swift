@@ -26,7 +26,7 @@ final class YAMLEvents {
   private let event: UnsafeMutablePointer<yaml_event_t> = .allocate(capacity: 1)
   private let marksAreOffsets: Bool
   /// A mark and its offset. Marks come nearly in order, so converting them all is one pass over the text.
-  @exclusivity(unchecked) private var cursor = (mark: 0, offset: 0)
+  private var cursor = (mark: 0, offset: 0)
 
   /// Whether this copy of libyaml counts bytes in its marks. Release 0.2.5 counts Unicode scalars.
   private static let countsBytes: Bool = {
@@ -57,7 +57,7 @@ final class YAMLEvents {
     input.deallocate()
   }
 
-  @exclusivity(unchecked) private(set) var span = Span.none
+  private(set) var span = Span.none
 
   func next() throws -> Kind {
     yaml_event_delete(event)

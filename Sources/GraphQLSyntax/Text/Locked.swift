@@ -25,25 +25,22 @@ package final class Lock: @unchecked Sendable {
 /// State that several threads share.
 @usableFromInline
 package final class Locked<State>: @unchecked Sendable {
-  /// It lies in the object, which saves two allocations. It must come first, since that is how its address is found.
-  @usableFromInline var mutex = pthread_mutex_t()
-  /// The lock keeps accesses apart.
-  @exclusivity(unchecked) @usableFromInline var state: State
+  @usableFromInline let mutex = UnsafeMutablePointer<pthread_mutex_t>.allocate(capacity: 1)
+  @usableFromInline var state: State
 
   @inlinable package init(_ state: State) {
     self.state = state
-    pthread_mutex_init(address, nil)
+    pthread_mutex_init(mutex, nil)
   }
 
-  deinit { pthread_mutex_destroy(address) }
-
-  @inlinable var address: UnsafeMutablePointer<pthread_mutex_t> {
-    _getUnsafePointerToStoredProperties(self).assumingMemoryBound(to: pthread_mutex_t.self)
+  deinit {
+    pthread_mutex_destroy(mutex)
+    mutex.deallocate()
   }
 
   @inlinable package func withLock<Result>(_ body: (inout State) throws -> Result) rethrows -> Result {
-    pthread_mutex_lock(address)
-    defer { withExtendedLifetime(self) { _ = pthread_mutex_unlock(address) } }
+    pthread_mutex_lock(mutex)
+    defer { withExtendedLifetime(self) { _ = pthread_mutex_unlock(mutex) } }
     return try body(&state)
   }
 }

@@ -13,18 +13,18 @@ final class DataChecker {
   /// Whether any key may be absent, since it is filled in.
   private let isOfGiven: Bool
   let observer: (any BodyObserver)?
-  @exclusivity(unchecked) var path: [PathStep] = []
+  var path: [PathStep] = []
   var findings: [Finding] = []
   /// The paths of the reply's errors, which excuse a null under `@semanticNonNull`.
   var errorPaths = ErrorPaths()
   /// Set to empty, it gathers each object that is met.
   var objects: [ConditionChecker.Object]?
   /// While a type is being tried, faults only add to this.
-  @exclusivity(unchecked) private var trialCost: Int?
+  private var trialCost: Int?
   private var choices: [Choice: (type: NamedType, cost: Int)] = [:]
   private var typesByKey: [Choice: TypesByKey] = [:]
   private var trials = 0
-  @exclusivity(unchecked) private var key = Span.none
+  private var key = Span.none
 
   /// Checks what lies under a key that isn't selected, where the schema is all that is known, and any key may be absent.
   private lazy var checkerOfUnselected = DataChecker(

@@ -15,7 +15,7 @@ package final class Shape {
   let parts: [Part]
   /// Whether it lies inside a key that no known selection asked for.
   fileprivate var isUnknown = false
-  @exclusivity(unchecked) fileprivate var firstLayout: Layout?
+  fileprivate var firstLayout: Layout?
   fileprivate var otherLayouts: [Name: Layout] = [:]
 
   init(_ parts: [Part]) { self.parts = parts }
@@ -24,14 +24,14 @@ package final class Shape {
 /// The keys that a shape has on one object type (specification, section 6.3.2).
 package final class Layout {
   package let type: NamedType
-  @exclusivity(unchecked) package fileprivate(set) var slots: [Slot] = []
-  @exclusivity(unchecked) fileprivate(set) var keys = NameIndex()
+  package fileprivate(set) var slots: [Slot] = []
+  fileprivate(set) var keys = NameIndex()
   /// Keys of `@client` fields, which a stub may have though no server sends them.
   fileprivate(set) var clientKeys = NameIndex()
-  @exclusivity(unchecked) fileprivate(set) var requiredCount = 0
+  fileprivate(set) var requiredCount = 0
 
   /// Whether more may be selected than is known, as behind a hole.
-  @exclusivity(unchecked) fileprivate(set) var isIncomplete = false
+  fileprivate(set) var isIncomplete = false
 
   fileprivate init(_ type: NamedType) { self.type = type }
 }
@@ -48,10 +48,10 @@ package final class Slot {
   /// The first selection of it; nil for a key that is checked only as a field of the schema.
   package let field: Field?
   /// Whether it may be absent, because of `@skip`, `@include` or `@defer`.
-  @exclusivity(unchecked) package fileprivate(set) var isOptional = true
-  @exclusivity(unchecked) fileprivate var parts: [Shape.Part] = []
-  @exclusivity(unchecked) fileprivate var sharedConditions = Shape.Conditions.max
-  @exclusivity(unchecked) fileprivate var shape: Shape?
+  package fileprivate(set) var isOptional = true
+  fileprivate var parts: [Shape.Part] = []
+  fileprivate var sharedConditions = Shape.Conditions.max
+  fileprivate var shape: Shape?
 
   init(key: Name, of owner: NamedType, definition: MemberDefinition?, coordinate: Coordinate, field: Field?) {
     self.key = key
@@ -91,7 +91,7 @@ package final class SelectionPlan {
     return shape
   }()
   /// How many selections have been visited, so that a search among types can bound its work.
-  @exclusivity(unchecked) private(set) var steps = 0
+  private(set) var steps = 0
 
   /// The bit of all the conditions that have none of their own. It is never taken to hold.
   private static var overflow: Shape.Conditions { 1 << 63 }

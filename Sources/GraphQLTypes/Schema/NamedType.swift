@@ -42,19 +42,6 @@ package final class NamedType: Sendable {
   /// For finding the members that a wrong name may mean.
   package var memberSpellings: SuggestionIndex { spellings.get { SuggestionIndex(memberNames) } }
 
-  func makeImmortal() {
-    Immortal.make(self)
-    Immortal.make(location.source)
-    Immortal.make(possibleTypes)
-    Immortal.make(memberIndex)
-    Immortal.make(storageOf: members)
-    for member in members {
-      Immortal.make(member)
-      Immortal.make(storageOf: member.arguments)
-      for argument in member.arguments { Immortal.make(argument) }
-    }
-  }
-
   package func implements(_ interface: Name) -> Bool { definition.interfaces.contains { $0.name == interface } }
 
   /// Whether a value of the object type `object` is also one of this type.

@@ -34,15 +34,6 @@ package final class Schema: Sendable {
     self.omissions = omissions
   }
 
-  /// For a run that checks against it on every core, and then ends. It is never freed.
-  package func makeImmortal() {
-    Immortal.make(self)
-    Immortal.make(storageOf: types)
-    Immortal.make(storageOf: definition.roots)
-    Immortal.make(typeIndex)
-    for type in types { type.makeImmortal() }
-  }
-
   package subscript(name: Name) -> NamedType? { typeIndex[name].map { types[$0] } }
 
   package var typeNames: [Name] { typeIndex.names }
