@@ -81,14 +81,5 @@ package struct Verification: Sendable {
 
 extension Finding {
   /// Whether `contracts fix` mends findings of this kind.
-  package var isMendable: Bool {
-    switch code {
-    case .wrongTypename: topic == .body && isError
-    case .missingField, .unknownField, .wrongType, .nullValue, .unknownEnumValue, .placeholderTypename,
-      .trailingComma:
-      topic == .body
-    default:
-      false
-    }
-  }
+  package var isMendable: Bool { topic == .body && (code.remedy == .fix || (code.remedy == .fixIfError && isError)) }
 }

@@ -15,7 +15,7 @@ SHELLS = ("bash", "zsh", "fish")
 
 def test_every_sample_is_of_a_kind_that_is_run_or_is_only_data():
     for sample in samples():
-        assert sample.language in ("sh", *SHELLS, "swift", "yaml", "json", "text"), sample
+        assert sample.language in ("sh", *SHELLS, "swift", "yaml", "json", "graphql", "text"), sample
         assert not re.search(r"^[ -]*(run|uses|script):", sample.text, re.MULTILINE), f"{sample} is a CI job"
 
 

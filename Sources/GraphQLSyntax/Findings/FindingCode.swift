@@ -1,153 +1,63 @@
-/// Every kind of finding. The raw values are promises to users; `docs/findings.md` explains each.
-package enum FindingCode: String, CaseIterable, Sendable {
-  // Bodies
-  case missingField = "missing-field"
-  case unknownField = "unknown-field"
-  case unselectedField = "unselected-field"
-  case wrongType = "wrong-type"
-  case nullValue = "null-value"
-  case unknownEnumValue = "unknown-enum-value"
-  case wrongTypename = "wrong-typename"
-  case placeholderTypename = "placeholder-typename"
-  case malformedResponse = "malformed-response"
-  case noEnvelope = "no-envelope"
-  case invalidJSON = "invalid-json"
-  case trailingComma = "trailing-comma"
-  case duplicateKey = "duplicate-key"
-  case uncheckedBody = "unchecked-body"
-  case unknownPlaceholder = "unknown-placeholder"
-  case unpairedReply = "unpaired-reply"
-  case quotedJSON = "quoted-json"
-  case undecodableReply = "undecodable-reply"
+/// A kind of finding. Each is declared once, in `Codes`, and named in the list above it, which `allCases` reads.
+/// `docs/findings.md` is made from those declarations.
+package struct FindingCode: Hashable, CaseIterable, Sendable, CustomStringConvertible {
+  /// What deals with a finding, other than an edit by hand.
+  package enum Remedy: Sendable {
+    /// `contracts fix` mends it in a stubbed body.
+    case fix
+    /// Likewise, but not where it is a warning.
+    case fixIfError
+    /// It says that something couldn't be checked, rather than that it is wrong, so a `Waiver` lets it pass.
+    case waiver
+  }
 
-  // Contracts and requests
-  case unknownOperation = "unknown-operation"
-  case unmatchedSelector = "unmatched-selector"
-  case unreachableContract = "unreachable-contract"
-  case unsupportedFeature = "unsupported-feature"
-  case replayFailed = "replay-failed"
-  case unknownVariable = "unknown-variable"
-  case invalidVariable = "invalid-variable"
-  case unmatchedRequest = "unmatched-request"
-  case invalidRequest = "invalid-request"
-  case handlerFailed = "handler-failed"
-  case scriptFailed = "script-failed"
-  case dialectClash = "dialect-clash"
-  case unfinishedHandler = "unfinished-handler"
-  case unknownScenario = "unknown-scenario"
-  case unusedStub = "unused-stub"
-  case missingRequest = "missing-request"
-  case commandFailed = "command-failed"
+  private final class Texts: Sendable {
+    let name: String
+    let example: @Sendable () -> FindingExample
+    let explanation: @Sendable () -> String
 
-  // Drift
-  case breakingChange = "breaking-change"
-  case dangerousChange = "dangerous-change"
-  case staleLock = "stale-lock"
-  case providerFailed = "provider-failed"
-  case providerErrors = "provider-errors"
-  case providerUnused = "provider-unused"
+    init(name: String, example: @escaping @Sendable () -> FindingExample, explanation: @escaping @Sendable () -> String)
+    {
+      self.name = name
+      self.example = example
+      self.explanation = explanation
+    }
+  }
 
-  // What a run couldn't see
-  case conflictingSchemas = "conflicting-schemas"
-  case unreadEntry = "unread-entry"
-  case emptyPath = "empty-path"
-  case unreadSource = "unread-source"
+  package static let allCases = Array(
+    [bodies, contracts, traffic, drift, swiftSources, unseen, loading, operations, typeSystems].joined())
 
-  // Loading
-  case syntaxError = "syntax-error"
-  case invalidYAML = "invalid-yaml"
-  case invalidContract = "invalid-contract"
-  case invalidConfiguration = "invalid-configuration"
-  case invalidTemplate = "invalid-template"
-  case invalidEncoding = "invalid-encoding"
-  case unknownKey = "unknown-key"
-  case missingFile = "missing-file"
-  case unreadableFile = "unreadable-file"
-  case unwritableFile = "unwritable-file"
-  case mergeConflict = "merge-conflict"
-  case includeCycle = "include-cycle"
-  case limitExceeded = "limit-exceeded"
-  case unusableSchema = "unusable-schema"
-  case unsupportedVersion = "unsupported-version"
-  case nothingToCheck = "nothing-to-check"
-  case cannotListen = "cannot-listen"
-
-  // Operations (specification, section 5)
-  case nonExecutableDefinition = "non-executable-definition"
-  case unknownOperationType = "unknown-operation-type"
-  case duplicateOperationName = "duplicate-operation-name"
-  case anonymousOperationNotAlone = "anonymous-operation-not-alone"
-  case subscriptionRootField = "subscription-root-field"
-  case undefinedField = "undefined-field"
-  case conflictingFields = "conflicting-fields"
-  case leafSelection = "leaf-selection"
-  case unknownArgument = "unknown-argument"
-  case duplicateArgument = "duplicate-argument"
-  case missingArgument = "missing-argument"
-  case duplicateFragmentName = "duplicate-fragment-name"
-  case unknownType = "unknown-type"
-  case fragmentOnLeafType = "fragment-on-leaf-type"
-  case unusedFragment = "unused-fragment"
-  case unknownFragment = "unknown-fragment"
-  case fragmentCycle = "fragment-cycle"
-  case impossibleSpread = "impossible-spread"
-  case invalidValue = "invalid-value"
-  case unknownInputField = "unknown-input-field"
-  case duplicateInputField = "duplicate-input-field"
-  case missingInputField = "missing-input-field"
-  case unknownDirective = "unknown-directive"
-  case misplacedDirective = "misplaced-directive"
-  case duplicateDirective = "duplicate-directive"
-  case duplicateVariable = "duplicate-variable"
-  case variableNotInputType = "variable-not-input-type"
-  case undefinedVariable = "undefined-variable"
-  case unusedVariable = "unused-variable"
-  case variableTypeMismatch = "variable-type-mismatch"
-  case deprecated
-
-  // Type systems (specification, section 3)
-  case executableDefinitionInSchema = "executable-definition-in-schema"
-  case duplicateSchemaDefinition = "duplicate-schema-definition"
-  case duplicateRootOperation = "duplicate-root-operation"
-  case missingQueryRoot = "missing-query-root"
-  case invalidRootType = "invalid-root-type"
-  case duplicateType = "duplicate-type"
-  case duplicateField = "duplicate-field"
-  case duplicateEnumValue = "duplicate-enum-value"
-  case duplicateArgumentDefinition = "duplicate-argument-definition"
-  case duplicateDirectiveDefinition = "duplicate-directive-definition"
-  case invalidExtension = "invalid-extension"
-  case reservedName = "reserved-name"
-  case emptyType = "empty-type"
-  case wrongTypeKind = "wrong-type-kind"
-  case invalidUnionMember = "invalid-union-member"
-  case invalidImplementation = "invalid-implementation"
-  case invalidDefault = "invalid-default"
-  case invalidOneOf = "invalid-one-of"
-  case inputCycle = "input-cycle"
-  case directiveCycle = "directive-cycle"
-  case deprecatedRequiredInput = "deprecated-required-input"
-
+  /// Never released, since each code is a static constant. So copying a code counts no references.
+  private let texts: Unmanaged<Texts>
   /// A warning is advice on what was checked and works. Anything else is wrong or wasn't checked, and is an error.
-  package var defaultSeverity: Severity {
-    switch self {
-    case .unselectedField, .placeholderTypename, .noEnvelope, .trailingComma, .duplicateKey, .unmatchedSelector,
-      .unreachableContract, .dangerousChange, .staleLock, .providerErrors, .unusedFragment, .deprecated, .quotedJSON,
-      .unfinishedHandler, .unusedStub, .dialectClash:
-      .warning
-    default:
-      .error
-    }
+  package let defaultSeverity: Severity
+  /// What findings of this code are about, unless they say otherwise.
+  package let topic: Topic
+  package let remedy: Remedy?
+
+  init(
+    _ name: String, _ severity: Severity, _ topic: Topic, remedy: Remedy? = nil,
+    _ example: @autoclosure @escaping @Sendable () -> FindingExample,
+    _ explanation: @autoclosure @escaping @Sendable () -> String
+  ) {
+    texts = .passRetained(Texts(name: name, example: example, explanation: explanation))
+    defaultSeverity = severity
+    self.topic = topic
+    self.remedy = remedy
   }
 
-  /// Whether it says that something was found and couldn't be checked, rather than that it is wrong.
-  package var meansUnchecked: Bool {
-    switch self {
-    case .uncheckedBody, .unpairedReply, .unknownPlaceholder, .unsupportedFeature, .unreadSource, .unreadEntry,
-      .emptyPath, .conflictingSchemas:
-      true
-    default:
-      false
-    }
+  package init?(rawValue: String) {
+    guard let code = Self.allCases.first(where: { $0.rawValue == rawValue }) else { return nil }
+    self = code
   }
+
+  /// The name that reports, rules and baselines use, which is a promise to users.
+  package var rawValue: String { texts.takeUnretainedValue().name }
+  package var description: String { rawValue }
+  /// What it means, in Markdown whose links start from the manual's folder.
+  package var explanation: String { texts.takeUnretainedValue().explanation() }
+  package var example: FindingExample { texts.takeUnretainedValue().example() }
+
+  package static func == (left: Self, right: Self) -> Bool { left.texts.toOpaque() == right.texts.toOpaque() }
+  package func hash(into hasher: inout Hasher) { hasher.combine(texts.toOpaque()) }
 }

@@ -25,7 +25,7 @@ package enum Waiver: Equatable, Sendable {
 extension Finding {
   /// The finding, ending in how to waive it, if it is an error that `waiver` is for and doesn't say so yet.
   package func waivable(by waiver: Waiver) -> Finding {
-    guard code.meansUnchecked || waiver == .rule, isError, !namesWaiver else { return self }
+    guard code.remedy == .waiver || waiver == .rule, isError, !namesWaiver else { return self }
     var finding = self
     finding.message += "; to waive this, \(waiver.advice(for: code))"
     finding.namesWaiver = true

@@ -1,0 +1,77 @@
+extension FindingCode {
+  /// What is wrong with a reply's body.
+  package static let bodies: [FindingCode] = [
+    .missingField, .unknownField, .unselectedField, .wrongType, .nullValue, .unknownEnumValue, .wrongTypename,
+    .placeholderTypename, .malformedResponse, .noEnvelope, .invalidJSON, .trailingComma, .duplicateKey, .uncheckedBody,
+    .unpairedReply, .unknownPlaceholder,
+  ]
+
+  package static let missingField = FindingCode(
+    "missing-field", .error, .body, remedy: .fix, .reply(#"{"data": {"book": {"title": "Emma"}}}"#),
+    "The reply lacks a key that the operation selects. Clients throw on that, even if the field is nullable. A "
+      + "conditional key is required when the body's other keys show that it was selected, and a deferred key may be "
+      + "absent only if the reply has `hasNext: true`.")
+  package static let unknownField = FindingCode(
+    "unknown-field", .error, .body, remedy: .fix, .reply(#"{"data": {"book": null, "shelf": 1}}"#),
+    "The reply has a key that the operation doesn't select, and that is no field of the type.")
+  package static let unselectedField = FindingCode(
+    "unselected-field", .warning, .body, .reply(#"{"data": {"book": null, "count": 1}}"#),
+    "The reply has a field that the operation doesn't select, or the operation selects nothing of a `fill`. The "
+      + "field's value is still checked against the schema. This is an error for conditional keys that can't be "
+      + "selected together.")
+  package static let wrongType = FindingCode(
+    "wrong-type", .error, .body, remedy: .fix, .reply(#"{"data": {"book": {"title": 1, "genre": null}}}"#),
+    "A value doesn't fit its field's type.")
+  package static let nullValue = FindingCode(
+    "null-value", .error, .body, remedy: .fix, .reply(#"{"data": {"book": {"title": null, "genre": null}}}"#),
+    "A value is null where its type doesn't allow that. Under `@semanticNonNull`, a null needs an error whose "
+      + "path leads to it or through it, or an error with no path.")
+  package static let unknownEnumValue = FindingCode(
+    "unknown-enum-value", .error, .body, remedy: .fix,
+    .reply(#"{"data": {"book": {"title": "Emma", "genre": "EPIC"}}}"#),
+    "A value isn't one of those that its enum lists.")
+  package static let wrongTypename = FindingCode(
+    "wrong-typename", .error, .body, remedy: .fixIfError, .reply(#"{"data": {"__typename": "Book", "book": null}}"#),
+    "`__typename` names a type that the object can't have. This is a warning for an object that has no "
+      + "`__typename`, where no type implements its interface.")
+  package static let placeholderTypename = FindingCode(
+    "placeholder-typename", .warning, .body, remedy: .fix, .reply(#"{"data": {"__typename": "", "book": null}}"#),
+    "`__typename` is no GraphQL name at all, in a place where only one type is possible.")
+  package static let malformedResponse = FindingCode(
+    "malformed-response", .error, .body, .reply(#"{"data": null}"#),
+    "[The envelope](findings.md#envelopes) around the data is wrong, or [the parts of a "
+      + "stream](streams.md#bodies-that-are-framed-by-hand) are. This is a warning for what real servers send though "
+      + "they shouldn't.")
+  package static let noEnvelope = FindingCode(
+    "no-envelope", .warning, .body, .reply(#"{"book": null}"#),
+    "A 2xx body has neither `data` nor `errors`, so its keys are checked as data. This is an error if the "
+      + "configuration sets `client`.")
+  package static let invalidJSON = FindingCode(
+    "invalid-json", .error, .body, .reply(#"{"data": {"book":"#),
+    "A body that is declared as JSON isn't JSON, or a 2xx reply starts as JSON and breaks off.")
+  package static let trailingComma = FindingCode(
+    "trailing-comma", .warning, .body, remedy: .fix, .reply(#"{"data": {"book": null,}}"#),
+    "A comma follows the last item of a JSON object or list.")
+  package static let duplicateKey = FindingCode(
+    "duplicate-key", .warning, .body, .reply(#"{"data": {"book": null, "book": null}}"#),
+    "An object has the same key twice. This is an error if the two values differ.")
+  package static let uncheckedBody = FindingCode(
+    "unchecked-body", .error, .body, remedy: .waiver,
+    .contract("{ graphQL: { operations: Book }, response: { status: 200 } }"),
+    "A 2xx reply wasn't checked, since it has no body, or one that is neither JSON nor [a stream](streams.md). "
+      + "`verify` also reports a reply that only a real request can show: all its data comes from the request, its "
+      + "operation lies in text that can't be read, or its conditions are [too many to "
+      + "judge](limits.md#what-is-cut-short). The library and the server also report a persisted query whose text and "
+      + "operation are both unknown, and GraphQL that came with no schema to `serve`, or to a stub that has a "
+      + "configuration.")
+  package static let unpairedReply = FindingCode(
+    "unpaired-reply", .error, .body, remedy: .waiver,
+    .file("shelf.json", #"{"data": {"shelf": 1}}"#, arguments: "--fixtures shelf.json"),
+    "A reply from `sources` or `fixtures` wasn't checked, since none of its keys is in the schema, or it is a "
+      + "fixture that isn't JSON. This is a warning for a reply that was checked, though [no "
+      + "operation](existing-apps.md#pairing) selects most of it.")
+  package static let unknownPlaceholder = FindingCode(
+    "unknown-placeholder", .error, .body, remedy: .waiver,
+    .reply(#"{"data": {"book": {"title": "{{name}}", "genre": null}}}"#),
+    "A [placeholder](contracts.md#bodies) has no value, so it is sent as it was typed.")
+}

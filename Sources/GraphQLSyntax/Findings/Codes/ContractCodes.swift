@@ -1,0 +1,46 @@
+extension FindingCode {
+  /// What is wrong with a contract, other than its body.
+  package static let contracts: [FindingCode] = [
+    .unknownOperation, .unmatchedSelector, .unreachableContract, .unknownVariable, .invalidVariable,
+    .unsupportedFeature, .dialectClash, .replayFailed,
+  ]
+
+  package static let unknownOperation = FindingCode(
+    "unknown-operation", .error, .selector, .contract("{ graphQL: { operations: Shelf }, response: { status: 500 } }"),
+    "The app's operations were found, and none has the name that the contract gives.")
+  package static let unmatchedSelector = FindingCode(
+    "unmatched-selector", .warning, .selector,
+    .contract("{ graphQL: { query: '{ count }' }, response: { status: 500 } }"),
+    "A query selector matches none of the app's operations. A selector that is a whole operation with a new name "
+      + "isn't reported.")
+  package static let unreachableContract = FindingCode(
+    "unreachable-contract", .warning, .answer,
+    .contract("[&same { graphQL: { operations: Book }, response: { status: 500 } }, *same]"),
+    "A contract never answers, since an earlier one in its file always answers first. In the library, the earlier "
+      + "one may be in another file, or be an endpoint; an override isn't counted.")
+  package static let unknownVariable = FindingCode(
+    "unknown-variable", .error, .selector,
+    .contract("{ graphQL: { operations: Book, variables: { page: 1 } }, response: { status: 500 } }"),
+    "A variable is given that the operation doesn't declare. In the library and the server, this is a warning for "
+      + "an undeclared name in `absent:`, if the operation is the app's or declares a similar name.")
+  package static let invalidVariable = FindingCode(
+    "invalid-variable", .error, .selector,
+    .contract("{ graphQL: { operations: Book, variables: { id: true } }, response: { status: 500 } }"),
+    "A variable's value doesn't coerce to its type. That includes a null for a variable that is used where null "
+      + "can't stand, as in the argument `first: Int! = 10`.")
+  package static let unsupportedFeature = FindingCode(
+    "unsupported-feature", .error, .answer, remedy: .waiver,
+    .contract("{ graphQL: { operations: Book }, javascript: 'throw 1' }"),
+    "A contract wasn't checked, since its [script](scripts.md#scripts) couldn't be run or failed in `verify`, or "
+      + "since its template is JSON only with what the cache will hold. On Linux, the library also reports a download "
+      + "or WebSocket task that it refused.")
+  package static let dialectClash = FindingCode(
+    "dialect-clash", .warning, .answer,
+    .contract("{ http: { api: 'get /a' }, response: { status: 404 }, javascript: 'throw 1' }"),
+    "[Voodoo](clients.md#from-voodoo) would read this part of the contract another way.")
+  package static let replayFailed = FindingCode(
+    "replay-failed", .error, .answer,
+    .contract(
+      "graphQL: { operations: Book, headers: { Content-Type: application/graphql } }\nresponse: { status: 500 }"),
+    "`verify` sent the contract's own request to the stub, and didn't get the contract's reply back.")
+}

@@ -1,0 +1,123 @@
+import CommandSupport
+import ContractFiles
+import Foundation
+import GraphQLSyntax
+import TestSupport
+import Testing
+
+/// `UPDATE_GOLDEN=1 swift test --filter FindingCode` writes the tables of codes in `docs/findings.md`.
+struct FindingCodeTests {
+  private static let page = repositoryRoot.appending(path: "docs/findings.md").path
+
+  private static let sections: KeyValuePairs<String, [FindingCode]> = [
+    "Bodies": FindingCode.bodies, "Contracts and requests": FindingCode.contracts,
+    "In the library and the server": FindingCode.traffic, "Drift": FindingCode.drift,
+    "Swift sources": FindingCode.swiftSources, "What a run couldn't see": FindingCode.unseen,
+    "Loading": FindingCode.loading, "Operations": FindingCode.operations, "Type systems": FindingCode.typeSystems,
+  ]
+
+  /// The codes that never come alone, each with the one that it brings.
+  private static let companions: [FindingCode: FindingCode] = [
+    .duplicateFragmentName: .unusedFragment, .variableNotInputType: .variableTypeMismatch,
+  ]
+
+  @Test(arguments: FindingCode.allCases.filter { !$0.example.isInWords })
+  func anExampleGivesItsCodeAtItsLevelAndNoOther(code: FindingCode) throws {
+    let printed = try code.example.run().text
+    let found = printed.matches(of: /(error|warning): .* \[([a-z-]+)\]\n/).map { "\($0.1) \($0.2)" }
+    let expected = [code, Self.companions[code]].compactMap { $0 }.map { "\($0.defaultSeverity) \($0)" }
+    #expect(Set(found) == Set(expected), "It printed:\n\(printed)")
+  }
+
+  @Test func eachDeclaredCodeIsListedOnce() throws {
+    let sources = repositoryRoot.appending(path: "Sources")
+    let files = try FileManager.default.subpathsOfDirectory(atPath: sources.path).filter { $0.contains("/Codes/") }
+    let declared = try files.flatMap { path in
+      try Files.read(sources.appending(path: path).path).text.matches(of: /FindingCode\(\s*"(.+?)"/).map {
+        String($0.1)
+      }
+    }
+    #expect(FindingCode.allCases.map(\.rawValue).sorted() == declared.sorted())
+  }
+
+  @Test func eachCodeIsFoundByItsName() {
+    #expect(FindingCode.allCases.filter { FindingCode(rawValue: $0.rawValue) != $0 } == [])
+  }
+
+  @Test func theManualsTablesAreMadeFromTheDeclarations() throws {
+    var made = try Files.read(Self.page).text
+    for (title, codes) in Self.sections {
+      let heading = try #require(made.firstRange(of: "\n## \(title)\n"))
+      let table = try #require(made[heading.upperBound...].firstRange(of: /\| Code \|.*\n(?:\|.*\n)*/))
+      made.replaceSubrange(table, with: Self.table(of: codes))
+    }
+    if ProcessInfo.processInfo.environment["UPDATE_GOLDEN"] != nil { try Files.write(Array(made.utf8), to: Self.page) }
+    let lines = try Files.read(Self.page).text.split(separator: "\n")
+    #expect(Array(made.split(separator: "\n").difference(from: lines)) == [])
+  }
+
+  @Test(arguments: [FindingExample.schema, FindingExample.bookQuery])
+  func theManualShowsTheProjectOfTheExamples(text: String) throws {
+    #expect(try Files.read(Self.page).text.contains("```graphql\n\(text)\n```"))
+  }
+
+  private static func table(of codes: [FindingCode]) -> String {
+    let rows = codes.map { "| `\($0)` | \($0.defaultSeverity) | \($0.explanation) | \($0.example.markdown) |\n" }
+    return "| Code | Level | Meaning | Example |\n|---|---|---|---|\n" + rows.joined()
+  }
+}
+
+extension FindingExample {
+  private static let schemaPath = "schema.graphql"
+  private static let operationPath = "contracts/book.graphql"
+  private static let contractPath = "contracts/book.yml"
+
+  fileprivate var isInWords: Bool { if case .inWords = self { true } else { false } }
+
+  fileprivate var markdown: String {
+    switch self {
+    case .reply(let body): "the reply `\(body)`"
+    case .contract(let text): "the contract `\(text.replacing("\n", with: "`<br>`"))`"
+    case .contractBytes(let bytes):
+      "a contract of the bytes `\(bytes.map { String(format: "%02X", $0) }.joined(separator: " "))`"
+    case .operation(let text): "the operation `\(text)`"
+    case .definitions(let text): "add `\(text)` to the schema"
+    case .file(let path, let text, ""): "`\(text)` in `\(path)`"
+    case .file(let path, let text, let arguments): "`\(text)` in `\(path)`, and `contracts verify \(arguments)`"
+    case .arguments(let arguments): "`contracts verify \(arguments)`"
+    case .editAfterLock(let old, let new): "after `contracts lock`, change `\(old)` to `\(new)`"
+    case .inWords(let words): "*in words:* \(words)"
+    }
+  }
+
+  fileprivate func run() throws -> Sandbox.Run {
+    let project = try Sandbox([Self.schemaPath: Self.schema, Self.operationPath: Self.bookQuery])
+    var command = "verify"
+    switch self {
+    case .reply(let body):
+      try project.write("graphQL: { operations: Book }\nresponse: { body: { json: '\(body)' } }", to: Self.contractPath)
+    case .contract(let text):
+      try project.write(text, to: Self.contractPath)
+    case .contractBytes(let bytes):
+      try project.write(bytes, to: Self.contractPath)
+    case .operation(let text):
+      try project.write(text, to: Self.operationPath)
+    case .definitions(let text):
+      try project.write(Self.schema + "\n" + text, to: Self.schemaPath)
+      command = "schema --check"
+    case .file(let path, let text, let arguments):
+      try project.write(text, to: path)
+      command += " " + arguments
+    case .arguments(let arguments):
+      command += " " + arguments
+    case .editAfterLock(let old, let new):
+      try project.run("lock")
+      try project.replace(old, with: new, in: Self.schema.contains(old) ? Self.schemaPath : Self.operationPath)
+    case .inWords:
+      Issue.record("An example in words can't be run.")
+    }
+    // As a shell would split it, where a pattern is in quotes.
+    let words = command.split(separator: " ").map { String($0.filter { $0 != "'" }) }
+    return try project.run([Sandbox.executable] + words)
+  }
+}
