@@ -20,7 +20,7 @@ struct LooseFixture: Sendable {
           LooseFixture(file: file, pairing: project.pair($0), project: project)
         }
       }
-      return all.best(by: \.pairing.rank).first.flatMap {
+      return all.best(by: \.pairing.standing).first.flatMap {
         $0.pairing.isOfService || ($0.fault != nil && !$0.pairing.isForeign) ? $0 : nil
       }
     }.compactMap { $0 }

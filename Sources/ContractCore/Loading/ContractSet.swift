@@ -8,9 +8,8 @@ package struct ContractSet: Sendable {
   private struct Loaded<Output: Sendable> {
     let identity: Files.Identity
     let output: Output?
-    let references: Set<Files.Identity>
+    let links: ContractFile.Links
     let bodyFiles: [Files.Identity]
-    let hasCycle: Bool
     /// Its repeated includes can make it huge, so it is left until it is known that no other file includes it.
     let isPutOff: Bool
   }
@@ -47,19 +46,18 @@ package struct ContractSet: Sendable {
       var file = ContractFile(
         path: entry.path, catalog: setting.catalog, configuration: setting.configuration,
         choice: choice.includes(identity) ? .all : choice, inFull: inFull && !isReferenced)
-      referenced.withLock { $0.formUnion(file.references.lazy.filter { $0 != identity }) }
+      referenced.withLock { $0.formUnion(file.links.references.lazy.filter { $0 != identity }) }
       let bodyFiles = hasFixtures ? file.bodyFiles(in: setting.configuration) : []
-      let isChosen = choice.includes(identity) || file.references.contains(where: choice.includes)
-      let isWanted = (includingUnchosen || isChosen) && (!isReferenced || file.hasCycle)
-      let isPutOff = isWanted && file.isShortOfRepeats && !inFull
+      let isChosen = choice.includes(identity) || file.links.references.contains(where: choice.includes)
+      let isWanted = (includingUnchosen || isChosen) && (!isReferenced || file.links.hasCycle)
+      let isPutOff = isWanted && file.links.omitsRepeats && !inFull
       var output: Output?
       if isWanted, !isPutOff {
         if let project = setting.project { shared.removeForeignContracts(from: &file, at: entry, of: project) }
         output = transform(file)
       }
       return Loaded(
-        identity: identity, output: output, references: file.references, bodyFiles: bodyFiles,
-        hasCycle: file.hasCycle, isPutOff: isPutOff)
+        identity: identity, output: output, links: file.links, bodyFiles: bodyFiles, isPutOff: isPutOff)
     }
     var loaded = files.contracts.concurrentMap { load($0, inFull: false) }
     let putOff = loaded.indices.filter { loaded[$0].isPutOff }
@@ -68,7 +66,7 @@ package struct ContractSet: Sendable {
     }
     let outputs = Self.standalone(loaded).compactMap(\.output)
     guard let project = setting.project else { return outputs }
-    let used = Set(hasFixtures ? loaded.flatMap { $0.bodyFiles + $0.references } : [])
+    let used = Set(hasFixtures ? loaded.flatMap { $0.bodyFiles + $0.links.references } : [])
     return outputs
       + replyFiles(without: used, of: project).filter { includingUnchosen || choice.includes($0.entry.status.identity) }
       .concurrentMap { transform(contracts(of: $0, in: project)) }
@@ -98,22 +96,25 @@ package struct ContractSet: Sendable {
       guard shared.isOwn(reply, pairing: pairing, at: position, in: file.entry, of: project) else { return nil }
       return reply.contract(pairing, scenario: String(position))
     }
-    return ContractFile(path: file.entry.path, found: found, isChosen: choice.includes(file.entry.status.identity))
+    let isChosen = choice.includes(file.entry.status.identity)
+    return ContractFile(
+      path: file.entry.path,
+      entries: found.map { .init(name: $0.name, location: $0.location, contract: $0, faults: [], isChosen: isChosen) })
   }
 
-  /// Every contract, in order. It throws all the faults that the files have.
+  /// Every contract, in order. It throws all the findings that the files have.
   package func contracts(in setting: Setting) throws -> [Contract] {
     let loaded = map(in: setting) { $0 }
-    let faults = loaded.flatMap(\.allFaults)
-    guard faults.isEmpty else { throw FatalFindings(faults) }
+    let findings = loaded.flatMap(\.allFaults)
+    guard findings.isEmpty else { throw FatalFindings(findings) }
     return loaded.flatMap(\.contracts)
   }
 
   /// A file on a cycle of includes stays, so that the cycle is reported.
   private static func standalone<Output>(_ files: [Loaded<Output>]) -> [Loaded<Output>] {
     var referenced: Set<Files.Identity> = []
-    for file in files { referenced.formUnion(file.references.subtracting([file.identity])) }
-    let reached = Set(files.filter { !referenced.contains($0.identity) }.flatMap(\.references))
-    return files.filter { !referenced.contains($0.identity) || ($0.hasCycle && !reached.contains($0.identity)) }
+    for file in files { referenced.formUnion(file.links.references.subtracting([file.identity])) }
+    let reached = Set(files.filter { !referenced.contains($0.identity) }.flatMap(\.links.references))
+    return files.filter { !referenced.contains($0.identity) || ($0.links.hasCycle && !reached.contains($0.identity)) }
   }
 }

@@ -56,7 +56,7 @@ extension Workspace {
     guard !strays.isEmpty else { return [] }
     let used = Set(
       ContractSet(files.withoutFixtures).map(in: .project(project), includingUnchosen: true) {
-        $0.references + $0.bodyFiles(in: configuration)
+        $0.links.references + $0.bodyFiles(in: configuration)
       }.joined())
     return strays.filter { !used.contains($0.status.identity) }.map { file in
       let message =

@@ -40,5 +40,4 @@ struct NameLikeness {
     }
     return scores.max() ?? 0
   }
-
 }

@@ -11,8 +11,20 @@ package struct Pairing: Sendable {
     case unrelated
   }
 
+  /// How surely it belongs to a project, from least to most.
+  package enum Standing: Comparable, Sendable {
+    case unrelated
+    /// It may be a reply, and nothing ties it to this service.
+    case doubtful
+    /// It doesn't parse, and names a root field or an operation.
+    case malformedReply
+    /// With how well its operation, or the schema, explains it.
+    case reply(Rank)
+  }
+
   package let subject: Subject
   package let form: FoundReply.Form
+  package let standing: Standing
   /// Whether it is plainly no GraphQL reply, of this service or any other.
   package var isForeign = false
   /// Nil if only the schema is known.
@@ -28,11 +40,9 @@ package struct Pairing: Sendable {
   /// How many of its keys the operation selects.
   var explained = 0
   var findings: [Finding] = []
-  /// How well it fits, for comparing projects.
-  package internal(set) var rank: Rank = [0]
 
   /// Whether it is a reply of the project's service, or names a root field as one would.
-  package var isOfService: Bool { rank > [1, 0] }
+  package var isOfService: Bool { standing > .doubtful }
 }
 
 extension FoundReply {

@@ -46,7 +46,7 @@ struct PairingIndex: Sendable {
     let features: Set<Int>
   }
 
-  private struct Visit: Hashable {
+  private struct PlacedSelections: Hashable {
     let set: ObjectIdentifier
     let parent: Name?
   }
@@ -123,10 +123,10 @@ struct PairingIndex: Sendable {
 
   private static func features(of operation: ResolvedOperation) -> Set<Int> {
     var features: Set<Int> = []
-    var visited: Set<Visit> = []
+    var visited: Set<PlacedSelections> = []
     var pending: [(set: SelectionSet, parent: Name?)] = [(operation.definition.selectionSet, nil)]
     while let (set, parent) = pending.popLast() {
-      guard visited.insert(Visit(set: ObjectIdentifier(set), parent: parent)).inserted else { continue }
+      guard visited.insert(PlacedSelections(set: ObjectIdentifier(set), parent: parent)).inserted else { continue }
       for field in operation.fragments.fields(in: [set]) where field.key != .typename {
         features.insert(feature(field.key, under: parent))
         if let children = field.selectionSet { pending.append((children, field.key)) }

@@ -24,13 +24,26 @@ struct SharedFiles: Sendable {
     fileprivate var hasChanged: Bool { !earlierSchemas().isEmpty }
 
     /// The best fit that the schema or an earlier one gives, so that a break never hands a stub to another project.
-    fileprivate func fit(of path: String, by rank: (Project) -> Rank?) -> Rank? {
+    /// Between equal fits, the project that lies nearer to the file wins.
+    fileprivate func claim<Fit: Comparable>(on path: String, by fit: (Project) -> Fit?) -> (fit: Fit, nearness: Int)? {
       let past = earlier.get {
         earlierSchemas().map {
           Project(schema: $0, catalog: project.catalog.unvalidated, configuration: project.configuration)
         }
       }
-      return ([project] + past).compactMap(rank).max()?.then(project.configuration.nearness(of: path))
+      return ([project] + past).compactMap(fit).max().map { ($0, project.configuration.nearness(of: path)) }
+    }
+  }
+
+  /// How well a reply fits a project. Each property only breaks the ties of those above it.
+  private struct ReplyFit: Comparable {
+    let explainedKeys: Int
+    let isPairedAtHome: Bool
+    let standing: Pairing.Standing
+
+    static func < (left: Self, right: Self) -> Bool {
+      (left.explainedKeys, left.isPairedAtHome.score, left.standing)
+        < (right.explainedKeys, right.isPairedAtHome.score, right.standing)
     }
   }
 
@@ -45,8 +58,8 @@ struct SharedFiles: Sendable {
   func removeForeignContracts(from file: inout ContractFile, at entry: FileScanner.Entry, of project: Project) {
     guard !readers(of: entry, beside: project).isEmpty else { return }
     var readings = [ObjectIdentifier(project): file.entries]
-    file.keepEntries { position in
-      isOwn(position, in: entry, of: project) { project in
+    let own = file.entries.indices.filter { position in
+      isOwn(position, in: entry, of: project) { project -> Rank? in
         let entries =
           readings[ObjectIdentifier(project)]
           ?? ContractFile(
@@ -54,18 +67,21 @@ struct SharedFiles: Sendable {
           ).entries
         readings[ObjectIdentifier(project)] = entries
         guard position < entries.count, let contract = entries[position].contract else { return nil }
-        let checked = CheckedContract(at: 0, in: Router([contract]), project: project, .withoutScripts)
-        let hasTarget = checked.targets.contains { $0.app != nil }
-        return [
-          hasTarget.score,
-          (project.configuration.isHome(to: entry.path)
-            && (hasTarget || contract.selector == nil
-              || checked.targets.contains { $0.operation.rootsKnown(to: project.schema) > 0 }))
-            .score, checked.findings.errors(about: .selector).isEmpty.score,
-          -checked.findings.errors.count,
-        ]
+        return Self.fit(of: contract, at: entry.path, in: project)
       }
     }
+    file.entries = own.map { file.entries[$0] }
+  }
+
+  private static func fit(of contract: Contract, at path: String, in project: Project) -> Rank {
+    let checked = CheckedContract(at: 0, in: Router([contract]), project: project, .withoutScripts)
+    let hasOperation = checked.targets.contains { $0.app != nil }
+    let isPlausible =
+      hasOperation || contract.selector == nil
+      || checked.targets.contains { $0.operation.rootsKnown(to: project.schema) > 0 }
+    let isAtHome = isPlausible && project.configuration.isHome(to: path)
+    let hasValidSelector = checked.findings.errors(about: .selector).isEmpty
+    return [hasOperation.score, isAtHome.score, hasValidSelector.score, -checked.findings.errors.count]
   }
 
   func isOwn(_ reply: FoundReply, pairing: Pairing, at position: Int, in entry: FileScanner.Entry, of own: Project)
@@ -73,8 +89,10 @@ struct SharedFiles: Sendable {
   {
     isOwn(position, in: entry, of: own) { project in
       let pairing = project === own ? pairing : project.pair(reply)
-      guard pairing.operation != nil else { return pairing.rank.after(0).after(pairing.explained) }
-      return pairing.rank.after(project.configuration.isHome(to: entry.path).score).after(pairing.explained)
+      return ReplyFit(
+        explainedKeys: pairing.explained,
+        isPairedAtHome: pairing.operation != nil && project.configuration.isHome(to: entry.path),
+        standing: pairing.standing)
     }
   }
 
@@ -93,17 +111,19 @@ struct SharedFiles: Sendable {
     return readers.count > 1 ? readers : []
   }
 
-  private func isOwn(_ position: Int, in entry: FileScanner.Entry, of project: Project, rank: (Project) -> Rank?)
+  private func isOwn<Fit: Comparable>(
+    _ position: Int, in entry: FileScanner.Entry, of project: Project, by fit: (Project) -> Fit?
+  )
     -> Bool
   {
     let readers = readers(of: entry, beside: project)
     guard let index = readers.firstIndex(where: { $0.isFor(project) }) else { return true }
     let place = Place(file: entry.status.identity, offset: position)
     if let decided = decisions.withLock({ $0[place] }) { return decided }
-    guard let own = readers[index].fit(of: entry.path, by: rank) else { return true }
+    guard let own = readers[index].claim(on: entry.path, by: fit) else { return true }
     let isOwn = readers.indices.allSatisfy { rival in
       rival == index
-        || readers[rival].fit(of: entry.path, by: rank).map { rival < index ? own > $0 : own >= $0 } ?? true
+        || readers[rival].claim(on: entry.path, by: fit).map { rival < index ? own > $0 : own >= $0 } ?? true
     }
     decisions.withLock { $0[place] = isOwn }
     return isOwn

@@ -4,14 +4,6 @@ package struct Rank: Comparable, ExpressibleByArrayLiteral, Sendable {
 
   package init(arrayLiteral scores: Int...) { self.scores = scores }
 
-  private init(_ scores: [Int]) { self.scores = scores }
-
-  /// This rank, with one more score to break its ties.
-  package func then(_ score: Int) -> Rank { Rank(scores + [score]) }
-
-  /// This rank, as what breaks the ties of a weightier score.
-  package func after(_ score: Int) -> Rank { Rank([score] + scores) }
-
   package static func < (left: Rank, right: Rank) -> Bool { left.scores.lexicographicallyPrecedes(right.scores) }
 }
 

@@ -2,7 +2,7 @@ import GraphQLSyntax
 import GraphQLTypes
 
 /// How much of a reply one operation, or the schema alone, accounts for.
-struct Explanation: Sendable {
+struct PairingScore: Sendable {
   let operation: AppOperation?
   /// How many of the reply's keys are selected, leaving out `__typename`; and how many aren't, with all inside them.
   let explained: Int
@@ -15,7 +15,7 @@ struct Explanation: Sendable {
   let absences: Int
   let hidesObjects: Bool
   /// The paths of the keys that are fields, and aren't selected.
-  let unselected: Set<[PathStep]>
+  private let unselected: Set<[PathStep]>
 
   private final class Counter: BodyObserver {
     var explained = 0
@@ -57,11 +57,18 @@ struct Explanation: Sendable {
   /// Whether it is just what the operation asks for.
   var fits: Bool { operation != nil && isKnownInFull && errors == 0 && unexplained == 0 }
   var explainsMost: Bool { explained > unexplained || unexplained == 0 }
+
+  /// Higher is better. Operations that fit aren't told apart by their keys, so the reply's name decides among them.
   var rank: Rank {
     [
       fits.score, fits ? 0 : explained, (operation != nil).score, isKnownInFull.score, (errors == 0).score,
       isValid.score,
     ]
+  }
+
+  /// Whether the path leads to or through a key that isn't selected.
+  func leavesUnselected(_ path: [PathStep]) -> Bool {
+    path.indices.contains { unselected.contains(Array(path[...$0])) }
   }
 }
 
