@@ -37,8 +37,8 @@ private struct Stubs: ServedStubs {
   func reset() {}
 }
 
-private let site = (try? StaticFiles(folders: ["contracts"])).map {
-  Site(Stubs(), options: ServerOptions(), files: $0, isOnLoopback: true)
+private let dispatcher = (try? StaticFiles(folders: ["contracts"])).map {
+  RequestDispatcher(Stubs(), options: ServerOptions(), files: $0, isOnLoopback: true)
 }
 
 private func fuzzHTTP(_ bytes: [UInt8]) {
@@ -60,13 +60,13 @@ private func fuzzHTTP(_ bytes: [UInt8]) {
   let whole = read(inPiecesOf: bytes.count + 1)
   precondition(whole == read(inPiecesOf: 1 + bytes.count % 7), "how the input is cut changes what is read")
   for request in whole.requests {
-    switch try? site?.handle(request, isFromLoopback: true) {
-    case .own(let reply, let headers), .visit(_, .now(let reply), let headers):
+    switch try? dispatcher?.handle(request, isFromLoopback: true) {
+    case .own(let reply, let headers), .served(_, .now(let reply), let headers):
       _ = ResponseHead(of: reply, to: request, adding: headers)
     default: break
     }
   }
-  _ = (site?.journal.requests(last: 2), site?.journal.findings(last: 2))
+  _ = (dispatcher?.journal.requests(last: 2), dispatcher?.journal.findings(last: 2))
 }
 
 private func fuzzFrames(_ bytes: [UInt8]) {
@@ -85,9 +85,9 @@ private func fuzzFrames(_ bytes: [UInt8]) {
   }
   let whole = read(inPiecesOf: bytes.count + 1)
   precondition(whole == read(inPiecesOf: 1 + bytes.count % 7), "how the input is cut changes what is read")
-  guard let site, let mailbox = Mailbox<SocketSession.Progress>() else { return }
+  guard let dispatcher, let mailbox = Mailbox<SocketSession.Progress>() else { return }
   var session = SocketSession(
-    bytes.count % 2 == 0 ? .current : .legacy, opening: HTTPRequest(target: "/"), at: site, mailbox: mailbox)
+    bytes.count % 2 == 0 ? .current : .legacy, opening: HTTPRequest(target: "/"), at: dispatcher, mailbox: mailbox)
   defer { session.stopAll() }
   for frame in whole.frames {
     _ = frame.bytes

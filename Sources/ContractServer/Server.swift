@@ -49,8 +49,8 @@ package final class Server: Sendable {
 
   /// With no slash at its end.
   package let url: String
-  package var journal: Journal { site.journal }
-  private let site: Site
+  package var journal: Journal { dispatcher.journal }
+  private let dispatcher: RequestDispatcher
   private let bell: Bell
   private let state = Locked(State())
   private let threads = DispatchGroup()
@@ -65,8 +65,8 @@ package final class Server: Sendable {
     let host = address?.isUnspecified == true ? "127.0.0.1" : listener.address
     url = "http://\(host.contains(":") ? "[\(host)]" : host):\(listener.port)"
     self.bell = bell
-    site = Site(stubs, options: options, files: files, isOnLoopback: address?.isLoopback == true)
-    site.onShutdown { [weak self] in
+    dispatcher = RequestDispatcher(stubs, options: options, files: files, isOnLoopback: address?.isLoopback == true)
+    dispatcher.onShutdown { [weak self] in
       Background { [self] in
         self?.stop()
         options.onShutdown?()
@@ -88,14 +88,14 @@ package final class Server: Sendable {
 
   private func serve(_ socket: Socket) {
     let hasRoom = state.withLock { state in
-      guard state.sockets.count < site.options.limits.connections else { return false }
+      guard state.sockets.count < dispatcher.options.limits.connections else { return false }
       state.sockets[ObjectIdentifier(socket)] = socket
       return true
     }
-    guard hasRoom else { return HTTPConnection.refuse(socket, for: .noRoom, at: site) }
+    guard hasRoom else { return HTTPConnection.refuse(socket, for: .noRoom, at: dispatcher) }
     threads.enter()
     Background { [self] in
-      var connection = HTTPConnection(socket, to: site)
+      var connection = HTTPConnection(socket, to: dispatcher)
       connection.run()
       socket.interrupt()
       state.withLock { $0.sockets[ObjectIdentifier(socket)] = nil }

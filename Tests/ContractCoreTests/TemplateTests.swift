@@ -29,7 +29,7 @@ struct TemplateTests {
     let engine = Engine(
       Routes(Router(file.contracts), scenario: nil), in: .schemaless(configuration), at: .line(1, of: "test"))
     let reply = await engine.respond(to: WireRequest(method: "GET", url: RequestURL("http://127.0.0.1:9/"))).whole()
-    if case .fault(let finding) = engine.takeEvents().first { return finding.code.rawValue }
+    if case .finding(let finding) = engine.takeEvents().first { return finding.code.rawValue }
     return withExtendedLifetime(project) { reply.body.text }
   }
 

@@ -53,7 +53,7 @@ struct HTTPRequestParserTests {
 }
 
 struct FrameParserTests {
-  private func frames(in bytes: [UInt8], piece: Int = 1) throws(Closure) -> [Frame] {
+  private func frames(in bytes: [UInt8], piece: Int = 1) throws(CloseFrame) -> [Frame] {
     var limits = ServerLimits()
     limits.bodyBytes = 70_000
     var parser = FrameParser(limits: limits)
@@ -67,7 +67,7 @@ struct FrameParserTests {
 
   @Test func fragmentsAreJoinedAroundAControlFrameAndWithinACharacter() throws {
     let bytes = masked(0x01, [0xC3]) + masked(0x89, [7]) + masked(0x80, [0xA9]) + masked(0x88, [3, 0xE8])
-    #expect(try frames(in: bytes) == [.ping([7]), .message(Array("é".utf8)), .close(Closure(1000, ""))])
+    #expect(try frames(in: bytes) == [.ping([7]), .message(Array("é".utf8)), .close(CloseFrame(1000, ""))])
   }
 
   @Test(arguments: [0, 125, 126, 65_535, 65_536])
@@ -87,7 +87,7 @@ struct FrameParserTests {
 
   @Test(arguments: faults)
   func aBadFrameHasItsCloseCode(bytes: [UInt8], code: Int) {
-    #expect(#expect(throws: Closure.self) { try frames(in: bytes) }?.code == code)
+    #expect(#expect(throws: CloseFrame.self) { try frames(in: bytes) }?.code == code)
   }
 
   @Test func theHandshakeGivesTheKeyOfTheRFCsExample() throws {

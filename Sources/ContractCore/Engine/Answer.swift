@@ -7,31 +7,29 @@ struct Answer: Sendable {
     #"{"errors":[{"message":"PersistedQueryNotFound","extensions":{"code":"PERSISTED_QUERY_NOT_FOUND"}}]}"#
 
   private let engine: Engine
-  private let routed: Engine.Routed
+  private let policy: any AnswerPolicy
+  private let routed: RoutedCall
   private let isInBatch: Bool
   private let contract: Contract?
-  /// Only a server has one.
-  private let witness: (@Sendable (JudgedFindings) -> Void)?
+  private let reportFindings: @Sendable (JudgedFindings) -> Void
 
-  private var call: Call { routed.received.call }
+  private var call: Call { routed.call }
   private var setting: Setting { engine.setting }
 
-  init(to routed: Engine.Routed, by engine: Engine, attendant: (any Attendant)?, isInBatch: Bool) {
+  init(to routed: RoutedCall, by engine: Engine, policy: any AnswerPolicy, isInBatch: Bool) {
     self.engine = engine
+    self.policy = policy
     self.routed = routed
     self.isInBatch = isInBatch
-    contract = engine.contract(for: routed, attendant: attendant)
-    witness = attendant?.witness(routed.received, answeredBy: contract)
-    for fault in routed.faults { record(fault) }
-    guard contract?.uncheckedReason == nil, contract != nil, let refusal = routed.refusal, refusal.isOfForm,
-      call.request.isAimedAtGraphQL || call.graphQL?.operationName != nil
-    else { return }
-    for finding in refusal.hidingSecrets(of: call).findings { record(finding) }
+    contract = policy.contract(for: routed, in: engine)
+    reportFindings = policy.reporter(for: routed.received, answeredBy: contract)
   }
 
   func response() -> Engine.Response {
-    let arrival = DispatchTime.now()
+    routed.findings.forEach(record)
     guard let contract else { return .now(miss()) }
+    if contract.uncheckedReason == nil { recordOverriddenRefusal() }
+    let arrival = DispatchTime.now()
     do {
       switch try engine.production(for: routed.received, by: contract) {
       case .ready(let reply):
@@ -40,16 +38,7 @@ struct Answer: Sendable {
       case .pending(let produce):
         engine.countRunning(contract, by: 1)
         return .later {
-          var gates: [Gate] = []
-          let wire: WireReply
-          do {
-            let reply = try await produce()
-            gates = reply.gates
-            wire = send(reply, by: contract, isLasting: false)
-          } catch {
-            wire = fail(in: contract, error)
-          }
-          engine.countRunning(contract, by: -1)
+          let (wire, gates) = await send(by: contract, awaiting: produce)
           return await wire.held(by: gates, since: arrival)
         }
       }
@@ -58,43 +47,49 @@ struct Answer: Sendable {
     }
   }
 
-  /// A server checks at once, so that its verdict covers all that a client has got. A stub leaves that to its `Audit`.
+  // MARK: Findings
+
   private func record(_ reply: RenderedReply?, by contract: Contract, isLasting: Bool = false) {
     if engine.keepsHistory { engine.keep(.answer(call, by: contract, reply: reply)) }
-    guard let witness else { return }
-    var fits: Locked<KnownFits>?
-    if isLasting, case .faultless = routed.verdict { fits = call.graphQL?.document?.knownFits }
-    if let graphQL = call.graphQL, fits?.withLock({ $0.has(contract, for: graphQL) }) == true { return }
-    let found = AnswerFindings(of: call, answeredBy: contract, with: reply, in: setting)
-    let findings = found.general + (found.exchange?.findings.blaming(contract) ?? JudgedFindings())
-    if findings.isEmpty, let graphQL = call.graphQL { fits?.withLock { $0.add(contract, for: graphQL) } }
-    witness(findings)
+    reportFindings(policy.check(reply, by: contract, to: routed, isLasting: isLasting, in: setting))
   }
 
-  private func record(_ fault: Finding) {
-    engine.report(fault)
-    witness?(setting.configuration.rules.judge([fault]))
+  private func record(_ finding: Finding) {
+    engine.report(finding)
+    reportFindings(setting.configuration.rules.judge([finding]))
   }
 
-  private func hidingSecrets(in finding: Finding) -> Finding { ExchangeSecrets(of: call).hiding(in: finding) }
+  /// An endpoint for plain HTTP may answer a malformed GraphQL request, which is still the app's mistake.
+  private func recordOverriddenRefusal() {
+    guard let refusal = routed.refusal, refusal.isOfForm,
+      call.request.isAimedAtGraphQL || call.graphQL?.operationName != nil
+    else { return }
+    refusal.hidingSecrets(of: call).findings.forEach(record)
+  }
 
   // MARK: Replies
 
+  private func send(by contract: Contract, awaiting produce: () async throws -> RenderedReply) async
+    -> (WireReply, [Gate])
+  {
+    defer { engine.countRunning(contract, by: -1) }
+    do {
+      let reply = try await produce()
+      return (send(reply, by: contract, isLasting: false), reply.gates)
+    } catch {
+      return (fail(in: contract, error), [])
+    }
+  }
+
   private func send(_ reply: RenderedReply, by contract: Contract, isLasting: Bool) -> WireReply {
     record(reply, by: contract, isLasting: isLasting)
-    let delivery = Delivery(to: call, in: setting, isServed: witness != nil, isInBatch: isInBatch)
-    func wire(of reply: RenderedReply) -> WireReply {
-      var wire = reply.wire
-      if !engine.honoursDelays { wire.delay = 0 }
-      return wire
-    }
+    let delivery = Delivery(to: call, in: setting, isServed: policy.negotiatesContent, isInBatch: isInBatch)
     switch delivery.way(of: reply) {
     case .whole(let reply):
       var wire = wire(of: reply)
-      guard witness != nil, call.graphQL != nil, !reply.hasOwnType, reply.head.isSuccess,
-        Acceptance(of: call.request).prefersGraphQLResponse, reply.document?.root[.data] != nil
-      else { return wire }
-      wire.head.headers.set("Content-Type", to: MediaType.graphQLResponse)
+      if policy.negotiatesContent, prefersGraphQLResponse(for: reply) {
+        wire.head.headers.set("Content-Type", to: MediaType.graphQLResponse)
+      }
       return wire
     case .parts(let events, let framing):
       let observer = feedObserver(of: reply, by: contract, isOneResult: delivery.hasOneResult)
@@ -105,8 +100,19 @@ struct Answer: Sendable {
       let message =
         "the stub \(Value(contract.name).json) sends events, but the request \(reason); "
         + "they need multipart/mixed, text/event-stream or a WebSocket"
-      return fail(Finding(.invalidRequest, message, at: contract.location), status: 406, code: .cannotParseResponse)
+      return fail(.unacceptable, Finding(.invalidRequest, message, at: contract.location))
     }
+  }
+
+  private func wire(of reply: RenderedReply) -> WireReply {
+    var wire = reply.wire
+    if !engine.honoursDelays { wire.delay = 0 }
+    return wire
+  }
+
+  private func prefersGraphQLResponse(for reply: RenderedReply) -> Bool {
+    call.graphQL != nil && !reply.hasOwnType && reply.head.isSuccess
+      && Acceptance(of: call.request).prefersGraphQLResponse && reply.document?.root[.data] != nil
   }
 
   /// An event that a test feeds is checked as it comes. A query's parts are one result, so each is with those before it.
@@ -127,7 +133,7 @@ struct Answer: Sendable {
         sent.doubts = event?.doubts ?? []
         record(sent, by: contract)
       } catch {
-        record(hidingSecrets(in: Finding(error)))
+        record(ExchangeSecrets(of: call).hiding(in: Finding(error)))
       }
     }
   }
@@ -135,37 +141,14 @@ struct Answer: Sendable {
   // MARK: Failures
 
   private func miss() -> WireReply {
-    if let refusal = refusal?.hidingSecrets(of: call) {
-      for finding in refusal.findings { record(finding) }
+    if let refusal = policy.refusal(ofMissed: routed)?.hidingSecrets(of: call) {
+      refusal.findings.forEach(record)
       return refusal.reply(to: call.request)
     }
     if let graphQL = call.graphQL, graphQL.document == nil, graphQL.extensions[.persistedQuery] != nil {
       return askForText()
     }
-    return fail(explanationOfMiss, status: 404, code: .unsupportedURL)
-  }
-
-  /// A search's `query` has no braces.
-  private var seemsREST: Bool {
-    guard let graphQL = call.graphQL else { return true }
-    guard let text = graphQL.document?.text, !text.contains("{") else { return false }
-    return !call.request.isAimedAtGraphQL
-  }
-
-  private var refusal: Refusal? {
-    guard witness != nil else { return nil }
-    guard call.graphQL != nil else { return Refusal(ofUnreadable: call.request) }
-    return seemsREST ? nil : routed.refusal
-  }
-
-  private var explanationOfMiss: Finding {
-    let routes = engine.routes
-    guard witness != nil else { return routes.contracts.explainMiss(of: call, scenario: routes.scenario) }
-    let isREST = seemsREST
-    let call = isREST ? call.withoutGraphQL : call
-    let rivals = routes.contracts.filter { !isREST || $0.selector == nil }
-    guard rivals.isEmpty else { return rivals.explainMiss(of: call, scenario: routes.scenario) }
-    return Finding(.unmatchedRequest, "no stub \(isREST ? "or file " : "")answers \(call.summary)", at: nil)
+    return fail(.unmatched, policy.explainMiss(of: call, among: engine.routes))
   }
 
   private func askForText() -> WireReply {
@@ -174,33 +157,23 @@ struct Answer: Sendable {
   }
 
   private func fail(in contract: Contract, _ error: any Error) -> WireReply {
-    if error is MissingQueryText {
+    switch error {
+    case is MissingQueryText:
       engine.changeRoutes { $0.giveBack(contract) }
       return askForText()
+    case let finding as Finding:
+      return fail(.unrenderable, finding.with(.error))
+    default:
+      record(nil, by: contract)
+      let message = "the handler of \(Value(contract.name).json) threw \(error)"
+      return fail(.handlerThrew(error), Finding(.handlerFailed, message, at: contract.location))
     }
-    if let finding = error as? Finding {
-      return fail(
-        finding.with(.error), status: finding.code == .unmatchedRequest ? 404 : finding.topic == .liveReply ? 502 : 500,
-        code: finding.code == .unsupportedFeature ? .unsupportedURL : .resourceUnavailable)
-    }
-    record(nil, by: contract)
-    let message = "the handler of \(Value(contract.name).json) threw \(error)"
-    let fault = hidingSecrets(in: Finding(.handlerFailed, message, at: contract.location))
-    record(fault)
-    return witness == nil ? WireReply(error: error) : .error(500, fault.message)
   }
 
-  /// A server has a status for it, and a stub a `URLError`.
-  private func fail(_ finding: Finding, status: Int, code: URLError.Code) -> WireReply {
-    let finding = hidingSecrets(in: finding)
+  private func fail(_ failure: AnswerFailure, _ finding: Finding) -> WireReply {
+    let finding = ExchangeSecrets(of: call).hiding(in: finding)
     record(finding)
-    guard witness != nil else { return .failure(code, finding.message) }
-    guard setting.configuration.followsVoodoo else { return .error(status, finding.message) }
-    let isRESTMiss = status == 404 && call.graphQL == nil
-    let text =
-      isRESTMiss ? "No endpoint registered for: \(call.request.method) \(call.request.url.path)" : finding.message
-    return WireReply(
-      head: .init(status: status, headers: [Header("Content-Type", "text/plain")]), body: Array(text.utf8))
+    return policy.reply(for: failure, finding, to: call, in: setting)
   }
 }
 

@@ -139,7 +139,7 @@ struct Audit {
   mutating func check(_ events: [Engine.Event]) {
     for event in events {
       switch event {
-      case .fault(let finding): record(finding)
+      case .finding(let finding): record(finding)
       case .answer(let call, let contract, let reply): check(call, answeredBy: contract, with: reply)
       }
     }

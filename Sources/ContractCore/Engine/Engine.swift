@@ -1,11 +1,9 @@
 import Foundation
 import GraphQLSyntax
-import GraphQLTypes
 
 /// Takes a plain request, has the contract that matches it produce a reply, and records both.
 ///
-/// The library, `verify`'s replay and the server are adapters on it. The first two are on a queue that every session
-/// shares, so for them it checks only a request that it would generate a reply for; `Audit` reads its events later.
+/// The library, `verify`'s replay and the server are adapters on it. Where they differ, it asks an `AnswerPolicy`.
 package final class Engine: Sendable {
   package enum Response: Sendable {
     case now(WireReply)
@@ -26,23 +24,7 @@ package final class Engine: Sendable {
   enum Event: Sendable {
     /// The contract took the call. There is no reply if it couldn't make one.
     case answer(Call, by: Contract, reply: RenderedReply?)
-    case fault(Finding)
-  }
-
-  struct Routed {
-    var received: ReceivedCall
-    var contract: Contract?
-    /// Only a server has one. An endpoint for plain HTTP may take a refused call all the same.
-    var verdict = Refusal.Verdict.passable
-    var faults: [Finding] = []
-
-    var refusal: Refusal? { if case .refused(let refusal) = verdict { refusal } else { nil } }
-
-    /// The call, as a contract may take it.
-    var takeable: Call { refusal == nil ? received.call : received.call.withoutGraphQL }
-
-    /// A plain HTTP endpoint answers a batch as a whole.
-    var takesWholeBatch: Bool { contract.map { $0.selector == nil } ?? false }
+    case finding(Finding)
   }
 
   private struct State {
@@ -124,7 +106,7 @@ package final class Engine: Sendable {
   }
 
   /// Keeps a finding that an adapter has made.
-  package func report(_ finding: Finding) { keep(.fault(finding)) }
+  package func report(_ finding: Finding) { keep(.finding(finding)) }
 
   func keep(_ event: Event) { if keepsHistory { state.withLock { $0.events.append(event) } } }
 
@@ -144,7 +126,7 @@ package final class Engine: Sendable {
   }
 
   /// It never waits.
-  package func respond(to request: WireRequest, attendant: (any Attendant)? = nil) -> Response {
+  package func respond(to request: WireRequest, policy: any AnswerPolicy = StubPolicy()) -> Response {
     let decoded = DecodedRequest(
       request, under: keepsHistory ? nil : NameLease(), followsVoodoo: setting.configuration.followsVoodoo,
       parse: document)
@@ -157,14 +139,14 @@ package final class Engine: Sendable {
     let routed = calls.map {
       route(
         ReceivedCall(call: $0, uploads: decoded.uploads, cache: cache), isWellTyped: decoded.isWellTyped,
-        isServed: attendant != nil)
+        policy: policy)
     }
     // Only once they are answered or counted as running, so that a verdict that follows one's arrival covers it.
     defer { if keepsHistory { publish(routed.map(\.received)) } }
     if let only = decoded.isBatch ? routed.first(where: \.takesWholeBatch) : routed[0] {
-      return Answer(to: only, by: self, attendant: attendant, isInBatch: false).response()
+      return Answer(to: only, by: self, policy: policy, isInBatch: false).response()
     }
-    let responses = routed.map { Answer(to: $0, by: self, attendant: attendant, isInBatch: true).response() }
+    let responses = routed.map { Answer(to: $0, by: self, policy: policy, isInBatch: true).response() }
     return .later {
       var replies: [WireReply] = []
       for response in responses { replies.append(await response.whole()) }
@@ -201,11 +183,11 @@ package final class Engine: Sendable {
     return document
   }
 
-  private func route(_ incoming: ReceivedCall, isWellTyped: Bool, isServed: Bool) -> Routed {
-    var routed = Routed(received: incoming)
+  private func route(_ incoming: ReceivedCall, isWellTyped: Bool, policy: any AnswerPolicy) -> RoutedCall {
+    var routed = RoutedCall(received: incoming)
     let filtered = state.withLock { state in
       if let graphQL = incoming.call.graphQL {
-        if let clash = state.memory.persist(graphQL) { routed.faults = [clash] }
+        if let clash = state.memory.persist(graphQL) { routed.findings = [clash] }
         if graphQL.document == nil {
           routed.received.isPersisted = true
           routed.received.call = Call(incoming.call.request, graphQL: state.memory.completed(graphQL))
@@ -215,12 +197,9 @@ package final class Engine: Sendable {
       }
       return state.routes.filtered
     }
-    if isServed, let graphQL = routed.received.call.graphQL {
-      routed.verdict = Refusal.verdict(
-        on: graphQL, in: incoming.call.request, isWellTyped: isWellTyped, setting: setting)
-    }
+    routed.verdict = policy.verdict(on: routed.call, isWellTyped: isWellTyped, in: setting)
     if !filtered.isEmpty {
-      routed.received.call = routed.received.call.with(objections: objections(of: filtered, to: routed))
+      routed.received.call = routed.call.with(objections: objections(of: filtered, to: routed))
     }
     routed.contract = state.withLock { $0.routes.take(routed.takeable) }
     routed.received = routed.received.taken(by: routed.contract)
@@ -228,7 +207,7 @@ package final class Engine: Sendable {
   }
 
   /// No lock is held, since a filter may ask the stub what it has seen.
-  private func objections(of filtered: [Contract], to routed: Routed) -> [ObjectIdentifier: String?] {
+  private func objections(of filtered: [Contract], to routed: RoutedCall) -> [ObjectIdentifier: String?] {
     var call = routed.takeable
     for contract in filtered {
       guard let filter = contract.conditions.filter, case .filter(nil) = contract.mismatch(with: call) else { continue }
@@ -251,33 +230,12 @@ package final class Engine: Sendable {
 
   // MARK: For an answer
 
-  /// The stub that took the call, or else what stands in for one.
-  func contract(for routed: Routed, attendant: (any Attendant)?) -> Contract? {
-    guard let attendant else { return routed.contract ?? generator(for: routed.received.call, isValid: false) }
-    if let contract = routed.contract, contract.selector != nil {
-      return attendant.replacement(of: contract, for: routed.received) ?? contract
+  /// What makes up a reply to a call that no stub takes, if anything does.
+  func generator(for call: Call) -> Contract? {
+    guard setting.project != nil, call.graphQL?.document != nil || call.graphQL?.persistedHash != nil else {
+      return nil
     }
-    var received = routed.received
-    received.call = routed.takeable
-    if setting.project != nil, let operation = received.call.graphQL?.runnable.first, Introspector.answers(operation) {
-      if let contract = routed.contract { changeRoutes { $0.giveBack(contract) } }
-      return .introspection(at: location)
-    }
-    return routed.contract ?? attendant.spareContract(for: received) ?? generator(for: received.call, isValid: true)
-  }
-
-  /// Nil for a request that a server would refuse, whose faults are then reported beside the miss.
-  private func generator(for call: Call, isValid: Bool) -> Contract? {
-    guard let fallback = routes.fallback, let graphQL = call.graphQL, let project = setting.project else { return nil }
-    guard graphQL.document != nil else { return graphQL.persistedHash == nil ? nil : fallback }
-    if isValid
-      || graphQL.runnable.count == 1
-        && !SentExchange(graphQL, answeredBy: fallback, with: nil, in: project).findings.hasErrors
-    {
-      return fallback
-    }
-    keep(.answer(call, by: fallback, reply: nil))
-    return nil
+    return routes.fallback
   }
 
   func production(for call: ReceivedCall, by contract: Contract) throws -> Production {

@@ -1,7 +1,7 @@
 import GraphQLSyntax
 
 /// Why a server that follows GraphQL over HTTP wouldn't run a request, and the reply that says so.
-struct Refusal {
+package struct Refusal: Sendable {
   /// Nil for a fault in the document or its variables, whose status depends on what the client accepts.
   private var status: Int?
   private var allowedMethods: String?
@@ -18,7 +18,7 @@ struct Refusal {
   private init(errors: [Finding]) { self.errors = errors }
 
   /// What a server makes of a call before it looks for a stub.
-  enum Verdict {
+  package enum Verdict: Sendable {
     case faultless
     /// It may run, though it has warnings or couldn't be validated.
     case passable

@@ -16,12 +16,12 @@ struct SentExchange {
     let checked = project.check(exchange)
     showsWhatIsSelected = !candidates.isEmpty && checked.level != .nothing
 
-    var faults = call.fault.map { [$0] } ?? []
+    var reasons = call.fault.map { [$0] } ?? []
     if call.document?.syntaxError == nil, call.document != nil, candidates.isEmpty {
-      faults.append("its document has no operation\(call.operationName.map { " named \($0)" } ?? "")")
+      reasons.append("its document has no operation\(call.operationName.map { " named \($0)" } ?? "")")
     }
     let title = candidates.first?.operation.title ?? contract.name
-    let request = project.rules.judge(faults.map { Finding(.invalidRequest, $0, at: nil) }) + checked.request
+    let request = project.rules.judge(reasons.map { Finding(.invalidRequest, $0, at: nil) }) + checked.request
     let blamed = request.reworded { $0 = $0.inRequest(titled: "request for \(title)", at: contract.location) }
     var body = candidates.isEmpty ? Self.doubtingStrayKeys(checked.reply, rules: project.rules) : checked.reply
     if call.document == nil, candidates.isEmpty,

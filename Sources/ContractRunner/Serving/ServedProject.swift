@@ -42,7 +42,7 @@ package final class ServedProject: ServedStubs {
   package init(_ inputs: Inputs, scenario: String?, generates: Bool, records: Bool) throws {
     let loader = Loader(inputs: inputs, generates: generates, records: records)
     let loaded = try watch.withLock { try $0.follow { try Self.load(by: loader, scenario: scenario) } }
-    if let fault = scenario.flatMap(loaded.start.contracts.absence(ofScenario:)) { throw fault.with(.error) }
+    if let unknown = scenario.flatMap(loaded.start.contracts.absence(ofScenario:)) { throw unknown.with(.error) }
     self.loader = loader
     state = Locked(State(loaded: loaded, engine: Self.engine(loaded.start, in: loaded.setting)))
   }
@@ -92,10 +92,10 @@ package final class ServedProject: ServedStubs {
     do {
       let loaded = try watch.withLock { try $0.follow { try Self.load(by: loader, scenario: earlier.start.scenario) } }
       if earlier.setting.project != nil { _ = try loaded.setting.configuration.schemaSources() }
-      if let fault = engine.routes.scenario.flatMap(loaded.start.contracts.absence(ofScenario:)),
-        earlier.start.contracts.scenarios.contains(fault.subject)
+      if let unknown = engine.routes.scenario.flatMap(loaded.start.contracts.absence(ofScenario:)),
+        earlier.start.contracts.scenarios.contains(unknown.subject)
       {
-        throw fault.with(.error)
+        throw unknown.with(.error)
       }
       let known = Set(earlier.findings.map(\.gist))
       let new = loaded.findings.filter { !known.contains($0.gist) }

@@ -3,7 +3,7 @@ import GraphQLSyntax
 
 /// The routes below `/_admin`, with which a test or a person steers the server.
 struct AdminRoutes {
-  let site: Site
+  let dispatcher: RequestDispatcher
   let request: HTTPRequest
 
   private static let summary =
@@ -20,11 +20,11 @@ struct AdminRoutes {
     return Array(segments.dropFirst())
   }
 
-  func handle(at route: [String]) -> Site.Handling {
+  func handle(at route: [String]) -> RequestDispatcher.Handling {
     guard request.method == "POST", route == ["shutdown"] else {
       return .own(reply(at: route), Self.headers)
     }
-    return site.options.reasonToStay.map { .own(refuse(409, $0), Self.headers) } ?? .shutdown(Self.done)
+    return dispatcher.options.reasonToStay.map { .own(refuse(409, $0), Self.headers) } ?? .shutdown(Self.done)
   }
 
   private func reply(at route: [String]) -> WireReply {
@@ -32,21 +32,21 @@ struct AdminRoutes {
     let last = request.url.queryItems.first { $0.name == "last" }.flatMap { UInt32($0.value) }.map(Int.init) ?? .max
     switch (request.method == "HEAD" ? "GET" : request.method, route.first ?? "", argument) {
     case ("GET", "", nil): return LivePage.reply
-    case ("GET", "requests", nil): return Self.list(site.journal.requests(last: last))
-    case ("GET", "findings", nil): return Self.list(site.journal.findings(last: last))
+    case ("GET", "requests", nil): return Self.list(dispatcher.journal.requests(last: last))
+    case ("GET", "findings", nil): return Self.list(dispatcher.journal.findings(last: last))
     case ("GET", "scenario", nil): return scenarios
     case ("PUT", "scenario", let name?): return choose(name)
-    case ("DELETE", "scenario", nil): site.stubs.choose(scenario: nil)
+    case ("DELETE", "scenario", nil): dispatcher.stubs.choose(scenario: nil)
     case ("POST", "contracts", nil): return add(request.body)
     case ("PUT", "delay", let text?):
       guard let seconds = Double(text), (0...86400).contains(seconds) else {
         return refuse(400, "a delay is a number of seconds from 0 to 86400, not \(text.shortened())")
       }
-      site.delay.withLock { $0 = seconds }
+      dispatcher.delay.withLock { $0 = seconds }
     case ("POST", "reset", nil):
-      site.stubs.reset()
-      site.journal.clear()
-      site.delay.withLock { $0 = 0 }
+      dispatcher.stubs.reset()
+      dispatcher.journal.clear()
+      dispatcher.delay.withLock { $0 = 0 }
     default:
       let isKnown = ["", "requests", "findings", "scenario", "contracts", "delay", "reset", "shutdown"].contains(
         route.first ?? "")
@@ -60,7 +60,7 @@ struct AdminRoutes {
   /// A browser's request is a person's or any web page's doing, and only warns.
   func refuse(_ status: Int, _ message: String, as code: FindingCode = .invalidRequest) -> WireReply {
     let finding = Finding(code, "an admin request was refused: \(message)", at: nil)
-    site.report(request.isFromBrowser ? finding.with(.warning) : finding.waivable(by: .rule))
+    dispatcher.report(request.isFromBrowser ? finding.with(.warning) : finding.waivable(by: .rule))
     return .error(status, message)
   }
 
@@ -69,7 +69,7 @@ struct AdminRoutes {
   }
 
   private var scenarios: WireReply {
-    let routes = site.stubs.engine.routes
+    let routes = dispatcher.stubs.engine.routes
     let state = Value(object: [
       "scenario": routes.scenario.map(Value.init) ?? Value(.null),
       "scenarios": Value(routes.contracts.scenarios.map(Value.init)),
@@ -78,10 +78,10 @@ struct AdminRoutes {
   }
 
   private func choose(_ name: String) -> WireReply {
-    if let fault = site.stubs.engine.routes.contracts.absence(ofScenario: name) {
+    if let fault = dispatcher.stubs.engine.routes.contracts.absence(ofScenario: name) {
       return refuse(404, fault.message, as: fault.code)
     }
-    site.stubs.choose(scenario: name)
+    dispatcher.stubs.choose(scenario: name)
     return Self.done
   }
 
@@ -90,8 +90,8 @@ struct AdminRoutes {
       .json(Value(object: ["findings": Value(findings.map { $0.value() })]).jsonBytes(), status: status)
     }
     do {
-      let posted = try PostedContracts(body, in: site.stubs.engine.setting)
-      try site.stubs.putAhead(posted.contracts)
+      let posted = try PostedContracts(body, in: dispatcher.stubs.engine.setting)
+      try dispatcher.stubs.putAhead(posted.contracts)
       return answer(posted.warnings, status: 200)
     } catch {
       let findings = FatalFindings(error).findings

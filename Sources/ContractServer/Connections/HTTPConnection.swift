@@ -5,30 +5,30 @@ import GraphQLSyntax
 /// Answers one socket's requests, in order, on a thread of its own.
 struct HTTPConnection {
   private let socket: Socket
-  private let site: Site
+  private let dispatcher: RequestDispatcher
   private var parser: HTTPRequestParser
   private var buffer = [UInt8](repeating: 0, count: 16 << 10)
 
-  private var limits: ServerLimits { site.options.limits }
+  private var limits: ServerLimits { dispatcher.options.limits }
 
-  init(_ socket: Socket, to site: Site) {
+  init(_ socket: Socket, to dispatcher: RequestDispatcher) {
     self.socket = socket
-    self.site = site
-    parser = HTTPRequestParser(limits: site.options.limits)
+    self.dispatcher = dispatcher
+    parser = HTTPRequestParser(limits: dispatcher.options.limits)
   }
 
   mutating func run() {
     do {
       while let request = try nextRequest(), try answer(request) {}
     } catch {
-      Self.refuse(socket, for: error, at: site)
+      Self.refuse(socket, for: error, at: dispatcher)
       socket.finish()
     }
   }
 
-  static func refuse(_ socket: Socket, for fault: HTTPFault, at site: Site) {
+  static func refuse(_ socket: Socket, for fault: HTTPFault, at dispatcher: RequestDispatcher) {
     // A client that stalls may only have been stopped, as an app is at the end of a test.
-    site.report(unread: fault.message, fault.status == 408 ? .warning : .error)
+    dispatcher.report(unread: fault.message, fault.status == 408 ? .warning : .error)
     socket.write(ResponseHead(of: .error(fault.status, fault.message), to: HTTPRequest(), closes: true).bytes)
   }
 
@@ -55,7 +55,7 @@ struct HTTPConnection {
         if isIdle { begun = silence }
       case .nothingYet: if isIdle, silence.seconds > limits.idle { return nil }
       case .closed:
-        if !isIdle { site.report(unread: "its client left before all of it had come", .warning) }
+        if !isIdle { dispatcher.report(unread: "its client left before all of it had come", .warning) }
         return nil
       }
     }
@@ -63,28 +63,28 @@ struct HTTPConnection {
 
   /// Whether the connection goes on.
   private mutating func answer(_ request: HTTPRequest) throws(HTTPFault) -> Bool {
-    switch try site.handle(request, isFromLoopback: socket.isFromLoopback) {
+    switch try dispatcher.handle(request, isFromLoopback: socket.isFromLoopback) {
     case .own(let reply, let headers):
       return send(reply, to: request, adding: headers)
     case .shutdown(let reply):
       socket.write(ResponseHead(of: reply, to: request, closes: true).bytes)
-      site.shutDown()
+      dispatcher.shutDown()
       return false
     case .upgrade(let handshake):
       guard
         var connection = WebSocketConnection(
-          socket, to: site, opening: request, handshake.subprotocol, input: parser.input)
+          socket, to: dispatcher, opening: request, handshake.subprotocol, input: parser.input)
       else { throw .noRoom }
       socket.write(ResponseHead(of: WireReply(head: .init(status: 101)), to: request, adding: handshake.headers).bytes)
       connection.run()
       return false
-    case .visit(let visit, .now(let reply), let headers)
-    where reply.delay + visit.delay <= 0 && reply.laterParts == nil:
-      visit.finish(with: reply)
+    case .served(let served, .now(let reply), let headers)
+    where reply.delay + served.delay <= 0 && reply.laterParts == nil:
+      served.finish(with: reply)
       return send(reply, to: request, adding: headers)
-    case .visit(let visit, let response, let headers):
+    case .served(let served, let response, let headers):
       let mailbox = Mailbox<ReplyStep>()
-      let task = visit.play(response) { await mailbox?.post($0) }
+      let task = served.play(response) { await mailbox?.post($0) }
       defer { task.cancel() }
       guard let mailbox else { throw .noRoom }
       return relay(from: mailbox, to: request, adding: headers)

@@ -9,7 +9,7 @@ enum ReplyStep: Sendable {
   case drop
 }
 
-extension Visit {
+extension ServedRequest {
   /// Posts each step of the response when it is due, until the task is cancelled.
   func play(_ response: Engine.Response, post: @escaping @Sendable (ReplyStep) async -> Void) -> Task<Void, Never> {
     Task.detached { [self] in

@@ -17,7 +17,7 @@ struct SocketSession {
 
   private(set) var isOpen = false
   private let subprotocol: Subprotocol
-  private let site: Site
+  private let dispatcher: RequestDispatcher
   private let mailbox: Mailbox<Progress>
   /// What each operation is matched as, but for its body.
   private var request: WireRequest
@@ -25,9 +25,9 @@ struct SocketSession {
   private var operations: [String: Operation] = [:]
   private var started = 0
 
-  init(_ subprotocol: Subprotocol, opening: HTTPRequest, at site: Site, mailbox: Mailbox<Progress>) {
+  init(_ subprotocol: Subprotocol, opening: HTTPRequest, at dispatcher: RequestDispatcher, mailbox: Mailbox<Progress>) {
     self.subprotocol = subprotocol
-    self.site = site
+    self.dispatcher = dispatcher
     self.mailbox = mailbox
     request = WireRequest(method: "POST", url: opening.url, headers: opening.headers)
     request.isMessage = true
@@ -41,33 +41,33 @@ struct SocketSession {
   // MARK: From the client
 
   /// Returns the messages to send at once.
-  mutating func receive(_ text: [UInt8]) throws(Closure) -> [[UInt8]] {
+  mutating func receive(_ text: [UInt8]) throws(CloseFrame) -> [[UInt8]] {
     let lease = NameLease()
     defer { withExtendedLifetime(lease) {} }
     guard let message = try? DecodedRequest.json(text, under: lease), let type = message["type"]?.string else {
-      throw Closure(4400, "a message must be a JSON object with a type")
+      throw CloseFrame(4400, "a message must be a JSON object with a type")
     }
     let id = message["id"].flatMap { $0.string != nil || $0.number != nil ? $0.json : nil }
     switch type {
     case "connection_init":
-      guard !isOpen || subprotocol == .legacy else { throw Closure(4429, "connection_init was sent twice") }
+      guard !isOpen || subprotocol == .legacy else { throw CloseFrame(4429, "connection_init was sent twice") }
       open(with: message[.payload])
       return [Self.message("connection_ack")]
     case subprotocol.start:
       guard let id, let payload = message[.payload], payload.members != nil else {
-        throw Closure(4400, "\(type) needs an id, and an object as its payload")
+        throw CloseFrame(4400, "\(type) needs an id, and an object as its payload")
       }
       try start(id, with: payload.jsonBytes())
     case subprotocol.stop:
-      guard let id else { throw Closure(4400, "\(type) needs an id") }
+      guard let id else { throw CloseFrame(4400, "\(type) needs an id") }
       let stopped = operations.removeValue(forKey: id)
       stopped?.task.cancel()
       if stopped != nil, subprotocol == .legacy { return [Self.message("complete", id: id)] }
     case "ping": return [Self.message("pong")]
     case "pong": break
     // Apollo iOS 1 sends this under both subprotocols.
-    case "connection_terminate": throw Closure(1000, "")
-    default: throw Closure(4400, "\(subprotocol.rawValue) has no message of the type \(type.shortened())")
+    case "connection_terminate": throw CloseFrame(1000, "")
+    default: throw CloseFrame(4400, "\(subprotocol.rawValue) has no message of the type \(type.shortened())")
     }
     return []
   }
@@ -75,28 +75,29 @@ struct SocketSession {
   /// A browser's WebSocket can't have headers, so clients put their credentials here. Contracts match them as headers.
   private mutating func open(with payload: Value?) {
     isOpen = true
-    for member in ((payload?.members ?? []) + (payload?["headers"]?.members ?? [])).prefix(site.options.limits.headers)
+    for member in ((payload?.members ?? []) + (payload?["headers"]?.members ?? [])).prefix(
+      dispatcher.options.limits.headers)
     {
       if let value = member.value.string { request.headers.set(member.key.description, to: value) }
     }
     request.headers.set("Content-Type", to: MediaType.json)
   }
 
-  private mutating func start(_ id: String, with body: [UInt8]) throws(Closure) {
+  private mutating func start(_ id: String, with body: [UInt8]) throws(CloseFrame) {
     if subprotocol == .legacy {
       if !isOpen { open(with: nil) }
       operations.removeValue(forKey: id)?.task.cancel()
     }
-    guard isOpen else { throw Closure(4401, "subscribe came before connection_init") }
-    guard operations[id] == nil else { throw Closure(4409, "the id \(id.shortened()) is in use") }
-    guard operations.count < site.options.limits.operations else {
-      throw Closure(1013, "more than the limit of \(site.options.limits.operations) operations are open")
+    guard isOpen else { throw CloseFrame(4401, "subscribe came before connection_init") }
+    guard operations[id] == nil else { throw CloseFrame(4409, "the id \(id.shortened()) is in use") }
+    guard operations.count < dispatcher.options.limits.operations else {
+      throw CloseFrame(1013, "more than the limit of \(dispatcher.options.limits.operations) operations are open")
     }
     var request = request
     request.body = body
     started += 1
-    let (visit, response) = site.visit(request)
-    let task = visit.play(response) { [mailbox, number = started] in
+    let (served, response) = dispatcher.respond(to: request)
+    let task = served.play(response) { [mailbox, number = started] in
       await mailbox.post(Progress(id: id, number: number, step: $0))
     }
     operations[id] = Operation(number: started, task: task)

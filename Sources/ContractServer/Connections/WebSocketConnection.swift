@@ -4,7 +4,7 @@ import GraphQLSyntax
 /// Carries a `SocketSession`'s messages in frames, on the thread of the connection that was upgraded.
 struct WebSocketConnection {
   private let socket: Socket
-  private let site: Site
+  private let dispatcher: RequestDispatcher
   private let mailbox: Mailbox<SocketSession.Progress>
   private var parser: FrameParser
   private var session: SocketSession
@@ -13,15 +13,18 @@ struct WebSocketConnection {
   private var silence = Stopwatch()
   private var sincePing = Stopwatch()
 
-  private var limits: ServerLimits { site.options.limits }
+  private var limits: ServerLimits { dispatcher.options.limits }
 
-  init?(_ socket: Socket, to site: Site, opening: HTTPRequest, _ subprotocol: Subprotocol, input: ByteQueue) {
+  init?(
+    _ socket: Socket, to dispatcher: RequestDispatcher, opening: HTTPRequest, _ subprotocol: Subprotocol,
+    input: ByteQueue
+  ) {
     guard let mailbox = Mailbox<SocketSession.Progress>() else { return nil }
     self.socket = socket
-    self.site = site
+    self.dispatcher = dispatcher
     self.mailbox = mailbox
-    parser = FrameParser(input: input, limits: site.options.limits)
-    session = SocketSession(subprotocol, opening: opening, at: site, mailbox: mailbox)
+    parser = FrameParser(input: input, limits: dispatcher.options.limits)
+    session = SocketSession(subprotocol, opening: opening, at: dispatcher, mailbox: mailbox)
   }
 
   mutating func run() {
@@ -30,27 +33,27 @@ struct WebSocketConnection {
       while try turn() {}
     } catch {
       if error.code != 1000 {
-        site.report(unread: "on a WebSocket, \(error.reason)", error.isForStalling ? .warning : .error)
+        dispatcher.report(unread: "on a WebSocket, \(error.reason)", error.isForStalling ? .warning : .error)
       }
       close(error)
     }
   }
 
-  private mutating func close(_ closure: Closure?) {
+  private mutating func close(_ closeFrame: CloseFrame?) {
     session.stopAll()
-    socket.write(Frame.close(closure).bytes)
+    socket.write(Frame.close(closeFrame).bytes)
     socket.finish()
   }
 
   /// Whether the connection goes on.
-  private mutating func turn() throws(Closure) -> Bool {
+  private mutating func turn() throws(CloseFrame) -> Bool {
     while let frame = try parser.next() {
       switch frame {
       case .message(let text): guard send(try session.receive(text)) else { return false }
       case .ping(let payload): guard socket.write(Frame.pong(payload).bytes) else { return false }
       case .pong: break
-      case .close(let closure):
-        close(closure)
+      case .close(let closeFrame):
+        close(closeFrame)
         return false
       }
     }
@@ -70,10 +73,10 @@ struct WebSocketConnection {
     return true
   }
 
-  private mutating func keepTime() throws(Closure) {
-    if !session.isOpen, age.seconds > limits.stall { throw Closure(4408, "connection_init didn't come in time") }
+  private mutating func keepTime() throws(CloseFrame) {
+    if !session.isOpen, age.seconds > limits.stall { throw CloseFrame(4408, "connection_init didn't come in time") }
     if !parser.isBetweenMessages, silence.seconds > limits.stall {
-      throw Closure(1008, "the rest of a message didn't come in time")
+      throw CloseFrame(1008, "the rest of a message didn't come in time")
     }
     // A client that has vanished is found out only by a write.
     guard sincePing.seconds > limits.backlog else { return }
@@ -84,6 +87,6 @@ struct WebSocketConnection {
   private func send(_ messages: [[UInt8]]) -> Bool { socket.write(messages.flatMap { Frame.message($0).bytes }) }
 }
 
-extension Closure {
+extension CloseFrame {
   fileprivate var isForStalling: Bool { code == 4408 || code == 1008 }
 }

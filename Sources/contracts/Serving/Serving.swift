@@ -6,9 +6,9 @@ import GraphQLSyntax
 
 /// One run of the server, from listening to its verdict.
 struct Serving {
-  /// The fault that keeps the files from loading, and how many requests had come when they first failed to.
+  /// The error that keeps the files from loading, and how many requests had come when they first failed to.
   private struct UnloadedEdit {
-    let fault: Finding?
+    let error: Finding?
     let requests: Int
   }
 
@@ -74,7 +74,7 @@ struct Serving {
     introduce()
     project.watch { [log, server, unloadedEdit] in Self.report($0, to: log, and: server.journal, keeping: unloadedEdit)
     }
-    var faults: [Finding] = []
+    var commandFindings: [Finding] = []
     if let words = arguments.trailing {
       log.flush()
       let variables = ["CONTRACTS_URL": server.url, "TEST_RUNNER_CONTRACTS_URL": server.url]
@@ -82,14 +82,14 @@ struct Serving {
       if let failure = child.withLock({ $0 })?.failure()
         ?? (shutdown.wait(timeout: .now()) == .success ? "was interrupted" : nil)
       {
-        faults = [Finding(.commandFailed, "\(words[0]) \(failure)", at: nil)]
+        commandFindings = [Finding(.commandFailed, "\(words[0]) \(failure)", at: nil)]
       }
       child.withLock { $0 = nil }
     } else {
       shutdown.wait()
     }
     server.stop()
-    var verification = verdict(with: faults)
+    var verification = verdict(with: commandFindings)
     verification.seconds = stopwatch.seconds
     return verification
   }
@@ -116,7 +116,7 @@ struct Serving {
       log.say("Reloaded \(counted(count, "contract")).")
     case .broken(let findings):
       let requests = journal.tally.requests
-      edit.withLock { $0 = UnloadedEdit(fault: findings.first(where: \.isError), requests: $0?.requests ?? requests) }
+      edit.withLock { $0 = UnloadedEdit(error: findings.first(where: \.isError), requests: $0?.requests ?? requests) }
       journal.note(findings)
       log.say("That edit wasn't loaded; the last good state still answers.")
     }
@@ -138,15 +138,16 @@ struct Serving {
     if let edit = unloadedEdit.withLock({ $0 }), tally.requests > edit.requests {
       let message =
         "an edit was never loaded, so the files as they were before it answered "
-        + counted(tally.requests - edit.requests, "request") + (edit.fault.map { ": \($0.message)" } ?? "")
-      gaps.append(Finding(.unreadEntry, message, at: edit.fault?.location).waivable(by: .rule))
+        + counted(tally.requests - edit.requests, "request") + (edit.error.map { ": \($0.message)" } ?? "")
+      gaps.append(Finding(.unreadEntry, message, at: edit.error?.location).waivable(by: .rule))
     }
     return gaps
   }
 
-  private func verdict(with faults: [Finding]) -> Verification {
+  private func verdict(with commandFindings: [Finding]) -> Verification {
     let tally = server.journal.tally
-    var findings = Rules.standard.judge(faults) + project.engine.setting.configuration.rules.judge(gaps(in: tally))
+    var findings =
+      Rules.standard.judge(commandFindings) + project.engine.setting.configuration.rules.judge(gaps(in: tally))
     findings += project.engine.abandonedQueries
     let own = CaseResult(.file, name: "contracts serve", at: .line(1, of: "requests"), findings: findings)
     let verification = Verification(

@@ -2,13 +2,13 @@ import ContractCore
 import GraphQLSyntax
 
 /// Decides what becomes of each request that a connection has read.
-final class Site: Sendable {
+final class RequestDispatcher: Sendable {
   enum Handling {
     /// The server's own reply, with headers to add.
     case own(WireReply, [Header] = [])
     case shutdown(WireReply)
     case upgrade(Handshake)
-    case visit(Visit, Engine.Response, [Header])
+    case served(ServedRequest, Engine.Response, [Header])
   }
 
   let stubs: any ServedStubs
@@ -35,7 +35,7 @@ final class Site: Sendable {
 
   func handle(_ request: HTTPRequest, isFromLoopback: Bool) throws(HTTPFault) -> Handling {
     if let route = AdminRoutes.route(of: request) {
-      let admin = AdminRoutes(site: self, request: request)
+      let admin = AdminRoutes(dispatcher: self, request: request)
       if let objection = access.objection(toAdmin: request, isFromLoopback: isFromLoopback) {
         return .own(admin.refuse(403, objection))
       }
@@ -51,13 +51,13 @@ final class Site: Sendable {
       return .own(.error(404, "no stub or file answers this"), headers)
     }
     if wire.method == "HEAD", !stubs.engine.hasEndpoint(for: wire) { wire.method = "GET" }
-    let (visit, response) = visit(wire, shownAs: request.method)
-    return .visit(visit, response, headers)
+    let (served, response) = respond(to: wire, shownAs: request.method)
+    return .served(served, response, headers)
   }
 
-  func visit(_ request: WireRequest, shownAs method: String = "WS") -> (Visit, Engine.Response) {
-    let visit = Visit(to: self, method: method)
-    return (visit, stubs.engine.respond(to: request, attendant: visit))
+  func respond(to request: WireRequest, shownAs method: String = "WS") -> (ServedRequest, Engine.Response) {
+    let served = ServedRequest(to: self, method: method)
+    return (served, stubs.engine.respond(to: request, policy: ServerPolicy(delegate: served)))
   }
 
   /// It may be any web page's doing, so it only warns.
@@ -75,45 +75,5 @@ final class Site: Sendable {
     let engine = stubs.engine
     engine.report(finding)
     journal.add(engine.setting.configuration.rules.judge([finding]), to: nil)
-  }
-}
-
-/// One request's way through the engine, which it attends and puts in the journal.
-final class Visit: Attendant {
-  let delay: Double
-  private let site: Site
-  private let method: String
-  /// One for each call of a batch.
-  private let entries = Locked<[Journal.Entry]>([])
-
-  init(to site: Site, method: String) {
-    self.site = site
-    self.method = method
-    delay = site.delay.withLock { $0 }
-  }
-
-  func spareContract(for call: ReceivedCall) -> Contract? {
-    call.call.graphQL == nil
-      ? site.files.contract(for: call.call.request, followsVoodoo: site.followsVoodoo)
-      : site.options.spareContract?(call)
-  }
-
-  func replacement(of contract: Contract, for call: ReceivedCall) -> Contract? {
-    site.options.replacement?(contract, call)
-  }
-
-  func witness(_ call: ReceivedCall, answeredBy contract: Contract?) -> @Sendable (JudgedFindings) -> Void {
-    let entry = site.journal.open(call, method: method, answeredBy: contract)
-    entries.withLock { $0.append(entry) }
-    return { [site] findings in
-      guard !findings.isEmpty else { return }
-      site.journal.add(findings.keeping { site.options.isExcused?($0, entry.subject) != true }, to: entry)
-    }
-  }
-
-  /// There is no reply if the client left first.
-  func finish(with reply: WireReply?) {
-    let outcome: Journal.Outcome = reply.map { $0.error == nil ? .status($0.head.status) : .dropped } ?? .abandoned
-    for entry in entries.withLock({ $0 }) { site.journal.close(entry, as: outcome) }
   }
 }
