@@ -2,14 +2,13 @@ PREFIX ?= /usr/local
 DIST ?= dist
 PYTHON := .build/venv/bin/python
 TOOLS := .build/venv/installed
-RELEASES := 65fe61c
 ifeq ($(shell uname),Linux)
   # Elsewhere, jemalloc may come with no archive, or be built for another size of page.
   JEMALLOC ?= $(if $(and $(filter x86_64,$(shell uname -m)),$(shell command -v apt-get)),.build/jemalloc.o)
   LINKED_IN := --static-swift-stdlib $(if $(JEMALLOC),-Xlinker "$(CURDIR)/$(JEMALLOC)")
 endif
 
-.PHONY: verify test integration api lint install dist release bench fuzz libraries .build/jemalloc.o
+.PHONY: verify test integration lint install dist release bench fuzz libraries .build/jemalloc.o
 
 verify: libraries
 	swift run contracts verify --schema schema.graphql
@@ -24,14 +23,6 @@ integration: libraries $(TOOLS)
 	swift build --product contracts
 	swift build --product FillDriver
 	$(PYTHON) -m pytest -q -p no:cacheprovider Tests/Integration
-
-# Fails if a program written against a release would no longer compile. It needs those commits in the clone.
-# The checker also counts `package` declarations, which no such program can see; each release has a list of those.
-api: libraries
-	for release in $(RELEASES); do \
-	  swift package diagnose-api-breaking-changes $$release --products GraphQLContracts GraphQLContractsTesting \
-	    --breakage-allowlist-path Tests/Released/$$release-package-api.txt || exit 1; \
-	done
 
 lint: $(TOOLS)
 	@Scripts/require shellcheck

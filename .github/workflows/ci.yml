@@ -12,7 +12,6 @@ jobs:
     steps:
       - run: apt-get update -qq && apt-get install -y -qq make
       - uses: actions/checkout@v4
-        with: { fetch-depth: 0 }  # `make api` builds each released commit
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: bash .ci/run
 

@@ -1,6 +1,6 @@
 """The library and the plugins, from a separate package that depends on this one by a git URL.
 
-Its manifest and its tests are the Swift snippets of the README and the manual.
+Its manifest and its tests are the Swift snippets of the README and the manual, today's and each release's.
 """
 
 import re
@@ -21,6 +21,17 @@ import Testing
 """
 MANUAL_URL = "https://example.com/contracts.git"
 FAULTS = ROOT / "Tests/Integration/consumer/XCTestFaults.swift"
+RELEASED_MANUALS = sorted((ROOT / "Tests/Released").glob("*-manual"))
+RELEASED_TARGET = """
+package.targets.append(
+  .testTarget(
+    name: "ReleasedTests",
+    dependencies: [
+      .product(name: "GraphQLContracts", package: "contracts"),
+      .product(name: "GraphQLContractsTesting", package: "contracts"),
+    ],
+    path: "Released/Tests", resources: [.copy("Graph")]))
+"""
 
 
 def run(*command, cwd):
@@ -95,6 +106,19 @@ def test_the_snippets_build_with_no_warnings_and_pass(app):
     assert result.returncode == 0 and not re.search(r"warning:|recorded a warning", result.stdout), result.stdout
     count = sum(text.count("@Test") for text in swift_files())
     assert "Executed 1 test" in result.stdout and re.search(rf"Test run with {count} tests.* passed", result.stdout)
+
+
+@pytest.mark.parametrize("manual", RELEASED_MANUALS, ids=lambda manual: manual.name)
+def test_a_program_that_follows_a_released_manual_builds_and_passes(app, manual):
+    shutil.copytree(manual, app / "Released")
+    shutil.copytree(manual, app / "Released/Tests/Graph", ignore=shutil.ignore_patterns("Tests"))
+    with edited(app / "Package.swift", lambda manifest: manifest + RELEASED_TARGET):
+        result = run("swift", "test", "--filter", "ReleasedTests", cwd=app)
+    shutil.rmtree(app / "Released")
+    assert result.returncode == 0, result.stdout
+    sources = "".join(path.read_text() for path in manual.glob("Tests/*.swift"))
+    assert re.search(rf"Test run with {sources.count('@Test')} tests.* passed", result.stdout), result.stdout
+    assert f"Executed {sources.count('func test')} test" in result.stdout, result.stdout
 
 
 def test_an_operation_that_the_project_lacks_is_recorded_once(app, monkeypatch):

@@ -1,0 +1,4 @@
+schema: schema/schema.graphql
+contracts: [contracts]
+sources: [contracts]
+scalars: { Date: date }
