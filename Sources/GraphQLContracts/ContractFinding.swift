@@ -5,7 +5,7 @@ import GraphQLSyntax
 public struct ContractFinding: Hashable, Sendable, CustomStringConvertible {
   /// Whether a finding fails a test.
   public enum Severity: String, Sendable {
-    /// It fails ``ContractStub/verify()``.
+    /// It fails ``ContractStub/verify(strict:)``.
     case error
     /// It is only listed in ``ContractStub/findings``.
     case warning

@@ -10,6 +10,7 @@ extension ContractStub {
   ///   - query: The operation and its fragments.
   ///   - variables: Values that decide `@skip` and `@include`. They are checked too, but none is required.
   ///   - operationName: The operation meant, if `query` has several.
+  ///   - project: Gives the schema and the configuration, where the next two don't.
   ///   - schema: SDL or introspection JSON, as a file or a folder.
   ///   - config: A `.contracts.yml`.
   ///   - file: The file to blame.
@@ -19,11 +20,12 @@ extension ContractStub {
   @discardableResult
   public static func check(
     _ body: StubBody, against query: some CustomStringConvertible, variables: [String: ContractValue] = [:],
-    operationName: String? = nil, schema: URL, config: URL? = nil, file: StaticString = #filePath, line: UInt = #line
+    operationName: String? = nil, project: ContractProject? = nil, schema: URL? = nil, config: URL? = nil,
+    file: StaticString = #filePath, line: UInt = #line
   ) throws -> [ContractFinding] {
     let location = Location.line(Int(line), of: "\(file)")
     let findings = try ContractFailure.catching(at: location) {
-      let project = try StubSetup(schema: schema, config: config).project()
+      let project = try StubSetup(project: project, schema: schema, config: config, from: file).loadProject()
       let (operation, document) = try project.operation(in: query, named: operationName, at: location)
       let values = ContractValue.members(variables)
       let contract = Contract(
@@ -44,10 +46,6 @@ extension ContractStub {
     }
     return findings.map(ContractFinding.init)
   }
-}
-
-extension StubSetup {
-  func project() throws -> Project { try loader().workspaces()[0].project }
 }
 
 extension Project {

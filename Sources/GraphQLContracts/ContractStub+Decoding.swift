@@ -15,6 +15,7 @@ extension ContractStub {
   ///   - query: The operation and its fragments.
   ///   - variables: Values that decide `@skip` and `@include`. For each that isn't given, both are tried.
   ///   - operationName: The operation meant, if `query` has several.
+  ///   - project: Gives the schema and the configuration, where the next two don't.
   ///   - schema: SDL or introspection JSON, as a file or a folder.
   ///   - config: A `.contracts.yml`, whose `scalars` say what custom scalars look like.
   ///   - decoder: The decoder that the app uses.
@@ -25,25 +26,24 @@ extension ContractStub {
   @discardableResult
   public static func checkDecoding<Model: Decodable>(
     _ type: Model.Type, of query: some CustomStringConvertible, variables: [String: ContractValue] = [:],
-    operationName: String? = nil,
-    schema: URL, config: URL? = nil, decoder: JSONDecoder = JSONDecoder(), file: StaticString = #filePath,
-    line: UInt = #line
+    operationName: String? = nil, project: ContractProject? = nil, schema: URL? = nil, config: URL? = nil,
+    decoder: JSONDecoder = JSONDecoder(), file: StaticString = #filePath, line: UInt = #line
   ) throws -> [ContractFinding] {
-    try StubSetup(schema: schema, config: config).checkDecoding(
-      type, of: query, variables: variables, operationName: operationName, decoder: decoder,
-      at: .line(Int(line), of: "\(file)"))
-  }
-
-  /// Checks that a model decodes every `data` that a project's server may send to an operation.
-  @discardableResult
-  public static func checkDecoding<Model: Decodable>(
-    _ type: Model.Type, of query: some CustomStringConvertible, variables: [String: ContractValue] = [:],
-    operationName: String? = nil,
-    project: ContractProject, decoder: JSONDecoder = JSONDecoder(), file: StaticString = #filePath, line: UInt = #line
-  ) throws -> [ContractFinding] {
-    try StubSetup(project, from: file).checkDecoding(
-      type, of: query, variables: variables, operationName: operationName, decoder: decoder,
-      at: .line(Int(line), of: "\(file)"))
+    let location = Location.line(Int(line), of: "\(file)")
+    return try ContractFailure.catching(at: location) {
+      let project = try StubSetup(project: project, schema: schema, config: config, from: file).loadProject()
+      let operation = try project.operation(in: query, named: operationName, at: location).operation
+      let values = ContractValue.members(variables)
+      let execution = Execution(operation, from: .text, values: values)
+      let exchange = Exchange(
+        .executions([execution]), variables: .pinned(values, in: location.source, mustBeDeclared: true), reply: nil)
+      let request = project.check(exchange).request
+      guard !request.hasErrors else { throw FatalFindings(request.errors) }
+      var exploration = Exploration(of: execution, in: project, takenBy: "\(type)", at: location)
+      exploration.varyOpenConditions()
+      try exploration.tryAll { _ = try decoder.decode(type, from: Data($0)) }
+      return Array(exploration.findings)
+    }.warningsOrFailure()
   }
 
   /// Runs the app's own code once for each reply that the server may send to an operation.
@@ -51,6 +51,8 @@ extension ContractStub {
   /// - Parameters:
   ///   - operationName: The operation, which `body` must send each time.
   ///   - project: Its contracts answer the other requests, and generated replies what they don't.
+  ///   - schema: SDL or introspection JSON, as a file or a folder.
+  ///   - config: A `.contracts.yml`.
   ///   - file: The file to blame.
   ///   - line: The line to blame.
   ///   - isolation: The actor that `body` runs on.
@@ -59,27 +61,18 @@ extension ContractStub {
   /// - Throws: ``ContractFailure``, with an `undecodable-reply` for each throw, and the stub's own errors.
   @discardableResult
   public static func explore(
-    _ operationName: String, project: ContractProject, file: StaticString = #filePath, line: UInt = #line,
-    isolation: isolated (any Actor)? = #isolation, _ body: (ContractStub) async throws -> Void
+    _ operationName: String, project: ContractProject? = nil, schema: URL? = nil, config: URL? = nil,
+    file: StaticString = #filePath, line: UInt = #line, isolation: isolated (any Actor)? = #isolation,
+    _ body: (ContractStub) async throws -> Void
   ) async throws -> [ContractFinding] {
-    try await ContractStub(project: project, unstubbed: .generate, file: file, line: line).explore(operationName, body)
+    let stub = try ContractStub(
+      project: project, schema: schema, config: config, unstubbed: .generate, file: file, line: line)
+    return try await stub.tryReplies(to: operationName, body)
   }
 
-  /// Runs the app's own code once for each reply that a schema allows to an operation.
-  @discardableResult
-  public static func explore(
-    _ operationName: String, schema: URL, config: URL? = nil, file: StaticString = #filePath, line: UInt = #line,
-    isolation: isolated (any Actor)? = #isolation, _ body: (ContractStub) async throws -> Void
+  private func tryReplies(
+    to name: String, isolation: isolated (any Actor)? = #isolation, _ body: (ContractStub) async throws -> Void
   ) async throws -> [ContractFinding] {
-    try await ContractStub(schema: schema, config: config, unstubbed: .generate, file: file, line: line).explore(
-      operationName, body)
-  }
-
-  private func explore(
-    _ name: String, isolation: isolated (any Actor)? = #isolation, _ body: (ContractStub) async throws -> Void
-  )
-    async throws -> [ContractFinding]
-  {
     let location = core.engine.location
     var ofStub: [Finding] = []
     /// What the app threw. With no trial, the reply is the full one.
@@ -135,30 +128,6 @@ extension ContractStub {
       ? "an override of the closure's own answered \(name), so its replies weren't tried; stub only other operations there"
       : "the app didn't send \(name)\(isFirst ? "" : " again") to the stub, so its replies weren't tried; \(advice)"
     return Finding(.missingRequest, message + (error.map { "; it threw \($0)" } ?? ""), at: core.engine.location)
-  }
-}
-
-extension StubSetup {
-  fileprivate func checkDecoding<Model: Decodable>(
-    _ type: Model.Type, of query: some CustomStringConvertible, variables: [String: ContractValue],
-    operationName: String?,
-    decoder: JSONDecoder, at location: Location
-  ) throws -> [ContractFinding] {
-    try ContractFailure.catching(at: location) {
-      let project = try project()
-      let values = ContractValue.members(variables)
-      let execution = Execution(
-        try project.operation(in: query, named: operationName, at: location).operation, from: .text, values: values)
-      let request = project.check(
-        Exchange(
-          .executions([execution]), variables: .pinned(values, in: location.source, mustBeDeclared: true), reply: nil)
-      ).request
-      guard !request.hasErrors else { throw FatalFindings(request.errors) }
-      var exploration = Exploration(of: execution, in: project, takenBy: "\(type)", at: location)
-      exploration.varyOpenConditions()
-      try exploration.tryAll { _ = try decoder.decode(type, from: Data($0)) }
-      return Array(exploration.findings)
-    }.warningsOrFailure()
   }
 }
 

@@ -54,17 +54,15 @@ extension ContractStub {
     return core.unusedContracts.filter { !inherited.contains($0) }
   }
 
-  /// Every error and warning so far. The errors then count as read, so they fail a test only through ``verify()``.
+  /// Every error and warning so far. The errors then count as read, so they fail a test only through ``verify(strict:)``.
   public var findings: [ContractFinding] { core.readFindings().map(ContractFinding.init) }
 
   /// Throws a ``ContractFailure`` with every error so far: misses, bad requests and bad replies. It first gives the
   /// handlers that are still running two seconds to return.
-  public func verify() throws { try verify(strict: false) }
-
-  /// As ``verify()``. If `strict`, it also fails on warnings, and on stubs that have answered nothing, other than the
-  /// contracts of a ``ContractProject``.
-  @_disfavoredOverload
-  public func verify(strict: Bool) throws {
+  ///
+  /// If `strict`, it also fails on warnings, and on stubs that have answered nothing, other than the contracts of a
+  /// ``ContractProject``.
+  public func verify(strict: Bool = false) throws {
     core.waitForHandlers()
     let findings = Array(core.readFindings())
     var faults = findings.filter { strict || $0.isError }
@@ -81,7 +79,7 @@ extension ContractStub {
       })
   }
 
-  /// Gives the handlers that are still running two seconds to return. ``verify()`` does so too, but blocks its thread,
+  /// Gives the handlers that are still running two seconds to return. ``verify(strict:)`` does so too, but blocks its thread,
   /// which a handler that needs the test's actor can't get past.
   public func waitForHandlers() async { await core.awaitHandlers() }
 

@@ -13,11 +13,11 @@ import GraphQLSyntax
 /// Each stub has a session of its own, so tests that run in parallel don't meet. No request of that session reaches
 /// the network: one that nothing answers fails with `URLError.unsupportedURL`, as do all once the stub is gone.
 ///
-/// End each test with ``verify()``. Errors that nobody has read are printed when the process ends, and make it fail.
+/// End each test with ``verify(strict:)``. Errors that nobody has read are printed when the process ends, and make it fail.
 public final class ContractStub: Sendable {
   /// What becomes of a request that no stub matches.
   public enum Unstubbed: Sendable {
-    /// It fails with `URLError.unsupportedURL`, and so does ``ContractStub/verify()``.
+    /// It fails with `URLError.unsupportedURL`, and so does ``ContractStub/verify(strict:)``.
     case fail
     /// A valid GraphQL request gets a reply that is all made up from the schema. Any other fails.
     case generate
@@ -44,51 +44,27 @@ public final class ContractStub: Sendable {
   /// What it last threw on adding a stub or waiting for a request, as XCTest gives a thrown error no place.
   package let lastThrown = Locked<[ContractFinding]>([])
 
-  /// Makes a stub. Contract files answer first, in the order given, and then `endpoints`.
+  /// Makes a stub. `endpoints` answer after the contract files, or with a `project`, ahead of them.
   ///
   /// - Parameters:
+  ///   - project: Gives the configuration, the schema and the contracts. Each of the next three replaces one of those.
   ///   - contracts: Contract files, or folders of them.
-  ///   - schema: SDL or introspection JSON, as a file or a folder. Without a schema, here or in `config`, nothing is
-  ///     type-checked.
+  ///   - schema: SDL or introspection JSON, as a file or a folder. Without a schema, here or in the configuration,
+  ///     nothing is type-checked.
   ///   - config: A `.contracts.yml`, so that the stub agrees with `contracts verify`.
   ///   - scenario: The scenario to start in.
+  ///   - unstubbed: What becomes of a request that nothing matches.
   ///   - file: The file to blame for what no endpoint can be blamed for.
   ///   - line: The line to blame.
   ///   - endpoints: Stubs written in Swift.
   /// - Throws: ``ContractFailure``, if a file can't be read or an active stub doesn't fit the schema.
   public convenience init(
-    contracts: [URL] = [], schema: URL? = nil, config: URL? = nil, scenario: String? = nil,
-    file: StaticString = #filePath, line: UInt = #line,
+    project: ContractProject? = nil, contracts: [URL] = [], schema: URL? = nil, config: URL? = nil,
+    scenario: String? = nil, unstubbed: Unstubbed = .fail, file: StaticString = #filePath, line: UInt = #line,
     @StubEndpointBuilder endpoints: () throws -> [any StubEndpoint] = { [] }
   ) throws {
-    try self.init(
-      StubSetup(contracts: contracts, schema: schema, config: config), scenario: scenario, unstubbed: .fail, file: file,
-      line: line,
-      endpoints: endpoints)
-  }
-
-  /// Makes a stub that says what becomes of a request that nothing matches.
-  public convenience init(
-    contracts: [URL] = [], schema: URL? = nil, config: URL? = nil, scenario: String? = nil, unstubbed: Unstubbed,
-    file: StaticString = #filePath, line: UInt = #line,
-    @StubEndpointBuilder endpoints: () throws -> [any StubEndpoint] = { [] }
-  ) throws {
-    try self.init(
-      StubSetup(contracts: contracts, schema: schema, config: config), scenario: scenario, unstubbed: unstubbed,
-      file: file, line: line,
-      endpoints: endpoints)
-  }
-
-  /// Makes a stub from a `.contracts.yml`, whatever the working directory is. `endpoints` answer ahead of the project's
-  /// contracts, but for a ``CatchAllEndpoint``.
-  public convenience init(
-    project: ContractProject, scenario: String? = nil, unstubbed: Unstubbed = .fail, file: StaticString = #filePath,
-    line: UInt = #line,
-    @StubEndpointBuilder endpoints: () throws -> [any StubEndpoint] = { [] }
-  ) throws {
-    try self.init(
-      StubSetup(project, from: file), scenario: scenario, unstubbed: unstubbed, file: file, line: line,
-      endpoints: endpoints)
+    let setup = StubSetup(project: project, contracts: contracts, schema: schema, config: config, from: file)
+    try self.init(setup, scenario: scenario, unstubbed: unstubbed, file: file, line: line, endpoints: endpoints)
   }
 
   package init(
@@ -188,7 +164,7 @@ public final class ContractStub: Sendable {
   }
 
   /// Returns the stub to how it was made. It forgets what was added or overridden since, the scenario that was chosen,
-  /// its cookies, and the requests and findings so far. An error that nobody has read stays, for ``verify()`` to throw.
+  /// its cookies, and the requests and findings so far. An error that nobody has read stays, for ``verify(strict:)`` to throw.
   public func reset() {
     core.reset()
     for cookie in lease.cookies?.cookies ?? [] { lease.cookies?.deleteCookie(cookie) }

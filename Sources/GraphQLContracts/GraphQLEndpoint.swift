@@ -36,10 +36,13 @@ public struct GraphQLEndpoint: StubEndpoint {
   /// Makes an endpoint.
   ///
   /// - Parameters:
-  ///   - method: The HTTP method, or nil for any.
   ///   - selector: Which requests it answers.
-  ///   - variables: Values that the request's variables must contain.
+  ///   - method: The HTTP method, or nil for any.
+  ///   - variables: Values that the request's variables must contain, as Swift values, with `nil` for null.
+  ///   - absent: Variables that the request must not have, not even as null. Each may be a path, as `input.note` is.
+  ///   - url: Where the request must go, for an app with several services. It may have more query items.
   ///   - headers: Headers that the request must have.
+  ///   - predicate: A last test, of the requests that match in all else. It must not wait.
   ///   - name: What messages call it. The default is the operation's name, or else its root fields.
   ///   - scenario: The only scenario in which it is active.
   ///   - times: How many requests it answers before it is used up.
@@ -48,75 +51,15 @@ public struct GraphQLEndpoint: StubEndpoint {
   ///   - file: The file to blame.
   ///   - line: The line to blame.
   public init(
-    _ method: StubMethod?, _ selector: Selector, variables: [String: ContractValue] = [:],
-    headers: [String: String] = [:],
+    _ selector: Selector, method: StubMethod? = nil, variables: [String: Any?] = [:], absent: [String] = [],
+    url: URL? = nil, headers: [String: String] = [:], where predicate: (@Sendable (StubRequest) -> Bool)? = nil,
     name: String? = nil, scenario: String? = nil, times: Int? = nil, unchecked: String? = nil, response: StubResponse,
     file: StaticString = #filePath, line: UInt = #line
   ) {
-    definition = StubDefinition(
-      .graphQL(selector, variables: ContractValue.members(variables)), method: method, headers: headers, name: name,
-      scenario: scenario, times: times, unchecked: unchecked, response: response, file: file, line: line)
-  }
-
-  /// Makes an endpoint for any HTTP method.
-  public init(
-    _ selector: Selector, variables: [String: ContractValue] = [:], headers: [String: String] = [:],
-    name: String? = nil,
-    scenario: String? = nil, times: Int? = nil, unchecked: String? = nil, response: StubResponse,
-    file: StaticString = #filePath, line: UInt = #line
-  ) {
-    self.init(
-      nil, selector, variables: variables, headers: headers, name: name, scenario: scenario, times: times,
-      unchecked: unchecked,
-      response: response, file: file, line: line)
-  }
-}
-
-extension GraphQLEndpoint {
-  /// Makes an endpoint that matches by more.
-  ///
-  /// - Parameters:
-  ///   - method: The HTTP method, or nil for any.
-  ///   - selector: Which requests it answers.
-  ///   - variables: Values that the request's variables must contain, as Swift values, with `nil` for null.
-  ///   - absent: Variables that the request must not have, not even as null. Each may be a path, as `input.note` is.
-  ///   - url: Where the request must go, for an app with several services. It may have more query items.
-  ///   - headers: Headers that the request must have.
-  ///   - predicate: A last test, of the requests that match in all else. It must not wait.
-  ///   - name: What messages call it.
-  ///   - scenario: The only scenario in which it is active.
-  ///   - times: How many requests it answers before it is used up.
-  ///   - unchecked: Why its reply isn't type-checked.
-  ///   - response: How it answers.
-  ///   - file: The file to blame.
-  ///   - line: The line to blame.
-  @_disfavoredOverload
-  public init(
-    _ method: StubMethod?, _ selector: Selector, variables: [String: Any?] = [:], absent: [String] = [],
-    url: URL? = nil,
-    headers: [String: String] = [:], where predicate: (@Sendable (StubRequest) -> Bool)? = nil, name: String? = nil,
-    scenario: String? = nil, times: Int? = nil, unchecked: String? = nil, response: StubResponse,
-    file: StaticString = #filePath, line: UInt = #line
-  ) {
     let values = Result { try Value(converting: variables, using: nil, nils: .absent, at: [.key(.variables)]) }
-    var definition = StubDefinition(
-      .graphQL(selector, variables: (try? values.get())?.members ?? []), method: method, headers: headers, name: name,
-      scenario: scenario, times: times, unchecked: unchecked, response: response, file: file, line: line)
-    if case .failure(let error) = values { definition.fault = Finding(error) }
-    definition.require(url: url, absent: absent, where: predicate)
-    self.definition = definition
-  }
-
-  /// Makes an endpoint for any HTTP method that matches by more.
-  @_disfavoredOverload
-  public init(
-    _ selector: Selector, variables: [String: Any?] = [:], absent: [String] = [], url: URL? = nil,
-    headers: [String: String] = [:], where predicate: (@Sendable (StubRequest) -> Bool)? = nil, name: String? = nil,
-    scenario: String? = nil, times: Int? = nil, unchecked: String? = nil, response: StubResponse,
-    file: StaticString = #filePath, line: UInt = #line
-  ) {
-    self.init(
-      nil, selector, variables: variables, absent: absent, url: url, headers: headers, where: predicate, name: name,
-      scenario: scenario, times: times, unchecked: unchecked, response: response, file: file, line: line)
+    definition = StubDefinition(
+      .graphQL(selector, variables: values), method: method, headers: headers,
+      filter: RequestFilter(url: url, absent: absent, where: predicate), name: name, scenario: scenario, times: times,
+      unchecked: unchecked, response: response, file: file, line: line)
   }
 }

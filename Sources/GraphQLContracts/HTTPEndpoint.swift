@@ -14,29 +14,14 @@ public struct HTTPEndpoint: StubEndpoint {
 
   /// Answers a path on any host. `:name` and `*` match any one segment, and a last `**` all the rest.
   public init(
-    _ method: StubMethod?, _ path: String, headers: [String: String] = [:], name: String? = nil,
-    scenario: String? = nil,
+    _ method: StubMethod?, _ path: String, headers: [String: String] = [:],
+    where predicate: (@Sendable (StubRequest) -> Bool)? = nil, name: String? = nil, scenario: String? = nil,
     times: Int? = nil, unchecked: String? = nil, response: StubResponse, file: StaticString = #filePath,
     line: UInt = #line
   ) {
     definition = StubDefinition(
-      .http(HTTPSelector(path)), method: method, headers: headers, name: name, scenario: scenario, times: times,
-      unchecked: unchecked, response: response, file: file, line: line)
-  }
-
-  /// Answers those requests to a path that `predicate` takes. It must not wait.
-  public init(
-    _ method: StubMethod?, _ path: String, headers: [String: String] = [:],
-    where predicate: @escaping @Sendable (StubRequest) -> Bool,
-    name: String? = nil, scenario: String? = nil, times: Int? = nil, unchecked: String? = nil, response: StubResponse,
-    file: StaticString = #filePath, line: UInt = #line
-  ) {
-    var definition = HTTPEndpoint(
-      method, path, headers: headers, name: name, scenario: scenario, times: times, unchecked: unchecked,
-      response: response, file: file, line: line
-    ).definition
-    definition.require(where: predicate)
-    self.definition = definition
+      .http(HTTPSelector(path)), method: method, headers: headers, filter: RequestFilter(where: predicate), name: name,
+      scenario: scenario, times: times, unchecked: unchecked, response: response, file: file, line: line)
   }
 
   /// Answers exactly this URL, whatever the order of its query items.

@@ -15,7 +15,7 @@ public struct StubBody: Sendable {
     self.body = body
   }
 
-  init(converting value: Any, using encoder: JSONEncoder?, as content: (Value) -> Body.Content) {
+  init(converting value: Any?, using encoder: JSONEncoder?, as content: (Value) -> Body.Content) {
     do {
       // Bytes on their own are JSON text, though a model's are a string in Base64.
       let text = (value as? Data).map { Source(path: "", bytes: Array($0)) }
@@ -53,11 +53,9 @@ public struct StubBody: Sendable {
     StubBody(.json(Value(text)), templateData: templateData)
   }
 
-  /// The JSON that `encoder` makes of a value. If encoding fails, the stub reports it.
+  /// The JSON of a model, with `null` for its nil properties, and with `JSONEncoder`'s own default for dates.
   public static func json(encoding value: some Encodable, using encoder: JSONEncoder = JSONEncoder()) -> StubBody {
-    do { return StubBody(.data(Array(try encoder.encode(value))), contentType: "application/json") } catch {
-      return StubBody(.failure("the body can't be encoded: \(error)"))
-    }
+    json(value, using: encoder)
   }
 
   /// A value, or a string of YAML. It is sent as YAML, but by a GraphQL endpoint as JSON.

@@ -11,7 +11,8 @@ public protocol StubEndpoint: Sendable {
 /// What an endpoint says. Only the built-in endpoints make one.
 public struct StubDefinition: Sendable {
   enum Target: Sendable {
-    case graphQL(GraphQLEndpoint.Selector, variables: [Value.Member])
+    /// Variables that have no JSON fail the endpoint when it is added, since making one can't throw.
+    case graphQL(GraphQLEndpoint.Selector, variables: Result<Value, any Error>)
     case http(HTTPSelector)
     case anything
   }
@@ -19,36 +20,36 @@ public struct StubDefinition: Sendable {
   let name: String?
   let location: Location
   let target: Target
-  private(set) var conditions: Contract.Conditions
+  let conditions: Contract.Conditions
   let uncheckedReason: String?
   let response: StubResponse
-  /// Why it can't be added.
-  var fault: Finding?
 
   init(
-    _ target: Target, method: StubMethod? = nil, headers: [String: String] = [:], name: String? = nil,
-    scenario: String? = nil,
-    times: Int? = nil, unchecked: String? = nil, response: StubResponse, file: StaticString, line: UInt
+    _ target: Target, method: StubMethod? = nil, headers: [String: String] = [:], filter: RequestFilter? = nil,
+    name: String? = nil, scenario: String? = nil, times: Int? = nil, unchecked: String? = nil, response: StubResponse,
+    file: StaticString, line: UInt
   ) {
     self.name = name
     self.target = target
     self.response = response
     location = .line(Int(line), of: "\(file)")
-    conditions = Contract.Conditions(
+    var conditions = Contract.Conditions(
       method: method?.description, headers: [Header](headers), scenario: scenario, times: times)
+    conditions.filter = filter
+    self.conditions = conditions
     uncheckedReason = unchecked
   }
 
   /// A sequence is a contract for each of its steps, all but the last of which answer once.
   func contracts(catalog: OperationCatalog, context: () -> CallerContext) throws -> [Contract] {
-    if let fault { throw fault.placed(at: location) }
     if let times = conditions.times, times < 1 {
       throw Finding(.invalidContract, "times must be at least 1, but is \(times)", at: location)
     }
     let resolved: Contract.Target
     switch target {
     case .graphQL(let selector, let variables):
-      resolved = .graphQL(try selector.resolved(at: location, catalog: catalog), variables: variables)
+      let values = try variables.mapError { Finding($0).placed(at: location) }.get()
+      resolved = .graphQL(try selector.resolved(at: location, catalog: catalog), variables: values.members ?? [])
     case .http(let selector): resolved = .http(selector)
     case .anything: resolved = .anything
     }
@@ -66,13 +67,15 @@ public struct StubDefinition: Sendable {
     }
     return contracts
   }
+}
 
-  /// Narrows it to the requests that pass each test that is given.
-  mutating func require(url: URL? = nil, absent: [String] = [], where predicate: (@Sendable (StubRequest) -> Bool)?) {
-    guard url != nil || !absent.isEmpty || predicate != nil else { return }
+extension RequestFilter {
+  /// Passes the requests that pass each test that is given. It is nil if none is.
+  convenience init?(url: URL? = nil, absent: [String] = [], where predicate: (@Sendable (StubRequest) -> Bool)?) {
+    guard url != nil || !absent.isEmpty || predicate != nil else { return nil }
     let wanted = url.map { RequestURL($0.absoluteString) }
     let variables = absent.map { Name(String($0.prefix { $0 != "." && $0 != "[" })) }
-    conditions.filter = RequestFilter(absentVariables: variables) { received in
+    self.init(absentVariables: variables) { received in
       if let wanted, !received.call.request.url.includes(wanted) { return "needs the URL \(wanted.redacted)" }
       let request = StubRequest(received)
       if let sent = absent.first(where: { ContractValue(request.variables)[path: $0] != .none }) {

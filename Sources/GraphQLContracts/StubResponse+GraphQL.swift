@@ -2,20 +2,17 @@ import ContractCore
 import Foundation
 import GraphQLSyntax
 
+// `data:`, `filling:` and `StubBody.json` each take any value, and Swift has no one type for that:
+// - `ContractValue` takes a plain literal, and alone keeps the order of its keys.
+// - A dictionary takes a literal with variables, where `Any` would refuse `.null` and warn of an optional. Its key is
+//   generic, or the compiler would choose it for a plain literal too.
+// - `Any` takes the rest.
+
 /// Replies of a GraphQL server, all with status 200. A string among `errors` stands for an error with that message.
 extension StubResponse {
-  /// `{ "data": data }`.
-  public static func graphQL(data: ContractValue) -> StubResponse { ok(body: .json(["data": data])) }
-
-  /// These errors, with `data` if it is given.
-  public static func graphQL(data: ContractValue? = .none, errors: [ContractValue]) -> StubResponse {
-    ok(body: StubBody(.value(Value(data: data?.value, errors: ContractValue(errors).value))))
-  }
-
-  /// Errors from a literal that has variables in it, with `data` if it is given.
-  @_disfavoredOverload
-  public static func graphQL(data: ContractValue? = .none, errors: [any ContractValueConvertible]) -> StubResponse {
-    graphQL(data: data, errors: errors.map(\.contractValue))
+  /// A reply with this `data` and these `errors`. One that has errors may leave `data` out.
+  public static func graphQL(data: ContractValue? = .none, errors: [ContractValue] = []) -> StubResponse {
+    ok(body: StubBody(.value(result(data: data?.value, errors: errors))))
   }
 
   /// `data` from a literal that has variables or optionals in it.
@@ -28,10 +25,13 @@ extension StubResponse {
 
   /// `data` from any Swift value, such as a `[String: Any]` or a model; see ``ContractValue/init(any:using:file:line:)``.
   @_disfavoredOverload
-  public static func graphQL(data: Any, errors: [any ContractValueConvertible] = [], using encoder: JSONEncoder? = nil)
-    -> StubResponse
-  {
-    ok(body: StubBody(converting: data, using: encoder) { .value(Value(data: $0, errors: list(errors))) })
+  public static func graphQL(
+    data: Any? = nil, errors: [any ContractValueConvertible] = [], using encoder: JSONEncoder? = nil
+  ) -> StubResponse {
+    let body = StubBody(converting: data, using: encoder) { converted in
+      .value(result(data: data == nil ? nil : converted, errors: errors))
+    }
+    return ok(body: body)
   }
 
   /// A reply with the given part of `data`, and with a made-up value for whatever else the request selects.
@@ -54,10 +54,13 @@ extension StubResponse {
   @_disfavoredOverload
   public static func graphQL(
     filling data: Any, errors: [any ContractValueConvertible] = [], using encoder: JSONEncoder? = nil
-  )
-    -> StubResponse
-  {
+  ) -> StubResponse {
     ok(body: StubBody(converting: data, using: encoder) { .fill($0, errors: list(errors)) })
+  }
+
+  /// With neither data nor errors, `data` is null.
+  private static func result(data: Value?, errors: [any ContractValueConvertible]) -> Value {
+    Value(data: errors.isEmpty ? data ?? Value(.null) : data, errors: list(errors))
   }
 
   private static func list(_ errors: [any ContractValueConvertible]) -> Value? {

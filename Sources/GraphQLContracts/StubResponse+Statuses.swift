@@ -45,19 +45,11 @@ extension StubResponse {
   }
 
   /// 401 Unauthorized, with no body.
-  public static var unauthorised: StubResponse { raw(401) }
-
-  /// 401 Unauthorized.
-  public static func unauthorised(headers: [String: String] = [:], body: StubBody = .empty) -> StubResponse {
-    raw(401, headers: headers, body: body)
-  }
-
-  /// 401 Unauthorized, with no body.
-  public static var unauthorized: StubResponse { unauthorised }
+  public static var unauthorized: StubResponse { raw(401) }
 
   /// 401 Unauthorized.
   public static func unauthorized(headers: [String: String] = [:], body: StubBody = .empty) -> StubResponse {
-    unauthorised(headers: headers, body: body)
+    raw(401, headers: headers, body: body)
   }
 
   /// 403 Forbidden, with no body.

@@ -67,7 +67,7 @@ public struct StubResponse: Sendable {
   /// A response that a handler makes from each request.
   ///
   /// If the handler throws, the request fails with that error; and unless it is a `URLError`, so does
-  /// ``ContractStub/verify()``.
+  /// ``ContractStub/verify(strict:)``.
   public static func dynamic(_ handler: @escaping @Sendable (StubRequest) async throws -> StubResponse) -> StubResponse
   {
     StubResponse(answer: .dynamic(handler))
@@ -95,7 +95,6 @@ public struct StubResponse: Sendable {
   }
 
   /// The same response, sent this much later. The request times out if that is past its timeout.
-  @_disfavoredOverload
   public func delayed(by duration: Duration) -> StubResponse { delayed(by: duration.seconds) }
 
   /// The same response, sent once the gate is open. The request can still be cancelled, or time out.

@@ -4,40 +4,40 @@ import Foundation
 import GraphQLSyntax
 
 /// The files that a test names, and the loader for them.
-package struct StubSetup: Equatable, Sendable {
-  package var contracts: [URL] = []
-  private var schema: URL?
-  private var config: URL?
-  private var named: ContractProject?
+package struct StubSetup: Sendable {
+  private let project: ContractProject?
+  package var contracts: [URL]
+  private let schema: URL?
+  private let config: URL?
   /// The Swift file that `nearest` is looked for from.
-  private var anchor = ""
+  private let anchor: String
 
   /// A schema and the app's operations are parsed once per process.
   private static let cache = LoadCache()
 
-  package init(contracts: [URL] = [], schema: URL?, config: URL?) {
+  package init(project: ContractProject?, contracts: [URL] = [], schema: URL?, config: URL?, from file: StaticString) {
+    self.project = project
     self.contracts = contracts
     self.schema = schema
     self.config = config
-  }
-
-  package init(_ project: ContractProject, from file: StaticString) {
-    named = project
     anchor = "\(file)"
   }
 
   /// Whether the contracts are a whole project's, of which no one test uses all.
-  var isOfProject: Bool { named != nil }
+  var isOfProject: Bool { project != nil }
 
   /// Whether it names no schema but the one that `outer` does, so that its stubs can go on top of that one's.
   package func canOverride(_ outer: StubSetup) -> Bool {
-    guard let project = named else {
+    guard let project else {
       return [schema, config].allSatisfy { $0 == nil }
         || (schema == outer.schema && [nil, outer.config].contains(config))
     }
-    return project.name == outer.named?.name && (try? configurationPath()) == (try? outer.configurationPath())
-      && outer.isOfProject
+    return outer.isOfProject && project.name == outer.project?.name && schema == outer.schema
+      && (try? configurationPath()) == (try? outer.configurationPath())
   }
+
+  /// The schema and the app's operations, for a check that needs no stub.
+  func loadProject() throws -> Project { try loader().workspaces()[0].project }
 
   func loader() throws -> ProjectLoader {
     var projects = try (configurationPath().map(Configuration.init(path:)) ?? .detached).projects
@@ -70,7 +70,7 @@ package struct StubSetup: Equatable, Sendable {
   }
 
   private func configurationPath() throws -> String? {
-    guard let project = self.named else { return try config.map(Self.path) }
+    guard let project, config == nil else { return try config.map(Self.path) }
     let named = try project.configuration.map(Self.path)
     if let named, !Files.isFolder(named) { return named }
     let folders = sequence(first: named ?? FilePath.folder(of: anchor)) {
@@ -88,7 +88,7 @@ package struct StubSetup: Equatable, Sendable {
 
   private func position(among projects: [Configuration], schema: String?) throws -> Int {
     let names = projects.compactMap(\.projectName)
-    if let name = named?.name {
+    if let name = project?.name {
       guard let position = names.firstIndex(of: name) else {
         throw Configuration.absence(ofProject: name, among: names)
       }

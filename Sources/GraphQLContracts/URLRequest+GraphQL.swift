@@ -21,16 +21,6 @@ extension URLRequest {
     self = request.urlRequest(base: url)
   }
 
-  /// A GraphQL request, from a literal that has Swift variables or optionals in it.
-  @_disfavoredOverload
-  public init(
-    url: URL, graphQLQuery query: some CustomStringConvertible, variables: [String: any ContractValueConvertible],
-    operationName: String? = nil, method: StubMethod = .POST
-  ) {
-    let values: [String: ContractValue] = variables.mapValues(\.contractValue)
-    self.init(url: url, graphQLQuery: query, variables: values, operationName: operationName, method: method)
-  }
-
   /// Returns the body, from `httpBody` or `httpBodyStream`.
   ///
   /// A stream can be read only once, so its bytes move to `httpBody`, where they can be read again.
@@ -47,21 +37,10 @@ extension URLSession {
   /// Sends a GraphQL request, and returns the reply whatever its status.
   public func graphQLRequest(
     url: URL, query: some CustomStringConvertible, variables: [String: ContractValue] = [:],
-    operationName: String? = nil,
-    method: StubMethod = .POST
+    operationName: String? = nil, method: StubMethod = .POST
   ) async throws -> (data: Data, response: HTTPURLResponse) {
     let request = URLRequest(
       url: url, graphQLQuery: query, variables: variables, operationName: operationName, method: method)
     return try await cancellableReply(to: request)
-  }
-
-  /// Sends a GraphQL request, from a literal that has Swift variables or optionals in it.
-  @_disfavoredOverload
-  public func graphQLRequest(
-    url: URL, query: some CustomStringConvertible, variables: [String: any ContractValueConvertible],
-    operationName: String? = nil, method: StubMethod = .POST
-  ) async throws -> (data: Data, response: HTTPURLResponse) {
-    try await cancellableReply(
-      to: URLRequest(url: url, graphQLQuery: query, variables: variables, operationName: operationName, method: method))
   }
 }

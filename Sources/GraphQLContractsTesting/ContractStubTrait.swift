@@ -94,24 +94,14 @@
     /// The other parameters are those of `ContractStub.init`. Where `unstubbed` or `strict` isn't given, it is the outer
     /// trait's, or else `.fail` and false.
     public static func contractStub(
-      contracts: [URL] = [], schema: URL? = nil, config: URL? = nil, scenario: String? = nil,
-      unstubbed: ContractStub.Unstubbed? = nil, strict: Bool? = nil, file: StaticString = #filePath, line: UInt = #line,
-      @StubEndpointBuilder endpoints: @escaping @Sendable () throws -> [any StubEndpoint] = { [] }
-    ) -> Self {
-      ContractStubTrait(
-        setup: StubSetup(contracts: contracts, schema: schema, config: config), scenario: scenario,
-        unstubbed: unstubbed, strict: strict, file: file, line: line, endpoints: endpoints)
-    }
-
-    /// Gives each test a new stub from a `.contracts.yml`.
-    public static func contractStub(
-      project: ContractProject, scenario: String? = nil, unstubbed: ContractStub.Unstubbed? = nil, strict: Bool? = nil,
+      project: ContractProject? = nil, contracts: [URL] = [], schema: URL? = nil, config: URL? = nil,
+      scenario: String? = nil, unstubbed: ContractStub.Unstubbed? = nil, strict: Bool? = nil,
       file: StaticString = #filePath, line: UInt = #line,
       @StubEndpointBuilder endpoints: @escaping @Sendable () throws -> [any StubEndpoint] = { [] }
     ) -> Self {
       ContractStubTrait(
-        setup: StubSetup(project, from: file), scenario: scenario, unstubbed: unstubbed, strict: strict, file: file,
-        line: line, endpoints: endpoints)
+        setup: StubSetup(project: project, contracts: contracts, schema: schema, config: config, from: file),
+        scenario: scenario, unstubbed: unstubbed, strict: strict, file: file, line: line, endpoints: endpoints)
     }
   }
 

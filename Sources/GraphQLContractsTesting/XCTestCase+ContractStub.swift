@@ -8,34 +8,11 @@
     /// Makes a stub that lives until the test ends, when its errors fail the test and its warnings are printed.
     /// With `strict`, warnings and unused stubs fail it too. The other parameters are those of `ContractStub.init`.
     public func makeContractStub(
-      contracts: [URL] = [], schema: URL? = nil, config: URL? = nil, scenario: String? = nil,
-      unstubbed: ContractStub.Unstubbed = .fail, strict: Bool = false, file: StaticString = #filePath,
-      line: UInt = #line,
-      @StubEndpointBuilder endpoints: () throws -> [any StubEndpoint] = { [] }
-    ) throws -> ContractStub {
-      try watching(strict: strict, file: file, line: line) {
-        try ContractStub(
-          contracts: contracts, schema: schema, config: config, scenario: scenario, unstubbed: unstubbed, file: file,
-          line: line, endpoints: endpoints)
-      }
-    }
-
-    /// Makes a stub from a `.contracts.yml` that lives until the test ends.
-    public func makeContractStub(
-      project: ContractProject, scenario: String? = nil, unstubbed: ContractStub.Unstubbed = .fail,
-      strict: Bool = false,
+      project: ContractProject? = nil, contracts: [URL] = [], schema: URL? = nil, config: URL? = nil,
+      scenario: String? = nil, unstubbed: ContractStub.Unstubbed = .fail, strict: Bool = false,
       file: StaticString = #filePath, line: UInt = #line,
       @StubEndpointBuilder endpoints: () throws -> [any StubEndpoint] = { [] }
     ) throws -> ContractStub {
-      try watching(strict: strict, file: file, line: line) {
-        try ContractStub(
-          project: project, scenario: scenario, unstubbed: unstubbed, file: file, line: line, endpoints: endpoints)
-      }
-    }
-
-    private func watching(strict: Bool, file: StaticString, line: UInt, _ make: () throws -> ContractStub) throws
-      -> ContractStub
-    {
       nonisolated(unsafe) let run = testRun
       // XCTest gives an error that a test throws no place. One that the test catches is no failure.
       @Sendable func uncaught(_ thrown: [ContractFinding]) -> [ContractFinding] {
@@ -43,7 +20,9 @@
       }
       @Sendable func isCutShort() -> Bool { run?.hasBeenSkipped == true || run?.unexpectedExceptionCount ?? 0 > 0 }
       do {
-        let stub = try make()
+        let stub = try ContractStub(
+          project: project, contracts: contracts, schema: schema, config: config, scenario: scenario,
+          unstubbed: unstubbed, file: file, line: line, endpoints: endpoints)
         addTeardownBlock {
           let findings = await stub.finalFindings(strict: strict, isCutShort: isCutShort())
           report(findings + uncaught(stub.lastThrown.withLock { $0 }), file: file, line: line)

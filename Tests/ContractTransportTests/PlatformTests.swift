@@ -117,7 +117,7 @@ struct PlatformTests {
     let url = { Fixture.loopback($0, port: listener.port) }
     var stub: ContractStub? = try ContractStub {
       HTTPEndpoint(.GET, "/moved", response: .temporaryRedirect(url("/elsewhere").absoluteString))
-      HTTPEndpoint(.GET, "/private", response: .unauthorised(headers: ["WWW-Authenticate": "Basic realm=\"a\""]))
+      HTTPEndpoint(.GET, "/private", response: .unauthorized(headers: ["WWW-Authenticate": "Basic realm=\"a\""]))
     }
     let session = try #require(stub?.session)
     #expect((try await session.data(from: url("/moved")).1 as? HTTPURLResponse)?.statusCode == 307)

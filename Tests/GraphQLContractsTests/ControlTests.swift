@@ -112,8 +112,7 @@ struct ControlTests {
     let stub = try ContractStub()
     try stub.use(endpoint(1)).remove()
     #expect(stub.unusedStubs == ["Count"])
-    let verify = stub.verify
-    try verify()
+    try stub.verify()
   }
 
   @Test func aCatchAllComesAfterAProjectsContracts() async throws {

@@ -15,7 +15,7 @@ struct StubTests {
   func awkwardTextSurvivesTheTrip(method: StubMethod) async throws {
     let stub = try ContractStub {
       GraphQLEndpoint(
-        method, .query("{ search }"), response: .dynamic { .ok(body: .json($0.variables["text"] ?? nil)) })
+        .query("{ search }"), method: method, response: .dynamic { .ok(body: .json($0.variables["text"] ?? nil)) })
     }
     let (query, text): (String, ContractValue) = (
       "query Q($text: String) {\n search(text: $text, other: \"a+b & \\\"c\\\"\") }", "1+1 = \"2\"\n%2B é&#"

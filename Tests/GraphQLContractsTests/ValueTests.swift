@@ -70,17 +70,37 @@ struct ValueTests {
     let stub = try ContractStub {
       GraphQLEndpoint(.operations("M"), variables: ["review": Review()], response: .ok(body: .json(1)))
     }
-    #expect(try await stub.send("mutation M { a }", ["review": ContractValue(encoding: Review())]) == 1)
+    #expect(
+      try await stub.send("mutation M { a }", ["review": ContractValue(json: JSONEncoder().encode(Review()))]) == 1)
   }
 
-  @Test func variablesStandAmongErrorsAndARequestsVariables() async throws {
+  @Test func variablesStandAmongErrors() async throws {
     let text = "no"
     let errors = #""errors":[{"message":"no"}]"#
     #expect(try await sent(.graphQL(errors: [text])) == "{\(errors)}")
     #expect(try await sent(.graphQL(errors: [["message": text]])) == "{\(errors)}")
     #expect(try await sent(.graphQL(data: ["a": nil], errors: [text])) == #"{\#(errors),"data":{"a":null}}"#)
-    let request = URLRequest(url: Fixture.endpoint, graphQLQuery: "{ a }", variables: ["id": text, "n": Int?.none])
-    #expect(try ContractValue(json: #require(request.httpBody))["variables"] == ["id": "no", "n": nil])
+  }
+
+  @Test func dataIsLeftOutOnlyBesideErrors() async throws {
+    #expect(try await sent(.graphQL(data: nil)) == #"{"data":null}"#)
+    #expect(try await sent(.graphQL(errors: ["no"])) == #"{"errors":[{"message":"no"}]}"#)
+    #expect(try await sent(.graphQL(data: .null, errors: ["no"])) == #"{"errors":[{"message":"no"}],"data":null}"#)
+  }
+
+  @Test(arguments: [StubBody.json(Ship()), .json(encoding: Ship())])
+  func aBodyHasNullForAModelsNilProperty(body: StubBody) async throws {
+    #expect(try await sent(.ok(body: body)).contains(#""length":null"#))
+  }
+
+  @Test func nilAmongAnEndpointsVariablesMatchesOnlyNull() async throws {
+    let stub = try ContractStub {
+      GraphQLEndpoint(
+        .operations("M"), variables: ["a": nil, "b": ["c": nil, "d": []]], response: .ok(body: .json(1)))
+      GraphQLEndpoint(.operations("M"), response: .ok(body: .json(2)))
+    }
+    #expect(try await stub.send("mutation M { a }", ["a": nil, "b": ["c": nil, "d": []]]) == 1)
+    #expect(try await stub.send("mutation M { a }", ["a": nil, "b": ["c": 0, "d": []]]) == 2)
   }
 
   @Test func bytesAreJSONText() async throws {

@@ -4,7 +4,9 @@ import Testing
 
 /// What fails a plain `verify()`.
 struct VerdictTests {
-  private func errors(of stub: ContractStub) async throws -> [String] { try await failure(of: stub.verify).map(\.code) }
+  private func errors(of stub: ContractStub) async throws -> [String] {
+    try await failure { try stub.verify() }.map(\.code)
+  }
 
   @Test func aPersistedQueryIsAMissUntilItBringsItsText() async throws {
     let stub = try ContractStub { GraphQLEndpoint(.query("{ count }"), response: .ok(body: .json(1))) }

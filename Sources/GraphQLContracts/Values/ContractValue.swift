@@ -21,9 +21,6 @@ public struct ContractValue: Hashable, Sendable, CustomStringConvertible {
     Dictionary(members.map { ($0.key.description, ContractValue($0.value)) }) { first, _ in first }
   }
 
-  /// JSON's `null`. Use it where `nil` would mean an absent optional.
-  public static let null = ContractValue(Tree(.null))
-
   /// A string.
   public init(_ string: String) { value = Tree(string) }
   /// A whole number.
@@ -36,11 +33,6 @@ public struct ContractValue: Hashable, Sendable, CustomStringConvertible {
   public init(_ array: [ContractValue]) { value = Tree(array.map(\.value)) }
   /// An object, with its keys sorted.
   public init(_ object: [String: ContractValue]) { value = Tree(.object(Self.members(object))) }
-
-  /// The JSON that `encoder` makes of a value.
-  public init(encoding encodable: some Encodable, using encoder: JSONEncoder = JSONEncoder()) throws {
-    try self.init(json: encoder.encode(encodable))
-  }
 
   /// Parses JSON, such as the body of a reply.
   public init(json data: Data) throws {
@@ -105,7 +97,7 @@ extension ContractValue: ExpressibleByNilLiteral, ExpressibleByBooleanLiteral, E
   ExpressibleByFloatLiteral, ExpressibleByStringInterpolation, ExpressibleByArrayLiteral, ExpressibleByDictionaryLiteral
 {
   /// `null`.
-  public init(nilLiteral: ()) { self = .null }
+  public init(nilLiteral: ()) { value = Tree(.null) }
   /// `true` or `false`.
   public init(booleanLiteral bool: Bool) { self.init(bool) }
   /// A whole number.

@@ -9,8 +9,7 @@ public protocol ContractValueConvertible {
 }
 
 extension ContractValueConvertible where Self == ContractValue {
-  /// JSON's `null`, for a literal that has variables in it.
-  @_disfavoredOverload
+  /// JSON's `null`. Use it where `nil` would mean an absent optional, and in a literal that has variables in it.
   public static var null: ContractValue { ContractValue(nilLiteral: ()) }
 }
 
