@@ -43,6 +43,17 @@ struct InitAndGenerateTests {
     #expect(try !project.run("init").output.contains("Wrote"))
   }
 
+  @Test func aFixtureOutsideTheConfigurationGetsAContractOnlyWhenAsked() throws {
+    let project = try Sandbox([
+      ".contracts.yml": "schema: schema.graphql\noperations: app.graphql", "schema.graphql": Fixture.sdl,
+      "app.graphql": "query Count { count }", "Tests/count.json": #"{"data":{"count":1}}"#,
+    ])
+    #expect(try project.run("init").output.contains("Outside `fixtures`, and so not checked"))
+    #expect(throws: (any Error).self) { try project.read("contracts/fixtures.yaml") }
+    _ = try project.run("init", "--write-contracts")
+    #expect(try project.read("contracts/fixtures.yaml").contains("operations: Count"))
+  }
+
   @Test func generatedContractsPassHonourScalarsAndOverwriteNothing() throws {
     let operations =
       (0..<30).map { RandomOperation.text(named: "Q\($0)", seed: $0) }.joined()

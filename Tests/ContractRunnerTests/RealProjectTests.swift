@@ -69,7 +69,7 @@ import Testing
   @Test func initPairsPocketsFixtures() throws {
     let project = try project("pocket-ios")
     try FileManager.default.removeItem(at: project.url("contracts"))
-    #expect(try project.run("init").status == 0 && project.verify().status == 1)
+    #expect(try project.run("init", "--write-contracts").status == 0 && project.verify().status == 1)
     let entries = try YAMLParser.parseOne(TextFile.read(project.url("contracts/fixtures.yaml").path)).items ?? []
     let pairs = Set(entries.map { [$0.text("name"), $0["graphQL"]?.text("operations")] })
     #expect(

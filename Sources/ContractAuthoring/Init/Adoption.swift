@@ -86,11 +86,9 @@ package struct Adoption {
       throw fault.adding(absent.flatMap(\.downloadAdvice))
     }
     outcome.lines = ["Using \(path), as it is."]
-    // Where nothing is found by pattern, a contract is what gets a fixture checked.
-    let hasOnlyContracts = projects.allSatisfy { $0.projectName == nil && $0.sources.isEmpty && $0.fixtures.isEmpty }
     try report(
       on: workspaces, fixtures: LooseFixture.all(among: survey.jsonFiles, in: workspaces),
-      writingContracts: writingContracts || hasOnlyContracts)
+      writingContracts: writingContracts)
   }
 
   private func load(_ projects: [Configuration]) throws -> [Workspace] {
