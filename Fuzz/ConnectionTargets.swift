@@ -1,7 +1,10 @@
+import ContractBase
 import ContractCore
+import ContractEngine
+import ContractLoading
 import ContractServer
+import ContractThreads
 import Foundation
-import GraphQLSyntax
 
 /// What a client may send to the server, with no socket. Each parser must read the same however its input is cut.
 let connectionTargets: [String: @Sendable ([UInt8]) -> Void] = {

@@ -1,5 +1,8 @@
+import ContractBase
 import ContractCore
+import ContractEngine
 import ContractFiles
+import ContractLoading
 import Foundation
 import GraphQLSyntax
 import GraphQLTypes
@@ -12,6 +15,7 @@ let project: Project = {
   return workspace.project
 }()
 
+private let pairer = ReplyPairer(project)
 private let target = ProcessInfo.processInfo.environment["FUZZ_TARGET"]
 
 @_cdecl("LLVMFuzzerTestOneInput")
@@ -70,9 +74,13 @@ private func fuzzSwift(_ source: Source) -> [Finding] {
   let library = SourceLibrary([entry], in: "", reader: reader)
   let catalog = OperationCatalog([], sources: library.files)
   let operations = catalog.files.flatMap(\.operations).flatMap { $0.findings(by: project.validator, in: catalog) }
-  let contracts = library.files.flatMap(\.replies).compactMap { $0.contract(project.pair($0), scenario: "") }
+  let ofReplies = library.files.flatMap(\.replies).flatMap { reply -> [Finding] in
+    let pairing = pairer.pair(reply)
+    guard let contract = reply.contract(pairing, scenario: "") else { return [] }
+    return Array(CheckedContract(at: 0, in: Router([contract]), project: project, pairing: pairing).findings)
+  }
   return catalog.files.flatMap(\.faults) + operations + catalog.findingsOfUnusedFragments(by: project.validator)
-    + contracts.flatMap { CheckedContract(at: 0, in: Router([$0]), project: project).findings }
+    + ofReplies
 }
 
 private func fuzzContracts(_ source: Source) -> [Finding] {

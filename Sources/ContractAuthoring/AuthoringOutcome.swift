@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 
 /// What an authoring command did, and what it couldn't do.
 package struct AuthoringOutcome: Sendable {

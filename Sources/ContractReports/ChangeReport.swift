@@ -1,6 +1,6 @@
+import ContractBase
 import ContractCore
 import ContractRunner
-import GraphQLSyntax
 import GraphQLTypes
 
 /// The output of `contracts diff`.

@@ -1,5 +1,5 @@
+import ContractBase
 import ContractRunner
-import GraphQLSyntax
 
 /// The output of `contracts coverage`, as text.
 package enum CoverageReport {

@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 
 /// The line of a finding, in three printable pieces. A long line is cut down to the part around the finding.
 /// What the line gives as a credential is masked.

@@ -1,5 +1,5 @@
+import ContractBase
 import ContractRunner
-import GraphQLSyntax
 
 /// Findings that share a cause, with the cases that have them.
 struct FindingGroup {

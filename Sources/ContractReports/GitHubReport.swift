@@ -1,6 +1,6 @@
+import ContractBase
 import ContractFiles
 import ContractRunner
-import GraphQLSyntax
 
 /// Workflow commands, which GitHub Actions shows as annotations on a pull request.
 package struct GitHubReport {

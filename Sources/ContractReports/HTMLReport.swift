@@ -1,6 +1,6 @@
+import ContractBase
 import ContractRunner
 import ContractServer
-import GraphQLSyntax
 
 /// One self-contained page. All text is escaped, and its security policy forbids any request.
 package enum HTMLReport {

@@ -1,5 +1,5 @@
+import ContractBase
 import ContractRunner
-import GraphQLSyntax
 
 /// The JSON reports. Their keys are promises to users.
 package enum JSONReport {

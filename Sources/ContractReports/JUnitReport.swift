@@ -1,6 +1,6 @@
-import ContractCore
 import ContractFiles
 import ContractRunner
+import ContractThreads
 
 /// JUnit XML that Jenkins's schema accepts: a flat list of suites, one for each file of each project.
 ///

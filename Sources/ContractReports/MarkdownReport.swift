@@ -1,5 +1,5 @@
+import ContractBase
 import ContractRunner
-import GraphQLSyntax
 
 /// A run for a CI job's page. Users' text stands only in a code block, where nothing is markup, a link or a mention.
 package enum MarkdownReport {

@@ -1,5 +1,5 @@
+import ContractBase
 import ContractRunner
-import GraphQLSyntax
 import GraphQLTypes
 
 /// A run as text for a terminal: errors, then warnings, each cause once, then a summary.

@@ -1,5 +1,5 @@
+import ContractBase
 import ContractFiles
-import GraphQLSyntax
 
 /// How text is shown, and how one finding reads: as a compiler's does, so that Xcode and editors link it.
 package struct TextStyle: Sendable {

@@ -1,5 +1,5 @@
 import CLibXML2
-import GraphQLSyntax
+import ContractBase
 
 /// A safe face on libxml2's text writer.
 ///

@@ -1,4 +1,8 @@
+import ContractBase
 import ContractCore
+import ContractEngine
+import ContractLoading
+import ContractThreads
 import GraphQLSyntax
 
 /// A case, with what is still to come for it.
@@ -174,21 +178,19 @@ struct CaseRunner: Sendable {
     var running = RunningCase(
       result: CaseResult(.contract, name: entry.name, at: entry.location, findings: project.rules.judge(entry.faults)))
     guard entry.contract != nil else { return running }
-    let checked = CheckedContract(at: position, in: router, project: project)
+    let checked = CheckedContract(at: position, in: router, project: project, pairing: entry.pairing)
     running.result.findings = checked.findings
     running.result.checkedAgainst = checked.level
     running.result.skipReason = checked.skipReason
-    running.result.pairedWith = checked.contract.pairing?.operation?.operation.title
-    running.hidesObjects = checked.contract.pairing?.hidesObjects == true
-    running.lacksOperations = checked.level == .schema && checked.contract.pairing == nil
+    running.result.pairedWith = checked.pairing?.operation?.operation.title
+    running.hidesObjects = checked.pairing?.hidesObjects == true
+    running.lacksOperations = checked.level == .schema && checked.pairing == nil
     if let warning = router.unreachability(of: checked, at: position) {
       running.result.findings += project.rules.judge([warning])
     }
     running.hasValidSelector = checked.findings.errors(about: .selector).isEmpty
-    if checked.findings.errors(about: .file).isEmpty,
-      let replay = Replay(checked, at: position, in: router, project: project)
-    {
-      running.replay = replayer.start(replay)
+    if checked.findings.errors(about: .file).isEmpty, let expected = ExpectedReply(checked, in: project) {
+      running.replay = replayer.start(Replay(checked, at: position, in: router, project: project, expecting: expected))
     }
     drift?.apply(to: &running.result, contract: checked)
     // Tracing each place back now, on all cores, also frees the texts that were derived from the file.

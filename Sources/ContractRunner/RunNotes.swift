@@ -1,16 +1,15 @@
-import ContractCore
-import GraphQLSyntax
+import ContractBase
 
 /// Says what a run let through or couldn't see, so that a pass is never taken for more than it is.
 struct RunNotes {
-  let run: ProjectRun
+  let checked: ProjectCases
   /// The custom scalars of all the run's schemas, since projects share their settings.
   let scalars: [Name]
 
-  private var project: Project { run.workspace.project }
+  private var run: ProjectRun { checked.run }
 
   /// What holds for every project is said once, and the rest with its project's name.
-  static func notes(of runs: [ProjectRun]) throws -> [String] {
+  static func notes(of runs: [ProjectCases]) throws -> [String] {
     let scalars = runs.flatMap { $0.workspace.project.schema.types.filter(\.isCustomScalar).map(\.name) }
     let all = try runs.map { try $0.notes(scalars: scalars) }
     let common = all[0].filter { note in all.allSatisfy { $0.contains(note) } }
@@ -28,19 +27,19 @@ struct RunNotes {
         "The schema breaks the specification in \(counted(tolerated.count, "place")) (\(kinds)), and was used as it is; `contracts schema --check` lists them."
       )
     }
-    for use in project.configuration.scalarNames where !scalars.contains(use.name) {
+    for use in checked.workspace.configuration.scalarNames where !scalars.contains(use.name) {
       notes.append(
         "\(use.location): the schema has no custom scalar \(use.name)\(Suggestions.hint(for: use.name, among: scalars))"
       )
     }
-    if run.cases.contains(where: \.lacksOperations) {
+    if checked.cases.contains(where: \.lacksOperations) {
       notes.append("Without the app's operations, a missing key can't be noticed; pass --operations.")
     }
-    if case let partial = run.cases.count(where: \.hidesObjects), partial > 0 {
+    if case let partial = checked.cases.count(where: \.hidesObjects), partial > 0 {
       notes.append(
         "In \(counted(partial, "Swift stub")), a whole object is only known when the test runs, and wasn't checked.")
     }
-    let silenced = run.cases.reduce(0) { $0 + $1.result.findings.silenced }
+    let silenced = checked.cases.reduce(0) { $0 + $1.result.findings.silenced }
     if silenced > 0 { notes.append("`rules` turn off \(counted(silenced, "finding")).") }
     guard let drift = run.runner.drift else {
       return notes
@@ -51,7 +50,7 @@ struct RunNotes {
         "\(drift.older.name) doesn't record all that can be known of the fields in use; `contracts lock` adds the rest."
       )
     }
-    let changes = run.changes
+    let changes = checked.changes
     guard !changes.isEmpty else { return notes + ["No drift since \(drift.older.name)."] }
     let unused = changes.filter(\.affects.isEmpty)
     let breaking = unused.count { $0.change.severity == .breaking }

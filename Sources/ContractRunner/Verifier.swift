@@ -1,6 +1,7 @@
+import ContractBase
 import ContractCore
 import ContractFiles
-import GraphQLSyntax
+import ContractThreads
 
 /// `contracts verify`.
 package struct Verifier {
@@ -21,14 +22,13 @@ package struct Verifier {
   }
 
   private func verify() throws -> Verification {
-    var runs = try load()
-    let configured = runs[0].workspace.project.configuration.baseline
+    let runs = try load()
+    let configured = runs[0].workspace.configuration.baseline
     // One that is about to be written may be broken, as after a merge.
     let baseline = try (options.baselineToWrite == nil ? options.baseline ?? configured : nil).map(Baseline.init(path:))
-    try check(&runs)
-    replay(&runs)
-    let changes = drift(in: runs)
-    return try report(runs, changes: changes, excusing: baseline)
+    let checked = try check(runs)
+    let replayed = replay(checked)
+    return try report(replayed, excusing: baseline)
   }
 
   private func load() throws -> [ProjectRun] {
@@ -38,30 +38,34 @@ package struct Verifier {
   }
 
   /// Type-checks every case. Each contract's replay starts as soon as it is checked.
-  private func check(_ runs: inout [ProjectRun]) throws {
+  private func check(_ runs: [ProjectRun]) throws -> [ProjectCases] {
     var ordinal = 0
-    for index in runs.indices { runs[index].checkContracts(from: &ordinal) }
+    let contracts = runs.map { run in
+      let share = run.checkContracts(first: ordinal)
+      ordinal += share.total
+      return share
+    }
     replayer.flush()
-    for index in runs.indices { try runs[index].checkOperations(from: &ordinal) }
-    try requireCases(in: runs)
-    for index in runs.indices { runs[index].requireUseOfProvider() }
+    let checked = try zip(runs, contracts).map { run, contracts in
+      let operations = try run.checkOperations(first: ordinal, hasContracts: contracts.total > 0)
+      ordinal += operations.total
+      return ProjectCases(of: run, contracts: contracts, operations: operations)
+    }
+    try requireCases(in: checked)
+    return checked
   }
 
-  private func replay(_ runs: inout [ProjectRun]) {
+  private func replay(_ checked: [ProjectCases]) -> [ProjectCases] {
     options.timings.measure(.awaitReplies) {
       let failures = replayer.finish()
-      for index in runs.indices { runs[index].finish(replayFailures: failures) }
+      return checked.map { $0.finished(replayFailures: failures) }
     }
   }
 
-  private func drift(in runs: [ProjectRun]) -> [ChangeImpact] { runs.flatMap(\.changes) }
-
-  private func report(_ runs: [ProjectRun], changes: [ChangeImpact], excusing baseline: Baseline?) throws
-    -> Verification
-  {
+  private func report(_ runs: [ProjectCases], excusing baseline: Baseline?) throws -> Verification {
     var verification = Verification()
     verification.cases = Self.cases(of: runs)
-    verification.changes = changes
+    verification.changes = runs.flatMap(\.changes)
     if options.measuresCoverage { verification.coverage = Coverage(joining: runs.map(\.coverage)) }
     verification.notes = try RunNotes.notes(of: runs)
     verification.redact(with: Redactor(options.inputs.network.headers))
@@ -75,7 +79,7 @@ package struct Verifier {
       }
     }
     if let output = options.baselineToWrite {
-      let configured = workspaces[0].project.configuration.baseline.map(Files.realPath)
+      let configured = workspaces[0].configuration.baseline.map(Files.realPath)
       try verification.record(in: output, isConfigured: configured == Files.realPath(output.path), isPartial: isPartial)
     } else if let baseline, Files.exists(baseline.path) {
       verification.apply(baseline, isPartial: isPartial)
@@ -87,7 +91,7 @@ package struct Verifier {
   }
 
   /// Each project that shares a file reports what couldn't be read of it, and that is said once.
-  private static func cases(of runs: [ProjectRun]) -> [CaseResult] {
+  private static func cases(of runs: [ProjectCases]) -> [CaseResult] {
     guard runs.count > 1 else { return runs[0].cases.map(\.result) }
     var said: Set<[String]> = []
     return runs.flatMap { run in
@@ -99,7 +103,7 @@ package struct Verifier {
   }
 
   /// A run that checks nothing mustn't pass. Only a shard may be empty.
-  private func requireCases(in runs: [ProjectRun]) throws {
+  private func requireCases(in runs: [ProjectCases]) throws {
     guard runs.contains(where: \.hasAnythingToCheck) else { throw FatalFindings(runs.flatMap(\.emptiness).distinct) }
     if let filter = options.filter, !runs.contains(where: \.hasMatch) {
       throw Finding(.nothingToCheck, "no case's name or file contains \(Value(filter).json)", at: nil)

@@ -1,4 +1,5 @@
-import ContractCore
+import ContractBase
+import ContractLoading
 
 /// How `verify` runs.
 package struct VerifyOptions: Sendable {

@@ -1,44 +1,6 @@
-import ContractCore
+import ContractBase
+import ContractThreads
 import Foundation
-import GraphQLSyntax
-
-/// The stubs that a server answers from, and what its admin routes may do to them.
-package protocol ServedStubs: Sendable {
-  /// It may be another after a reload.
-  var engine: Engine { get }
-
-  func choose(scenario: String?)
-  /// Puts contracts that fit the schema ahead of the rest.
-  func putAhead(_ contracts: [Contract]) throws
-  func reset()
-}
-
-extension AuditedEngine: ServedStubs {
-  package func putAhead(_ contracts: [Contract]) throws { _ = try override(with: contracts) }
-}
-
-package struct ServerOptions: Sendable {
-  package var host = "127.0.0.1"
-  package var ports = 8080...8090
-  package var fileFolders: [String] = []
-  /// Besides those on loopback.
-  package var origins: [String] = []
-  package var limits = ServerLimits()
-  /// What answers a GraphQL call that no stub does.
-  package var spareContract: (@Sendable (ReceivedCall) -> Contract?)?
-  /// What answers in place of the GraphQL stub that took a call, if anything does.
-  package var replacement: (@Sendable (Contract, ReceivedCall) -> Contract?)?
-  /// Whether a finding is known and accepted, for the stub or the kind of request that it is about.
-  package var isExcused: (@Sendable (Finding, Journal.Subject) -> Bool)?
-  /// Told of each request as its reply begins, and of each finding once.
-  package var log: (@Sendable (Journal.News) -> Void)?
-  /// If it is set, the admin route doesn't stop the server, and gives this as the reason.
-  package var reasonToStay: String?
-  /// Called once the admin route has stopped the server.
-  package var onShutdown: (@Sendable () -> Void)?
-
-  package init() {}
-}
 
 /// The engine's adapter for sockets. Each connection has a thread, so nothing that one does holds up another.
 package final class Server: Sendable {

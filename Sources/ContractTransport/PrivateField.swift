@@ -1,3 +1,5 @@
+import ContractBase
+
 #if canImport(FoundationNetworking)
   /// A stored property of one of FoundationNetworking's classes, which no public call sets.
   struct PrivateField<Owner: AnyObject, Value>: Sendable {

@@ -1,6 +1,6 @@
-import ContractCore
+import ContractBase
+import ContractEngine
 import Foundation
-import GraphQLSyntax
 
 #if canImport(FoundationNetworking)
   import FoundationNetworking

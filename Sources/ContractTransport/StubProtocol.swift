@@ -1,6 +1,7 @@
+import ContractBase
 import ContractCore
+import ContractEngine
 import Foundation
-import GraphQLSyntax
 
 #if canImport(FoundationNetworking)
   import FoundationNetworking

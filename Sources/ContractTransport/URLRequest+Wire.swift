@@ -1,6 +1,6 @@
+import ContractBase
 import ContractCore
 import Foundation
-import GraphQLSyntax
 
 #if canImport(FoundationNetworking)
   import FoundationNetworking

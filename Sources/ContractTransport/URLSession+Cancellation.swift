@@ -1,5 +1,5 @@
+import ContractBase
 import Foundation
-import GraphQLSyntax
 
 #if canImport(FoundationNetworking)
   import FoundationNetworking

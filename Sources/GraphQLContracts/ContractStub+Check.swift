@@ -1,4 +1,6 @@
+import ContractBase
 import ContractCore
+import ContractEngine
 import Foundation
 import GraphQLSyntax
 
@@ -30,8 +32,8 @@ extension ContractStub {
       let values = ContractValue.members(variables)
       let contract = Contract(
         name: nil, location: location, target: .graphQL(.query(operation, document), variables: values),
-        producer: FixedProducer(Reply(body: body.body)))
-      let reply = try contract.rehearse(on: .rehearsal(operation) { name, _ in values[name] }, in: .project(project))
+        source: .fixed(Reply(body: body.body)))
+      let reply = try contract.dryRun(for: .dryRun(operation) { name, _ in values[name] }, in: .project(project))
       if let unsupported = reply?.unsupported { throw unsupported }
       guard reply?.document != nil else {
         throw reply?.syntaxFault ?? Finding(.invalidJSON, "the body isn't JSON", at: location)

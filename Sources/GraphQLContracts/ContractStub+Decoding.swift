@@ -1,7 +1,8 @@
+import ContractBase
 import ContractCore
+import ContractEngine
 import Foundation
 import GraphQLSyntax
-import GraphQLTypes
 
 /// The other half of a contract: that the app takes every reply that the schema allows.
 ///
@@ -91,9 +92,9 @@ extension ContractStub {
       return thrown
     }
     let thrown = try await run(nil)
-    let known = core.engine.setting.catalog.named(Name(name)).first.map { Execution($0, values: []) }
+    let known = core.engine.environment.catalog.named(Name(name)).first.map { Execution($0, values: []) }
     let sent = calls(named: name).compactMap { $0.execution ?? known }
-    guard let project = core.engine.setting.project, let first = sent.first, ofStub.isEmpty else {
+    guard let project = core.engine.environment.project, let first = sent.first, ofStub.isEmpty else {
       let findings = ofStub.isEmpty ? [silence(of: name, isFirst: true, thrown)] : ofStub
       throw ContractFailure(findings: findings.map(ContractFinding.init))
     }
@@ -115,7 +116,7 @@ extension ContractStub {
       name: nil, origin: .endpoint, location: location,
       target: .graphQL(try GraphQLSelector(names: [NameUse(Name(name), at: location)]), variables: []),
       uncheckedReason: "it may be a later schema's",
-      producer: FixedProducer(Reply(body: Body(.fill(given ?? Value(.object([])), errors: nil)))))
+      source: .fixed(Reply(body: Body(.fill(given ?? Value(.object([])), errors: nil)))))
     _ = try core.override(with: [contract])
     return contract
   }

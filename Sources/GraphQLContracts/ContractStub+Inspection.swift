@@ -1,6 +1,6 @@
+import ContractBase
 import ContractCore
 import Foundation
-import GraphQLSyntax
 
 /// What the app has sent, and what was wrong.
 extension ContractStub {
@@ -73,7 +73,7 @@ extension ContractStub {
   }
 
   private func disuse(of contracts: [Contract]) -> JudgedFindings {
-    core.engine.setting.configuration.rules.judge(
+    core.engine.environment.settings.rules.judge(
       contracts.filter { $0.origin == .endpoint || !setup.isOfProject }.map {
         Finding(.unusedStub, "the stub \(Value($0.name).json) has answered no request", at: $0.location)
       })

@@ -1,8 +1,9 @@
+import ContractBase
 import ContractCore
+import ContractEngine
 import ContractServer
 import ContractTransport
 import Foundation
-import GraphQLSyntax
 
 #if canImport(FoundationNetworking)
   import FoundationNetworking
@@ -72,15 +73,15 @@ public final class ContractStub: Sendable {
     endpoints: () throws -> [any StubEndpoint]
   ) throws {
     let location = Location.line(Int(line), of: "\(file)")
-    let (setting, files) = try ContractFailure.catching(at: location) { try setup.loader().stub() }
+    let (environment, files) = try ContractFailure.catching(at: location) { try setup.loader().stub() }
     self.setup = setup
-    core = AuditedEngine(in: setting, scenario: scenario, at: location)
+    core = AuditedEngine(in: environment, scenario: scenario, at: location)
     route = Route(to: core.engine)
     lease = ProtocolSlots.Lease(for: route)
     let endpoints = try endpoints()
     try change {
-      let loaded = try files.contracts(in: setting)
-      let own = try endpoints.contracts(catalog: setting.catalog)
+      let loaded = try files.contracts(in: environment)
+      let own = try endpoints.contracts(catalog: environment.catalog)
       func isAhead(_ contract: Contract) -> Bool {
         if case .anything = contract.target { false } else { setup.isOfProject }
       }
@@ -119,7 +120,7 @@ public final class ContractStub: Sendable {
   /// - Throws: ``ContractFailure``, if an active one doesn't fit the schema. None is added then.
   public func add(@StubEndpointBuilder _ endpoints: () throws -> [any StubEndpoint]) throws {
     let endpoints = try endpoints()
-    try change { try core.add(endpoints.contracts(catalog: core.engine.setting.catalog)) }
+    try change { try core.add(endpoints.contracts(catalog: core.engine.environment.catalog)) }
   }
 
   /// Adds one endpoint after those that are there.
@@ -142,12 +143,12 @@ public final class ContractStub: Sendable {
 
   private func use(files: [URL], _ endpoints: [any StubEndpoint]) throws -> StubOverride {
     try change {
-      let setting = core.engine.setting
+      let environment = core.engine.environment
       var setup = setup
       setup.contracts = files
-      let loaded = try files.isEmpty ? [] : setup.loader().stub().contracts.contracts(in: setting)
+      let loaded = try files.isEmpty ? [] : setup.loader().stub().contracts.contracts(in: environment)
       return StubOverride(
-        core: core, number: try core.override(with: loaded + endpoints.contracts(catalog: setting.catalog)))
+        core: core, number: try core.override(with: loaded + endpoints.contracts(catalog: environment.catalog)))
     }
   }
 

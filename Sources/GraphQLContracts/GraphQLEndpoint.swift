@@ -1,3 +1,4 @@
+import ContractBase
 import ContractCore
 import Foundation
 import GraphQLSyntax

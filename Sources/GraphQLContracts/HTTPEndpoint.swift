@@ -1,7 +1,6 @@
 import ContractCore
 import ContractTransport
 import Foundation
-import GraphQLSyntax
 
 #if canImport(FoundationNetworking)
   import FoundationNetworking

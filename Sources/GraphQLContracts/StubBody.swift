@@ -1,6 +1,6 @@
+import ContractBase
 import ContractCore
 import Foundation
-import GraphQLSyntax
 
 /// The body of a stubbed response.
 ///

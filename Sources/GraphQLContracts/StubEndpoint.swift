@@ -1,6 +1,7 @@
+import ContractBase
 import ContractCore
+import ContractThreads
 import Foundation
-import GraphQLSyntax
 
 /// A stub written in Swift: a ``GraphQLEndpoint``, an ``HTTPEndpoint`` or a ``CatchAllEndpoint``.
 public protocol StubEndpoint: Sendable {
@@ -63,7 +64,7 @@ public struct StubDefinition: Sendable {
         Contract(
           name: contracts.first.map { "\($0.name) #\(index + 1)" } ?? name, origin: .endpoint, location: location,
           target: resolved,
-          conditions: conditions, uncheckedReason: uncheckedReason, producer: step.producer(in: context)))
+          conditions: conditions, uncheckedReason: uncheckedReason, source: step.source(in: context)))
     }
     return contracts
   }

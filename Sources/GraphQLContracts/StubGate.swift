@@ -1,4 +1,4 @@
-import ContractCore
+import ContractThreads
 
 /// Holds back the responses that are ``StubResponse/held(by:)`` it, so that a test can look at the app while it waits.
 public final class StubGate: Sendable {

@@ -1,6 +1,5 @@
-import ContractCore
+import ContractBase
 import Foundation
-import GraphQLSyntax
 
 // `data:`, `filling:` and `StubBody.json` each take any value, and Swift has no one type for that:
 // - `ContractValue` takes a plain literal, and alone keeps the order of its keys.

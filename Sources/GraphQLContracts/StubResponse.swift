@@ -1,6 +1,6 @@
 import ContractCore
+import ContractThreads
 import Foundation
-import GraphQLSyntax
 
 /// How an endpoint answers.
 public struct StubResponse: Sendable {
@@ -23,9 +23,10 @@ public struct StubResponse: Sendable {
   }
 
   /// For a response that isn't a sequence. A handler runs in `context`.
-  func producer(in context: () -> CallerContext) -> any ReplyProducer {
-    if case .fixed(let reply) = answer { return FixedProducer(timed(reply)) }
-    return DynamicProducer(in: context()) { try await reply(to: StubRequest($0)) }
+  func source(in context: () -> CallerContext) -> ReplySource {
+    if case .fixed(let reply) = answer { return .fixed(timed(reply)) }
+    let context = context()
+    return .handler { call in try await context.run { try await reply(to: StubRequest(call)) } }
   }
 
   /// The reply, after any handlers have run.

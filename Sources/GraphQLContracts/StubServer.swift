@@ -1,4 +1,3 @@
-import ContractCore
 import ContractServer
 import Foundation
 

@@ -1,7 +1,9 @@
+import ContractBase
 import ContractCore
+import ContractEngine
 import ContractFiles
+import ContractLoading
 import Foundation
-import GraphQLSyntax
 
 /// The files that a test names, and the loader for them.
 package struct StubSetup: Sendable {
@@ -57,13 +59,13 @@ package struct StubSetup: Sendable {
 
   /// Has the engine save the operations that the project lacks.
   func record(callsOf engine: Engine) throws {
-    let configuration = engine.setting.configuration
+    let configuration = try loader().configuration
     let named = try contracts.map(Self.path).first(where: Files.isFolder).map { FilePath.join($0, "recorded") }
     guard let folder = configuration.path == nil ? named : configuration.recordingFolder else {
       let message = "CONTRACTS_RECORD is set, but this stub has no configuration or folder of contracts to record into"
       return engine.report(Finding(.unsupportedFeature, message, at: nil))
     }
-    let recorder = OperationRecorder(in: folder, for: engine.setting)
+    let recorder = OperationRecorder(in: folder, for: engine.environment)
     engine.observe { [weak engine] call in
       do { try recorder.record(call) } catch { engine?.report(Finding(error)) }
     }

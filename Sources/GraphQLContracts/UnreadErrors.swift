@@ -1,7 +1,7 @@
-import ContractCore
+import ContractBase
+import ContractEngine
 import ContractFiles
 import Foundation
-import GraphQLSyntax
 
 /// Fails a process that ends while a stub has errors that nobody has read.
 ///

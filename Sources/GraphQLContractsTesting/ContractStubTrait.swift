@@ -1,3 +1,5 @@
+import ContractBase
+
 #if canImport(Testing)
   import Foundation
   import GraphQLContracts

@@ -1,5 +1,6 @@
+import ContractBase
 import Foundation
-import GraphQLSyntax
+import GraphQLTypes
 
 @main
 enum Main {

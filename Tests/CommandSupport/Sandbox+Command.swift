@@ -1,7 +1,7 @@
+import ContractBase
 import ContractFiles
 import ContractRunner
 import Foundation
-import GraphQLSyntax
 import TestSupport
 import Testing
 

@@ -1,7 +1,7 @@
 import CommandSupport
+import ContractBase
 import ContractFiles
 import Foundation
-import GraphQLSyntax
 import TestSupport
 import Testing
 

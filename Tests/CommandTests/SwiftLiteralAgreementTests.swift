@@ -1,6 +1,6 @@
 import CommandSupport
-import ContractFiles
-import GraphQLSyntax
+import ContractBase
+import SwiftSource
 import TestSupport
 import Testing
 

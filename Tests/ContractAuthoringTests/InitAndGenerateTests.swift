@@ -1,5 +1,4 @@
 import CommandSupport
-import GraphQLSyntax
 import TestSupport
 import Testing
 

@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 import Testing
 
 @testable import ContractCore

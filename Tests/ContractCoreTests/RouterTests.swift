@@ -1,8 +1,9 @@
-import GraphQLSyntax
+import ContractBase
 import TestSupport
 import Testing
 
 @testable import ContractCore
+@testable import ContractLoading
 
 struct RouterTests {
   private static let heroes =

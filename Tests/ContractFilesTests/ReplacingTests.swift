@@ -1,6 +1,6 @@
+import ContractBase
 import ContractFiles
 import Foundation
-import GraphQLSyntax
 import TestSupport
 import Testing
 

@@ -1,5 +1,5 @@
+import ContractBase
 import ContractFiles
-import GraphQLSyntax
 import TestSupport
 import Testing
 

@@ -1,6 +1,5 @@
 import CommandSupport
-import ContractFiles
-import GraphQLSyntax
+import ContractBase
 import TestSupport
 import Testing
 

@@ -1,7 +1,7 @@
+import ContractBase
 import ContractFiles
 import Foundation
 import GraphQLContracts
-import GraphQLSyntax
 import GraphQLTypes
 import TestSupport
 import Testing

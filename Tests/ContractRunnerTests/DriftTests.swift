@@ -1,4 +1,5 @@
 import CommandSupport
+import ContractBase
 import ContractRunner
 import Foundation
 import GraphQLSyntax

@@ -1,5 +1,4 @@
 import CommandSupport
-import ContractFiles
 import Foundation
 import TestSupport
 import Testing

@@ -1,7 +1,6 @@
 import CommandSupport
-import ContractFiles
+import ContractBase
 import Foundation
-import GraphQLSyntax
 import TestSupport
 import Testing
 

@@ -1,6 +1,6 @@
 import CommandSupport
+import ContractBase
 import Foundation
-import GraphQLSyntax
 import TestSupport
 import Testing
 

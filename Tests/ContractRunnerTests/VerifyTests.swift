@@ -1,7 +1,5 @@
 import CommandSupport
-import ContractFiles
 import Foundation
-import GraphQLSyntax
 import TestSupport
 import Testing
 

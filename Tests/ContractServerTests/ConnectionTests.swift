@@ -1,9 +1,11 @@
+import ContractBase
+import ContractThreads
 import Foundation
-import GraphQLSyntax
 import TestSupport
 import Testing
 
-@testable import ContractCore
+@testable import ContractEngine
+@testable import ContractLoading
 @testable import ContractServer
 
 /// Real sockets, and clients that behave badly. Each test blocks a thread, so they run one at a time.

@@ -1,5 +1,5 @@
 import ContractCore
-import GraphQLSyntax
+import ContractThreads
 import Testing
 
 @testable import ContractServer

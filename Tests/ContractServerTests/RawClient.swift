@@ -1,6 +1,5 @@
-import ContractCore
+import ContractThreads
 import Foundation
-import GraphQLSyntax
 
 @testable import ContractServer
 

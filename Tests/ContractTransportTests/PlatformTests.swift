@@ -1,7 +1,7 @@
+import ContractBase
 import ContractTransport
 import Foundation
 import GraphQLContracts
-import GraphQLSyntax
 import TestSupport
 import Testing
 

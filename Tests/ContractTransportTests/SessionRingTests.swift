@@ -1,7 +1,9 @@
+import ContractBase
 import ContractCore
+import ContractEngine
+import ContractLoading
 import ContractTransport
 import Foundation
-import GraphQLSyntax
 import TestSupport
 import Testing
 
@@ -13,7 +15,7 @@ struct SessionRingTests {
   private static func engine(answering text: String) -> Engine {
     let source = Source(path: "a.yaml", text: "{ http: { api: get /graphql }, response: { body: { text: n\(text) } } }")
     let router = Router(ContractFile(source, catalog: .empty).contracts)
-    let project = Project(schema: Fixture.schema, catalog: .empty, configuration: .detached)
+    let project = Project(schema: Fixture.schema, catalog: .empty, settings: .detached)
     return Engine(Routes(router, scenario: nil), in: .project(project), at: .line(1, of: source.path))
   }
 

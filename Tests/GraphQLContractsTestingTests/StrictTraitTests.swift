@@ -1,6 +1,6 @@
+import ContractBase
 import GraphQLContracts
 import GraphQLContractsTesting
-import GraphQLSyntax
 import TestSupport
 import Testing
 

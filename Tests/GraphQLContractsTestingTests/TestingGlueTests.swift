@@ -1,6 +1,5 @@
 import GraphQLContracts
 import GraphQLContractsTesting
-import GraphQLSyntax
 import TestSupport
 import Testing
 

@@ -1,6 +1,5 @@
 import Foundation
 import GraphQLContracts
-import GraphQLSyntax
 import TestSupport
 import Testing
 

@@ -1,3 +1,4 @@
+import ContractBase
 import ContractFiles
 import GraphQLSyntax
 import GraphQLTypes

@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 import GraphQLTypes
 import TestSupport
 import Testing

@@ -1,4 +1,3 @@
-import GraphQLSyntax
 import GraphQLTypes
 import TestSupport
 import Testing

@@ -1,6 +1,6 @@
+import ContractBase
 import ContractFiles
 import Foundation
-import GraphQLSyntax
 import Testing
 
 package let repositoryRoot = URL(fileURLWithPath: #filePath).appending(path: "../../..").standardized

@@ -1,6 +1,6 @@
+import ContractBase
 import ContractFiles
 import Foundation
-import GraphQLSyntax
 import Testing
 
 /// Third-party test data, which lies beside the repository. Tests that need it are skipped where it is absent.

@@ -1,5 +1,5 @@
-import ContractCore
-import GraphQLSyntax
+import ContractBase
+import ContractLoading
 
 /// Weighs how much of a body the mends would throw away, in keys.
 struct BodyFit {

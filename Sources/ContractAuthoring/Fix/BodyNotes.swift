@@ -1,6 +1,8 @@
+import ContractBase
 import ContractCore
+import ContractEngine
 import ContractFiles
-import GraphQLSyntax
+import ContractReplies
 import GraphQLTypes
 
 /// What one contract would have changed in its body, and what it relies on there.
@@ -47,17 +49,16 @@ struct BodyNotes: Sendable {
   private mutating func add(
     _ reply: RenderedReply, declaredAs declared: Body?, of checked: CheckedContract, in project: Project
   ) {
-    let contract = checked.contract
     guard let body = reply.given ?? reply.document else { return }
     guard checked.skipReason == nil, declared != nil, !reply.isMustache else {
       leaveAlone(body, because: checked.skipReason == nil ? "a script or a Mustache template makes this body" : nil)
       return
     }
-    if let reason = contract.pairing.flatMap(Self.refusal) {
+    if let reason = checked.pairing.flatMap(Self.refusal) {
       leaveAlone(body, because: reason)
       return
     }
-    let notation = Self.notation(of: body, declaredAs: declared, in: contract)
+    let notation = Self.notation(of: body, declaredAs: declared, in: checked)
     isSwiftReply = notation.isSwift
     for comma in project.rules.judge(body.findings) {
       guard let span = comma.location?.span else { continue }
@@ -73,7 +74,7 @@ struct BodyNotes: Sendable {
       expectation.isOfGiven = reply.given != nil
       self = MendCollector(adding: self, body: body, notation: notation, project: project).collect(against: expectation)
     }
-    guard let pairing = contract.pairing else { return }
+    guard let pairing = checked.pairing else { return }
     for index in mends.indices {
       // An alias is one operation's, and the reply may be a rival's.
       if case .rename = mends[index].action, !pairing.rivals.isEmpty { mends[index].isGuess = true }
@@ -105,17 +106,17 @@ struct BodyNotes: Sendable {
     return pairing.isMostlyExplained ? nil : "no operation selects most of this body, so it may be another's"
   }
 
-  private static func notation(of body: ValueDocument, declaredAs declared: Body?, in contract: Contract)
+  private static func notation(of body: ValueDocument, declaredAs declared: Body?, in checked: CheckedContract)
     -> Mend.Notation
   {
     func quoting(of value: Value) -> Mend.Notation.Quoting? {
-      value.string == nil ? nil : .init(firstByte: contract.location.source.bytes[value.span.start])
+      value.string == nil ? nil : .init(firstByte: checked.contract.location.source.bytes[value.span.start])
     }
     return switch declared?.content {
     case .json(let value), .text(let value): Mend.Notation(isJSON: value.string != nil, quoting: quoting(of: value))
     case .yaml(let value): Mend.Notation(isJSON: false, quoting: quoting(of: value))
     case .fill: Mend.Notation(isJSON: false)
-    case .found: Mend.Notation(isSwift: contract.pairing?.form == .string)
+    case .found: Mend.Notation(isSwift: checked.pairing?.form == .string)
     default: Mend.Notation(isJSON: !FileScanner.yamlSuffixes.contains(FilePath.suffix(of: body.source.path)))
     }
   }

@@ -1,3 +1,4 @@
+import ContractBase
 import ContractCore
 import GraphQLSyntax
 import GraphQLTypes
@@ -8,7 +9,7 @@ struct Conversions {
   /// The text that the values were read from.
   let source: Source
 
-  private var dialect: Dialect { project.configuration.dialect }
+  private var dialect: Dialect { project.settings.dialect }
 
   /// Nil where the value says nothing that the type can say.
   func convert(_ value: Value, to type: TypeReference) -> (value: Value, isGuess: Bool)? {

@@ -1,5 +1,5 @@
+import ContractBase
 import ContractFiles
-import GraphQLSyntax
 
 /// The edits that one pass may make, and why it may not make the others.
 struct EditPlan {

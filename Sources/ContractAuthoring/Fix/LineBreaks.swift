@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 
 /// Where the lines of texts break, each found once, since a minified file is one line that every edit would scan.
 final class LineBreaks {

@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 
 /// One change to a body, not yet turned into text.
 struct Mend: Sendable {

@@ -1,5 +1,5 @@
+import ContractBase
 import ContractFiles
-import GraphQLSyntax
 import GraphQLTypes
 
 /// Decides which mends are safe. A file, an anchor or a substitution can be shared by several contracts, and a mend

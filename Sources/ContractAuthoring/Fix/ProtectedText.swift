@@ -1,6 +1,7 @@
-import ContractCore
+import ContractBase
 import ContractFiles
-import GraphQLSyntax
+import ContractLoading
+import SwiftSource
 
 /// Text in a body that isn't the body's alone: a constant with other uses, a format's marks, and what code replaces.
 final class ProtectedText {

@@ -1,6 +1,6 @@
-import ContractCore
+import ContractBase
 import ContractFiles
-import GraphQLSyntax
+import ContractLoading
 
 /// `contracts fix`: mends bodies in memory, pass after pass, since one mend can uncover the next.
 package struct Repair {

@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 
 /// The edits of a repair, with the guesses set apart.
 struct RepairLog {

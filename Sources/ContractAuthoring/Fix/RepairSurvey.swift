@@ -1,6 +1,6 @@
-import ContractCore
+import ContractBase
 import ContractFiles
-import GraphQLSyntax
+import ContractLoading
 
 /// Every contract of a project, in the run or not, as it reads with the edits so far.
 struct RepairSurvey {
@@ -13,14 +13,9 @@ struct RepairSurvey {
   /// The contracts of `bystanders` only have a say.
   init(_ workspaces: [Workspace], bystanders: [Workspace], drafts: [Files.Identity: [UInt8]]) {
     func survey(_ workspace: Workspace, isInRun: Bool) -> Workspace.Outputs<BodyNotes> {
-      var workspace = workspace
-      var configuration = workspace.project.configuration
-      configuration.reader.drafts = drafts
-      let project = Project(
-        schema: workspace.project.schema, catalog: workspace.project.catalog, configuration: configuration)
-      workspace.project = project
+      let workspace = workspace.reading(drafts: drafts)
       return workspace.mapContracts(includingUnchosen: true) {
-        BodyNotes(for: $0, isChosen: $1 && isInRun, in: project)
+        BodyNotes(for: $0, isChosen: $1 && isInRun, in: workspace.project)
       }
     }
     let own = workspaces.map { survey($0, isInRun: true) }

@@ -1,5 +1,5 @@
-import ContractFiles
-import GraphQLSyntax
+import ContractBase
+import SwiftSource
 
 /// Turns a mend into an edit of a Swift string. The edit is made in the string's value, and then spelled as its literal needs.
 struct SwiftEditor {

@@ -1,6 +1,6 @@
-import ContractCore
+import ContractBase
 import ContractFiles
-import GraphQLSyntax
+import ContractReplies
 
 /// Replaces a range of a file's text.
 struct TextEdit {

@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 
 /// A diff that `git apply` and `patch -p1` accept.
 enum UnifiedDiff {

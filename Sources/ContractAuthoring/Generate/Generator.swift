@@ -1,7 +1,10 @@
+import ContractBase
 import ContractCore
+import ContractEngine
 import ContractFiles
+import ContractLoading
 import ContractRunner
-import GraphQLSyntax
+import ContractThreads
 import GraphQLTypes
 
 /// `contracts generate`: a contract file for each operation that has no contract.
@@ -65,7 +68,7 @@ package struct Generator: Sendable {
       case .text(let text, let overlap):
         let stem = overlap.filePrefix + entry.operation.fileStem
         let path = try files.write(
-          text, stem: stem, suffix: project.configuration.contractSuffix, in: project.configuration.generatedFolder)
+          text, stem: stem, suffix: workspace.configuration.contractSuffix, in: workspace.configuration.generatedFolder)
         outcome.lines.append("Wrote \(path)")
         written += 1
         for twin in overlap.twins { shared[ObjectIdentifier(twin)] = path }

@@ -1,5 +1,5 @@
+import ContractBase
 import ContractCore
-import GraphQLSyntax
 
 /// The other operations that an operation's text matches as a selector, since they select all that it does.
 struct Overlap: Sendable {

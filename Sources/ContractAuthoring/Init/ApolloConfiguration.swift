@@ -1,6 +1,6 @@
+import ContractBase
 import ContractCore
 import ContractFiles
-import GraphQLSyntax
 
 /// What an `apollo-codegen-config.json` says of where an app's GraphQL is.
 struct ApolloConfiguration {

@@ -1,6 +1,6 @@
-import ContractCore
+import ContractBase
 import ContractFiles
-import GraphQLSyntax
+import ContractLoading
 
 /// The `.contracts.yml` that `init` writes.
 enum ConfigurationText {
@@ -22,7 +22,7 @@ enum ConfigurationText {
   private static func settings(of project: Configuration, in folder: String) -> [Value.Member] {
     func paths(_ list: [String]) -> Value? {
       let values =
-        list.inclusions.map { Configuration.isURL($0) ? $0 : FilePath.relative($0, from: folder) }
+        list.inclusions.map { SchemaLoader.isURL($0) ? $0 : FilePath.relative($0, from: folder) }
         + list.exclusions.map { "!" + FilePath.relative(String($0.dropFirst()), from: folder) }
       return values.count > 1 ? Value(values.map(Value.init)) : values.first.map(Value.init)
     }

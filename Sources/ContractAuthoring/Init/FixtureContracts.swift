@@ -1,6 +1,5 @@
-import ContractCore
+import ContractBase
 import ContractFiles
-import GraphQLSyntax
 
 /// Writes a contract for each fixture that has an operation, so that the library can serve it.
 enum FixtureContracts {

@@ -1,5 +1,6 @@
-import ContractCore
-import GraphQLSyntax
+import ContractBase
+import ContractLoading
+import GraphQLTypes
 
 /// What one project has, as `init` tells it.
 struct Inventory {
@@ -11,7 +12,7 @@ struct Inventory {
   init(of workspace: Workspace) {
     let project = workspace.project
     let loaded = workspace.contracts.map(in: .project(project)) {
-      (contracts: $0.contracts.map(Self.noun), faults: $0.allFaults)
+      (contracts: $0.entries.filter { $0.contract != nil }.map(Self.noun), faults: $0.allFaults)
     }
     let nouns = loaded.flatMap(\.contracts).compactMap { $0 }
     stubs = nouns.count
@@ -23,7 +24,7 @@ struct Inventory {
       + Dictionary(grouping: nouns) { $0 }.sorted { $0.key < $1.key }.map { counted($1.count, $0) }
     lines = ["Found \(listed(found, "and"))\(workspace.name.map { " for \($0)" } ?? "")."]
     let scalars = project.schema.types.filter {
-      project.configuration.dialect.takesAnyValue($0)
+      project.settings.dialect.takesAnyValue($0)
     }.map(\.name)
     guard !scalars.isEmpty else { return }
     lines.append(
@@ -31,8 +32,8 @@ struct Inventory {
     )
   }
 
-  @Sendable private static func noun(for contract: Contract) -> String? {
-    guard let pairing = contract.pairing else { return "contract" }
+  @Sendable private static func noun(for entry: ContractFile.Entry) -> String? {
+    guard let pairing = entry.pairing else { return "contract" }
     return !pairing.isOfService ? nil : pairing.form == .fixture ? "fixture" : "Swift stub"
   }
 }

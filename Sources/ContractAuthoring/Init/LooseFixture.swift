@@ -1,6 +1,9 @@
+import ContractBase
 import ContractCore
+import ContractEngine
 import ContractFiles
-import GraphQLSyntax
+import ContractLoading
+import ContractThreads
 
 /// A JSON file that is a GraphQL reply, or looks like one, and that no contract uses.
 struct LooseFixture: Sendable {
@@ -15,9 +18,9 @@ struct LooseFixture: Sendable {
   static func all(among files: [FileScanner.Entry], in workspaces: [Workspace]) -> [LooseFixture] {
     let used = Set(workspaces.flatMap(\.bodyFiles))
     return files.filter { !used.contains($0.status.identity) }.concurrentMap { file in
-      let all = workspaces.map(\.project).flatMap { project in
-        FoundReply.all(inFixture: file.path, configuration: project.configuration).map {
-          LooseFixture(file: file, pairing: project.pair($0), project: project)
+      let all = workspaces.flatMap { workspace in
+        FoundReply.all(inFixture: file.path, settings: workspace.project.settings).map {
+          LooseFixture(file: file, pairing: workspace.pairer.pair($0), project: workspace.project)
         }
       }
       return all.best(by: \.pairing.standing).first.flatMap {
@@ -41,9 +44,9 @@ struct LooseFixture: Sendable {
   static func foreignFiles(under patterns: [String], in workspaces: [Workspace]) throws -> [FileScanner.Entry] {
     let used = Set(workspaces.flatMap { $0.bodyFiles + $0.knownFiles })
     return try FileKind.fixtures.survey(patterns).entries.concurrentMap { file in
-      let isForeign = workspaces.map(\.project).allSatisfy { project in
-        FoundReply.all(inFixture: file.path, configuration: project.configuration).allSatisfy {
-          project.pair($0).isForeign
+      let isForeign = workspaces.allSatisfy { workspace in
+        FoundReply.all(inFixture: file.path, settings: workspace.project.settings).allSatisfy {
+          workspace.pairer.pair($0).isForeign
         }
       }
       return isForeign && !used.contains(file.status.identity) ? file : nil

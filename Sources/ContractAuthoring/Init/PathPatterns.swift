@@ -1,5 +1,5 @@
-import ContractCore
 import ContractFiles
+import ContractLoading
 
 /// Patterns that match today's files, and those that will be added beside them.
 enum PathPatterns {

@@ -1,5 +1,7 @@
+import ContractBase
 import ContractCore
 import ContractFiles
+import ContractLoading
 import ContractRunner
 import GraphQLSyntax
 import GraphQLTypes

@@ -1,6 +1,7 @@
+import ContractBase
 import ContractCore
 import ContractFiles
-import GraphQLSyntax
+import ContractLoading
 
 /// What lies in a project's folder, sorted by kind.
 struct ProjectSurvey {

@@ -1,6 +1,6 @@
-import ContractCore
+import ContractBase
 import ContractFiles
-import GraphQLSyntax
+import ContractLoading
 
 /// The small example that `contracts init` writes where there is nothing to adopt.
 enum StarterProject {

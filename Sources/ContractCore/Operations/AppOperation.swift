@@ -1,3 +1,4 @@
+import ContractBase
 import ContractFiles
 import GraphQLSyntax
 import GraphQLTypes
@@ -14,9 +15,9 @@ package final class AppOperation: Sendable {
   }
 
   package let operation: ResolvedOperation
-  let text: OperationText
+  package let text: OperationText
   /// Where it is written, whichever project has read it.
-  let place: Place
+  package let place: Place
   /// Faults in how it sits among the other definitions of its document.
   private let faults: [Finding]
   /// An earlier one of the app's that has its name.
@@ -39,7 +40,9 @@ package final class AppOperation: Sendable {
   }
 
   /// The same operation, for another schema.
-  var unvalidated: AppOperation { AppOperation(operation, in: text, at: place, faults: faults, namesake: namesake) }
+  package var unvalidated: AppOperation {
+    AppOperation(operation, in: text, at: place, faults: faults, namesake: namesake)
+  }
 
   package var role: Role {
     if let reason = text.uncheckedReason { return .unchecked(reason: reason) }
@@ -47,13 +50,13 @@ package final class AppOperation: Sendable {
   }
 
   /// Whether it is too like a query of the app's to be passed over in silence.
-  var mayBeSent: Bool { !text.isTest && !operation.definition.isFlat }
+  package var mayBeSent: Bool { !text.isTest && !operation.definition.isFlat }
   package var uncheckedReason: String? { text.uncheckedReason }
   /// A client adds to the operations of `.graphql` files as it generates their code, and to no others.
   package var isSentAsWritten: Bool { text.swift != nil }
 
   /// The operation's findings, worked out once. A catalog serves one schema.
-  func findings(by validator: OperationValidator, in catalog: OperationCatalog) -> [Finding] {
+  package func findings(by validator: OperationValidator, in catalog: OperationCatalog) -> [Finding] {
     validation.get {
       let all = faults + findings(by: validator).map { catalog.withFragmentHint($0).waivable(by: .comment) }
       return role == .copy ? all.filter(\.isError) : all
@@ -61,7 +64,7 @@ package final class AppOperation: Sendable {
   }
 
   /// What is wrong with it in any schema.
-  func findings(by validator: OperationValidator) -> [Finding] {
+  package func findings(by validator: OperationValidator) -> [Finding] {
     let findings = validator.validate(operation)
     guard !findings.isEmpty else { return [] }
     let hasHoles = operation.hasHolesOutsideStrings

@@ -1,3 +1,4 @@
+import ContractBase
 import ContractFiles
 import GraphQLSyntax
 import GraphQLTypes
@@ -6,7 +7,7 @@ import GraphQLTypes
 package final class OperationCatalog: Sendable {
   /// A file, and its part of the catalog.
   package struct File: Sendable {
-    let parsed: OperationFile
+    package let parsed: OperationFile
     package let identity: Files.Identity
     /// Those of every role.
     package var operations: [AppOperation]
@@ -17,38 +18,29 @@ package final class OperationCatalog: Sendable {
   }
 
   /// What the project's schema, and the other projects, have decided.
-  struct Selection: Sendable {
-    var foreignOperations: Set<Place> = []
+  package struct Selection: Sendable {
+    package var foreignOperations: Set<Place> = []
     /// The fragments that no project uses, and that are this one's to report. Nil for all that it doesn't use.
-    var unusedFragments: Set<Place>?
+    package var unusedFragments: Set<Place>?
     /// The operations that were taken for toys or prose.
-    var strangers: [AppOperation] = []
+    package var skippedStrings: [AppOperation] = []
+
+    package init(unusedFragments: Set<Place>? = nil) { self.unusedFragments = unusedFragments }
   }
 
   package let files: [File]
   /// Those that the app sends.
   package let operations: [AppOperation]
-  let selection: Selection
+  package let selection: Selection
   private let byName: [Name: [AppOperation]]
   private let fragments: SharedFragments
   private let index = Once<SelectionIndex>()
-  let pairingIndices = Once<PairingIndex.Both>()
   private let operationHints = Hints()
   private let fragmentHints = Hints()
 
-  package static let empty = OperationCatalog([])
+  package static let empty = OperationCatalog([], SharedFragments([]))
 
-  package convenience init(_ entries: [FileScanner.Entry], sources: [SourceLibrary.File] = []) {
-    let loaded =
-      zip(entries.map(\.path).concurrentMap(OperationFile.init(path:)), entries).filter { parsed, entry in
-        !parsed.isTypeSystem || entry.isNamed
-      } + sources.map { ($0.operations, $0.entry) }
-    let fragments = SharedFragments(loaded.map(\.0))
-    let files = loaded.concurrentMap { File($0, identity: $1.status.identity, fragments: fragments) }
-    self.init(files, fragments, Selection())
-  }
-
-  private init(_ files: [File], _ fragments: SharedFragments, _ selection: Selection) {
+  package init(_ files: [File], _ fragments: SharedFragments, _ selection: Selection = Selection()) {
     var byName: [Name: [AppOperation]] = [:]
     var others: [Name: [AppOperation]] = [:]
     self.files = files.map { file in
@@ -67,10 +59,10 @@ package final class OperationCatalog: Sendable {
     operations = self.files.flatMap(\.operations).filter { $0.role == .app }
   }
 
-  func narrowed(to selection: Selection) -> OperationCatalog { OperationCatalog(files, fragments, selection) }
+  package func narrowed(to selection: Selection) -> OperationCatalog { OperationCatalog(files, fragments, selection) }
 
   /// The same operations, for another schema.
-  var unvalidated: OperationCatalog {
+  package var unvalidated: OperationCatalog {
     var files = files
     for index in files.indices { files[index].operations = files[index].operations.map(\.unvalidated) }
     return OperationCatalog(files, fragments, selection)
@@ -79,20 +71,12 @@ package final class OperationCatalog: Sendable {
   /// The app's operations of that name or, if it has none, one of another role.
   package func named(_ name: Name) -> [AppOperation] { byName[name] ?? [] }
 
-  /// Whether an operation in a chosen file has the name of one in a file that isn't.
-  func hasNamesakes(across choice: Choice) -> Bool {
-    func names(chosen: Bool) -> [Name] {
-      files.filter { choice.includes($0.identity) == chosen }.flatMap(\.operations).compactMap(\.operation.name)
-    }
-    return !choice.isAll && !Set(names(chosen: true)).isDisjoint(with: names(chosen: false))
-  }
-
   package var names: [Name] { operations.compactMap(\.operation.name) }
 
   package func fragment(for spread: FragmentSpread) -> FragmentDefinition? { fragments.candidates(for: spread).first }
 
   /// The operations that a query selector might match; or, unless `byArguments`, the first that have its fields.
-  func candidates(for selector: ResolvedOperation, byArguments: Bool) -> [AppOperation] {
+  package func candidates(for selector: ResolvedOperation, byArguments: Bool) -> [AppOperation] {
     if let name = selector.name { return named(name) }
     guard operations.count > 16 else { return operations }
     return index.get { SelectionIndex(operations.map(\.operation)) }
@@ -100,10 +84,12 @@ package final class OperationCatalog: Sendable {
   }
 
   /// A file that couldn't be parsed, and in which `name` appears.
-  func brokenFile(mentioning name: Name) -> OperationFile? { files.lazy.map(\.parsed).first { $0.mayHide(name) } }
+  package func brokenFile(mentioning name: Name) -> OperationFile? {
+    files.lazy.map(\.parsed).first { $0.mayHide(name) }
+  }
 
   /// The fragments of files and of the app's own strings that no operation reaches.
-  var unusedFragments: [(definition: FragmentDefinition, text: OperationText, place: Place)] {
+  package var unusedFragments: [(definition: FragmentDefinition, text: OperationText, place: Place)] {
     // A constant's fragment is parsed again in each document that holds it.
     var seen: Set<Location> = []
     for entry in files.lazy.flatMap(\.operations) {
@@ -129,7 +115,7 @@ package final class OperationCatalog: Sendable {
   }
 
   /// An operation knows only the fragments that it reaches, so the suggestion for an unknown one is made here.
-  func withFragmentHint(_ finding: Finding) -> Finding {
+  package func withFragmentHint(_ finding: Finding) -> Finding {
     guard finding.code == .unknownFragment, let name = finding.coordinate?.type else { return finding }
     var finding = finding
     if let file = brokenFile(mentioning: name) {
@@ -140,11 +126,11 @@ package final class OperationCatalog: Sendable {
     return finding
   }
 
-  func hint(forOperation name: Name) -> String { operationHints.hint(for: name, among: names) }
+  package func hint(forOperation name: Name) -> String { operationHints.hint(for: name, among: names) }
 }
 
 extension OperationCatalog.File {
-  fileprivate init(_ parsed: OperationFile, identity: Files.Identity, fragments: SharedFragments) {
+  package init(_ parsed: OperationFile, identity: Files.Identity, fragments: SharedFragments) {
     var faults = parsed.faults
     var operations: [AppOperation] = []
     for text in parsed.texts {

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// One document of the app's: a `.graphql` file, or a Swift string.
@@ -5,12 +6,12 @@ package struct OperationText: Sendable {
   package let document: Document
   /// Nil for a `.graphql` file.
   let swift: SourceKind?
-  var uncheckedReason: String?
+  package var uncheckedReason: String?
   /// Whether only its root fields can tell it from text that is no GraphQL.
-  package internal(set) var mayBeProse = false
+  package var mayBeProse = false
   /// A hole that may hold more definitions, and one that may define variables.
-  var hidingDefinitions: Location?
-  var hidingVariables: Location?
+  package var hidingDefinitions: Location?
+  package var hidingVariables: Location?
 
   /// What a test may leave out or repeat, since no server gets its query.
   private static let looseInTests: Set<FindingCode> = [
@@ -18,7 +19,7 @@ package struct OperationText: Sendable {
     .anonymousOperationNotAlone, .nonExecutableDefinition,
   ]
 
-  init(_ document: Document, in swift: SourceKind? = nil) {
+  package init(_ document: Document, in swift: SourceKind? = nil) {
     self.document = document
     self.swift = swift
   }
@@ -87,5 +88,24 @@ extension ResolvedOperation {
   /// Those that aren't `__typename` or a hole.
   package var rootFields: [Field] {
     fragments.fields(in: [definition.selectionSet]).filter { $0.name != .typename && !$0.name.isHole }
+  }
+}
+
+extension Finding {
+  /// The finding that a hole keeps something from being checked.
+  package static func unread(_ hole: Location, _ consequence: String) -> Finding {
+    let text = hole.resolved.bytes.text.shortened(to: 40)
+    let message = "\(text) is only known when the app runs, so \(consequence)"
+    return Finding(.unreadSource, message, at: hole.resolved).naming(text)
+  }
+}
+
+extension OperationDefinition {
+  /// Whether it has only bare fields.
+  package var isFlat: Bool {
+    variables.isEmpty
+      && selectionSet.selections.allSatisfy {
+        if case .field(let field) = $0 { field.selectionSet == nil && field.arguments.isEmpty } else { false }
+      }
   }
 }

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// Finds the operations that an anonymous selector might match, without trying them all.

@@ -1,9 +1,10 @@
+import ContractBase
 import ContractFiles
 import GraphQLSyntax
 
 /// Decides which definition a spread means: its own file's, else an imported one, else the nearest in the tree of
 /// those in the same kind of file. Only tests use the fragments of tests.
-struct SharedFragments: Sendable {
+package struct SharedFragments: Sendable {
   private var byName: [Name: [FragmentDefinition]] = [:]
   private var bySource: [ObjectIdentifier: FragmentSet] = [:]
   private var kinds: [ObjectIdentifier: SourceKind] = [:]
@@ -16,15 +17,10 @@ struct SharedFragments: Sendable {
     var kinds: Set<SourceKind?> = []
   }
 
-  init(_ files: [OperationFile]) {
-    var files = files
-    var next = 0
-    var known = Set(files.map(\.path))
-    var identities: Set<Files.Identity>?
+  /// `files` are the project's, and those that they import.
+  package init(_ files: [OperationFile]) {
     var written: Set<Location> = []
-    while next < files.count {
-      let file = files[next]
-      next += 1
+    for file in files {
       for text in file.texts {
         let source = ObjectIdentifier(text.document.source)
         bySource[source] = FragmentSet(text.document.fragments)
@@ -36,13 +32,6 @@ struct SharedFragments: Sendable {
         }
       }
       if !file.imports.isEmpty { imports[file.path] = Set(file.imports) }
-      for path in file.imports where known.insert(path).inserted {
-        identities = identities ?? Set(files.compactMap { Files.status($0.path)?.identity })
-        guard let identity = Files.status(path)?.identity, identities?.insert(identity).inserted == true else {
-          continue
-        }
-        files.append(OperationFile(path: path))
-      }
     }
     for (name, definitions) in byName where definitions.count > 2 {
       var crowd = Crowd(kinds: Set(definitions.map(kind)))

@@ -1,7 +1,8 @@
+import ContractBase
 import GraphQLSyntax
 
 /// Why a contract doesn't answer a request. The cases run from the farthest miss to the nearest.
-enum Mismatch {
+package enum Mismatch {
   case notGraphQL
   case url
   case noText
@@ -22,7 +23,7 @@ enum Mismatch {
   /// Voodoo's router took another way, and never goes back.
   case passedOver
 
-  var nearness: Int {
+  package var nearness: Int {
     switch self {
     case .notGraphQL: 0
     case .url, .noText, .kind: 1
@@ -39,7 +40,7 @@ enum Mismatch {
   }
 
   /// Completes "the nearest stub ...".
-  func explanation(for call: Call) -> String {
+  package func explanation(for call: Call) -> String {
     let secrets = RequestSecrets(of: call.graphQL ?? GraphQLCall())
     /// What is wanted and what was found, neither with a credential.
     func shown(_ wanted: Value.Member, _ found: Value?, isCredential: Bool = false) -> (wanted: String, found: String) {
@@ -90,13 +91,13 @@ enum Mismatch {
 
 extension Contract {
   /// Most contracts are ruled out by the operation's name alone, with no reason worked out.
-  func matches(_ call: Call) -> Bool {
+  package func matches(_ call: Call) -> Bool {
     if let soleName, let name = call.graphQL?.operationName, name != soleName { return false }
     return mismatch(with: call) == nil
   }
 
   /// Why this contract doesn't match, leaving aside its scenario and its `times`.
-  func mismatch(with call: Call) -> Mismatch? {
+  package func mismatch(with call: Call) -> Mismatch? {
     switch target {
     case .graphQL:
       guard let graphQL = call.graphQL else { return .notGraphQL }
@@ -120,12 +121,15 @@ extension Contract {
     return verdict.map(Mismatch.filter)
   }
 
-  struct Miss: Error {
+  /// The operations of the call that this contract may be answering, or nil if it doesn't match.
+  package func operations(matching call: GraphQLCall) -> [ResolvedOperation]? { try? match(call).get() }
+
+  private struct Miss: Error {
     let reason: Mismatch
   }
 
-  /// The operations of the call that this contract may be answering; none for a persisted query.
-  func match(_ call: GraphQLCall) -> Result<[ResolvedOperation], Miss> {
+  /// A persisted query matches with no operations.
+  private func match(_ call: GraphQLCall) -> Result<[ResolvedOperation], Miss> {
     var candidates = call.runnable
     var nearest = Mismatch.noText
     if case .operations(let uses) = selector {

@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 
 extension [Contract] {
   /// Says what the request was, which stub came nearest to answering it, and what differed.

@@ -1,9 +1,11 @@
+import ContractBase
+
 /// Picks the contract that answers a request: the first that is active and matches.
 ///
 /// Those of the chosen scenario come ahead of those with none, and a catch-all comes last.
 package struct Router: Sendable {
   package private(set) var contracts: [Contract] = []
-  private(set) var filtered: [Contract] = []
+  package private(set) var filtered: [Contract] = []
   private var lasting: [String?: Group] = [:]
   /// Those with `times`. They are apart, since a long sequence of them is mostly passed over.
   private var limited: [String?: Group] = [:]
@@ -66,7 +68,7 @@ package struct Router: Sendable {
   }
 
   /// The contracts in Voodoo's dialect whose paths the request's way doesn't lead to.
-  func passedOver(by call: Call, scenario: String?) -> Set<Int> {
+  package func passedOver(by call: Call, scenario: String?) -> Set<Int> {
     guard !voodooPaths.isEmpty else { return [] }
     let active = voodooPaths.filter { contracts[$0.position].isActive(in: scenario) }
     return Set(active.map(\.position)).subtracting(VoodooPath.reached(by: call.request.url.segments, among: active))

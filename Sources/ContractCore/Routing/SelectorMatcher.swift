@@ -1,11 +1,12 @@
+import ContractBase
 import GraphQLSyntax
 
 /// Decides whether a query selector is a subset of an operation.
-struct SelectorMatcher {
+package struct SelectorMatcher {
   private let selector: ResolvedOperation
   private let operation: ResolvedOperation
   /// The variables' values. With `pinsVariables`, one that has none takes the literal that the selector has in its place.
-  private(set) var values: [Value.Member]
+  package private(set) var values: [Value.Member]
   private let pinsVariables: Bool
   private var compared: Set<[ObjectIdentifier]> = []
 
@@ -16,14 +17,16 @@ struct SelectorMatcher {
     let path: [Name]
   }
 
-  init(selector: ResolvedOperation, operation: ResolvedOperation, values: [Value.Member], pinsVariables: Bool = false) {
+  package init(
+    selector: ResolvedOperation, operation: ResolvedOperation, values: [Value.Member], pinsVariables: Bool = false
+  ) {
     self.selector = selector
     self.operation = operation
     self.values = values
     self.pinsVariables = pinsVariables
   }
 
-  mutating func mismatch() -> Mismatch? {
+  package mutating func mismatch() -> Mismatch? {
     if selector === operation { return nil }
     let (wanted, offered) = (selector.definition, operation.definition)
     if let name = wanted.name, name != offered.name { return .operation(name) }

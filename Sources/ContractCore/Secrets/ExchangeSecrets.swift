@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 import GraphQLTypes
 
@@ -21,7 +22,7 @@ package struct ExchangeSecrets {
     self.init(sent: sent, operation: operation, headers: headers, reply: reply, project: project)
   }
 
-  init(of call: Call, reply: ValueDocument? = nil) {
+  package init(of call: Call, reply: ValueDocument? = nil) {
     let items = call.request.url.queryItems.filter { Credential.isNamed($0.name.utf8) }.map { Value($0.value) }
     self.init(
       sent: items + (call.graphQL.map { RequestSecrets(of: $0).values } ?? []), operation: call.graphQL?.runnable.first,
@@ -100,7 +101,7 @@ package struct ExchangeSecrets {
     let candidates = [edited, project.samples.leaf(type, named: leaf.field, at: leaf.path), Value(1)].compactMap { $0 }
     return candidates.first {
       ($0.string != nil, $0.number != nil) == (value.string != nil, value.number != nil)
-        && project.configuration.dialect.accepts($0, asLeaf: type)
+        && project.settings.dialect.accepts($0, asLeaf: type)
     } ?? value.withheld
   }
 
@@ -142,19 +143,8 @@ extension Finding {
   }
 
   /// Whether it is worth looking for credentials in it. Most warnings quote nothing.
-  fileprivate var mayQuote: Bool {
+  package var mayQuote: Bool {
     isError || repeatsOthersWords || message.hasByte("\"") || Array(message.utf8).contains(Redactor.numberOpening)
-  }
-}
-
-extension JudgedFindings {
-  /// The findings of a call, with none of its credentials or its reply's.
-  func hidingSecrets(of call: Call, reply: RenderedReply?) -> JudgedFindings {
-    // A stub's own reply is in the user's files, and messages quote no credential of it.
-    let isLive = reply != nil && reply?.origin == nil
-    guard contains(where: { isLive || $0.mayQuote }) else { return self }
-    let secrets = ExchangeSecrets(of: call, reply: isLive ? reply?.document : nil)
-    return reworded { $0 = secrets.hiding(in: $0) }
   }
 }
 

@@ -1,5 +1,5 @@
+import ContractBase
 import Foundation
-import GraphQLSyntax
 
 /// Finds the echoes of secret values in a text, and hides them.
 package struct Redactor: Sendable {
@@ -30,11 +30,11 @@ package struct Redactor: Sendable {
   }
 
   /// For the strings and numbers that were given as credentials.
-  init(credentials: [Value]) {
+  package init(credentials: [Value]) {
     self.init(texts: credentials.prefix(Self.credentialLimit).compactMap { $0.string ?? $0.number })
   }
 
-  static func + (left: Redactor, right: Redactor) -> Redactor {
+  package static func + (left: Redactor, right: Redactor) -> Redactor {
     var both = left
     both.secrets += right.secrets
     return both

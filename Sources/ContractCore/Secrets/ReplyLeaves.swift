@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// Goes through the strings and numbers of a reply, and says of each whether its field is a credential.

@@ -1,8 +1,9 @@
+import ContractBase
 import GraphQLSyntax
 import GraphQLTypes
 
 /// The credentials among the variables and the literals of one GraphQL request.
-struct RequestSecrets {
+package struct RequestSecrets {
   /// Given a string or a number, and whether it is a credential. Nil leaves out the member that holds it.
   private typealias Change = (Value, _ isCredential: Bool) -> Value?
 
@@ -10,9 +11,13 @@ struct RequestSecrets {
   private let uses: CredentialUses
   private let schema: Schema?
   private let variables: [Value.Member]
-  private(set) var values: [Value] = []
+  package private(set) var values: [Value] = []
 
-  init(of operations: [ResolvedOperation], uses: CredentialUses? = nil, variables: [Value.Member], schema: Schema?) {
+  package init(of operations: [ResolvedOperation], variables: [Value.Member], schema: Schema?) {
+    self.init(of: operations, uses: nil, variables: variables, schema: schema)
+  }
+
+  private init(of operations: [ResolvedOperation], uses: CredentialUses?, variables: [Value.Member], schema: Schema?) {
     self.operations = operations
     self.uses = uses ?? CredentialUses(in: operations)
     self.schema = schema
@@ -30,7 +35,7 @@ struct RequestSecrets {
   }
 
   /// A persisted query with no text is taken for the app's operation of its name.
-  init(of call: GraphQLCall) {
+  package init(of call: GraphQLCall) {
     self.init(
       of: call.document?.operations ?? call.operationName.flatMap { call.project?.catalog.named($0) }?.map(\.operation)
         ?? [],
@@ -49,7 +54,7 @@ struct RequestSecrets {
   }
 
   /// The variables less each credential, and less whatever echoes one or a header.
-  func variablesToPin(besides headers: Redactor) -> [Value.Member] {
+  package func variablesToPin(besides headers: Redactor) -> [Value.Member] {
     let redactor = Redactor(credentials: values) + headers
     return changed(variables) { $1 || redactor.isEchoed(in: $0) ? nil : $0 }
   }

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 extension ResolvedOperation {
@@ -6,7 +7,9 @@ extension ResolvedOperation {
   /// Its text and its fragments', with a variable in place of each literal that is a credential or echoes one.
   ///
   /// As a selector, it still matches the operation, since a variable there matches any value.
-  func textWithoutCredentials(in project: Project?, orEchoesOf redactor: Redactor, declaring: Bool = true) -> [UInt8] {
+  package func textWithoutCredentials(in project: Project?, orEchoesOf redactor: Redactor, declaring: Bool = true)
+    -> [UInt8]
+  {
     let text = RequestDocument([self]).text
     guard let whole = RequestDocument(text: text).operations.first else { return text }
     var edits: [Edit] = []

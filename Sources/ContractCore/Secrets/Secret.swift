@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 
 /// A credential, a header's value or part of one, and the ways in which a server may echo it.
 struct Secret: Sendable {

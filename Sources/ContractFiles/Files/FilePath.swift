@@ -1,5 +1,5 @@
+import ContractBase
 import Foundation
-import GraphQLSyntax
 
 /// Paths as plain strings. `URL` costs microseconds a call, which shows with 100,000 files.
 package enum FilePath {

@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 
 /// Reads files, with drafts in place of some, so that `fix` can check its edits before it writes them.
 package struct FileReader: Sendable {

@@ -1,5 +1,5 @@
+import ContractBase
 import Foundation
-import GraphQLSyntax
 
 extension Files {
   /// What a file holds, and what it is to hold.

@@ -1,5 +1,5 @@
+import ContractBase
 import Foundation
-import GraphQLSyntax
 
 extension Files {
   /// Held while a file is half written or a temporary one exists, so that a process that is told to end can wait.

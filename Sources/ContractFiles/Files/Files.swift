@@ -1,5 +1,5 @@
+import ContractBase
 import Foundation
-import GraphQLSyntax
 
 /// The file system, through POSIX calls, with failures as findings.
 package enum Files {

@@ -1,3 +1,5 @@
+import ContractBase
+
 /// Writes files under names that no file has.
 package struct NewFiles: Sendable {
   /// In lower case, since a checkout may be on a file system that ignores case.

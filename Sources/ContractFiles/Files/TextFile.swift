@@ -1,5 +1,5 @@
+import ContractBase
 import Foundation
-import GraphQLSyntax
 
 /// Reads text as people save it, and names the cause when a file isn't what it should be.
 package enum TextFile {
@@ -10,7 +10,7 @@ package enum TextFile {
     guard let encoding = utf16(markedIn: original) else {
       return (original.starts(with: utf8Mark) ? utf8Mark : []) + text
     }
-    return original.prefix(2) + (text.text.data(using: encoding) ?? Data())
+    return Array(original.prefix(2)) + Array(text.text.data(using: encoding) ?? Data())
   }
 
   private static func utf16(markedIn bytes: [UInt8]) -> String.Encoding? {

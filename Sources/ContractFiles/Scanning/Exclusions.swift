@@ -1,5 +1,4 @@
 import Foundation
-import GraphQLSyntax
 
 /// The patterns of a list that start with `!`. They apply last, wherever they stand, and to a folder with all inside it.
 ///

@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 
 /// Turns paths, folders and globs into a list of files, each once, in a fixed order.
 package struct FileScanner {

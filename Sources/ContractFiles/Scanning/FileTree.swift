@@ -1,5 +1,5 @@
+import ContractBase
 import Foundation
-import GraphQLSyntax
 
 /// Files and folders to scan and read: those on the disk, or those of a commit.
 package protocol FileTree: Sendable {

@@ -1,5 +1,5 @@
+import ContractBase
 import Foundation
-import GraphQLSyntax
 
 /// A pattern of paths. `*`, `?` and `[...]` match within a name, in any letter case, `**` any depth of folders, and
 /// `{a,b}` either text.

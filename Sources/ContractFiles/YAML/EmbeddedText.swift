@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 
 extension Source {
   /// A YAML string of this source as a source of its own, whose positions lead back to where each character is written.

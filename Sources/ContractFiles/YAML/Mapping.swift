@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 
 /// The keys that a kind of mapping may have.
 package struct MappingKeys: Sendable {

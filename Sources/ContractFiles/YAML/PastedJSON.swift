@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 
 /// A copy of a YAML file with the JSON that libyaml 0.2.5 rejects rewritten, byte for byte, so positions stay true.
 ///

@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 
 #if canImport(CLibYAML)
   import CLibYAML

@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 
 /// Reads YAML into positioned values: the 1.2 core schema, with anchors, aliases and `<<`. It doesn't recurse.
 package struct YAMLParser {

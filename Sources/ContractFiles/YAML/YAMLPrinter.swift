@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 
 extension Value {
   /// The value as a YAML document in block style.

@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 
 /// The YAML 1.2 core schema (section 10.3): what an unquoted scalar means.
 enum YAMLScalar {

@@ -1,6 +1,7 @@
+import ContractBase
 import ContractCore
 import ContractFiles
-import GraphQLSyntax
+import ContractLoading
 
 /// Findings that a team has accepted for now. An entry has no line number, so it survives edits around it.
 package struct Baseline: Sendable {

@@ -1,5 +1,4 @@
-import ContractFiles
-import GraphQLSyntax
+import ContractBase
 
 extension Verification {
   /// Records the findings in a baseline, and takes them out. A run of part of the project replaces only its own part.

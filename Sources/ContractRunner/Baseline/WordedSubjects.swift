@@ -1,5 +1,5 @@
+import ContractBase
 import Foundation
-import GraphQLSyntax
 
 /// Reads the subjects that baselines may hold as whole messages.
 ///

@@ -1,5 +1,8 @@
+import ContractBase
 import ContractCore
-import ContractFiles
+import ContractEngine
+import ContractLoading
+import ContractReplies
 import GraphQLSyntax
 import GraphQLTypes
 
@@ -15,7 +18,7 @@ struct Drift: Sendable {
   private let digest = Once<String>()
   /// For each use that the lock lacks, whether `lock` would record it.
   private let recordable = Locked<[Use: Bool]>([:])
-  private var newcomers: [Name: Once<Newcomers>] = [:]
+  private var renameCandidates: [Name: Once<RenameCandidates>] = [:]
 
   init(since older: SchemaSource.Older, in workspace: Workspace) {
     let project = workspace.project
@@ -32,7 +35,9 @@ struct Drift: Sendable {
       if changesBySubject[change.subject] == nil, change.kind != .deprecationAdded {
         changesBySubject[change.subject] = index
       }
-      if change.mayBeRename, let type = change.coordinate.type { newcomers[type] = newcomers[type] ?? Once() }
+      if change.mayBeRename, let type = change.coordinate.type {
+        renameCandidates[type] = renameCandidates[type] ?? Once()
+      }
     }
   }
 
@@ -54,10 +59,10 @@ struct Drift: Sendable {
 
   func apply(to result: inout CaseResult, contract checked: CheckedContract) {
     guard isNeeded else { return }
-    let usage = checked.usage(of: older.schema, fallback: project.schema, dialect: project.configuration.dialect)
+    let usage = checked.usage(of: older.schema, fallback: project.schema, dialect: project.settings.dialect)
     let isKnown = checked.level == .operation || older.lock == nil
     apply(
-      usage, current: isKnown ? usage : checked.usage(of: project.schema, dialect: project.configuration.dialect),
+      usage, current: isKnown ? usage : checked.usage(of: project.schema, dialect: project.settings.dialect),
       to: &result)
   }
 
@@ -122,7 +127,8 @@ struct Drift: Sendable {
     guard let name = coordinate.member, let before = coordinate.type.flatMap({ older.schema[$0] }),
       let after = project.schema[before.name], let removed = before[name]
     else { return "" }
-    return newcomers[before.name]?.get { Newcomers(to: after, since: before) }.hint(forRemoved: removed) ?? ""
+    return renameCandidates[before.name]?.get { RenameCandidates(to: after, since: before) }.hint(forRemoved: removed)
+      ?? ""
   }
 
   private func staleness(of usage: Usage, in file: String) -> Finding? {

@@ -1,6 +1,9 @@
+import ContractBase
 import ContractCore
+import ContractEngine
 import ContractFiles
-import GraphQLSyntax
+import ContractLoading
+import ContractThreads
 import GraphQLTypes
 
 /// A project's new lock, and what is to be said of it.
@@ -37,8 +40,8 @@ package struct Locking {
     }
     // Faults in a body don't change what the app asks for.
     return Dependence(
-      uses: Array(checked.usage(of: project.schema, dialect: project.configuration.dialect).keys) + merged.usage.keys,
-      errors: checked.contract.pairing == nil ? checked.findings.errors(about: .selector, .file) : [])
+      uses: Array(checked.usage(of: project.schema, dialect: project.settings.dialect).keys) + merged.usage.keys,
+      errors: checked.pairing == nil ? checked.findings.errors(about: .selector, .file) : [])
   }
 
   private static func dependence(of app: AppOperation, in project: Project) -> Dependence {
@@ -51,11 +54,11 @@ package struct Locking {
 
   /// Writes the lock, and returns what it did.
   package func write(inputs: Inputs) throws -> [String] {
-    let path = project.configuration.lockPathToWrite
+    let path = workspace.configuration.lockPathToWrite
     guard !uses.isEmpty || errors.isEmpty else {
       return ["\(path) wasn't written, since there is nothing valid to record."]
     }
-    let text = SchemaLock.text(for: uses, of: project.schema, owner: project.configuration.lockOwner)
+    let text = SchemaLock.text(for: uses, of: project.schema, owner: workspace.configuration.lockOwner)
     let bytes = Array(Redactor(inputs.network.headers).ignoringAllButTokens.redact(text).utf8)
     guard (try? Files.read(path)) != bytes else { return ["\(path) is up to date."] }
     let accepted = acceptedBreaks(inputs: inputs)
@@ -66,7 +69,7 @@ package struct Locking {
   /// The breaking changes that `verify` reports now, and no longer will.
   private func acceptedBreaks(inputs: Inputs) -> [String] {
     // A lock that can't be read, as after a merge, is mended by writing it again.
-    guard let older = try? OlderSchema(of: project.schema, in: project.configuration, inputs: inputs).older else {
+    guard let older = try? OlderSchema(of: project.schema, in: workspace.configuration, inputs: inputs).older else {
       return []
     }
     var breaks = breaks(since: older, touching: older.lock == nil ? uses : nil)
@@ -93,7 +96,7 @@ package struct Locking {
 
   /// The whole schema that a lock was cut from, if git has it.
   private func lockedSchema(of lock: SchemaLock) -> SchemaSource.Older? {
-    let configuration = project.configuration
+    let configuration = workspace.configuration
     let whole = try? SchemaHistory(of: project.schema, at: configuration.schemaSources())?.schema(
       whenLastChanged: configuration.lockPath)
     return whole?.schema.digest == lock.digest ? whole : nil

@@ -1,5 +1,5 @@
+import ContractBase
 import ContractFiles
-import GraphQLSyntax
 
 /// The entries of one commit, by their paths from the top of its repository.
 struct Commit: Sendable {

@@ -1,6 +1,6 @@
+import ContractBase
 import ContractFiles
 import Foundation
-import GraphQLSyntax
 
 /// The files as they were at a commit, under the paths that they have in the working tree. Links and submodules are
 /// followed as that commit has them, and what lies outside the repository isn't there.

@@ -1,6 +1,6 @@
-import ContractCore
+import ContractBase
+import ContractThreads
 import Foundation
-import GraphQLSyntax
 
 /// Runs `git` in a folder, directly and with no shell.
 struct Git: Sendable {

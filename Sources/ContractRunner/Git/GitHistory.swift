@@ -1,6 +1,6 @@
-import ContractCore
+import ContractBase
 import ContractFiles
-import GraphQLSyntax
+import ContractLoading
 
 /// Reads a schema as it was at a git reference.
 struct GitHistory {
@@ -12,7 +12,7 @@ struct GitHistory {
       throw fault("git: needs a reference, as in git:origin/main")
     }
     var paths = sources.inclusions.map(SchemaLoader.locate)
-    if sources.contains(where: Configuration.isURL) {
+    if sources.contains(where: SchemaLoader.isURL) {
       guard let lockPath else { throw fault("git:\(reference) needs a schema that is kept in files") }
       paths = [lockPath]
     }

@@ -1,6 +1,6 @@
-import ContractCore
+import ContractBase
 import ContractFiles
-import GraphQLSyntax
+import ContractLoading
 
 /// Where the command line says that things are. What is empty comes from the configuration, or else has a default.
 package struct Inputs: Sendable {

@@ -1,5 +1,7 @@
+import ContractBase
 import ContractCore
 import ContractFiles
+import ContractLoading
 import GraphQLSyntax
 import GraphQLTypes
 
@@ -50,7 +52,7 @@ package enum SchemaSource {
       try isCommit
       ? GitHistory(reference: String(source.dropFirst(4))).schema(current, lockPath: lockPath)
       : SchemaLoader.read(layout.parts, download: network.downloadSchema)
-    let name = Configuration.isURL(source) ? RequestURL(source).redacted : source
+    let name = SchemaLoader.isURL(source) ? RequestURL(source).redacted : source
     return try Older(name: name, inputs: inputs, doubts: layout.doubts)
   }
 

@@ -1,7 +1,7 @@
+import ContractBase
 import ContractCore
 import ContractTransport
 import Foundation
-import GraphQLSyntax
 
 #if canImport(FoundationNetworking)
   import FoundationNetworking

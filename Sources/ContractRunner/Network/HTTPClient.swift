@@ -1,6 +1,8 @@
+import ContractBase
 import ContractCore
+import ContractLoading
+import ContractThreads
 import Foundation
-import GraphQLSyntax
 
 /// Sends requests to a real server. Each is bounded in time and size, and stays on its host.
 struct HTTPClient: Sendable {
@@ -47,7 +49,7 @@ struct HTTPClient: Sendable {
 
   private func follow(_ request: WireRequest) throws(Failure) -> WireReply {
     guard var url = URL(lenient: request.url.text), let host = url.host?.lowercased(), !host.isEmpty,
-      Configuration.isURL(request.url.text)
+      SchemaLoader.isURL(request.url.text)
     else { throw .invalidURL }
     var request = request
     let stopwatch = Stopwatch()

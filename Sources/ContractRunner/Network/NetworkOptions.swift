@@ -1,5 +1,5 @@
+import ContractBase
 import ContractCore
-import GraphQLSyntax
 
 package struct NetworkOptions: Sendable {
   package var headers: [Header] = []

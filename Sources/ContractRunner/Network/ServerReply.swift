@@ -1,5 +1,6 @@
+import ContractBase
 import ContractCore
-import GraphQLSyntax
+import ContractReplies
 
 /// A real server's reply, parsed once, and the words for one that is of no use.
 struct ServerReply {

@@ -1,5 +1,8 @@
+import ContractBase
 import ContractCore
+import ContractEngine
 import ContractFiles
+import ContractReplies
 import Foundation
 
 /// What must arrive: the head as the contract declares it, and the very body that was checked. The bytes are made
@@ -13,6 +16,7 @@ struct ExpectedReply: Sendable {
   /// For a stream: the results that must be found in it, in order.
   private var events: [[UInt8]]?
 
+  /// Nil for a contract that has no reply to send.
   init?(_ checked: CheckedContract, in project: Project) {
     guard var rendered = checked.rendered, rendered.unsupported == nil else { return nil }
     // A script's reply is declared by its run.
@@ -22,8 +26,8 @@ struct ExpectedReply: Sendable {
     if rendered.dependsOnRequest {
       // The check may have had stand-ins for variables that the request won't carry.
       let variables = checked.variables
-      let sent = Prompt.Occasion.rehearsal(checked.targets.first?.operation) { name, _ in variables[name] }
-      rendered = (try? checked.contract.rehearse(on: sent, in: .project(project), .asReplayed)) ?? rendered
+      let sent = RenderContext.Purpose.dryRun(checked.targets.first?.operation) { name, _ in variables[name] }
+      rendered = (try? checked.contract.dryRun(for: sent, in: .project(project), .asReplayed)) ?? rendered
     }
     head = WireReply.Head(status: declared.status, headers: declared.headers)
     if let streamed = rendered.events {

@@ -1,7 +1,8 @@
+import ContractBase
 import ContractCore
+import ContractEngine
 import ContractTransport
 import Foundation
-import GraphQLSyntax
 
 #if canImport(FoundationNetworking)
   import FoundationNetworking
@@ -22,16 +23,16 @@ final class Replay: Sendable {
     case failure, success, status, header, body, silence
   }
 
-  private static let base = URL(string: WireRequest.rehearsalURL) ?? URL(fileURLWithPath: "/")
+  private static let base = URL(string: WireRequest.sampleURL) ?? URL(fileURLWithPath: "/")
 
   let request: URLRequest
   let engine: Engine
   private let contract: Contract
   private let expected: ExpectedReply
 
-  /// Nil for a contract that has no reply to send.
-  init?(_ checked: CheckedContract, at position: Int, in router: Router, project: Project) {
-    guard let expected = ExpectedReply(checked, in: project) else { return nil }
+  init(
+    _ checked: CheckedContract, at position: Int, in router: Router, project: Project, expecting expected: ExpectedReply
+  ) {
     self.expected = expected
     contract = checked.contract
     let call = contract.selector == nil ? nil : GraphQLCall(checked)

@@ -1,7 +1,7 @@
-import ContractCore
+import ContractBase
+import ContractThreads
 import ContractTransport
 import Foundation
-import GraphQLSyntax
 
 #if canImport(FoundationNetworking)
   import FoundationNetworking

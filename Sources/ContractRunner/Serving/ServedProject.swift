@@ -1,8 +1,11 @@
+import ContractBase
 import ContractCore
+import ContractEngine
 import ContractFiles
+import ContractLoading
 import ContractServer
+import ContractThreads
 import Foundation
-import GraphQLSyntax
 
 /// A project on disk as a server answers from it. It is loaded again when a file changes, unless the edit broke it.
 package final class ServedProject: ServedStubs {
@@ -13,7 +16,8 @@ package final class ServedProject: ServedStubs {
   }
 
   private struct Loaded {
-    let setting: Setting
+    let configuration: Configuration
+    let environment: Environment
     let start: Routes
     let findings: [Finding]
   }
@@ -44,14 +48,16 @@ package final class ServedProject: ServedStubs {
     let loaded = try watch.withLock { try $0.follow { try Self.load(by: loader, scenario: scenario) } }
     if let unknown = scenario.flatMap(loaded.start.contracts.absence(ofScenario:)) { throw unknown.with(.error) }
     self.loader = loader
-    state = Locked(State(loaded: loaded, engine: Self.engine(loaded.start, in: loaded.setting)))
+    state = Locked(State(loaded: loaded, engine: Self.engine(loaded.start, in: loaded.environment)))
   }
 
   package var engine: Engine { state.withLock { $0.engine } }
+  package var configuration: Configuration { state.withLock { $0.loaded.configuration } }
+
   /// What is wrong with its contracts, as far as can be told with no request.
   package var findings: [Finding] { state.withLock { $0.loaded.findings } }
   package var recordingFolder: String {
-    Self.recordingFolder(of: engine.setting.configuration, paths: loader.inputs.paths)
+    Self.recordingFolder(of: configuration, paths: loader.inputs.paths)
   }
 
   package func choose(scenario: String?) { state.withLock { $0.engine.changeRoutes { $0.scenario = scenario } } }
@@ -68,7 +74,7 @@ package final class ServedProject: ServedStubs {
 
   package func reset() {
     state.withLock { state in
-      let engine = Self.engine(state.loaded.start, in: state.loaded.setting)
+      let engine = Self.engine(state.loaded.start, in: state.loaded.environment)
       engine.succeed(state.engine)
       state.engine = engine
     }
@@ -91,7 +97,7 @@ package final class ServedProject: ServedStubs {
     let earlier = state.withLock { $0.loaded }
     do {
       let loaded = try watch.withLock { try $0.follow { try Self.load(by: loader, scenario: earlier.start.scenario) } }
-      if earlier.setting.project != nil { _ = try loaded.setting.configuration.schemaSources() }
+      if earlier.environment.project != nil { _ = try loaded.configuration.schemaSources() }
       if let unknown = engine.routes.scenario.flatMap(loaded.start.contracts.absence(ofScenario:)),
         earlier.start.contracts.scenarios.contains(unknown.subject)
       {
@@ -103,7 +109,7 @@ package final class ServedProject: ServedStubs {
       state.withLock { state in
         var routes = loaded.start
         routes.resume(from: state.engine.routes)
-        let engine = Self.engine(routes, in: loaded.setting, cache: state.engine.cache)
+        let engine = Self.engine(routes, in: loaded.environment, cache: state.engine.cache)
         engine.succeed(state.engine)
         state = State(loaded: loaded, engine: engine)
       }
@@ -113,8 +119,10 @@ package final class ServedProject: ServedStubs {
     }
   }
 
-  private static func engine(_ routes: Routes, in setting: Setting, cache: SharedCache = SharedCache()) -> Engine {
-    Engine(routes, in: setting, at: place, keepsHistory: false, cache: cache)
+  private static func engine(_ routes: Routes, in environment: Environment, cache: SharedCache = SharedCache())
+    -> Engine
+  {
+    Engine(routes, in: environment, at: place, keepsHistory: false, cache: cache)
   }
 
   private static func recordingFolder(of configuration: Configuration, paths: [String]) -> String {
@@ -142,13 +150,13 @@ package final class ServedProject: ServedStubs {
       return source
     }
     if loader.generates { _ = try configurations[own].schemaSources() }
-    let (setting, files) = try projects.stub()
-    let contracts = try files.contracts(in: setting)
-    let findings = contracts.findings(in: setting)
+    let (environment, files) = try projects.stub()
+    let contracts = try files.contracts(in: environment)
+    let findings = contracts.findings(in: environment)
     if case let unreadable = findings.errors(about: .file), !unreadable.isEmpty { throw FatalFindings(unreadable) }
     var start = Routes(Router(contracts), scenario: scenario)
-    if loader.generates { start.fallback = try Contract.generator(in: setting, at: place) }
-    return Loaded(setting: setting, start: start, findings: Array(findings))
+    if loader.generates { start.fallback = try Contract.generator(in: environment, at: place) }
+    return Loaded(configuration: configurations[own], environment: environment, start: start, findings: Array(findings))
   }
 }
 

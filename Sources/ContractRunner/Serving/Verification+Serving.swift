@@ -1,6 +1,6 @@
+import ContractBase
 import ContractCore
 import ContractServer
-import GraphQLSyntax
 
 extension Verification {
   /// A case for each stub that answered, and for each kind of request that none did.

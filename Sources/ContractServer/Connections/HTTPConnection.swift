@@ -1,6 +1,6 @@
 import ContractCore
+import ContractThreads
 import Foundation
-import GraphQLSyntax
 
 /// Answers one socket's requests, in order, on a thread of its own.
 struct HTTPConnection {

@@ -1,4 +1,5 @@
 import ContractCore
+import ContractEngine
 
 /// One step of a reply that takes time.
 enum ReplyStep: Sendable {

@@ -1,5 +1,5 @@
+import ContractBase
 import ContractCore
-import GraphQLSyntax
 
 /// GraphQL over one WebSocket, in either subprotocol: messages in, and messages out.
 struct SocketSession {

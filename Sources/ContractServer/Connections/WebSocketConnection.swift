@@ -1,5 +1,4 @@
-import ContractCore
-import GraphQLSyntax
+import ContractThreads
 
 /// Carries a `SocketSession`'s messages in frames, on the thread of the connection that was upgraded.
 struct WebSocketConnection {

@@ -1,5 +1,5 @@
+import ContractBase
 import ContractCore
-import GraphQLSyntax
 
 /// What a server has met: its newest requests and findings, and all that its verdict needs.
 package final class Journal: Sendable {

@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 
 /// A WebSocket's close code, and why.
 struct CloseFrame: Error, Equatable {

@@ -1,5 +1,5 @@
+import ContractBase
 import ContractCore
-import GraphQLSyntax
 
 struct HTTPRequest: Equatable, Sendable {
   var method = ""

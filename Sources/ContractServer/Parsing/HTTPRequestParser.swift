@@ -1,5 +1,5 @@
+import ContractBase
 import ContractCore
-import GraphQLSyntax
 
 /// Reads HTTP/1.1 requests (RFC 9112) from bytes that come in any pieces. It knows no socket and no clock.
 struct HTTPRequestParser {

@@ -1,4 +1,5 @@
 import ContractCore
+import ContractThreads
 import Foundation
 
 /// The opening of a WebSocket (RFC 6455, section 4.2).

@@ -1,5 +1,5 @@
+import ContractBase
 import Foundation
-import GraphQLSyntax
 
 /// A socket that takes connections.
 final class Listener: Sendable {

@@ -1,5 +1,5 @@
-import ContractCore
-import GraphQLSyntax
+import ContractBase
+import ContractThreads
 
 /// Carries what tasks produce to the one thread that may write it to a socket.
 final class Mailbox<Message: Sendable>: Sendable {

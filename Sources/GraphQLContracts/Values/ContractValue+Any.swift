@@ -1,3 +1,4 @@
+import ContractBase
 import Foundation
 import GraphQLSyntax
 

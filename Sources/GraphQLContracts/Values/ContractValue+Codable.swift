@@ -1,5 +1,3 @@
-import GraphQLSyntax
-
 extension ContractValue: Codable {
   /// Decodes any JSON. An object's keys come out sorted.
   public init(from decoder: any Decoder) throws {

@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 
 extension ContractValue {
   /// The value at a path such as `data.books[0].title`, which is how findings name it.

@@ -1,9 +1,9 @@
+import ContractBase
 import ContractFiles
 import Foundation
-import GraphQLSyntax
 
 /// Inside `ContractValue`, `Value` means the dictionary literal's associated type.
-typealias Tree = GraphQLSyntax.Value
+typealias Tree = ContractBase.Value
 
 /// A JSON value, written as a Swift literal: `["hero": ["name": "R2-D2", "height": 1.09, "home": nil]]`.
 ///

@@ -1,3 +1,4 @@
+import ContractBase
 import Foundation
 
 /// The model, made to write `null` where `Codable` leaves a key out: a server sends every key that is selected.

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// What the values of arguments and input fields depend on.

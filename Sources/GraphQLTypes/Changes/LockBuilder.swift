@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// Cuts a schema down to a lock's definitions, sorted and without descriptions.

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// The directives with which a lock says how the app uses what it holds. Where one is absent the worst is assumed, which

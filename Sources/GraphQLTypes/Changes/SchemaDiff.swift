@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// Lists the changes from one schema to another. Order, descriptions and built-ins are no changes.

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// The part of a schema that an app uses, which stands in for the whole as the older side of a comparison.

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// What a case depends on, with the first place where it does.

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// How much was known when a body was checked, from the most to the least.

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// Follows the body checker through a body, for those who need more than its findings: coverage, drift and repair.

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// Checks the `data` of a reply against what was selected.

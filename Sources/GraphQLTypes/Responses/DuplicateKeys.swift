@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 
 extension ValueDocument {
   /// Reports repeated keys: a warning if the values agree, and otherwise an error, since decoders pick differently.

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// The keys of a reply to `@defer` or `@stream`, in both forms: patches with a `path`, and those with an `id`.

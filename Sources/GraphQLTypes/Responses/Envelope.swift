@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// Checks what surrounds a reply's data: its top-level keys, and its `errors` (specification, section 7.1).

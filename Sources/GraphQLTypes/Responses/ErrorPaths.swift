@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// The `path`s of a reply's errors (specification, section 7.1.6).

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// What is selected at one place in a reply: selection sets that were merged, for whichever object type turns up.

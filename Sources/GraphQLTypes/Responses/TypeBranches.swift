@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// A long selection set, sorted by the object types that its fragments are on, so that no type need pass over the others'.

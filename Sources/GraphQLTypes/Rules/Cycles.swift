@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 
 /// Finds cycles in a graph, in linear time and with no recursion. `edges[n]` leads from node `n`.
 ///

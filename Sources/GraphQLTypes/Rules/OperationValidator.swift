@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// Runs the rules of the specification's section 5. It visits each definition once, and never expands a fragment.

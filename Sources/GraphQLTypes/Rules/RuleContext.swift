@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// What the rules read, and where they put what they find.

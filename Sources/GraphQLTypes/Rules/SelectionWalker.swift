@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// Takes each selection of one definition to the rules that judge it. An unknown type is nil, and is reported once.

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// The part of an operation that reaches the server: all that isn't under `@client`.

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// What every schema has without declaring it (specification, sections 3.5, 3.13 and 4.2).

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// What a project's client and server do that their schema doesn't say.

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// Federation's `@inaccessible`: a router hides what has it from every client.

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// Turns an introspection reply, of any age and with or without `data`, into the definitions that SDL would give.
@@ -165,5 +166,16 @@ package final class IntrospectionReader {
 
   private func fault(_ message: String, at value: Value) -> Finding {
     Finding(.unusableSchema, message, at: source[value.span])
+  }
+}
+
+extension TypeKind {
+  /// Its value of `__TypeKind`.
+  var introspectedName: String {
+    switch self {
+    case .object: "OBJECT"
+    case .input: "INPUT_OBJECT"
+    case .scalar, .interface, .union, .enumeration: rawValue.uppercased()
+    }
   }
 }

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// A type of a schema, with its extensions merged in.

@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 
 /// What the values of a scalar look like.
 package enum ScalarFormat: Sendable {

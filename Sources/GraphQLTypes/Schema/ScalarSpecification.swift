@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// What a well-known `@specifiedBy` URL settles about the values of a scalar.

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// An immutable type system, with the built-in types and directives included.

@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 
 /// The forms of RFC 3339, section 5.6.
 enum TimeText {

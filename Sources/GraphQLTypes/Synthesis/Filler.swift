@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// Makes the `data` of a reply from what is given of it, with a made-up value for every other key that is selected.

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// A reply that differs from the full one in one thing.

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// Makes plausible values for scalars, enums and inputs. The same question always gets the same answer.

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// One thing that a reply to an operation can do.

@@ -1,7 +1,8 @@
+import ContractBase
 import ContractCore
 import ContractFiles
+import ContractLoading
 import ContractRunner
-import GraphQLSyntax
 
 /// A mistake on the command line.
 struct UsageError: Error {
@@ -116,7 +117,7 @@ struct Arguments {
       if has(.allowMutations) { throw UsageError("--allow-mutations goes with --\(option.name)") }
       return nil
     }
-    guard Configuration.isURL(url) else { throw UsageError("--\(option.name) must be an http:// or https:// URL") }
+    guard SchemaLoader.isURL(url) else { throw UsageError("--\(option.name) must be an http:// or https:// URL") }
     return Provider.Options(url: url, allowsMutations: has(.allowMutations))
   }
 }

@@ -19,23 +19,6 @@ struct Command: Sendable {
   let run: @Sendable (Arguments, Terminal) throws -> ExitStatus
 
   static let version = "0.1.0"
-  static let all: [Command] = [
-    .verify, .serve, .initialize, .generate, .fix, .coverage, .lock, .diff, .schema, .completions,
-  ]
-
-  static var overview: String {
-    """
-    Checks stubbed GraphQL replies against a schema, and fails the build on drift.
-
-    Usage: contracts COMMAND [ARGUMENTS]
-
-    \(table(all.map { ($0.name, $0.summary) }))
-
-    `contracts COMMAND --help` lists a command's options, and `contracts --version` prints the version.
-    Exit status: 0 passed, 1 something failed, 2 could not run.
-    """
-  }
-
   var help: String {
     let rows = options.map { option -> (String, String) in
       let placeholder = option.value.map { " \($0.placeholder)" } ?? ""
@@ -48,7 +31,7 @@ struct Command: Sendable {
     return parts.filter { !$0.isEmpty }.joined(separator: "\n\n")
   }
 
-  private static func table(_ rows: [(String, String)]) -> String {
+  static func table(_ rows: [(String, String)]) -> String {
     let width = rows.map(\.0.count).max() ?? 0
     return rows.map { "  \($0)\(String(repeating: " ", count: width - $0.count))  \($1)" }.joined(separator: "\n")
   }

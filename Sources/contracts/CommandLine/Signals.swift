@@ -1,7 +1,7 @@
-import ContractCore
+import ContractBase
 import ContractFiles
+import ContractThreads
 import Foundation
-import GraphQLSyntax
 
 enum Signals {
   /// If it is set, it is given the next signal that would end the process, and the process goes on.

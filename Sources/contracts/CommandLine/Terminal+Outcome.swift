@@ -1,7 +1,7 @@
 import ContractAuthoring
-import ContractCore
+import ContractBase
+import ContractLoading
 import ContractRunner
-import GraphQLSyntax
 
 /// The ending of a command that reads projects, and has no cases.
 extension Terminal {
@@ -9,7 +9,7 @@ extension Terminal {
   /// among those fails the command, though it has done the rest of its work.
   func report(_ problems: [Finding], on workspaces: [Workspace]) throws -> ExitStatus {
     let all = workspaces.flatMap { $0.project.rules.judge($0.doubts() + $0.unreadSources) } + problems
-    let baseline = try workspaces.first.flatMap { try Baseline(of: $0.project.configuration) }
+    let baseline = try workspaces.first.flatMap { try Baseline(of: $0.configuration) }
     let findings = (baseline?.unlisted(all) ?? all).distinct
     complain(findings)
     return findings.hasErrors ? .failed : .passed

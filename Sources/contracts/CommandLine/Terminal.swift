@@ -1,9 +1,11 @@
+import ContractBase
 import ContractCore
 import ContractFiles
 import ContractReports
 import ContractRunner
+import ContractThreads
 import Foundation
-import GraphQLSyntax
+import GraphQLTypes
 
 /// Standard output and standard error, and how text looks on them.
 struct Terminal {

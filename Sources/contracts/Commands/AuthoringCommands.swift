@@ -1,7 +1,7 @@
 import ContractAuthoring
+import ContractBase
 import ContractReports
 import ContractRunner
-import GraphQLSyntax
 
 extension Command {
   static let initialize = Command(
@@ -13,7 +13,7 @@ extension Command {
   ) { arguments, terminal in
     guard arguments.positionals.isEmpty else { throw UsageError("init takes no paths; run it in the project's folder") }
     return try terminal.report(
-      Adoption.run(arguments.inputs(), writingContracts: arguments.has(.writeContracts)), on: [])
+      InitCommand.run(arguments.inputs(), writingContracts: arguments.has(.writeContracts)), on: [])
   }
 
   static let generate = Command(

@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 
 extension Command {
   static let completions = Command(
@@ -9,7 +9,7 @@ extension Command {
     guard arguments.positionals.count == 1, let shell = Shell(rawValue: arguments.positionals[0]) else {
       throw UsageError("completions takes one shell: \(listed(Shell.names))")
     }
-    try terminal.write(shell.script(for: Completion.all))
+    try terminal.write(shell.script(for: Completion.all(for: Command.all)))
     return .passed
   }
 }

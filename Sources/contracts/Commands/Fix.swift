@@ -1,5 +1,5 @@
 import ContractAuthoring
-import GraphQLSyntax
+import ContractBase
 
 extension Command {
   static let fix = Command(

@@ -1,7 +1,7 @@
 import ContractAuthoring
-import ContractCore
+import ContractBase
+import ContractLoading
 import ContractRunner
-import GraphQLSyntax
 
 extension Command {
   static let lock = Command(
@@ -17,7 +17,7 @@ extension Command {
     guard lockings.contains(where: { $0 != nil }) else { throw workspaces[0].nothingToCheck() }
     var outcome = AuthoringOutcome()
     for (workspace, locking) in zip(workspaces, lockings) {
-      let path = workspace.project.configuration.lockPathToWrite
+      let path = workspace.configuration.lockPathToWrite
       outcome.problems += locking?.errors ?? []
       outcome.lines +=
         try locking?.write(inputs: inputs) ?? [
@@ -28,10 +28,10 @@ extension Command {
     if status == .failed {
       terminal.complain("A lock protects only what is valid and can be read, so run it again once these are mended.")
     }
-    if workspaces[0].project.configuration.path != nil,
-      let outsiders = try? Outsiders(of: workspaces + inputs.projects(beside: workspaces))
+    if workspaces[0].configuration.path != nil,
+      let uncovered = try? UncoveredFiles(of: workspaces + inputs.projects(beside: workspaces))
     {
-      for line in outsiders.lines { terminal.complain(line.printable) }
+      for line in uncovered.lines { terminal.complain(line.printable) }
     }
     return status
   }

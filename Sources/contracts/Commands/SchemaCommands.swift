@@ -1,6 +1,7 @@
 import ContractAuthoring
+import ContractBase
 import ContractCore
-import ContractFiles
+import ContractLoading
 import ContractReports
 import ContractRunner
 import GraphQLSyntax

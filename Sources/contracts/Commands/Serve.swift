@@ -1,7 +1,7 @@
+import ContractBase
 import ContractFiles
 import ContractReports
 import ContractRunner
-import GraphQLSyntax
 
 extension Command {
   static let serve = Command(

@@ -1,8 +1,10 @@
 import ContractCore
 import ContractFiles
+import ContractLoading
 import ContractReports
 import ContractRunner
-import GraphQLSyntax
+import ContractThreads
+import GraphQLTypes
 
 extension Command {
   static let verify = Command(
@@ -97,7 +99,7 @@ extension VerifyOptions {
       let flag = "--" + option.name
       command +=
         option.value == nil
-        ? [flag] : arguments.all(option).flatMap { [flag, Configuration.isURL($0) ? RequestURL($0).redacted : $0] }
+        ? [flag] : arguments.all(option).flatMap { [flag, SchemaLoader.isURL($0) ? RequestURL($0).redacted : $0] }
     }
     command += arguments.positionals
     isStrict = arguments.has(.strict)

@@ -7,9 +7,9 @@ struct Completion {
   let options: [Option]
   let operand: Operand?
 
-  static var all: [Completion] {
+  static func all(for commands: [Command]) -> [Completion] {
     let help = Option(name: "help", help: "list the options")
-    let commands = Command.all.map {
+    let commands = commands.map {
       Completion(name: $0.name, summary: $0.summary, options: $0.options + [help], operand: $0.operand)
     }
     let topics = Operand.choice("COMMAND", commands.map(\.name))

@@ -1,8 +1,8 @@
-import ContractCore
+import ContractBase
 import ContractFiles
 import ContractServer
+import ContractThreads
 import Foundation
-import GraphQLSyntax
 
 /// A server's lines on standard error. A thread of its own writes them, so a pipe that nobody reads holds up no reply.
 final class ServerLog: Sendable {

@@ -1,8 +1,12 @@
+import ContractBase
 import ContractCore
+import ContractLoading
+import ContractReplies
 import ContractRunner
 import ContractServer
+import ContractThreads
 import Foundation
-import GraphQLSyntax
+import GraphQLTypes
 
 /// One run of the server, from listening to its verdict.
 struct Serving {
@@ -41,11 +45,13 @@ struct Serving {
     let upstream = try arguments.provider(.record)
     project = try ServedProject(inputs, scenario: arguments[.scenario], generates: generates, records: upstream != nil)
     if let upstream {
-      let recorder = Recorder(upstream, network: inputs.network, into: project.recordingFolder) { log.say($0) }
+      let recorder = Recorder(
+        upstream, network: inputs.network, into: project.recordingFolder, suffix: project.configuration.contractSuffix
+      ) { log.say($0) }
       options.spareContract = { recorder.contract(for: $0, hasFallback: generates) }
       options.replacement = { recorder.replacement(of: $0, for: $1) }
     }
-    baseline = try Baseline(of: project.engine.setting.configuration)
+    baseline = try Baseline(of: project.configuration)
     if let baseline {
       options.isExcused = { baseline.lists($0, inCase: $1.name, file: $1.file) }
     }
@@ -97,7 +103,7 @@ struct Serving {
   private func introduce() {
     let engine = project.engine
     let basis =
-      engine.setting.project == nil ? "with no schema, so nothing is type-checked" : "checked against the schema"
+      engine.environment.project == nil ? "with no schema, so nothing is type-checked" : "checked against the schema"
     log.say("Serving \(counted(engine.routes.contracts.count, "contract")), \(basis). Watch at \(server.url)/_admin/")
     let unknown = baseline?.unlisted(project.findings) ?? project.findings
     let findings = unknown.filter(\.isError) + unknown.filter { !$0.isError }
@@ -131,7 +137,7 @@ struct Serving {
       // A server that is started by hand may well be stopped unused.
       gaps.append(arguments.trailing == nil ? finding.with(.warning) : finding.waivable(by: .rule))
     }
-    if tally.hasGraphQL, project.engine.setting.project == nil {
+    if tally.hasGraphQL, project.engine.environment.project == nil {
       let message = "there was no schema, so no GraphQL request or reply was type-checked; pass --schema"
       gaps.append(Finding(.uncheckedBody, message, at: nil).waivable(by: .rule))
     }
@@ -147,7 +153,7 @@ struct Serving {
   private func verdict(with commandFindings: [Finding]) -> Verification {
     let tally = server.journal.tally
     var findings =
-      Rules.standard.judge(commandFindings) + project.engine.setting.configuration.rules.judge(gaps(in: tally))
+      Rules.standard.judge(commandFindings) + project.engine.environment.settings.rules.judge(gaps(in: tally))
     findings += project.engine.abandonedQueries
     let own = CaseResult(.file, name: "contracts serve", at: .line(1, of: "requests"), findings: findings)
     let verification = Verification(

@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 
 /// Checks that the keys under `@skip`, `@include` and `@defer` fit one choice of the variables, across a whole body.
 ///

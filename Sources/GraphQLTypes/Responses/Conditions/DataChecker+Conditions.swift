@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 
 extension DataChecker {
   /// Reports the keys that no one choice of the variables explains. `hasNext` is the reply's own, if it has one.

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// When each key of each object is in a reply, as a circuit (specification, section 6.3.2).

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// A reply's whole `data`, split at its operation's `@defer`s, in the form that `deferSpec=20220824` names.

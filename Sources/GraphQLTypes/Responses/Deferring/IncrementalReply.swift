@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 
 /// The parts of one reply to `@defer` or `@stream`, as someone wrote them.
 package struct IncrementalReply {

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// Arguments are defined (spec 5.4.1), given once (5.4.2), and given if required (5.4.3).

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// Directives are defined (spec 5.7.1), stand where they may (5.7.2), and appear once unless repeatable (5.7.3).

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// The rules that need no schema: only executable definitions (spec 5.1.1), unique operation names (5.2.2.1), a lone

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// Fields that share a response key can be merged (spec 5.3.2).

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// A selected field is defined on the type in scope (spec 5.3.1).

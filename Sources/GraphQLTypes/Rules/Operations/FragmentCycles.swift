@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// No fragment spreads itself, directly or through others (spec 5.5.2.2).

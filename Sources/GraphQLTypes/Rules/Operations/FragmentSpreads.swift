@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// A spread's fragment is defined (spec 5.5.2.1), and can apply where it is spread (5.5.2.3).

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// A fragment's type exists (spec 5.5.1.2), and is an object type, an interface or a union (5.5.1.3).

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// The rules of `@defer` and `@stream` that their definitions don't give, as graphql-js 17 has them.

@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 
 /// A value coerces to its type (spec 5.6.1), and an input object's fields are defined (5.6.2), given once (5.6.3) and
 /// given if required (5.6.4). The same rules judge the JSON values of variables (6.1.2).

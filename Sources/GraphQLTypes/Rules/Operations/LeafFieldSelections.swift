@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// A scalar or enum field takes no sub-selection, and every other field needs one (spec 5.3.3).

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// A default lets a nullable variable stand in a non-null place (spec 5.8.5). To be null there is an error (6.4.1).

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// The schema has a root type for the operation's kind (spec 5.2.1.1).

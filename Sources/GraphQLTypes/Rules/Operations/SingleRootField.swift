@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// A subscription selects one root field, which is no meta-field, and doesn't depend on variables (spec 5.2.4.1).

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// Variables have distinct names (spec 5.8.1) and input types (5.8.2), and their defaults fit.

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// Each variable that is used is defined (spec 5.8.3) with a type that fits (5.8.5), and each defined is used (5.8.4).

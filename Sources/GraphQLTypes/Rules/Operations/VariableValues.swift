@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 extension OperationValidator {

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// A type has all that its interfaces promise (spec 3.6, IsValidImplementation).

@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 
 /// Root types are distinct object types (spec 3.3.1). The query root's kind is checked as the schema is built.
 enum RootTypes {

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// A definition has members, and each has an allowed name, type, default and directives (spec 3.6 to 3.10, and 3.13).

@@ -1,3 +1,4 @@
+import ContractBase
 import GraphQLSyntax
 
 /// No input object requires itself, no default is made of itself (spec 3.10), and no directive uses itself (3.13).

@@ -1,4 +1,4 @@
-import GraphQLSyntax
+import ContractBase
 
 /// Runs the rules of the specification's section 3 on a built schema.
 enum TypeSystemValidator {

@@ -1,0 +1,152 @@
+import ContractBase
+import ContractCore
+import ContractFiles
+import ContractLoading
+import ContractRunner
+
+/// `contracts init`: a configuration for an app as it is.
+package struct InitCommand {
+  private let inputs: Inputs
+  private let path: String
+  private let survey: ProjectSurvey
+  private var outcome = AuthoringOutcome()
+
+  private var folder: String { FilePath.folder(of: FilePath.shortened(path)) }
+
+  package static func run(_ inputs: Inputs, writingContracts: Bool) throws -> AuthoringOutcome {
+    let path =
+      inputs.configurationPath ?? Configuration.defaultNames.first(where: Files.exists) ?? Configuration.defaultPath
+    let folder = FilePath.folder(of: FilePath.shortened(path))
+    var survey = Files.isFolder(folder) ? try ProjectSurvey(folder: folder) : nil
+    // A configuration may be kept apart from the app that it is for.
+    if survey?.isOccupied != true, !folder.isEmpty, case let here = try ProjectSurvey(folder: ""),
+      here.isOccupied || survey == nil
+    {
+      survey = here
+    }
+    var command = InitCommand(inputs: inputs, path: path, survey: try survey ?? ProjectSurvey(folder: ""))
+    if Files.exists(path) {
+      try command.review(writingContracts: writingContracts)
+    } else if command.survey.isOccupied
+      || !(inputs.schema + inputs.operations + inputs.sources + inputs.fixtures).isEmpty
+    {
+      try command.configure(writingContracts: writingContracts)
+    } else {
+      command.outcome.lines = try StarterProject.write(configuration: path)
+      try command.lock()
+      command.outcome.lines.append("Next: contracts verify")
+    }
+    return command.outcome
+  }
+
+  private mutating func configure(writingContracts: Bool) throws {
+    let plan = try ProjectPlan(survey, schema: inputs.schema)
+    var projects = plan.configurations(from: Configuration(in: folder))
+    guard !projects.isEmpty else {
+      throw FatalFindings(FatalFindings(plan.absenceOfSchema()).findings.map { $0.adding(plan.remarks) })
+    }
+    var flags = inputs
+    flags.schema = []
+    for index in projects.indices {
+      flags.apply(to: &projects[index])
+      projects[index].baseline = FilePath.join(projects[index].defaultContractFolder, "baseline.json")
+    }
+    let drafts = try load(projects)
+    let fixtures = LooseFixture.all(among: survey.jsonFiles, in: drafts)
+    var exclusions: [String] = []
+    if inputs.fixtures.isEmpty {
+      let patterns = PathPatterns.fencing(
+        LooseFixture.patterns(for: fixtures, in: survey.folder), of: .fixtures, off: survey.foreignFolders)
+      exclusions = PathPatterns.excluding(
+        try LooseFixture.foreignFiles(under: patterns, in: drafts), keeping: fixtures.map(\.file))
+      for index in projects.indices { projects[index].fixtures = patterns + exclusions }
+    }
+    let workspaces = try load(projects)
+    try Files.write(Array(ConfigurationText.text(of: projects, in: folder).utf8), to: path)
+    let schemas = listed(projects.flatMap(\.schema.inclusions).map { RequestURL($0).redacted }, "and", limit: 3)
+    outcome.lines =
+      ["Wrote \(path), with " + (projects.count > 1 ? "\(projects.count) projects." : "the schema \(schemas).")]
+      + plan.remarks
+    if !exclusions.isEmpty {
+      outcome.lines +=
+        ["Left out of `fixtures`, since this JSON isn't GraphQL:"] + exclusions.map { "  " + $0.dropFirst() }
+    }
+    try report(on: workspaces, fixtures: fixtures, writingContracts: writingContracts)
+  }
+
+  private mutating func review(writingContracts: Bool) throws {
+    var everything = inputs
+    everything.projects = []
+    var projects = try (inputs.schema.isEmpty ? everything : inputs).configurations()
+    for index in projects.indices {
+      projects[index].contracts.removeAll { !Files.exists($0) && !Glob.isPattern($0) && !$0.hasPrefix("!") }
+    }
+    let workspaces: [Workspace]
+    do { workspaces = try load(projects) } catch let fault as Finding where fault.code == .missingFile {
+      let absent = survey.apolloConfigurations.compactMap { try? ApolloConfiguration(path: $0) }.filter(\.lacksSchema)
+      throw fault.adding(absent.flatMap(\.downloadAdvice))
+    }
+    outcome.lines = ["Using \(path), as it is."]
+    try report(
+      on: workspaces, fixtures: LooseFixture.all(among: survey.jsonFiles, in: workspaces),
+      writingContracts: writingContracts)
+  }
+
+  private func load(_ projects: [Configuration]) throws -> [Workspace] {
+    try inputs.workspaces(of: projects, scope: .whole)
+  }
+
+  private mutating func report(on workspaces: [Workspace], fixtures: [LooseFixture], writingContracts: Bool) throws {
+    let inventories = workspaces.map(Inventory.init)
+    outcome.problems = inventories.flatMap(\.faults).distinct
+    outcome.lines += inventories.flatMap(\.lines)
+    var workspaces = workspaces
+    let hasCases =
+      inventories.contains { $0.stubs > 0 } || workspaces.contains { !$0.project.catalog.operations.isEmpty }
+    if writingContracts, case let configuration = try Configuration(path: path).projects[0],
+      case let lines = try FixtureContracts.write(fixtures, in: configuration.contractFolder), !lines.isEmpty
+    {
+      outcome.lines += lines
+      workspaces = (try? inputs.workspaces()) ?? workspaces
+    }
+    let strays = fixtures.filter { $0.pairing.operation == nil }
+    if !strays.isEmpty {
+      outcome.lines +=
+        ["No operation was found for \(counted(strays.count, "fixture")):"]
+        + strays.map { "  \($0.file.path): \($0.reason)" }
+    }
+    outcome.lines += LooseFixture.substitutionAdvice(for: strays) + UncoveredFiles(of: workspaces, in: survey).lines
+    try lock()
+    outcome.lines.append(
+      hasCases
+        ? "Next: contracts verify"
+        : "Next: say under `operations` or `sources` in \(path) where the app's operations are, and run `contracts init` again"
+    )
+  }
+
+  /// Locks each project that has no lock, as the configuration on the disk describes it.
+  private mutating func lock() throws {
+    var inputs = inputs
+    inputs.configurationPath = path
+    // A configuration whose paths are yet to be made has nothing to lock, and `verify` says what it lacks.
+    for workspace in (try? inputs.workspaces()) ?? [] where !Files.exists(workspace.configuration.lockPath) {
+      outcome.lines += try Locking(workspace)?.write(inputs: inputs) ?? []
+    }
+  }
+}
+
+extension LooseFixture {
+  /// Why it has no operation.
+  fileprivate var reason: String {
+    if let fault { return (fault.location.map { "line \($0.position.line): " } ?? "") + fault.message }
+    guard case .reply(let body) = pairing.subject, let keys = body.root[.data]?.members?.map(\.key), !keys.isEmpty
+    else {
+      return "it has no data to tell operations apart by"
+    }
+    return "no operation selects \(listed(keys))"
+  }
+}
+
+extension Finding {
+  fileprivate func adding(_ lines: [String]) -> Finding { lines.reduce(self) { $0.noting($1, at: nil) } }
+}

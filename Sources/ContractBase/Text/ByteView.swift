@@ -1,0 +1,312 @@
+#if canImport(Darwin)
+  import Darwin
+#elseif canImport(Glibc)
+  import Glibc
+#else
+  import Musl
+#endif
+
+/// Borrowed bytes that read as 0 past their end, so that scanners need no bounds checks of their own.
+///
+/// The loops use bare pointers because app tests run them in debug builds, where collections are 20 times slower.
+@usableFromInline
+package struct ByteView {
+  @usableFromInline let base: UnsafePointer<UInt8>
+  @usableFromInline package let count: Int
+
+  init(base: UnsafePointer<UInt8>, count: Int) {
+    self.base = base
+    self.count = count
+  }
+
+  /// Whether every byte is printable ASCII.
+  var isPrintableASCII: Bool {
+    var offset = 0
+    while offset < count, base[offset] &- 0x20 < 0x5F { offset &+= 1 }
+    return offset == count
+  }
+
+  /// Lends a view of `bytes`. It must not outlive `body`.
+  package static func of<Result>(_ bytes: [UInt8], _ body: (ByteView) throws -> Result) rethrows -> Result {
+    try (bytes.isEmpty ? [0] : bytes).withUnsafeBufferPointer {
+      try body(ByteView(base: $0.baseAddress.unsafelyUnwrapped, count: bytes.count))
+    }
+  }
+
+  /// Lends a view of a string's UTF-8.
+  package static func of<Result>(_ text: String, _ body: (ByteView) -> Result) -> Result {
+    text.withCString {
+      body(ByteView(base: UnsafeRawPointer($0).assumingMemoryBound(to: UInt8.self), count: text.utf8.count))
+    }
+  }
+
+  @usableFromInline package subscript(offset: Int) -> UInt8 {
+    @_transparent get { offset < count ? base[offset] : 0 }
+  }
+
+  package func name(from start: Int, to end: Int, under lease: NameLease?) -> Name {
+    Name(utf8: base + start, count: end - start, under: lease)
+  }
+
+  package func string(from start: Int, to end: Int) -> String {
+    String(decoding: UnsafeBufferPointer(start: base + start, count: end - start), as: UTF8.self)
+  }
+
+  /// Builds a string of at most `capacity` bytes, from those that `body` hands to its argument.
+  static func string(capacity: Int, _ body: (inout Builder) -> Void) -> String {
+    String(unsafeUninitializedCapacity: capacity) { buffer in
+      var builder = Builder(buffer: buffer)
+      body(&builder)
+      return builder.count
+    }
+  }
+
+  struct Builder {
+    fileprivate let buffer: UnsafeMutableBufferPointer<UInt8>
+    fileprivate var count = 0
+
+    mutating func append(_ byte: UInt8) {
+      precondition(count < buffer.count)
+      buffer[count] = byte
+      count &+= 1
+    }
+
+    mutating func append(_ bytes: ByteView, from start: Int, to end: Int) {
+      precondition(count + end - start <= buffer.count)
+      (buffer.baseAddress.unsafelyUnwrapped + count).update(from: bytes.base + start, count: end - start)
+      count &+= end - start
+    }
+  }
+
+  package func append(from start: Int, to end: Int, onto output: inout [UInt8]) {
+    output.append(contentsOf: UnsafeBufferPointer(start: base + start, count: end - start))
+  }
+
+  package func endOfName(from start: Int) -> Int {
+    var offset = start
+    while offset < count, base[offset].continuesName { offset &+= 1 }
+    return offset
+  }
+
+  func endOfDigits(from start: Int) -> Int {
+    var offset = start
+    while offset < count, base[offset].isDigit { offset &+= 1 }
+    return offset
+  }
+
+  package func endOfWhitespace(from start: Int) -> Int {
+    var offset = start
+    while offset < count, base[offset].isWhitespace { offset &+= 1 }
+    return offset
+  }
+
+  package func endOfSpaces(from start: Int) -> Int {
+    var offset = start
+    while offset &+ 8 <= count {
+      let others = word(at: offset).littleEndian ^ 0x2020_2020_2020_2020
+      if others != 0 { return offset &+ others.trailingZeroBitCount &>> 3 }
+      offset &+= 8
+    }
+    while offset < count, base[offset] == 0x20 { offset &+= 1 }
+    return offset
+  }
+
+  package func endOfLine(from start: Int) -> Int {
+    var offset = start
+    while offset < count, !base[offset].isLineBreak { offset &+= 1 }
+    return offset
+  }
+
+  /// The offset of the next `byte`, or the count.
+  package func next(_ byte: UInt8, from start: Int) -> Int {
+    var offset = start
+    while offset &+ 8 <= count, Self.matches(of: byte, in: word(at: offset)) == 0 { offset &+= 8 }
+    while offset < count, base[offset] != byte { offset &+= 1 }
+    return offset
+  }
+
+  /// The offset of the next byte that is any of these, or the count.
+  package func next(_ first: UInt8, _ second: UInt8, _ third: UInt8, from start: Int) -> Int {
+    var offset = start
+    while offset &+ 8 <= count {
+      let word = word(at: offset).littleEndian
+      let found =
+        Self.matches(of: first, in: word) | Self.matches(of: second, in: word) | Self.matches(of: third, in: word)
+      if found != 0 { return offset &+ found.trailingZeroBitCount &>> 3 }
+      offset &+= 8
+    }
+    while offset < count, base[offset] != first, base[offset] != second, base[offset] != third { offset &+= 1 }
+    return offset
+  }
+
+  /// How many line feeds there are between two offsets, a multiple of 8 apart; nil if there is a carriage return.
+  func lineFeeds(from start: Int, to end: Int) -> Int? {
+    var (offset, feeds): (Int, UInt64) = (start, 0)
+    while offset < end {
+      if Self.matches(of: 0x0D, in: word(at: offset)) != 0 { return nil }
+      feeds &+= (Self.matches(of: 0x0A, in: word(at: offset)) &>> 7 &* 0x0101_0101_0101_0101) &>> 56
+      offset &+= 8
+    }
+    return Int(feeds)
+  }
+
+  /// The high bit of each byte of `word` that equals `byte`.
+  @_transparent private static func matches(of byte: UInt8, in word: UInt64) -> UInt64 {
+    let difference = word ^ (0x0101_0101_0101_0101 &* UInt64(truncatingIfNeeded: byte))
+    let isNonZero = ((difference & 0x7F7F_7F7F_7F7F_7F7F) &+ 0x7F7F_7F7F_7F7F_7F7F) | difference
+    return (isNonZero & 0x8080_8080_8080_8080) ^ 0x8080_8080_8080_8080
+  }
+
+  func endOfASCII(from start: Int) -> Int {
+    var offset = start
+    while offset &+ 8 <= count, word(at: offset) & 0x8080_8080_8080_8080 == 0 { offset &+= 8 }
+    while offset < count, base[offset] < 0x80 { offset &+= 1 }
+    return offset
+  }
+
+  @_transparent private func word(at offset: Int) -> UInt64 {
+    (UnsafeRawPointer(base) + offset).loadUnaligned(as: UInt64.self)
+  }
+
+  /// The offset of the next quote, backslash or byte that isn't printable ASCII.
+  package func endOfPlainASCII(from start: Int) -> Int {
+    let ones: UInt64 = 0x0101_0101_0101_0101
+    var offset = start
+    while offset &+ 8 <= count {
+      // A carry or a borrow can mark a byte wrongly only above one that is marked rightly.
+      let word = word(at: offset).littleEndian
+      let outside = (word | (word &+ ones) | (word &- ones &* 0x20)) & (ones &* 0x80)
+      let found = outside | Self.matches(of: 0x22, in: word) | Self.matches(of: 0x5C, in: word)
+      if found != 0 { return offset &+ found.trailingZeroBitCount &>> 3 }
+      offset &+= 8
+    }
+    while offset < count, base[offset] &- 0x20 < 0x5F, base[offset] != 0x22, base[offset] != 0x5C { offset &+= 1 }
+    return offset
+  }
+
+  /// The offset of the next quote, backslash or control character.
+  package func endOfPlainText(from start: Int) -> Int {
+    let ones: UInt64 = 0x0101_0101_0101_0101
+    var offset = start
+    while offset &+ 8 <= count {
+      // Subtracting sets a byte's high bit exactly when that byte, or a lower one, is below the threshold.
+      let word = word(at: offset).littleEndian
+      let low = ((word ^ (ones &* 0x22)) &- ones) | ((word ^ (ones &* 0x5C)) &- ones) | (word &- ones &* 0x20)
+      let found = low & (word ^ 0xFFFF_FFFF_FFFF_FFFF) & (ones &* 0x80)
+      if found != 0 { return offset &+ found.trailingZeroBitCount &>> 3 }
+      offset &+= 8
+    }
+    while offset < count, base[offset] != 0x22, base[offset] != 0x5C, base[offset] >= 0x20 { offset &+= 1 }
+    return offset
+  }
+}
+
+extension UInt8 {
+  @_transparent @usableFromInline package var isDigit: Bool { self &- 0x30 < 10 }
+  @_transparent @usableFromInline package var isLetter: Bool { (self | 0x20) &- 0x61 < 26 }
+  @_transparent @usableFromInline package var startsName: Bool { isLetter || self == 0x5F }
+  @_transparent @usableFromInline package var continuesName: Bool { startsName || isDigit }
+  @_transparent @usableFromInline package var isLineBreak: Bool { self == 0x0A || self == 0x0D }
+  @_transparent @usableFromInline package var isBlank: Bool { self == 0x20 || self == 0x09 }
+  @_transparent @usableFromInline package var isWhitespace: Bool { isBlank || isLineBreak }
+  /// Whether this byte follows the first one of a multi-byte UTF-8 sequence.
+  @_transparent @usableFromInline package var isContinuation: Bool { self & 0xC0 == 0x80 }
+
+  package var isUppercase: Bool { isLetter && lowercased != self }
+
+  /// An ASCII letter in lower case; any other byte as it is.
+  package var lowercased: UInt8 { isLetter ? self | 0x20 : self }
+
+  package var hexValue: UInt32? {
+    isDigit ? UInt32(self - 0x30) : (self | 0x20) &- 0x61 < 6 ? UInt32((self | 0x20) - 0x57) : nil
+  }
+
+  /// Lets code compare a byte with an ASCII character: `byte == "{"`.
+  @_transparent @usableFromInline
+  package static func == (byte: UInt8, character: Unicode.Scalar) -> Bool {
+    byte == UInt8(truncatingIfNeeded: character.value)
+  }
+
+  @_transparent @usableFromInline
+  package static func != (byte: UInt8, character: Unicode.Scalar) -> Bool { !(byte == character) }
+
+  @_transparent @usableFromInline
+  package static func ~= (character: Unicode.Scalar, byte: UInt8) -> Bool { byte == character }
+}
+
+extension Collection<UInt8> {
+  /// These bytes as UTF-8 text.
+  @inlinable package var text: String { String(decoding: self, as: UTF8.self) }
+}
+
+extension [UInt8] {
+  package func has(_ needle: some Collection<UInt8>, at offset: Int) -> Bool {
+    offset >= 0 && offset <= count && self[offset...].starts(with: needle)
+  }
+
+  /// The first offset at or after `start` that has one of three ASCII characters, or the count.
+  package func offset(of first: Unicode.Scalar, _ second: Unicode.Scalar, or third: Unicode.Scalar, from start: Int)
+    -> Int
+  {
+    ByteView.of(self) {
+      $0.next(UInt8(ascii: first), UInt8(ascii: second), UInt8(ascii: third), from: Swift.min(start, count))
+    }
+  }
+
+  /// As `==`, which goes a byte at a time.
+  package func isIdentical(with other: [UInt8]) -> Bool { count == other.count && memcmp(self, other, count) == 0 }
+
+  /// FNV-1a, which unlike `hashValue` is the same in every process.
+  package var stableHash: UInt64 { reduce(0xCBF2_9CE4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01B3 } }
+
+  package func contains(_ text: String) -> Bool { offset(of: Array(text.utf8)) != nil }
+
+  /// The first offset at or after `start` where `needle` stands.
+  package func offset(of needle: [UInt8], from start: Int = 0) -> Int? {
+    guard let first = needle.first else { return nil }
+    return ByteView.of(self) { bytes in
+      var offset = bytes.next(first, from: start)
+      while offset &+ needle.count <= bytes.count {
+        var matched = 1
+        while matched < needle.count, bytes[offset &+ matched] == needle[matched] { matched &+= 1 }
+        if matched == needle.count { return offset }
+        offset = bytes.next(first, from: offset &+ 1)
+      }
+      return nil
+    }
+  }
+}
+
+extension [UInt8] {
+  /// The offset of the first byte at or after `start` that isn't ASCII, or the count.
+  package func endOfASCII(from start: Int = 0) -> Int { ByteView.of(self) { $0.endOfASCII(from: start) } }
+
+  /// The offset of the first byte that isn't part of well-formed UTF-8 (Unicode 15, table 3-7).
+  package var firstInvalidUTF8: Int? {
+    ByteView.of(self) { bytes in
+      var offset = bytes.endOfASCII(from: 0)
+      while offset < bytes.count {
+        let (lead, second) = (bytes[offset], bytes[offset + 1])
+        let length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4
+        let low: UInt8 = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80
+        let high: UInt8 = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF
+        guard lead >= 0xC2, lead <= 0xF4, second >= low, second <= high, length < 3 || bytes[offset + 2].isContinuation,
+          length < 4 || bytes[offset + 3].isContinuation
+        else { return offset }
+        offset = bytes.endOfASCII(from: offset + length)
+      }
+      return nil
+    }
+  }
+}
+
+extension String {
+  package func precedesByBytes(_ other: String) -> Bool {
+    withCString { own in other.withCString { strcmp(own, $0) < 0 } }
+  }
+
+  /// Whether the text holds this ASCII character.
+  package func hasByte(_ character: Unicode.Scalar) -> Bool {
+    ByteView.of(self) { $0.next(UInt8(ascii: character), from: 0) < $0.count }
+  }
+}

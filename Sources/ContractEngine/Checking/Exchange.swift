@@ -1,0 +1,119 @@
+import ContractBase
+import ContractCore
+import ContractReplies
+import GraphQLTypes
+
+/// What was asked and what was answered, as far as each is known.
+package struct Exchange: Sendable {
+  package enum Question: Sendable {
+    /// The reply must fit each of these.
+    case executions([Execution])
+    /// Some operation of the schema, whose text isn't known.
+    case anyOperation(Expectation)
+    /// Nothing that a schema speaks of, or an operation that should be known and isn't.
+    case uncheckable
+
+    var executions: [Execution] { if case .executions(let executions) = self { executions } else { [] } }
+
+    package var expectations: [Expectation] {
+      if case .anyOperation(let expectation) = self { [expectation] } else { executions.map(\.expectation) }
+    }
+  }
+
+  /// The values of variables that are to be checked.
+  package enum Variables: Sendable {
+    case none
+    /// Some of them, as a user wrote them in `source`. With `mustBeDeclared`, the operation has to know each.
+    case pinned([Value.Member], in: Source, mustBeDeclared: Bool)
+    /// All that a client sent.
+    case sent([Value.Member], under: NameLease? = nil)
+  }
+
+  package var question: Question
+  package var variables = Variables.none
+  /// The document that a client sent, which a server would validate as a whole.
+  var document: RequestDocument?
+  package var reply: RenderedReply?
+
+  package init(_ question: Question, variables: Variables = .none, reply: RenderedReply?) {
+    self.question = question
+    self.variables = variables
+    self.reply = reply
+  }
+}
+
+package struct ExchangeFindings: Sendable {
+  /// What is wrong with the operation and its variables.
+  package let request: JudgedFindings
+  package internal(set) var reply: JudgedFindings
+  /// How much was known when the body was checked.
+  package internal(set) var level: CheckLevel
+}
+
+extension Project {
+  /// The one check of an exchange, which `verify`, the library, the server and `--provider` all call.
+  package func check(_ exchange: Exchange) -> ExchangeFindings {
+    let executions = exchange.question.executions
+    let request =
+      (exchange.document.map(validate) ?? []) + executions.flatMap { validate(exchange.variables, for: $0) }
+      + executions.flatMap(validate)
+    let expectations = exchange.question.expectations
+    let reply = exchange.reply.map { ReplyFindings(of: $0, against: expectations, by: bodyChecker).all } ?? []
+    let isObject = exchange.reply?.checkableBodies.contains { $0.root.members != nil } == true
+    let level = isObject ? expectations.last?.level ?? .nothing : .nothing
+    return ExchangeFindings(request: rules.judge(request), reply: rules.judge(reply), level: level)
+  }
+
+  /// The position of the execution that the body fits best.
+  func bestFit(of body: ValueDocument, isGiven: Bool = false, among executions: [Execution]) -> Int {
+    guard executions.count > 1 else { return 0 }
+    let costs = executions.map { execution in
+      var expectation = execution.expectation
+      expectation.isOfGiven = isGiven
+      let findings = rules.judge(bodyChecker.check(body, against: expectation))
+      return (errors: findings.errors.count, all: findings.count)
+    }
+    return costs.indices.min { costs[$0] < costs[$1] } ?? 0
+  }
+
+  private func validate(_ document: RequestDocument) -> [Finding] {
+    document.validation.get {
+      switch document.parsed {
+      case .success(let parsed):
+        OperationValidator(schema: schema, dialect: settings.dialect.onTheWire).validate(parsed)
+      case .failure(let syntaxError): [syntaxError]
+      case nil: []
+      }
+    }
+  }
+
+  private func validate(_ execution: Execution) -> [Finding] {
+    switch execution.origin {
+    // The operation is a case of its own, which has its warnings and says what wasn't read of it.
+    case .app(let app): validate(app).filter { $0.isError && $0.code != .unreadSource }
+    case .text: validator.validate(execution.operation)
+    // A selector is validated as it is resolved, and a request with the rest of its document.
+    case .selector, .request: []
+    }
+  }
+
+  private func validate(_ variables: Exchange.Variables, for execution: Execution) -> [Finding] {
+    switch variables {
+    case .none:
+      return []
+    case .sent(let values, let lease):
+      let source = Source(path: "request", bytes: [], lease: lease)
+      return validator.validate(request: values, in: source, for: execution.operation)
+    case .pinned(let values, let source, let mustBeDeclared):
+      guard !values.isEmpty else { return [] }
+      let names = execution.variables.map(\.name)
+      let unknown = values.filter { mustBeDeclared && !names.contains($0.key) }.map { given in
+        let hint = Suggestions.hintOrChoices(for: given.key, among: names)
+        let message = "\(execution.operation.title) has no variable $\(given.key)\(hint)"
+        return Finding(.unknownVariable, message, at: source[given.keySpan]).naming("$\(given.key)")
+      }
+      return unknown
+        + validator.validate(values: values, in: source, against: execution.variables, of: execution.operation)
+    }
+  }
+}

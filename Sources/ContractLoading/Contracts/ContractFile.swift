@@ -1,0 +1,49 @@
+import ContractBase
+import ContractCore
+import ContractEngine
+import ContractFiles
+
+/// A contract file, with the contracts of the files that it includes in their places. `ContractFileReader` makes one.
+package struct ContractFile: Sendable {
+  /// A contract, or what is known of one that is broken.
+  package struct Entry: Sendable {
+    package var name: String
+    package let location: Location
+    package let contract: Contract?
+    package var faults: [Finding]
+    /// Whether it is a case of this run. The others stay, since they take part in routing.
+    package var isChosen = true
+    /// For a reply that was found with no selector: what it was taken to answer.
+    package var pairing: Pairing?
+  }
+
+  /// How a file is tied to others.
+  struct Links: Sendable {
+    /// The files that it includes or uses as bodies, of those that a scan would otherwise take for contract files.
+    var references: Set<Files.Identity> = []
+    var hasCycle = false
+    /// Whether it lacks the contracts that repeated includes would add.
+    var omitsRepeats = false
+  }
+
+  package let path: String
+  package internal(set) var entries: [Entry] = []
+  /// Those that belong to no single contract. If none of them is in a chosen file, they are left out.
+  package internal(set) var faults: [Finding] = []
+  /// The text of what couldn't be loaded, which may name body files.
+  package internal(set) var unloadedTexts: [[UInt8]] = []
+  var links = Links()
+
+  package var contracts: [Contract] { entries.compactMap(\.contract) }
+  /// The faults of the file and of its contracts.
+  package var allFaults: [Finding] { faults + entries.filter(\.isChosen).flatMap(\.faults) }
+
+  /// The files that its contracts send as bodies.
+  package func bodyFiles(under settings: Settings) -> [Files.Identity] {
+    contracts.flatMap { contract in
+      (contract.reply?.bodies ?? []).compactMap {
+        $0.path(for: contract, under: settings).flatMap(Files.status)?.identity
+      }
+    }
+  }
+}

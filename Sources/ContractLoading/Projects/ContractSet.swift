@@ -1,0 +1,131 @@
+import ContractBase
+import ContractCore
+import ContractFiles
+import ContractThreads
+
+/// A project's contract files and its replies, found. They are read each time that they are wanted, so that their trees
+/// can be freed.
+package struct ContractSet: Sendable {
+  /// What was made of a file, and how it is tied to others.
+  private struct Loaded<Output: Sendable> {
+    let identity: Files.Identity
+    let output: Output?
+    let links: ContractFile.Links
+    let bodyFiles: [Files.Identity]
+    /// Its repeated includes can make it huge, so it is left until it is known that no other file includes it.
+    let isPutOff: Bool
+  }
+
+  private let files: ProjectFiles
+  private let sources: SourceLibrary?
+  /// With none, no replies are looked for.
+  private let pairer: ReplyPairer?
+  let shared: SharedFiles
+
+  init(
+    _ files: ProjectFiles, sources: SourceLibrary? = nil, pairer: ReplyPairer? = nil,
+    shared: SharedFiles = SharedFiles()
+  ) {
+    self.files = files
+    self.sources = sources
+    self.pairer = pairer
+    self.shared = shared
+  }
+
+  package var choice: Choice { files.choice }
+  package var fileCount: Int {
+    files.contracts.count + files.fixtures.count + (sources?.files.count { !$0.replies.isEmpty } ?? 0)
+  }
+
+  /// Loads each file on all cores, and keeps only what `transform` makes of it.
+  ///
+  /// Files that others include or use as bodies are left out, and so, unless `includingUnchosen`, are those that have
+  /// no case of this run.
+  package func map<Output: Sendable>(
+    in environment: Environment, includingUnchosen: Bool = false,
+    _ transform: @escaping @Sendable (ContractFile) -> Output
+  ) -> [Output] {
+    let hasFixtures = !files.fixtures.isEmpty
+    let referenced = Locked<Set<Files.Identity>>([])
+    @Sendable func load(_ entry: FileScanner.Entry, inFull: Bool) -> Loaded<Output> {
+      let identity = entry.status.identity
+      // This only saves work: such a file would be left out below.
+      let isReferenced = referenced.withLock { $0.contains(identity) }
+      var file = ContractFile(
+        path: entry.path, catalog: environment.catalog, settings: environment.settings,
+        choice: choice.includes(identity) ? .all : choice, inFull: inFull && !isReferenced)
+      referenced.withLock { $0.formUnion(file.links.references.lazy.filter { $0 != identity }) }
+      let bodyFiles = hasFixtures ? file.bodyFiles(under: environment.settings) : []
+      let isChosen = choice.includes(identity) || file.links.references.contains(where: choice.includes)
+      let isWanted = (includingUnchosen || isChosen) && (!isReferenced || file.links.hasCycle)
+      let isPutOff = isWanted && file.links.omitsRepeats && !inFull
+      var output: Output?
+      if isWanted, !isPutOff {
+        if let project = environment.project { shared.removeForeignContracts(from: &file, at: entry, of: project) }
+        output = transform(file)
+      }
+      return Loaded(
+        identity: identity, output: output, links: file.links, bodyFiles: bodyFiles, isPutOff: isPutOff)
+    }
+    var loaded = files.contracts.concurrentMap { load($0, inFull: false) }
+    let putOff = loaded.indices.filter { loaded[$0].isPutOff }
+    for (index, file) in zip(putOff, putOff.concurrentMap { load(files.contracts[$0], inFull: true) }) {
+      loaded[index] = file
+    }
+    let outputs = Self.standalone(loaded).compactMap(\.output)
+    guard let pairer else { return outputs }
+    let used = Set(hasFixtures ? loaded.flatMap { $0.bodyFiles + $0.links.references } : [])
+    return outputs
+      + replyFiles(without: used, under: environment.settings).filter {
+        includingUnchosen || choice.includes($0.entry.status.identity)
+      }
+      .concurrentMap { transform(contracts(of: $0, pairedBy: pairer)) }
+  }
+
+  /// A fixture, or a Swift file that has replies.
+  private struct ReplyFile: Sendable {
+    let entry: FileScanner.Entry
+    let replies: @Sendable () -> [FoundReply]
+  }
+
+  private func replyFiles(without used: Set<Files.Identity>, under settings: Settings) -> [ReplyFile] {
+    let sources = settings.reader.drafts.isEmpty ? sources : sources?.reread(with: settings.reader)
+    return files.fixtures.filter { !used.contains($0.status.identity) }.map { entry in
+      ReplyFile(entry: entry) { FoundReply.all(inFixture: entry.path, settings: settings) }
+    }
+      + (sources?.files ?? []).filter { !$0.replies.isEmpty && files.replySources.includes($0.entry.status.identity) }
+      .map { file in
+        ReplyFile(entry: file.entry) { file.replies }
+      }
+  }
+
+  private func contracts(of file: ReplyFile, pairedBy pairer: ReplyPairer) -> ContractFile {
+    let isChosen = choice.includes(file.entry.status.identity)
+    let entries = file.replies().enumerated().compactMap { position, reply -> ContractFile.Entry? in
+      let pairing = pairer.pair(reply)
+      guard shared.isOwn(reply, pairing: pairing, at: position, in: file.entry, of: pairer.project),
+        let contract = reply.contract(pairing, scenario: String(position))
+      else { return nil }
+      return ContractFile.Entry(
+        name: contract.name, location: contract.location, contract: contract, faults: [], isChosen: isChosen,
+        pairing: pairing)
+    }
+    return ContractFile(path: file.entry.path, entries: entries)
+  }
+
+  /// Every contract, in order. It throws all the findings that the files have.
+  package func contracts(in environment: Environment) throws -> [Contract] {
+    let loaded = map(in: environment) { $0 }
+    let findings = loaded.flatMap(\.allFaults)
+    guard findings.isEmpty else { throw FatalFindings(findings) }
+    return loaded.flatMap(\.contracts)
+  }
+
+  /// A file on a cycle of includes stays, so that the cycle is reported.
+  private static func standalone<Output>(_ files: [Loaded<Output>]) -> [Loaded<Output>] {
+    var referenced: Set<Files.Identity> = []
+    for file in files { referenced.formUnion(file.links.references.subtracting([file.identity])) }
+    let reached = Set(files.filter { !referenced.contains($0.identity) }.flatMap(\.links.references))
+    return files.filter { !referenced.contains($0.identity) || ($0.links.hasCycle && !reached.contains($0.identity)) }
+  }
+}

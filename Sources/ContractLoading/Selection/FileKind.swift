@@ -1,0 +1,52 @@
+import ContractFiles
+
+/// What a list of paths is a place for.
+package enum FileKind: String, Sendable {
+  case contracts = "contracts or operations"
+  case operations
+  case sources = "Swift files"
+  case fixtures = "JSON fixtures"
+
+  private static let dependencyFolders: Set<String> = ["Pods", "Carthage", "DerivedData", "SourcePackages"]
+  private static let bundles = [
+    ".xcassets", ".xcodeproj", ".xcworkspace", ".xcframework", ".framework", ".xcresult", ".xcarchive", ".app", ".dSYM",
+    ".doccarchive",
+  ]
+
+  package var suffixes: Set<String> {
+    switch self {
+    case .contracts: FileScanner.yamlSuffixes.union(FileScanner.graphQLSuffixes)
+    case .operations: FileScanner.graphQLSuffixes
+    case .sources: ["swift"]
+    case .fixtures: ["json"]
+    }
+  }
+
+  /// Its key in the configuration.
+  var key: String {
+    switch self {
+    case .contracts: "contracts"
+    case .operations: "operations"
+    case .sources: "sources"
+    case .fixtures: "fixtures"
+    }
+  }
+
+  /// Whether its files are so common that a scan must keep out of other people's folders.
+  var isCommon: Bool { self == .sources || self == .fixtures }
+
+  /// Whether a folder holds dependencies, or is one of Xcode's bundles.
+  package static func isForeign(_ folder: String) -> Bool {
+    dependencyFolders.contains(FilePath.name(of: folder)) || bundles.contains(where: folder.hasSuffix)
+  }
+
+  package func survey(_ paths: [String], skipping isSkipped: @escaping (String) -> Bool = { _ in false }) throws
+    -> FileScanner.Survey
+  {
+    try FileScanner.survey(paths, suffixes: suffixes, skipping: isSkipped, pruning: { isCommon && Self.isForeign($0) })
+  }
+}
+
+extension FileScanner.Entry {
+  var isUnreadByVoodoo: Bool { !isNamed && FilePath.suffix(of: path) == "yaml" }
+}

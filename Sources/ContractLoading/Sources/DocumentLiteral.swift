@@ -1,0 +1,159 @@
+import ContractBase
+import ContractCore
+import GraphQLSyntax
+import SwiftSource
+
+/// Tells a Swift string that holds GraphQL from prose that starts like it, and parses it.
+enum DocumentLiteral {
+  enum Outcome {
+    case document(OperationText)
+    /// GraphQL that couldn't be parsed.
+    case unread(Finding)
+  }
+
+  /// How a text starts.
+  enum Opening {
+    case keyword
+    /// A brace and a name, as a query with no keyword has.
+    case brace
+    /// Nothing but white space, comments and holes.
+    case nothing
+  }
+
+  /// Nil if no document starts that way.
+  static func opening(of text: [UInt8]) -> Opening? {
+    var rest = significant(text[...]) { $0.isHole }
+    func take(_ isWanted: (UInt8) -> Bool) -> ArraySlice<UInt8> {
+      let taken = rest.prefix(while: isWanted)
+      rest = significant(rest[taken.endIndex...]) { _ in false }
+      return taken
+    }
+    func takeName() -> ArraySlice<UInt8> { take { $0.continuesName || $0.isHole || $0 == "-" } }
+    guard !rest.isEmpty else { return .nothing }
+    if take({ $0 == "{" }).count == 1 {
+      return rest.first.map { $0.startsName || $0.isHole || $0 == "." } == true ? .brace : nil
+    }
+    let isAfterHole = text.first { !$0.isWhitespace }?.isHole == true
+    let keyword = take(\.continuesName).text
+    let name = takeName()
+    if keyword == "fragment" {
+      guard !name.isEmpty, takeName().text == "on", !takeName().isEmpty else { return nil }
+    } else if OperationKind(rawValue: keyword) == nil,
+      !(isAfterHole && name.isEmpty && keyword.utf8.first?.isUppercase == true && text.count { $0 == "{" } > 1)
+    {
+      return nil
+    }
+    _ = take(\.isHole)
+    if !take({ $0 == "(" }).isEmpty {
+      return rest.first.map { $0 == "$" || $0.isHole || $0 == "\"" } == true || text.contains("{") ? .keyword : nil
+    }
+    if rest.isEmpty { return name.first?.isUppercase == true && text.contains(where: \.isHole) ? .keyword : nil }
+    return rest.first.map { $0 == "{" || $0 == "@" } == true ? .keyword : nil
+  }
+
+  private static func significant(_ text: ArraySlice<UInt8>, skipping isSkipped: (UInt8) -> Bool) -> ArraySlice<UInt8> {
+    var rest = text.drop { $0.isWhitespace || isSkipped($0) }
+    while rest.first == UInt8(ascii: "#") {
+      rest = rest.drop { !$0.isLineBreak }.drop { $0.isWhitespace || isSkipped($0) }
+    }
+    return rest
+  }
+
+  /// Nil if it is no document after all.
+  static func read(_ source: Source, of literal: SwiftLiteral, in kind: SourceKind) -> Outcome? {
+    let opening = opening(of: source.bytes)
+    let isNested = source.bytes.count { $0 == "{" } > 1
+    guard opening != .nothing, opening != nil || (literal.isCalledQuery && isNested) else { return nil }
+    var holes = GraphQLHoles(source)
+    let document: Document
+    do { document = try Parser.parse(holes.fill()) } catch {
+      let hasArguments = source.bytes.drop { !$0.continuesName }.drop(while: \.continuesName).first == UInt8(ascii: "(")
+      guard opening == .keyword || (isNested && (literal.isCalledQuery || hasArguments)) else { return nil }
+      return fault(Finding(error), in: source, of: literal, in: kind, isCertain: opening == .keyword).map(
+        Outcome.unread)
+    }
+    var text = OperationText(document, in: kind)
+    text.hidingDefinitions = holes.hidingDefinitions
+    text.hidingVariables = holes.hidingVariables
+    guard let operation = document.operations.first else { return opening == nil ? nil : .document(text) }
+    if opening == .brace, operation.readsAsProse, !literal.isCalledQuery { return nil }
+    let isBuilt = opening == .keyword && operation.name == nil && source.bytes.contains(where: \.isHole)
+    text.mayBeProse = (operation.readsAsProse && !isBuilt) || (opening == .brace && !literal.isCalledQuery)
+    return .document(text)
+  }
+
+  /// What to say of a text that starts as a document and doesn't parse. Only one that is plainly whole is an error.
+  private static func fault(
+    _ cause: Finding, in source: Source, of literal: SwiftLiteral, in kind: SourceKind, isCertain: Bool
+  ) -> Finding? {
+    let bytes = source.bytes
+    let opened = bytes.count { $0 == "{" }
+    let isBalanced = opened > 0 && opened == bytes.count { $0 == "}" }
+    let isClosed = bytes.last { !$0.isWhitespace && !$0.isHole } == UInt8(ascii: "}")
+    // Tests look for pieces of a request, and messages have placeholders in braces.
+    if kind.isTest, !isBalanced { return nil }
+    if opened < 2, !isClosed, !literal.mayBeUnfinished, !bytes.contains("$"), !bytes.contains("{ "),
+      !bytes.contains("{\n")
+    {
+      return nil
+    }
+    let place = cause.location?.resolved
+    let holes = bytes.indices.filter { bytes[$0].isHole }.map { source[Span($0, $0 + 1)].resolved }
+    if let hole = holes.last(where: { $0.source === place?.source && $0.span.start <= place?.span.start ?? 0 })
+      ?? holes.first
+    {
+      return Finding.unread(hole, "this document can't be read, and wasn't checked").noting(
+        "without it, \(cause.message)", at: place)
+    }
+    if isCertain, isClosed, !kind.isTest, !literal.mayBeUnfinished, isBalanced || literal.label != nil,
+      opened > 1 || bytes.contains("{ ") || bytes.contains("{\n")
+    {
+      return cause
+    }
+    return Finding(
+      .unreadSource, "this starts as GraphQL, but isn't a whole document, so it wasn't checked: \(cause.message)",
+      at: place)
+  }
+
+  /// The `query` of a request's body, if the text is one.
+  static func query(inRequest source: Source) throws -> Source? {
+    let bytes = source.bytes
+    guard bytes.contains("\"query\""), let quote = valueOfQuery(in: HoledText(source)) else { return nil }
+    var splice = Splice(source)
+    var offset = quote + 1
+    while case let end = bytes.offset(of: "\"", "\\", or: "\"", from: offset), end + 1 < bytes.count {
+      try splice.copy(source[Span(offset, end)])
+      guard bytes[end] == "\\" else { return splice.finished(joiningPieces: true) }
+      let escaped = bytes[end + 1]
+      try splice.insert(
+        ["nrt".utf8.contains(escaped) ? UInt8(ascii: "\n") : escaped], replacing: source[Span(end, end + 2)])
+      offset = end + 2
+    }
+    return nil
+  }
+
+  /// Where the string starts that the outermost object has for the key `query`.
+  private static func valueOfQuery(in text: HoledText) -> Int? {
+    let bytes = text.bytes
+    var depth = 0
+    var offset = 0
+    while case let next = bytes.offset(of: "\"", "{", or: "}", from: offset), next < bytes.count {
+      depth += bytes[next] == "{" ? 1 : bytes[next] == "}" ? -1 : 0
+      offset = bytes[next] == "\"" ? text.endOfString(at: next) : next + 1
+      guard depth == 1, bytes[next..<offset].elementsEqual("\"query\"".utf8), text.next(from: offset) == ":" else {
+        continue
+      }
+      let value = bytes[offset...].drop { $0.isWhitespace || $0 == ":" }
+      return value.first == UInt8(ascii: "\"") ? value.startIndex : nil
+    }
+    return nil
+  }
+}
+
+extension OperationDefinition {
+  /// As "query failed {code}" does.
+  fileprivate var readsAsProse: Bool {
+    isFlat && name?.utf8.first?.isUppercase != true
+      && extent.source[selectionSet.span].bytes.dropFirst().first?.isWhitespace == false
+  }
+}

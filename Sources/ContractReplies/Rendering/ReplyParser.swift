@@ -1,0 +1,165 @@
+import ContractBase
+import ContractCore
+import ContractFiles
+import Foundation
+
+/// Reads a contract's `response`.
+package struct ReplyParser {
+  private let source: Source
+  private let followsVoodoo: Bool
+
+  package init(source: Source, followsVoodoo: Bool) {
+    self.source = source
+    self.followsVoodoo = followsVoodoo
+  }
+
+  private static let responseKeys = MappingKeys("response", "status headers body events then delay error url")
+  private static let eventKeys = MappingKeys("an event", "json text yaml file template fill errors templateData delay")
+  private static let bodyKeys = MappingKeys("body", "json text yaml file template fill errors contentType templateData")
+
+  private static let errors: KeyValuePairs<String, URLError.Code> = [
+    "notConnectedToInternet": .notConnectedToInternet, "timedOut": .timedOut, "cancelled": .cancelled,
+    "networkConnectionLost": .networkConnectionLost, "cannotFindHost": .cannotFindHost,
+    "cannotConnectToHost": .cannotConnectToHost, "dnsLookupFailed": .dnsLookupFailed, "unknown": .unknown,
+    "badURL": .badURL, "unsupportedURL": .unsupportedURL, "badServerResponse": .badServerResponse,
+    "httpTooManyRedirects": .httpTooManyRedirects, "redirectToNonExistentLocation": .redirectToNonExistentLocation,
+    "resourceUnavailable": .resourceUnavailable, "zeroByteResource": .zeroByteResource,
+    "userCancelledAuthentication": .userCancelledAuthentication,
+    "userAuthenticationRequired": .userAuthenticationRequired,
+    "cannotDecodeRawData": .cannotDecodeRawData, "cannotDecodeContentData": .cannotDecodeContentData,
+    "cannotParseResponse": .cannotParseResponse, "dataLengthExceedsMaximum": .dataLengthExceedsMaximum,
+    "appTransportSecurityRequiresSecureConnection": .appTransportSecurityRequiresSecureConnection,
+    "secureConnectionFailed": .secureConnectionFailed, "serverCertificateHasBadDate": .serverCertificateHasBadDate,
+    "serverCertificateUntrusted": .serverCertificateUntrusted,
+    "serverCertificateHasUnknownRoot": .serverCertificateHasUnknownRoot,
+    "serverCertificateNotYetValid": .serverCertificateNotYetValid,
+    "clientCertificateRejected": .clientCertificateRejected,
+    "clientCertificateRequired": .clientCertificateRequired, "cannotLoadFromNetwork": .cannotLoadFromNetwork,
+    "internationalRoamingOff": .internationalRoamingOff, "callIsActive": .callIsActive,
+    "dataNotAllowed": .dataNotAllowed,
+    "requestBodyStreamExhausted": .requestBodyStreamExhausted,
+  ]
+
+  package func reply(_ value: Value) throws -> Reply {
+    let mapping = try Mapping(value, keys: Self.responseKeys, in: source, code: .invalidContract, isLax: followsVoodoo)
+    var reply = Reply(status: try mapping.integer("status", in: 100...599, "a number from 100 to 599") ?? 200)
+    reply.headers = try Self.headers(in: mapping)
+    if let url = mapping["url"], !followsVoodoo {
+      guard (300..<400).contains(reply.status) else {
+        throw mapping.fault("url sets Location, so it needs a 3xx status", at: url)
+      }
+      reply.headers.append(Header("Location", try mapping.text(url, for: "url")))
+    }
+    reply.delay = try delay(in: mapping)
+    if let error = mapping["error"] {
+      let name = try mapping.text(error, for: "error")
+      guard let code = Self.errors.first(where: { $0.key == name })?.value else {
+        throw mapping.fault(
+          "no URLError is named \(name.shortened())\(Suggestions.hintOrChoices(for: name, among: Self.errors.map(\.key)))",
+          at: error)
+      }
+      guard mapping["body"] == nil, mapping["events"] == nil else {
+        throw mapping.fault("a response with an error sends no body; keep one of them", at: error)
+      }
+      reply.error = URLError(code)
+    }
+    if let body = try mapping.mapping("body", keys: Self.bodyKeys) { reply.body = try self.body(body, of: "body") }
+    if let events = try events(in: mapping) { reply.body = Body(.events(events)) }
+    return followsVoodoo ? try asVoodooSends(reply, from: mapping) : reply
+  }
+
+  private func asVoodooSends(_ reply: Reply, from mapping: Mapping) throws -> Reply {
+    var reply = reply
+    if [301, 307, 308, 404, 406, 429].contains(reply.status) {
+      reply.headers = []
+      reply.body = Body(.empty)
+    }
+    if [301, 307, 308].contains(reply.status) {
+      guard let url = try mapping.text("url") else {
+        throw mapping.fault("a \(reply.status) needs a url", at: mapping.value)
+      }
+      reply.headers = [Header("Location", url)]
+    }
+    if case .empty = reply.body.content { return reply }
+    reply.headers.removeAll { $0.name == "content-type" }
+    return reply
+  }
+
+  private func delay(in mapping: Mapping) throws -> Double {
+    guard let delay = mapping["delay"] else { return 0 }
+    guard let seconds = delay.number.flatMap(Double.init), seconds >= 0, seconds.isFinite else {
+      throw mapping.fault("delay must be a number of seconds, but is \(delay.summary)", at: delay)
+    }
+    return seconds
+  }
+
+  private func events(in mapping: Mapping) throws -> Events? {
+    guard let list = mapping["events"] else {
+      guard let ending = mapping["then"] else { return nil }
+      throw mapping.fault("then says what follows the last event, so it goes with events", at: ending)
+    }
+    guard mapping["body"] == nil else {
+      throw mapping.fault("a response has a body or events; keep one of them", at: list)
+    }
+    if let status = mapping["status"], status.integer != 200 {
+      throw mapping.fault("a stream's status is 200; to stub a failure, give a body in place of events", at: status)
+    }
+    guard let items = list.items else { throw mapping.fault("events must be a list, but is \(list.summary)", at: list) }
+    let name = try mapping.text("then") ?? Events.Ending.complete.rawValue
+    guard let ending = Events.Ending(rawValue: name) else {
+      let endings = listed(Events.Ending.allCases.map(\.rawValue))
+      throw mapping.fault("then must be \(endings), not \(name.shortened())", at: mapping["then"] ?? list)
+    }
+    let replies = try items.map { item in
+      if let data = item[.data] {
+        throw mapping.fault(
+          "an event is written as a body is: `json: { data: ... }`, or `fill:` for part of the data", at: data)
+      }
+      let event = try Mapping(item, keys: Self.eventKeys, in: mapping.source, code: .invalidContract)
+      var reply = Reply(body: try body(event, of: "an event"))
+      reply.delay = try delay(in: event)
+      return reply
+    }
+    return Events(replies, then: ending)
+  }
+
+  package static func headers(in mapping: Mapping) throws -> [Header] {
+    var seen: Set<String> = []
+    return try mapping.entries("headers").map { entry in
+      let header = Header(entry.key.description, try mapping.text(entry.value, for: "a header's value"))
+      guard header.isValid else { throw mapping.fault("HTTP can't carry this header's name or value", at: entry.value) }
+      guard seen.insert(header.name.lowercased()).inserted else {
+        throw mapping.fault("the header \(header.name) is given twice", at: entry.value)
+      }
+      return header
+    }
+  }
+
+  private func body(_ mapping: Mapping, of subject: String) throws -> Body {
+    var contents: [Body.Content] = []
+    if let value = mapping["text"] {
+      contents.append(.text(Value(.string(try mapping.text(value, for: "text")), value.span)))
+    }
+    if let value = mapping["json"] { contents.append(.json(value)) }
+    if let value = mapping["yaml"] { contents.append(.yaml(value)) }
+    if let value = mapping["file"] { contents.append(.file(try mapping.text(value, for: "file"), value.span)) }
+    if let value = mapping["template"] {
+      contents.append(.template(try mapping.text(value, for: "template"), folder: nil, value.span))
+    }
+    if let value = mapping["fill"] {
+      contents.append(.fill(value, errors: mapping["errors"]))
+    } else if let errors = mapping["errors"], !followsVoodoo {
+      let advice = contents.isEmpty ? "write `fill: {}` to give no values" : "any other body has them in its own text"
+      throw mapping.fault("errors goes with fill; \(advice)", at: errors)
+    }
+    // Of several, Voodoo takes the first in this order.
+    guard contents.count == 1 || (followsVoodoo && !contents.isEmpty) else {
+      throw mapping.fault(
+        "\(subject) needs exactly one of json, text, yaml, file, template and fill", at: mapping.value)
+    }
+    var body = Body(contents[0], contentType: try mapping.text("contentType"))
+    body.templateData =
+      try (followsVoodoo ? mapping["templateData"] : nil) ?? Value(.object(mapping.entries("templateData")))
+    return body
+  }
+}

@@ -1,0 +1,92 @@
+import ContractBase
+import ContractCore
+import ContractLoading
+import ContractThreads
+
+/// The cases of one project of a run of `verify`, once they are type-checked.
+struct ProjectCases {
+  let run: ProjectRun
+  private(set) var cases: [RunningCase]
+  /// Whether the filter has let any case through, in this shard or another.
+  let hasMatch: Bool
+  /// How many contracts it has, in all shards.
+  private let contractCount: Int
+
+  var workspace: Workspace { run.workspace }
+  private var runner: CaseRunner { run.runner }
+  private var project: Project { workspace.project }
+  private var options: VerifyOptions { runner.options }
+
+  init(of run: ProjectRun, contracts: CaseRunner.Share, operations: CaseRunner.Share) {
+    self.run = run
+    let runs = contracts.cases + operations.cases
+    cases = []
+    cases.reserveCapacity(runs.reduce(0) { $0 + $1.count })
+    for run in runs { cases += run }
+    hasMatch = contracts.hasMatch || operations.hasMatch
+    contractCount = contracts.total
+  }
+
+  /// Whether it has a contract, an operation, or a file with something to report.
+  var hasAnythingToCheck: Bool {
+    let files = workspace.chosenOperationFiles
+    guard contractCount == 0, files.allSatisfy(\.operations.isEmpty) else { return true }
+    let findings = cases.flatMap(\.result.findings).filter { $0.topic != .project }
+    if findings.contains(where: { $0.isError || options.isStrict }) { return true }
+    if project.rules.judge(files.flatMap(\.faults)).hasErrors { return true }
+    // Part of a project may be only fragments, whose findings are a case in the whole run too.
+    let isPart = !workspace.contracts.choice.isAll && !project.catalog.operations.isEmpty && !files.isEmpty
+    return isPart && (!findings.isEmpty || options.shard != nil || files.contains { !$0.faults.isEmpty })
+  }
+
+  /// Why a run that has nothing to check can't go on, and what may be the cause.
+  var emptiness: [Finding] {
+    [workspace.nothingToCheck()] + workspace.doubts().filter { $0.code == .unreadEntry } + workspace.unreadSources
+  }
+
+  /// A failing case, if there is a provider and no shard has anything to send it.
+  private var unusedProvider: RunningCase? {
+    guard let provider = runner.provider, cases.allSatisfy({ $0.live == nil }) else { return nil }
+    if options.shard != nil {
+      let sendable = workspace.mapContracts { $0.skipReason == nil && (try? provider.request(for: $0).get()) != nil }
+      guard !sendable.outputs.contains(true) else { return nil }
+    }
+    let message =
+      "no contract could be sent to \(provider.name), so the server wasn't checked; each skipped case says why"
+    let findings = project.rules.judge([Finding(.providerUnused, message, at: nil)])
+    var result = CaseResult(.file, name: provider.name, at: .line(1, of: "--provider"), findings: findings)
+    result.project = workspace.name
+    return RunningCase(result: result)
+  }
+
+  /// The same cases, with what the replays found, and what the live server says if there is one.
+  func finished(replayFailures: [Replayer.Ticket: Finding]) -> ProjectCases {
+    var finished = self
+    for index in cases.indices {
+      if let failure = cases[index].replay.flatMap({ replayFailures[$0] }) {
+        runner.add(replayFailure: failure, to: &finished.cases[index])
+      }
+    }
+    guard runner.provider != nil else { return finished }
+    finished.cases = finished.cases.concurrentMap(width: Provider.concurrency) { [runner] in runner.sentToProvider($0) }
+    if let unusedProvider { finished.cases.append(unusedProvider) }
+    return finished
+  }
+
+  /// The schema's changes, each with the cases that it touches.
+  var changes: [ChangeImpact] {
+    var changes = runner.drift?.changes.map(ChangeImpact.init) ?? []
+    for index in changes.indices { changes[index].project = workspace.name }
+    for result in cases.lazy.map(\.result) where !changes.isEmpty {
+      for index in result.changes { changes[index].affects.append(result.name) }
+    }
+    return changes
+  }
+
+  var coverage: Coverage { Coverage(cases.flatMap(\.trials), of: cases.compactMap(\.operation), in: project) }
+
+  /// `scalars` are the custom scalars of all the run's schemas.
+  func notes(scalars: [Name]) throws -> [String] {
+    RunNotes(checked: self, scalars: scalars).notes(tolerated: try run.schemaFaults.value())
+  }
+}

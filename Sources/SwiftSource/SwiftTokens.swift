@@ -1,0 +1,178 @@
+import ContractBase
+
+/// A Swift file as tokens, with its brackets paired. That is enough to see how its literals are put together.
+struct SwiftTokens: Sendable {
+  struct Token: Sendable {
+    enum Kind: Equatable, Sendable {
+      case name(Name)
+      case number
+      /// With its position among the file's strings.
+      case string(Int)
+      /// A bracket or other punctuation, or an operator of one character.
+      case mark(UInt8)
+      /// A longer operator, or a regular expression.
+      case other
+    }
+
+    let kind: Kind
+    let span: Span
+    let startsLine: Bool
+    /// The position of the bracket that closes this one; for any other token, its own.
+    var last: Int
+  }
+
+  let source: Source
+  private(set) var tokens: [Token] = []
+  private(set) var strings: [SwiftString] = []
+  private(set) var comments: [Span] = []
+  private var openBrackets: [Int] = []
+  private var isLineStart = true
+
+  /// It stops where the file doesn't lex.
+  init(_ source: Source, in range: Range<Int>? = nil) {
+    self.source = source
+    var lexer = SwiftLexer(source, in: range)
+    var offset = range?.lowerBound ?? 0
+    var end = range?.upperBound ?? source.bytes.count
+    do {
+      while let element = try lexer.next() {
+        addCode(offset..<element.span.start)
+        add(element)
+        offset = element.span.end
+      }
+    } catch {
+      end = source.bytes.offset(of: "\"", "\n", or: "\r", from: offset)
+    }
+    addCode(offset..<max(offset, end))
+  }
+
+  /// These tokens, and those of the code inside each `\(...)`.
+  var withInterpolations: [SwiftTokens] {
+    [self]
+      + strings.flatMap { string in
+        string.interpolations.flatMap {
+          SwiftTokens(source, in: ($0.start + string.hashes + 1)..<$0.end).withInterpolations
+        }
+      }
+  }
+
+  var count: Int { tokens.count }
+  subscript(position: Int) -> Token { tokens[position] }
+
+  func kind(at position: Int) -> Token.Kind? { tokens.indices.contains(position) ? tokens[position].kind : nil }
+  func name(at position: Int) -> Name? { if case .name(let name) = kind(at: position) { name } else { nil } }
+  func string(at position: Int) -> SwiftString? {
+    if case .string(let index) = kind(at: position) { strings[index] } else { nil }
+  }
+  func has(_ mark: Unicode.Scalar, at position: Int) -> Bool { kind(at: position) == .mark(UInt8(ascii: mark)) }
+  func has(_ word: String, asNameAt position: Int) -> Bool { name(at: position)?.isSpelled(word) == true }
+
+  func has(anyOf marks: String, at position: Int) -> Bool {
+    if case .mark(let mark) = kind(at: position) { marks.utf8.contains(mark) } else { false }
+  }
+
+  /// Whether there is a token here, with no space before it.
+  func isAttached(_ position: Int) -> Bool {
+    position > 0 && position < count && tokens[position - 1].span.end == tokens[position].span.start
+  }
+
+  func location(of range: Range<Int>) -> Location {
+    source[Span(tokens[range.lowerBound].span.start, tokens[range.upperBound - 1].span.end)]
+  }
+
+  /// The positions in `range` that aren't inside brackets.
+  func outermost(in range: Range<Int>) -> some Sequence<Int> {
+    sequence(first: range.lowerBound) { $0 < range.upperBound ? tokens[$0].last + 1 : nil }.lazy.prefix {
+      $0 < range.upperBound
+    }
+  }
+
+  /// The parts of `range` between its outermost marks.
+  func split(_ range: Range<Int>, at mark: Unicode.Scalar) -> [Range<Int>] {
+    let cuts = outermost(in: range).filter { has(mark, at: $0) }
+    return zip([range.lowerBound - 1] + cuts, cuts + [range.upperBound]).map { ($0 + 1)..<$1 }
+  }
+
+  /// The arguments of the call whose name is at `position`, each without its label.
+  func arguments(ofCallAt position: Int) -> [(label: Name?, value: Range<Int>)] {
+    guard has("(", at: position + 1), case let close = tokens[position + 1].last, close > position + 2 else {
+      return []
+    }
+    return split((position + 2)..<close, at: ",").filter { !$0.isEmpty }.map {
+      $0.count > 2 && has(":", at: $0.lowerBound + 1) ? (name(at: $0.lowerBound), $0.dropFirst(2)) : (nil, $0)
+    }
+  }
+
+  /// Where the statement or the argument that goes on at `start` ends.
+  func endOfStatement(from start: Int) -> Int {
+    outermost(in: start..<count).first { position in
+      has(anyOf: ",;)]}", at: position)
+        || (position > start && tokens[position].startsLine && !joins(position - 1) && !joins(position)
+          && !has("{", at: position))
+    } ?? count
+  }
+
+  /// Whether a line break beside this token leaves its statement unfinished.
+  private func joins(_ position: Int) -> Bool {
+    has(anyOf: "=+.:", at: position) || has("as", asNameAt: position)
+      || ((has("?", at: position) || tokens[position].kind == .other) && !isAttached(position))
+  }
+
+  // MARK: Reading
+
+  private mutating func add(_ element: SwiftLexer.Element) {
+    switch element {
+    case .comment(let span):
+      comments.append(span)
+    case .string(let string):
+      add(.string(strings.count), string.span)
+      strings.append(string)
+    case .quoted(let span):
+      let text = source[span].bytes
+      add(text.first == UInt8(ascii: "`") ? .name(Name(text.dropFirst().dropLast().text)) : .other, span)
+    }
+  }
+
+  private mutating func addCode(_ range: Range<Int>) {
+    let bytes = source.bytes[range]
+    var start = range.lowerBound
+    while start < range.upperBound {
+      let byte = bytes[start]
+      var end = start + 1
+      if byte.isWhitespace {
+        isLineStart = isLineStart || byte.isLineBreak
+      } else if byte.isDigit {
+        end = Self.endOfNumber(bytes[start...])
+        add(.number, Span(start, end))
+      } else if byte.continuesSwiftName {
+        end = bytes[start...].prefix(while: \.continuesSwiftName).endIndex
+        add(.name(Name(bytes[start..<end].text)), Span(start, end))
+      } else {
+        if byte.isSwiftOperator { end = bytes[start...].prefix(while: \.isSwiftOperator).endIndex }
+        add(end == start + 1 ? .mark(byte) : .other, Span(start, end))
+      }
+      start = end
+    }
+  }
+
+  private static func endOfNumber(_ text: ArraySlice<UInt8>) -> Int {
+    text.indices.first { offset in
+      let isBeforeDigit = offset + 1 < text.endIndex && text[offset + 1].isDigit
+      let isSign = (text[offset] == "-" || text[offset] == "+") && text[offset - 1].lowercased == "e"
+      return !text[offset].continuesName && !(isBeforeDigit && (text[offset] == "." || isSign))
+    } ?? text.endIndex
+  }
+
+  private mutating func add(_ kind: Token.Kind, _ span: Span) {
+    let position = count
+    tokens.append(Token(kind: kind, span: span, startsLine: isLineStart, last: position))
+    isLineStart = false
+    if has(anyOf: "([{", at: position) { openBrackets.append(position) }
+    if has(anyOf: ")]}", at: position), let open = openBrackets.popLast() { tokens[open].last = position }
+  }
+}
+
+extension UInt8 {
+  var continuesSwiftName: Bool { continuesName || self == "$" || self > 0x7F }
+  fileprivate var isSwiftOperator: Bool { "/=-+!*%<>&|^~?".utf8.contains(self) }
+}
