@@ -73,11 +73,6 @@ package struct Verifier {
     let isPartial =
       !workspaces.allSatisfy(\.contracts.choice.isAll) || options.filter != nil || options.shard != nil
       || !options.inputs.projects.isEmpty
-    if options.readsWholeProject {
-      for workspace in (isPartial ? workspaces : []) + options.inputs.projects(beside: workspaces) {
-        _ = workspace.mapContracts(includingUnchosen: true) { _, _ in }
-      }
-    }
     if let output = options.baselineToWrite {
       let configured = workspaces[0].configuration.baseline.map(Files.realPath)
       try verification.record(in: output, isConfigured: configured == Files.realPath(output.path), isPartial: isPartial)

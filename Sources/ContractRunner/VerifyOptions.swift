@@ -19,8 +19,6 @@ package struct VerifyOptions: Sendable {
   }
 
   package var inputs = Inputs()
-  /// Whether the contracts outside the run must be read too, to tell whether an output would replace a file of theirs.
-  package var readsWholeProject = false
   package var isStrict = false
   package var filter: String?
   package var shard: Shard?

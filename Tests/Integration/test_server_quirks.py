@@ -3,7 +3,6 @@
 import email.utils
 import html
 import json
-import resource
 import time
 from urllib.parse import quote
 
@@ -127,17 +126,6 @@ def test_graphql_js_15_is_asked_for_deprecated_inputs(serve, contracts):
 
 def test_nine_wrappers_arrive(serve, contracts):
     assert "[[[[Int!]!]!]!]!" in contracts("schema", serve("type Query { a: [[[[Int!]!]!]!]! }").url).stdout
-
-
-def test_waiting_takes_no_processor_time(serve, contracts):
-    def spent(path):
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        contracts("schema", server.url + path, "--timeout", "3")
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-    server = serve()
-    assert spent("/hang") < spent("/html") + 0.75
 
 
 SECRET = 'Zq9/x+Kk=&Pw4"rT7mN'

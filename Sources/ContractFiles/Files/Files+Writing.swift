@@ -115,7 +115,7 @@ extension Files {
     }
   }
 
-  /// The start of a file that may be about to be replaced. To look at it isn't to read it as an input.
+  /// The start of a file, or nothing if it can't be read.
   package static func head(of path: String, count: Int) -> [UInt8] {
     let file = FileHandle(forReadingAtPath: path)
     defer { try? file?.close() }

@@ -51,9 +51,6 @@ package enum Files {
     case other(String)
   }
 
-  /// Files that a command is about to write, each with whether it has been read.
-  package static let watched = Locked<[Identity: Bool]>([:])
-
   /// While it isn't nil: each file and folder that is read, with its status just before.
   static let trace = Locked<[String: Status?]?>(nil)
 
@@ -114,7 +111,6 @@ package enum Files {
     defer { close(file) }
     var status = stat()
     guard fstat(file, &status) == 0 else { throw failure("read", path) }
-    watched.withLock { if !$0.isEmpty, $0[Status(status).identity] != nil { $0[Status(status).identity] = true } }
     let isRegular = status.st_mode & S_IFMT == S_IFREG
     let size = Int(status.st_size)
     guard isRegular || (allowingPipes && status.st_mode & S_IFMT != S_IFDIR) else {

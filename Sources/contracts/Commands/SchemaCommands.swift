@@ -62,7 +62,7 @@ extension Command {
     verification.redact(with: terminal.redactor)
     let changes = verification.changes
     verification.changes = []
-    try junit?.write(JUnitReport.bytes(for: verification), isProjectRead: false)
+    try junit?.write(JUnitReport.bytes(for: verification))
     _ = try outcome.get()
     switch format {
     case .text: try terminal.write(ChangeReport.text(for: changes, style: terminal.style))

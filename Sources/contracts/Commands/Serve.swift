@@ -18,7 +18,7 @@ extension Command {
     // An earlier report mustn't stand for a run that is cut short, and a path that can't be written is best known now.
     func report(_ error: any Error) throws {
       guard Files.descriptor(behind: junit.path) == nil, Files.status(junit.path)?.isRegular != false else { return }
-      try junit.write(JUnitReport.bytes(for: Verification(failure: error)), isProjectRead: false)
+      try junit.write(JUnitReport.bytes(for: Verification(failure: error)))
     }
     var verification: Verification
     do {

@@ -26,9 +26,6 @@ extension Command {
     }
     options.progress = progress.update
     let outputs = try ReportFiles(arguments)
-    options.readsWholeProject = [outputs.junit, outputs.html, outputs.markdown, options.baselineToWrite].contains {
-      $0?.isOccupied == true
-    }
     let verification = Verifier.run(options)
     progress.clear()
 
@@ -63,11 +60,11 @@ extension Terminal {
   fileprivate func publish(_ verification: Verification, as format: Arguments.Format, to files: ReportFiles) throws {
     let junit = Background { try JUnitReport.bytes(for: verification) }
     func write(_ text: (Verification) -> String, to file: OutputFile?) throws {
-      try file?.write(Array(text(verification).utf8), isProjectRead: verification.didRun)
+      try file?.write(Array(text(verification).utf8))
     }
     let outcomes = [
       Result { try report(verification, as: format) },
-      Result { try files.junit.write(junit.value(), isProjectRead: verification.didRun) },
+      Result { try files.junit.write(junit.value()) },
       Result { try write(HTMLReport.text, to: files.html) },
       Result { try write(MarkdownReport.text, to: files.markdown) },
     ]
