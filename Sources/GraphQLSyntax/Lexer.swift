@@ -43,7 +43,7 @@ struct Lexer {
     if byte.startsName {
       end = bytes.endOfName(from: start &+ 1)
       token = .name
-      name = bytes.name(from: start, to: end, under: source.lease)
+      name = bytes.name(from: start, to: end, lifetime: source.nameLifetime)
     } else if byte == 0x22 {
       try scanString()
     } else if byte > 0x20, let punctuator = Token(rawValue: byte) {

@@ -78,8 +78,8 @@ package struct JSONParser {
     guard bytes[start] == "\"" else { throw unexpected("a key in double quotes") }
     let key =
       try skipString()
-      ? Name(bytes.unescaped(from: start + 1, to: offset - 1, isGraphQL: false), under: source.lease)
-      : bytes.name(from: start + 1, to: offset - 1, under: source.lease)
+      ? Name(bytes.unescaped(from: start + 1, to: offset - 1, isGraphQL: false), lifetime: source.nameLifetime)
+      : bytes.name(from: start + 1, to: offset - 1, lifetime: source.nameLifetime)
     let span = Span(start, offset)
     skipWhitespace()
     guard bytes[offset] == ":" else { throw unexpected("':' after the key") }

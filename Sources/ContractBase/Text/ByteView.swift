@@ -44,8 +44,8 @@ package struct ByteView {
     @_transparent get { offset < count ? base[offset] : 0 }
   }
 
-  package func name(from start: Int, to end: Int, under lease: NameLease?) -> Name {
-    Name(utf8: base + start, count: end - start, under: lease)
+  package func name(from start: Int, to end: Int, lifetime: Name.Lifetime) -> Name {
+    Name(utf8: base + start, count: end - start, lifetime: lifetime)
   }
 
   package func string(from start: Int, to end: Int) -> String {

@@ -6,32 +6,64 @@
   import Musl
 #endif
 
-/// An interned GraphQL name or object key: one word, compared by identity, with no reference counting.
-///
-/// Each distinct spelling is stored once. It lives as long as the process, unless it was only ever read under a
-/// `NameLease`.
+/// An interned GraphQL name or object key, compared by identity. Each distinct spelling is stored once.
 @usableFromInline
 package struct Name: Hashable, Comparable, CustomStringConvertible, @unchecked Sendable {
-  /// A `NameTable.Header`, then the bytes.
-  @usableFromInline let record: UnsafeRawPointer
-
-  package init(_ text: String) { self.init(text, under: nil) }
-
-  package init(_ text: String, under lease: NameLease?) {
-    var text = text
-    self = text.withUTF8 { Name(utf8: $0.baseAddress, count: $0.count, under: lease) }
+  /// How long a spelling that is new stays stored.
+  package enum Lifetime: Sendable {
+    /// As long as the process, so that copying the name counts no references.
+    case permanent
+    /// As long as any name has it, so that a server's memory stays level whatever its clients send.
+    case transient
   }
 
-  package init(utf8: UnsafePointer<UInt8>?, count: Int, under lease: NameLease? = nil) {
+  /// Keeps a transient spelling stored.
+  @usableFromInline final class Hold {
+    private let record: UnsafeRawPointer
+
+    init(of record: UnsafeRawPointer) { self.record = record }
+
+    deinit { NameTable.shard(for: record.load(as: Int.self)).release(record) }
+  }
+
+  /// A name's bytes, which it keeps stored.
+  @usableFromInline package struct UTF8View: RandomAccessCollection {
+    @usableFromInline let name: Name
+    @usableFromInline package let endIndex: Int
+
+    @inlinable package var startIndex: Int { 0 }
+
+    @inlinable package subscript(position: Int) -> UInt8 {
+      precondition(position >= 0 && position < endIndex)
+      defer { withExtendedLifetime(name.hold) {} }
+      return name.record.load(fromByteOffset: 16 &+ position, as: UInt8.self)
+    }
+  }
+
+  /// A `NameTable.Header`, then the bytes. Whatever reads through it must keep `hold` until it is done.
+  @usableFromInline let record: UnsafeRawPointer
+  /// Nil if the spelling is permanent.
+  @usableFromInline let hold: Hold?
+
+  package init(_ text: String) { self.init(text, lifetime: .permanent) }
+
+  package init(_ text: String, lifetime: Lifetime) {
+    var text = text
+    self = text.withUTF8 { Name(utf8: $0.baseAddress, count: $0.count, lifetime: lifetime) }
+  }
+
+  package init(utf8: UnsafePointer<UInt8>?, count: Int, lifetime: Lifetime = .permanent) {
     let spelling = NameTable.Spelling(utf8: utf8, count: count)
     let cache = NameCache.current
     if let known = cache?.record(of: spelling) {
       record = known
+      hold = nil
       return
     }
-    let (record, isLeased) = NameTable.shard(for: spelling.hash).intern(spelling, leasing: lease != nil)
+    let (record, isHeld) = NameTable.shard(for: spelling.hash).intern(spelling, isTransient: lifetime == .transient)
     self.record = record
-    if isLeased { lease?.add(self) } else { cache?.add(record) }
+    hold = isHeld ? Hold(of: record) : nil
+    if !isHeld { cache?.add(record) }
   }
 
   /// The name that a schema or a file may have. To look for one stores nothing.
@@ -43,30 +75,34 @@ package struct Name: Hashable, Comparable, CustomStringConvertible, @unchecked S
     }
     guard let found else { return nil }
     record = found
+    hold = nil
   }
 
   /// A hash of the spelling that is stable within this process.
-  @inlinable package var fingerprint: Int { record.assumingMemoryBound(to: Int.self).pointee }
+  @inlinable package var fingerprint: Int { withExtendedLifetime(hold) { record.load(as: Int.self) } }
 
   /// What tells it from every other name.
   var identity: Int { Int(bitPattern: record) }
 
-  private var bytes: UnsafeBufferPointer<UInt8> {
+  /// Lends the spelling's bytes.
+  @inline(__always) func withBytes<Output>(_ body: (UnsafeBufferPointer<UInt8>) -> Output) -> Output {
+    defer { withExtendedLifetime(hold) {} }
     let count = Int(record.assumingMemoryBound(to: NameTable.Header.self).pointee.count)
-    return UnsafeBufferPointer(start: (record + 16).assumingMemoryBound(to: UInt8.self), count: count)
+    return body(UnsafeBufferPointer(start: (record + 16).assumingMemoryBound(to: UInt8.self), count: count))
   }
 
-  @usableFromInline package var description: String { String(decoding: bytes, as: UTF8.self) }
-  /// The spelling's bytes, which last as long as the name.
-  package var utf8: UnsafeBufferPointer<UInt8> { bytes }
+  @usableFromInline package var description: String { withBytes { String(decoding: $0, as: UTF8.self) } }
+  package var utf8: UTF8View { UTF8View(name: self, endIndex: withBytes { $0.count }) }
 
   package func isSpelled(_ text: String) -> Bool {
-    bytes.count == text.utf8.count && text.withCString { memcmp(record + 16, $0, bytes.count) == 0 }
+    withBytes { bytes in
+      bytes.count == text.utf8.count && text.withCString { memcmp(record + 16, $0, bytes.count) == 0 }
+    }
   }
 
   /// Whether the name starts with two underscores, which GraphQL keeps for introspection.
-  package var isReserved: Bool { bytes.count >= 2 && bytes[0] == "_" && bytes[1] == "_" }
-  package var isGraphQLName: Bool { bytes.first?.startsName == true && bytes.allSatisfy(\.continuesName) }
+  package var isReserved: Bool { withBytes { $0.count >= 2 && $0[0] == "_" && $0[1] == "_" } }
+  package var isGraphQLName: Bool { withBytes { $0.first?.startsName == true && $0.allSatisfy(\.continuesName) } }
 
   @inlinable package static func == (left: Name, right: Name) -> Bool {
     Int(bitPattern: left.record) == Int(bitPattern: right.record)
@@ -74,22 +110,11 @@ package struct Name: Hashable, Comparable, CustomStringConvertible, @unchecked S
   @inlinable package func hash(into hasher: inout Hasher) { hasher.combine(record) }
 
   @usableFromInline package static func < (left: Name, right: Name) -> Bool {
-    let order = memcmp(left.record + 16, right.record + 16, min(left.bytes.count, right.bytes.count))
-    return order == 0 ? left.bytes.count < right.bytes.count : order < 0
-  }
-}
-
-/// Keeps the new names of one request's text, and frees them when it goes, so that a server's memory stays level.
-///
-/// Whatever holds such a name must hold its lease too, as a tree does through its `Source`.
-package final class NameLease: Sendable {
-  private let names = Locked<[Name]>([])
-
-  package init() {}
-
-  fileprivate func add(_ name: Name) { names.withLock { $0.append(name) } }
-
-  deinit {
-    for name in names.withLock({ $0 }) { NameTable.shard(for: name.fingerprint).release(name.record) }
+    left.withBytes { first in
+      right.withBytes { second in
+        let order = memcmp(left.record + 16, right.record + 16, min(first.count, second.count))
+        return order == 0 ? first.count < second.count : order < 0
+      }
+    }
   }
 }

@@ -5,9 +5,9 @@ package struct NameSieve {
 
   private var bits: UInt64 = 0
 
-  /// Adds the name, and returns whether it may have been added before.
   package init() {}
 
+  /// Adds the name, and returns whether it may have been added before.
   package mutating func mayRepeat(_ name: Name) -> Bool {
     let bit: UInt64 = 1 &<< UInt64(truncatingIfNeeded: name.fingerprint & 63)
     defer { bits |= bit }

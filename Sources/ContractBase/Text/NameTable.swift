@@ -12,7 +12,7 @@ struct NameTable {
   struct Header {
     let hash: Int
     let count: Int32
-    /// How many times leases hold it, or `lasting`.
+    /// How many holds it has, or `lasting`.
     var holds: Int32
   }
 
@@ -142,13 +142,15 @@ struct NameTable {
 
   static func shard(for hash: Int) -> NameTable { shards[(hash &>> 56) & 63] }
 
-  /// A record that is leased must be released once for each time that this says so.
-  func intern(_ spelling: Spelling, leasing: Bool) -> (record: UnsafeRawPointer, isLeased: Bool) {
+  /// A record must be released once for each time that this says it is held.
+  func intern(_ spelling: Spelling, isTransient: Bool) -> (record: UnsafeRawPointer, isHeld: Bool) {
     pthread_mutex_lock(mutex)
     defer { pthread_mutex_unlock(mutex) }
     let slot = slots.pointee.slot(of: spelling)
-    let record = slots.pointee.records[slot] ?? add(spelling, at: slot, leasing: leasing)
-    if record.pointee.holds != Self.lasting { record.pointee.holds = leasing ? record.pointee.holds + 1 : Self.lasting }
+    let record = slots.pointee.records[slot] ?? add(spelling, at: slot, isTransient: isTransient)
+    if record.pointee.holds != Self.lasting {
+      record.pointee.holds = isTransient ? record.pointee.holds + 1 : Self.lasting
+    }
     return (UnsafeRawPointer(record), record.pointee.holds != Self.lasting)
   }
 
@@ -170,9 +172,9 @@ struct NameTable {
     record.deallocate()
   }
 
-  private func add(_ spelling: Spelling, at slot: Int, leasing: Bool) -> Record {
+  private func add(_ spelling: Spelling, at slot: Int, isTransient: Bool) -> Record {
     let size = 16 + spelling.count
-    let memory = leasing ? .allocate(byteCount: size, alignment: 8) : slab.pointee.take(size)
+    let memory = isTransient ? .allocate(byteCount: size, alignment: 8) : slab.pointee.take(size)
     let record = memory.bindMemory(to: Header.self, capacity: 1)
     record.initialize(to: Header(hash: spelling.hash, count: Int32(spelling.count), holds: 0))
     if let utf8 = spelling.utf8 { (memory + 16).copyMemory(from: utf8, byteCount: spelling.count) }

@@ -23,18 +23,18 @@ package final class Source: Sendable {
   /// The place that all of the text is blamed on, when it came from Swift code or has no place of its own.
   let fixedPosition: Position?
   let lines = Once<LineTable>()
-  /// What keeps the names that are read from it, if they aren't to last.
-  package let lease: NameLease?
+  /// That of the names that are read from it.
+  package let nameLifetime: Name.Lifetime
 
   package init(
     path: String, bytes: [UInt8], origin: (@Sendable (Span) -> Location)? = nil, fixedPosition: Position? = nil,
-    lease: NameLease? = nil
+    nameLifetime: Name.Lifetime = .permanent
   ) {
     self.path = path
     self.bytes = bytes
     self.origin = origin
     self.fixedPosition = fixedPosition
-    self.lease = lease
+    self.nameLifetime = nameLifetime
   }
 
   package convenience init(path: String, text: String) { self.init(path: path, bytes: Array(text.utf8)) }

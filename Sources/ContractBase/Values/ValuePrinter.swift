@@ -71,7 +71,7 @@ extension ByteBuffer {
   fileprivate mutating func appendQuoted(_ text: String) { ByteView.of(text) { appendQuoted($0) } }
 
   fileprivate mutating func appendQuoted(_ name: Name) {
-    appendQuoted(ByteView(base: name.utf8.baseAddress.unsafelyUnwrapped, count: name.utf8.count))
+    name.withBytes { appendQuoted(ByteView(base: $0.baseAddress.unsafelyUnwrapped, count: $0.count)) }
   }
 
   private mutating func appendQuoted(_ text: ByteView) {

@@ -9,15 +9,13 @@ package struct DecodedRequest: Sendable {
   package private(set) var uploads: [MultipartPart] = []
   /// Whether its body is declared as what it is, without which a server doesn't read it.
   package private(set) var isWellTyped = true
-  private let lease: NameLease?
   private let followsVoodoo: Bool
 
   /// `parse` lets the caller reuse a document that it has seen before.
   package init(
-    _ request: WireRequest, under lease: NameLease? = nil, followsVoodoo: Bool = false,
+    _ request: WireRequest, followsVoodoo: Bool = false,
     parse: (String) -> RequestDocument
   ) {
-    self.lease = lease
     self.followsVoodoo = followsVoodoo
     let contentType = request.headers["Content-Type"] ?? ""
     let mediaType = MediaType.essence(of: contentType)
@@ -41,11 +39,13 @@ package struct DecodedRequest: Sendable {
     isBatch = payload.items != nil && !calls.isEmpty
   }
 
-  private func json(_ bytes: [UInt8]) -> Value? { try? Self.json(bytes, under: lease) }
+  private func json(_ bytes: [UInt8]) -> Value? { try? Self.json(bytes) }
 
-  package static func json(_ bytes: [UInt8], under lease: NameLease?) throws -> Value {
-    try JSONParser.parse(Source(path: "request", bytes: TextFile.decode(bytes, path: "request").bytes, lease: lease))
-      .root
+  package static func json(_ bytes: [UInt8]) throws -> Value {
+    try JSONParser.parse(
+      Source(path: "request", bytes: TextFile.decode(bytes, path: "request").bytes, nameLifetime: .transient)
+    )
+    .root
   }
 
   private static let documentKeys = ["id", "documentId", "doc_id", "queryId"]
@@ -56,7 +56,7 @@ package struct DecodedRequest: Sendable {
   }
 
   private func call(_ payload: Value, parse: (String) -> RequestDocument) -> GraphQLCall? {
-    var call = GraphQLCall(lease: lease)
+    var call = GraphQLCall()
     /// An object, or JSON text that holds one. Null and empty mean absent.
     func members(_ key: Name) -> [Value.Member] {
       guard let given = payload[key], given.string != "" else { return [] }
@@ -78,7 +78,7 @@ package struct DecodedRequest: Sendable {
     if let query = text(.query) { call.document = parse(query) }
     call.hasDocumentID = call.document == nil && Self.documentKeys.contains { payload[$0] != nil }
     if let name = text(.operationNameKey) ?? (followsVoodoo ? payload["operation"]?.string : nil) {
-      call.operationName = Name(name, under: lease)
+      call.operationName = Name(name, lifetime: .transient)
     }
     return call.document != nil || call.operationName != nil || call.persistedHash != nil ? call : nil
   }

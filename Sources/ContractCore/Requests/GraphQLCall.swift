@@ -15,14 +15,12 @@ package struct GraphQLCall: Sendable {
   var assumedNames: [Name]?
   /// Such a call's variables that have no value may hold anything, so their defaults don't apply.
   var isGeneral = false
-  /// What keeps the names in its variables and its own, in a server that doesn't keep them for ever.
-  package var lease: NameLease?
   /// That of the engine which took it. It tells an enum value from a credential.
   package var project: Project?
 
   package init(
     document: RequestDocument? = nil, operationName: Name? = nil, variables: [Value.Member] = [],
-    extensions: [Value.Member] = [], assumedNames: [Name]? = nil, isGeneral: Bool = false, lease: NameLease? = nil
+    extensions: [Value.Member] = [], assumedNames: [Name]? = nil, isGeneral: Bool = false
   ) {
     self.document = document
     self.operationName = operationName
@@ -30,7 +28,6 @@ package struct GraphQLCall: Sendable {
     self.extensions = extensions
     self.assumedNames = assumedNames
     self.isGeneral = isGeneral
-    self.lease = lease
   }
 
   /// The operations that the request may run: the one that it names, or else any.

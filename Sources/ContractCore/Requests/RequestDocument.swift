@@ -14,8 +14,8 @@ package final class RequestDocument: Sendable {
   /// False if it surely has no `@defer`.
   package let mayDefer: Bool
 
-  package init(text: [UInt8], under lease: NameLease? = nil) {
-    let source = Source(path: "request", bytes: text, lease: lease)
+  package init(text: [UInt8]) {
+    let source = Source(path: "request", bytes: text, nameLifetime: .transient)
     mayDefer = text.contains("defer")
     let parsed = Result { try Parser.parse(source) }.mapError { Self.withholdingToken(of: Finding($0), in: text) }
     self.source = source

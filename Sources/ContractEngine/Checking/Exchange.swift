@@ -26,7 +26,7 @@ package struct Exchange: Sendable {
     /// Some of them, as a user wrote them in `source`. With `mustBeDeclared`, the operation has to know each.
     case pinned([Value.Member], in: Source, mustBeDeclared: Bool)
     /// All that a client sent.
-    case sent([Value.Member], under: NameLease? = nil)
+    case sent([Value.Member])
   }
 
   package var question: Question
@@ -101,8 +101,8 @@ extension Project {
     switch variables {
     case .none:
       return []
-    case .sent(let values, let lease):
-      let source = Source(path: "request", bytes: [], lease: lease)
+    case .sent(let values):
+      let source = Source(path: "request", bytes: [], nameLifetime: .transient)
       return validator.validate(request: values, in: source, for: execution.operation)
     case .pinned(let values, let source, let mustBeDeclared):
       guard !values.isEmpty else { return [] }

@@ -133,7 +133,7 @@ package final class Engine: Sendable {
   /// It never waits.
   package func respond(to request: WireRequest, policy: any AnswerPolicy = StubPolicy()) -> Response {
     let decoded = DecodedRequest(
-      request, under: keepsHistory ? nil : NameLease(), followsVoodoo: environment.settings.followsVoodoo,
+      request, followsVoodoo: environment.settings.followsVoodoo,
       parse: document)
     var calls = decoded.calls.map { graphQL in
       var graphQL = graphQL
@@ -183,7 +183,7 @@ package final class Engine: Sendable {
   private func document(_ query: String) -> RequestDocument {
     let text = Array(query.utf8)
     if let known = state.withLock({ $0.memory.document(withText: text) }) { return known }
-    let document = RequestDocument(text: text, under: keepsHistory ? nil : NameLease())
+    let document = RequestDocument(text: text)
     state.withLock { $0.memory.keep(document, withText: text) }
     return document
   }
@@ -256,7 +256,7 @@ package final class Engine: Sendable {
     state.withLock { state in
       guard state.awaitingText.count < 100, !state.awaitingText.contains(where: call.isRetry) else { return }
       state.awaitingText.append(
-        GraphQLCall(operationName: call.operationName, extensions: call.extensions, lease: call.lease))
+        GraphQLCall(operationName: call.operationName, extensions: call.extensions))
     }
   }
 }

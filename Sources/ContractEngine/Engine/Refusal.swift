@@ -49,7 +49,7 @@ package struct Refusal: Sendable {
     else { return .passable }
     var exchange = Exchange(
       .executions([Execution(operation, from: .request, values: [])]),
-      variables: .sent(call.variables, under: call.lease), reply: nil)
+      variables: .sent(call.variables), reply: nil)
     exchange.document = call.document
     let findings = project.check(exchange).request
     return findings.isEmpty ? .faultless : findings.hasErrors ? refused(Refusal(errors: findings.errors)) : .passable
@@ -58,15 +58,13 @@ package struct Refusal: Sendable {
   /// For a request that nothing answers and that holds no GraphQL. Nil unless it seems meant to.
   init?(ofUnreadable request: WireRequest) {
     guard request.method == "POST", MediaType.isJSON(request.headers["Content-Type"] ?? "") else { return nil }
-    let lease = NameLease()
-    defer { withExtendedLifetime(lease) {} }
     let isAimed = request.isAimedAtGraphQL
     if isAimed, let encoding = request.headers["Content-Encoding"] {
       self.init(415, "its body has Content-Encoding: \(encoding.shortened()), which this server can't read")
       return
     }
     do {
-      let body = try DecodedRequest.json(request.body, under: lease)
+      let body = try DecodedRequest.json(request.body)
       guard isAimed || body[.query] != nil else { return nil }
       let found = body[.query].map { "query is \($0.summary)" } ?? "it has no query"
       self.init(400, "its body must be an object with the operation's text as query, but \(found)")

@@ -14,7 +14,7 @@ struct SentExchange {
     let best = reply?.checkableBody.map { project.bestFit(of: $0, among: candidates) } ?? 0
     var exchange = Exchange(candidates.isEmpty ? .anyOperation(.schema) : .executions([candidates[best]]), reply: reply)
     exchange.document = call.document
-    if candidates.count == 1 { exchange.variables = .sent(call.variables, under: call.lease) }
+    if candidates.count == 1 { exchange.variables = .sent(call.variables) }
     let checked = project.check(exchange)
     showsWhatIsSelected = !candidates.isEmpty && checked.level != .nothing
 

@@ -7,14 +7,12 @@ struct ScriptRequest {
 
   init(for context: RenderContext) {
     let request = context.request
-    let lease = NameLease()
-    defer { withExtendedLifetime(lease) {} }
     /// Where a name comes twice, its values are a list, or else the last wins.
     func object(_ items: [(name: String, value: String)], listsRepeats: Bool = true) -> Value {
       var keys = NameIndex()
       var values: [[Value]] = []
       for (name, value) in items {
-        if let known = keys.add(Name(name, under: lease)) {
+        if let known = keys.add(Name(name, lifetime: .transient)) {
           values[known].append(Value(value))
         } else {
           values.append([Value(value)])
@@ -40,7 +38,7 @@ struct ScriptRequest {
       "pathParameters": object(parameters.sorted { $0.key < $1.key }.map { ($0, $1) }),
       "query": request.url.query.map(Value.init) ?? null, "queryParameters": object(request.url.queryItems),
       "body": request.body.isEmpty ? null : Value(String(decoding: request.body.map(UInt16.init), as: UTF16.self)),
-      "bodyJSON": (try? DecodedRequest.json(request.body, under: lease)).map { Value($0.json) } ?? null,
+      "bodyJSON": (try? DecodedRequest.json(request.body)).map { Value($0.json) } ?? null,
       "formParameters": object(isForm ? RequestURL.formItems(request.body[...]) : [], listsRepeats: false),
       "variables": Value(Value(.object(variables)).json),
       "operationName": (operation?.name ?? graphQL?.operationName ?? context.contract.soleName).map {

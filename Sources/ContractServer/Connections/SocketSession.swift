@@ -42,9 +42,7 @@ struct SocketSession {
 
   /// Returns the messages to send at once.
   mutating func receive(_ text: [UInt8]) throws(CloseFrame) -> [[UInt8]] {
-    let lease = NameLease()
-    defer { withExtendedLifetime(lease) {} }
-    guard let message = try? DecodedRequest.json(text, under: lease), let type = message["type"]?.string else {
+    guard let message = try? DecodedRequest.json(text), let type = message["type"]?.string else {
       throw CloseFrame(4400, "a message must be a JSON object with a type")
     }
     let id = message["id"].flatMap { $0.string != nil || $0.number != nil ? $0.json : nil }
@@ -131,9 +129,7 @@ struct SocketSession {
   }
 
   private func failure(_ reply: WireReply, id: String) -> [UInt8] {
-    let lease = NameLease()
-    defer { withExtendedLifetime(lease) {} }
-    let given = (try? DecodedRequest.json(reply.body, under: lease))?[.errors]?.items ?? []
+    let given = (try? DecodedRequest.json(reply.body))?[.errors]?.items ?? []
     let errors =
       given.isEmpty ? [Value(object: ["message": Value("the stub's status is \(reply.head.status)")])] : given
     return Self.message("error", id: id, payload: (subprotocol == .legacy ? errors[0] : Value(errors)).jsonBytes())

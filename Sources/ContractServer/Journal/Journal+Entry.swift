@@ -76,7 +76,7 @@ extension Journal {
   }
 }
 
-/// A finding that may outlive its request, and so holds none of that request's names.
+/// A finding that may outlive its request, and so keeps no more of that request than it shows.
 struct KeptFinding: Sendable {
   let finding: Finding
   let value: Value

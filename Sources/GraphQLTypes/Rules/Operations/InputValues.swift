@@ -72,11 +72,13 @@ struct InputValues {
 
   private func checkEnum(_ value: Value, as type: NamedType, at position: InputPosition, in context: inout RuleContext)
   {
-    var name = isLiteral ? nil : value.string.map { Name($0, under: source.lease) }
+    var name = isLiteral ? nil : value.string.map { Name($0, lifetime: source.nameLifetime) }
     if case .enumValue(let literal) = value.kind { name = literal }
     guard let name else {
       let advice =
-        value.string.flatMap { type[Name($0, under: source.lease)] }.map { "; write \($0.name) without quotes" } ?? ""
+        value.string.flatMap { type[Name($0, lifetime: source.nameLifetime)] }.map {
+          "; write \($0.name) without quotes"
+        } ?? ""
       return reject(value, at: position, "takes an enum value, not \(value.summary)\(advice)", in: &context)
     }
     guard let definition = type[name] else {
