@@ -1,5 +1,6 @@
 PREFIX ?= /usr/local
 DIST ?= dist
+SANITIZER ?= address
 PYTHON := .build/venv/bin/python
 TOOLS := .build/venv/installed
 ifeq ($(shell uname),Linux)
@@ -8,7 +9,7 @@ ifeq ($(shell uname),Linux)
   LINKED_IN := --static-swift-stdlib $(if $(JEMALLOC),-Xlinker "$(CURDIR)/$(JEMALLOC)")
 endif
 
-.PHONY: verify test integration lint install dist release bench fuzz libraries .build/jemalloc.o
+.PHONY: verify test sanitize integration lint install dist release bench fuzz libraries .build/jemalloc.o
 
 verify: libraries
 	swift run contracts verify --schema schema.graphql
@@ -16,6 +17,13 @@ verify: libraries
 test: libraries
 	@Scripts/require xmllint javascriptcore
 	swift test
+
+# make sanitize [SANITIZER=thread]. Interned names are never freed, so leaks aren't looked for.
+# A sanitizer's frames are too large for the test of a small stack.
+sanitize: libraries
+	@Scripts/require javascriptcore
+	CONTRACTS_LIBRARY_ONLY=1 ASAN_OPTIONS=detect_leaks=0 swift test --sanitize $(SANITIZER) --scratch-path .build/$(SANITIZER) \
+		--filter '^(ContractBase|ContractEngine|ContractTransport|ContractServer|GraphQLContracts)' --skip theDeepestInputFitsASmallStack
 
 # The command against a real GraphQL server, and the library and plugins from another package.
 integration: libraries $(TOOLS)

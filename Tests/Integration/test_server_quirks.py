@@ -33,6 +33,19 @@ def in_turn(*replies):
     return lambda handler, request: replies.pop(0) if replies else None
 
 
+def test_each_request_has_a_connection_of_its_own(ask):
+    ports = []
+
+    def keep_alive(handler, _):
+        handler.protocol_version = "HTTP/1.1"
+        handler.close_connection = handler.headers["Connection"] == "close"
+        ports.append(handler.client_address[1])
+        return (429, "", {"Retry-After": "0.1"}) if len(ports) == 1 else None
+
+    result, _ = ask(keep_alive)
+    assert (result.returncode, len(set(ports))) == (0, 2)
+
+
 def test_a_get_says_that_it_is_no_forgery(ask):
     result, server = ask(selector=", method: GET")
     method, _, headers = server.heads[0]

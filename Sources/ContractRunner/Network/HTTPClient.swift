@@ -77,9 +77,11 @@ struct HTTPClient: Sendable {
   private func withHeaders(_ request: WireRequest) -> WireRequest {
     // Apollo's servers take a GET with no such header for a forged request.
     let preflight = request.method == "GET" ? [Header("Apollo-Require-Preflight", "true")] : []
+    // If a server drops a connection that is used again, Linux repeats the request without its body.
+    let closing = Header("Connection", "close")
     var sent = request
     sent.headers = []
-    for header in [.acceptsGraphQL] + preflight + request.headers + options.headers {
+    for header in [.acceptsGraphQL, closing] + preflight + request.headers + options.headers {
       sent.headers.set(header.name, to: header.value)
     }
     return sent
