@@ -22,7 +22,8 @@ test: libraries
 # A sanitizer's frames are too large for the test of a small stack.
 sanitize: libraries
 	@Scripts/require javascriptcore
-	CONTRACTS_LIBRARY_ONLY=1 ASAN_OPTIONS=detect_leaks=0 swift test --sanitize $(SANITIZER) --scratch-path .build/$(SANITIZER) \
+	CONTRACTS_LIBRARY_ONLY=1 ASAN_OPTIONS=detect_leaks=0 TSAN_OPTIONS=report_signal_unsafe=0 JSC_usePollingTraps=1 \
+		swift test --sanitize $(SANITIZER) --scratch-path .build/$(SANITIZER) \
 		--filter '^(ContractBase|ContractEngine|ContractTransport|ContractServer|GraphQLContracts)' --skip theDeepestInputFitsASmallStack
 
 # The command against a real GraphQL server, and the library and plugins from another package.

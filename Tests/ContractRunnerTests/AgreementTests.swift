@@ -34,7 +34,7 @@ struct AgreementTests {
       for index in 0..<6 {
         let text = RandomOperation.text(named: "Q\(index)", seed: seed * 10 + index)
         files[FilePath.join(operations, "\(index).graphql")] = text
-        let samples = SampleValues(schema: Fixture.schema, dialect: Dialect())
+        let samples = SampleValues(schema: Fixture.schema, conventions: Conventions())
         var data = try Filler.example(for: try Fixture.operation(text), samples: samples, choice: nil)
         if isFaulty, random.chance(50) { data = spoilt(data) }
         writeContract("Q\(index)", body: Value(object: ["data": data]), in: folder)

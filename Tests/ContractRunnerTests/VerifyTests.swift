@@ -74,7 +74,7 @@ struct VerifyTests {
     ("type Query { a: Int }", "# nothing", "nothing-to-check"),
   ])
   func aRunThatCannotStartExitsTwoAndReplacesTheReport(schema: String, contracts: String, code: String) throws {
-    let project = try Sandbox(contracts: contracts, ["schema.graphql": schema, "reports/junit.xml": "stale"])
+    let project = try Sandbox(contracts: contracts, ["schema.graphql": schema, "reports/junit.xml": "<testsuites/>"])
     #expect(try project.run("verify").status == 2 && project.hasWellFormedJUnit())
     #expect(try project.read("reports/junit.xml").contains("<error type=\"\(code)\""))
   }

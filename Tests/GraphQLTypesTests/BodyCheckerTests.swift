@@ -4,13 +4,15 @@ import TestSupport
 import Testing
 
 struct BodyCheckerTests {
-  private func check(_ body: String, _ expectation: GraphQLTypes.Expectation, dialect: Dialect = Dialect()) throws
+  private func check(_ body: String, _ expectation: GraphQLTypes.Expectation, conventions: Conventions = Conventions())
+    throws
     -> [String]
   {
     let document = try Fixture.json(body)
     return
       (document.duplicateKeys()
-      + BodyChecker(schema: Fixture.schema, dialect: dialect).check(document, against: expectation)).map(\.brief)
+      + BodyChecker(schema: Fixture.schema, conventions: conventions).check(document, against: expectation)).map(
+        \.brief)
   }
 
   private func operation(_ text: String, variables: String = "{}") throws -> GraphQLTypes.Expectation {
@@ -80,10 +82,10 @@ struct BodyCheckerTests {
   }
 
   @Test func apolloNeedsTypenamesBelowTheRoot() throws {
-    var dialect = Dialect()
-    dialect.client = .apolloIOS
+    var conventions = Conventions()
+    conventions.client = .apolloIOS
     #expect(
-      try check(#"{"data":{"hero":{"id":"1"}}}"#, operation("{ hero { id } }"), dialect: dialect) == [
+      try check(#"{"data":{"hero":{"id":"1"}}}"#, operation("{ hero { id } }"), conventions: conventions) == [
         "missing-field data.hero.__typename"
       ])
   }
@@ -96,12 +98,12 @@ struct BodyCheckerTests {
     ("string", "\"\"", "1"),
   ])
   func configuredScalarsAreChecked(name: String, good: String, bad: String) throws {
-    var dialect = Dialect()
-    dialect.scalars[Name("Time")] = try #require(ScalarFormat.named.first { $0.key == name }).value
-    let sample = SampleValues(schema: Fixture.schema, dialect: dialect).leaf(
+    var conventions = Conventions()
+    conventions.scalars[Name("Time")] = try #require(ScalarFormat.named.first { $0.key == name }).value
+    let sample = SampleValues(schema: Fixture.schema, conventions: conventions).leaf(
       try #require(Fixture.schema[Name("Time")]), named: Name("now"))
     let results = try [good, sample.json, bad].map {
-      try check("{\"data\":{\"now\":\($0)}}", operation("{ now }"), dialect: dialect)
+      try check("{\"data\":{\"now\":\($0)}}", operation("{ now }"), conventions: conventions)
     }
     #expect(results == [[], [], ["wrong-type data.now"]])
   }

@@ -17,21 +17,21 @@ struct DataCheckerTests {
     type Person { age: Int, band: String }
     """
 
-  private func check(_ text: String, _ data: String, client: Dialect.Client? = nil, isGiven: Bool = false) throws
+  private func check(_ text: String, _ data: String, client: Conventions.Client? = nil, isGiven: Bool = false) throws
     -> [String]
   {
-    var dialect = Dialect()
-    dialect.client = client
+    var conventions = Conventions()
+    conventions.client = client
     var expectation = GraphQLTypes.Expectation.operation(try Fixture.operation(text), variables: [])
     expectation.isOfGiven = isGiven
-    return try BodyChecker(schema: Fixture.build(Self.sdl).schema, dialect: dialect)
+    return try BodyChecker(schema: Fixture.build(Self.sdl).schema, conventions: conventions)
       .check(Fixture.json("{\"data\":\(data)}"), against: expectation).map(\.brief)
   }
 
   private func fill(_ text: String, _ given: String) throws -> Value {
     try Filler.data(
       for: Fixture.operation(text), given: Fixture.json(given).root, variables: [],
-      samples: SampleValues(schema: Fixture.build(Self.sdl).schema, dialect: Dialect()))
+      samples: SampleValues(schema: Fixture.build(Self.sdl).schema, conventions: Conventions()))
   }
 
   @Test(

@@ -13,12 +13,14 @@ struct ScalarSpecificationTests {
   }
 
   /// The findings for the value in a reply, in a literal and in a variable.
-  private func codes(_ value: String, in schema: Schema, dialect: Dialect = Dialect()) throws -> [FindingCode] {
-    let validator = OperationValidator(schema: schema, dialect: dialect)
+  private func codes(_ value: String, in schema: Schema, conventions: Conventions = Conventions()) throws
+    -> [FindingCode]
+  {
+    let validator = OperationValidator(schema: schema, conventions: conventions)
     let (body, operation) = (
       try Fixture.json("{\"data\":{\"s\":\(value)}}"), try Fixture.operation("query ($s: S) { s(s: $s) }")
     )
-    let inReply = BodyChecker(schema: schema, dialect: dialect).check(body, against: .schema)
+    let inReply = BodyChecker(schema: schema, conventions: conventions).check(body, against: .schema)
     let inLiteral = validator.validate(try Fixture.operation("{ s(s: \(value)) }"))
     let inVariable = validator.validate(request: body.root[.data]?.members ?? [], in: body.source, for: operation)
     return (inReply + inLiteral + inVariable).map(\.code)
@@ -53,7 +55,7 @@ struct ScalarSpecificationTests {
     #expect(try codes(good, in: schema) == [])
     #expect(try codes(bad, in: schema) == [.wrongType, .invalidValue, .invalidVariable])
     for field in ["at", "id"] {
-      let madeUp = SampleValues(schema: schema, dialect: Dialect()).leaf(
+      let madeUp = SampleValues(schema: schema, conventions: Conventions()).leaf(
         try #require(schema[Name("S")]), named: Name(field), at: [.key(Name(field)), .index(300)])
       #expect(try codes(madeUp.json, in: schema) == [])
     }
@@ -71,18 +73,19 @@ struct ScalarSpecificationTests {
   func theNameChoosesAmongAnRFCsForms(name: String, expected: String) throws {
     let schema = try schema("https://tools.ietf.org/html/rfc3339", name: name)
     #expect(
-      SampleValues(schema: schema, dialect: Dialect()).input(TypeReference(Name(name)), named: .data).string == expected
+      SampleValues(schema: schema, conventions: Conventions()).input(TypeReference(Name(name)), named: .data).string
+        == expected
     )
   }
 
   @Test func theConfigurationWins() throws {
     let schema = try schema("https://tools.ietf.org/html/rfc4122")
-    var (formatted, unlike, alike) = (Dialect(), Dialect(), Dialect())
+    var (formatted, unlike, alike) = (Conventions(), Conventions(), Conventions())
     formatted.scalars[Name("S")] = .int
     unlike.examples[Name("S")] = Value(1)
     alike.examples[Name("S")] = try Fixture.json(Self.uuid).root
-    #expect(try codes("7", in: schema, dialect: formatted) == [])
-    #expect(try codes("7", in: schema, dialect: unlike) == [])
-    #expect(try codes("7", in: schema, dialect: alike).count == 3)
+    #expect(try codes("7", in: schema, conventions: formatted) == [])
+    #expect(try codes("7", in: schema, conventions: unlike) == [])
+    #expect(try codes("7", in: schema, conventions: alike).count == 3)
   }
 }

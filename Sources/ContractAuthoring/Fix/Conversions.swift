@@ -9,7 +9,7 @@ struct Conversions {
   /// The text that the values were read from.
   let source: Source
 
-  private var dialect: Dialect { project.settings.dialect }
+  private var conventions: Conventions { project.settings.conventions }
 
   /// Nil where the value says nothing that the type can say.
   func convert(_ value: Value, to type: TypeReference) -> (value: Value, isGuess: Bool)? {
@@ -34,7 +34,7 @@ struct Conversions {
     // `false` for a string says that there is none, and only the server knows a custom scalar's forms.
     let candidates = [(parsed, false), (Value(text), value.boolean != nil), (rounded, true), (truth, true)]
     for case (let candidate?, let isGuess) in candidates
-    where !candidate.isNull && dialect.accepts(candidate, asLeaf: named) {
+    where !candidate.isNull && conventions.accepts(candidate, asLeaf: named) {
       return (candidate, isGuess || named.isCustomScalar)
     }
     return nil
@@ -48,7 +48,7 @@ struct Conversions {
 
   private func conform(_ value: Value, to type: TypeReference, _ named: NamedType) -> (value: Value, isGuess: Bool)? {
     let isAsItShouldBe =
-      !type.isList && (named.kind.isComposite ? value.members != nil : dialect.accepts(value, asLeaf: named))
+      !type.isList && (named.kind.isComposite ? value.members != nil : conventions.accepts(value, asLeaf: named))
     return isAsItShouldBe && !value.isNull ? (value, false) : convert(value, to: type)
   }
 
@@ -69,7 +69,8 @@ struct Conversions {
     guard let named = project.schema[type.name], !value.isNull else { return !type.isNonNull }
     if let item = type.item { return value.items?.allSatisfy { suits($0, item) } ?? false }
     guard named.kind.isComposite else {
-      return dialect.accepts(value, asLeaf: named) || (value.items == nil && convert(value, to: type)?.isGuess == false)
+      return conventions.accepts(value, asLeaf: named)
+        || (value.items == nil && convert(value, to: type)?.isGuess == false)
     }
     return hasKeys(of: named, value)
   }

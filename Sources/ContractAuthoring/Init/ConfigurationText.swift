@@ -28,7 +28,7 @@ enum ConfigurationText {
     }
     let settings = Value(object: [
       "schema": paths(project.schema), "operations": paths(project.operations), "sources": paths(project.sources),
-      "fixtures": paths(project.fixtures), "client": project.dialect.client.map { Value($0.rawValue) },
+      "fixtures": paths(project.fixtures), "client": project.conventions.client.map { Value($0.rawValue) },
     ])
     return settings.members ?? []
   }

@@ -24,7 +24,7 @@ struct Inventory {
       + Dictionary(grouping: nouns) { $0 }.sorted { $0.key < $1.key }.map { counted($1.count, $0) }
     lines = ["Found \(listed(found, "and"))\(workspace.name.map { " for \($0)" } ?? "")."]
     let scalars = project.schema.types.filter {
-      project.settings.dialect.takesAnyValue($0)
+      project.settings.conventions.takesAnyValue($0)
     }.map(\.name)
     guard !scalars.isEmpty else { return }
     lines.append(

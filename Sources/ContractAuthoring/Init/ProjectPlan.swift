@@ -173,7 +173,7 @@ struct ProjectPlan {
       var project = base.project(named: candidates.count > 1 ? name : nil)
       project.schema = candidate.patterns
       project.operations = operationPatterns(of: candidate)
-      if !candidate.apollo.isEmpty { project.dialect.client = .apolloIOS }
+      if !candidate.apollo.isEmpty { project.conventions.client = .apolloIOS }
       guard !survey.swiftFiles.isEmpty else { return project }
       let fenced = survey.foreignFolders + stranded.map(\.folder).filter { $0 != survey.folder }
       project.sources = PathPatterns.fencing(

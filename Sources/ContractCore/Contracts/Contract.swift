@@ -18,8 +18,7 @@ package final class Contract: Sendable {
     /// Variables that the request must not have.
     package var absent: [Name] = []
     package var filter: RequestFilter?
-    /// Whether an anonymous selector needs an anonymous operation, and a list of names ignores which one is run.
-    package var followsVoodoo = false
+    package var dialect = Dialect.contracts
 
     package init(method: String? = nil, headers: [Header] = [], scenario: String? = nil, times: Int? = nil) {
       self.method = method

@@ -14,9 +14,9 @@ package final class Project: Sendable {
     self.schema = schema
     self.catalog = catalog
     self.settings = settings
-    validator = OperationValidator(schema: schema, dialect: settings.dialect)
-    bodyChecker = BodyChecker(schema: schema, dialect: settings.dialect)
-    samples = SampleValues(schema: schema, dialect: settings.dialect)
+    validator = OperationValidator(schema: schema, conventions: settings.conventions)
+    bodyChecker = BodyChecker(schema: schema, conventions: settings.conventions)
+    samples = SampleValues(schema: schema, conventions: settings.conventions)
   }
 
   package var rules: Rules { settings.rules }

@@ -9,14 +9,14 @@ package struct DecodedRequest: Sendable {
   package private(set) var uploads: [MultipartPart] = []
   /// Whether its body is declared as what it is, without which a server doesn't read it.
   package private(set) var isWellTyped = true
-  private let followsVoodoo: Bool
+  private let dialect: Dialect
 
   /// `parse` lets the caller reuse a document that it has seen before.
   package init(
-    _ request: WireRequest, followsVoodoo: Bool = false,
+    _ request: WireRequest, dialect: Dialect = .contracts,
     parse: (String) -> RequestDocument
   ) {
-    self.followsVoodoo = followsVoodoo
+    self.dialect = dialect
     let contentType = request.headers["Content-Type"] ?? ""
     let mediaType = MediaType.essence(of: contentType)
     var payload: Value?
@@ -77,7 +77,7 @@ package struct DecodedRequest: Sendable {
     call.extensions = members(.extensions)
     if let query = text(.query) { call.document = parse(query) }
     call.hasDocumentID = call.document == nil && Self.documentKeys.contains { payload[$0] != nil }
-    if let name = text(.operationNameKey) ?? (followsVoodoo ? payload["operation"]?.string : nil) {
+    if let name = text(.operationNameKey) ?? (dialect.takesOperationKey ? payload["operation"]?.string : nil) {
       call.operationName = Name(name, lifetime: .transient)
     }
     return call.document != nil || call.operationName != nil || call.persistedHash != nil ? call : nil

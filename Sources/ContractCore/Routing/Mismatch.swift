@@ -137,7 +137,7 @@ extension Contract {
       if let absent = uses.first(where: { present?.contains($0.name) == false }) {
         return .failure(Miss(reason: .operation(absent.name)))
       }
-      let ignoresName = conditions.followsVoodoo && present != nil
+      let ignoresName = conditions.dialect.ignoresOperationName && present != nil
       guard ignoresName || call.operationName.map({ name in uses.contains { $0.name == name } }) ?? (present != nil)
       else {
         return .failure(
@@ -176,7 +176,9 @@ extension Contract {
   private func mismatch(of selector: ResolvedOperation, with operation: ResolvedOperation, in call: GraphQLCall)
     -> Mismatch?
   {
-    if conditions.followsVoodoo, selector.name == nil, operation.name != nil { return .named }
+    if !conditions.dialect.anonymousSelectorsMatchNamedOperations, selector.name == nil, operation.name != nil {
+      return .named
+    }
     var matcher = SelectorMatcher(selector: selector, operation: operation, values: call.values(for: operation))
     return matcher.mismatch()
   }

@@ -101,7 +101,7 @@ package struct ExchangeSecrets {
     let candidates = [edited, project.samples.leaf(type, named: leaf.field, at: leaf.path), Value(1)].compactMap { $0 }
     return candidates.first {
       ($0.string != nil, $0.number != nil) == (value.string != nil, value.number != nil)
-        && project.settings.dialect.accepts($0, asLeaf: type)
+        && project.settings.conventions.accepts($0, asLeaf: type)
     } ?? value.withheld
   }
 

@@ -30,9 +30,8 @@ package final class Settings: Sendable {
   /// The project's folder, if there is a project.
   package let folder: String?
   package let templates: String?
+  package let conventions: Conventions
   package let dialect: Dialect
-  /// Whether contracts mean what they do to the Voodoo mock server, wherever that differs.
-  package let followsVoodoo: Bool
   package let rules: Rules
   package let substitutions: [Substitution]
   /// Where contracts and bodies are read from.
@@ -40,15 +39,15 @@ package final class Settings: Sendable {
 
   package init(
     configurationPath: String? = nil, projectName: String? = nil, folder: String? = nil, templates: String? = nil,
-    dialect: Dialect = Dialect(), followsVoodoo: Bool = false, rules: Rules = .standard,
+    conventions: Conventions = Conventions(), dialect: Dialect = .contracts, rules: Rules = .standard,
     substitutions: [Substitution] = [], reader: FileReader = FileReader()
   ) {
     self.configurationPath = configurationPath
     self.projectName = projectName
     self.folder = folder
     self.templates = templates
+    self.conventions = conventions
     self.dialect = dialect
-    self.followsVoodoo = followsVoodoo
     self.rules = rules
     self.substitutions = substitutions
     self.reader = reader

@@ -86,7 +86,8 @@ struct ContractTargets {
     func search(byArguments: Bool) -> [Execution] {
       (contract.origin == .endpoint ? [] : catalog.candidates(for: selector, byArguments: byArguments)).filter {
         selector.name != nil
-          || (!$0.operation.isLocal && !(contract.conditions.followsVoodoo && $0.operation.name != nil))
+          || (!$0.operation.isLocal
+            && ($0.operation.name == nil || contract.conditions.dialect.anonymousSelectorsMatchNamedOperations))
       }.compactMap { match(selector, in: document, to: $0, &nearest) }
     }
     var matches = search(byArguments: true)

@@ -80,7 +80,7 @@ extension Project {
     document.validation.get {
       switch document.parsed {
       case .success(let parsed):
-        OperationValidator(schema: schema, dialect: settings.dialect.onTheWire).validate(parsed)
+        OperationValidator(schema: schema, conventions: settings.conventions.onTheWire).validate(parsed)
       case .failure(let syntaxError): [syntaxError]
       case nil: []
       }

@@ -134,7 +134,7 @@ package struct Exploration {
       }
       finding.coordinate = slot.coordinate
       finding.path = path.withoutIndices
-      if project.schema[type.name]?.isCustomScalar == true, project.settings.dialect.examples[type.name] == nil {
+      if project.schema[type.name]?.isCustomScalar == true, project.settings.conventions.examples[type.name] == nil {
         advice = "; if the server sends another form of \(type.name), give it an `example` under `scalars`"
       }
     }

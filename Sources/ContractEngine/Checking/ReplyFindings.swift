@@ -31,7 +31,9 @@ struct ReplyFindings {
       all.append(Finding(.uncheckedBody, message, at: written.source[data.span]).awaitingRequest)
       return
     }
-    if checker.dialect.client == .apolloIOS, let fault = IncrementalReply.newerForm(in: document) { all.append(fault) }
+    if checker.conventions.client == .apolloIOS, let fault = IncrementalReply.newerForm(in: document) {
+      all.append(fault)
+    }
     for var expectation in expectations {
       expectation.isOfGiven = reply.given != nil
       all += checker.check(written, against: expectation).filter { !Self.isOfOpenTag($0, in: reply) }
@@ -43,7 +45,7 @@ struct ReplyFindings {
     _ results: StreamedResults, of reply: RenderedReply, against expectations: [Expectation], by checker: BodyChecker
   ) {
     guard reply.unsupported == nil else { return }
-    all = results.faults + (checker.dialect.client == .apolloIOS ? results.faultsForApollo : [])
+    all = results.faults + (checker.conventions.client == .apolloIOS ? results.faultsForApollo : [])
     let operations = expectations.compactMap(\.operation)
     let single = operations.first { $0.definition.kind != .subscription }
     if let operation = operations.first, let framing = results.multipart, results.namesProtocol,

@@ -133,7 +133,7 @@ package final class Engine: Sendable {
   /// It never waits.
   package func respond(to request: WireRequest, policy: any AnswerPolicy = StubPolicy()) -> Response {
     let decoded = DecodedRequest(
-      request, followsVoodoo: environment.settings.followsVoodoo,
+      request, dialect: environment.settings.dialect,
       parse: document)
     var calls = decoded.calls.map { graphQL in
       var graphQL = graphQL

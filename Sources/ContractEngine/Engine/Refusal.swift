@@ -39,7 +39,9 @@ package struct Refusal: Sendable {
       return .refused(refusal)
     }
     // Voodoo doesn't ask which operation is to run, and with no schema nothing depends on it.
-    if environment.settings.followsVoodoo, environment.project == nil, call.runnable.count > 1 { return .passable }
+    if environment.settings.dialect.ignoresOperationName, environment.project == nil, call.runnable.count > 1 {
+      return .passable
+    }
     if let refusal = ofForm(of: call, in: request, isWellTyped: isWellTyped) ?? ofDocument(of: call) {
       return refused(refusal)
     }

@@ -82,7 +82,7 @@ package struct ServerPolicy: AnswerPolicy {
     case .unrenderable: status = finding.topic == .liveReply ? 502 : 500
     case .handlerThrew: return .error(500, finding.message)
     }
-    return environment.settings.followsVoodoo
+    return environment.settings.dialect.hasPlainTextErrors
       ? Self.voodooError(status, finding.message, to: call) : .error(status, finding.message)
   }
 

@@ -17,7 +17,7 @@ extension Configuration {
   }
 
   /// That of new contract files. Voodoo reads no other from a folder.
-  package var contractSuffix: String { followsVoodoo ? "yml" : "yaml" }
+  package var contractSuffix: String { dialect.readsOnlyYML ? "yml" : "yaml" }
 
   /// Where what is recorded goes.
   package var recordingFolder: String { FilePath.join(generatedFolder, "recorded") }

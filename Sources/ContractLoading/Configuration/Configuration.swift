@@ -24,7 +24,7 @@ package struct Configuration: Sendable {
   package var isInRun = true
   private var named: [Configuration] = []
   package var templates: String?
-  package var followsVoodoo = false
+  package var dialect = Dialect.contracts
   package private(set) var lock: String?
   /// The file of known findings, which all projects share.
   package var baseline: String?
@@ -36,7 +36,7 @@ package struct Configuration: Sendable {
   private(set) var doubts: [Finding] = []
   /// Whether `schema` is another than the project's own.
   package var hasForeignSchema = false
-  package var dialect = Dialect()
+  package var conventions = Conventions()
   package var reader = FileReader()
   package private(set) var scalarNames: [NameUse] = []
   private(set) var substitutions: [Settings.Substitution] = []
@@ -89,7 +89,7 @@ package struct Configuration: Sendable {
   package var settings: Settings {
     Settings(
       configurationPath: path, projectName: projectName, folder: hasDefaults ? folder : nil, templates: templates,
-      dialect: dialect, followsVoodoo: followsVoodoo, rules: rules, substitutions: substitutions, reader: reader)
+      conventions: conventions, dialect: dialect, rules: rules, substitutions: substitutions, reader: reader)
   }
 
   /// Those under `projects`, or else itself.
@@ -142,13 +142,14 @@ package struct Configuration: Sendable {
     lock = try mapping.text("lock").map { FilePath.join(folder, $0) }
     templates = try mapping.text("templates").map { FilePath.join(folder, $0) } ?? templates
     if let value = mapping["client"] {
-      dialect.client = try choice(value, "client", Dialect.Client.allCases.map { ($0.rawValue, $0) }, in: mapping)
+      conventions.client = try choice(
+        value, "client", Conventions.Client.allCases.map { ($0.rawValue, $0) }, in: mapping)
     }
     if let value = mapping["dialect"] {
-      followsVoodoo = try choice(value, "dialect", [("contracts", false), ("voodoo", true)], in: mapping)
+      dialect = try choice(value, "dialect", Dialect.allCases.map { ($0.rawValue, $0) }, in: mapping)
     }
     for (text, _) in try mapping.texts("directives") {
-      dialect.allow(directive: Name(text.hasPrefix("@") ? String(text.dropFirst()) : text))
+      conventions.allow(directive: Name(text.hasPrefix("@") ? String(text.dropFirst()) : text))
     }
     for entry in try mapping.entries("scalars") { try readScalar(entry, in: mapping) }
     for entry in try mapping.entries("rules") { try readRule(entry, in: mapping) }
@@ -182,9 +183,9 @@ package struct Configuration: Sendable {
     guard formats.count == 1 || (formats.isEmpty && details["example"] != nil) else {
       throw mapping.fault("a scalar takes either format or pattern, or an example, or one of each", at: value)
     }
-    dialect.scalars[entry.key] = formats.first
-    dialect.examples[entry.key] = details["example"]?.placed(at: .none)
-    if let example = details["example"], let expected = dialect.expectation(unmetBy: example, scalar: entry.key) {
+    conventions.scalars[entry.key] = formats.first
+    conventions.examples[entry.key] = details["example"]?.placed(at: .none)
+    if let example = details["example"], let expected = conventions.expectation(unmetBy: example, scalar: entry.key) {
       throw mapping.fault("the example is \(example.summary), but \(entry.key) takes \(expected)", at: example)
     }
   }

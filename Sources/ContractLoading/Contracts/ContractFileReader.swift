@@ -95,12 +95,12 @@ private struct ContractFileReader {
     let documents =
       FilePath.suffix(of: source.path) == "json"
       ? [try JSONParser.parse(source).root]
-      : try YAMLParser.parse(source, withOlderBooleans: settings.followsVoodoo)
+      : try YAMLParser.parse(source, withOlderBooleans: settings.dialect.hasOlderBooleans)
     let parser = ContractParser(
-      source: source, catalog: catalog, reader: settings.reader, followsVoodoo: settings.followsVoodoo,
+      source: source, catalog: catalog, reader: settings.reader, dialect: settings.dialect,
       origin: origin)
     for document in documents {
-      guard document.items != nil || document.members != nil || (settings.followsVoodoo && document.string != nil)
+      guard document.items != nil || document.members != nil || (settings.dialect.isLenient && document.string != nil)
       else {
         let message = "a contract file holds a contract or a list of them, but this is \(document.summary)"
         throw TextFile.disguise(of: source) ?? Finding(.invalidContract, message, at: source[document.span])
@@ -170,7 +170,7 @@ private struct ContractFileReader {
   /// A folder's contract files, but for those that another of them includes or uses as a body.
   private func contractFiles(in folder: String) throws -> [FileScanner.Entry] {
     let entries = try FileScanner.survey([folder], suffixes: FileScanner.yamlSuffixes).entries.filter {
-      !settings.followsVoodoo || !$0.isUnreadByVoodoo
+      !settings.dialect.readsOnlyYML || !$0.isUnreadByVoodoo
     }
     let named = entries.flatMap { entry in
       let items = ((try? YAMLParser.parse(settings.reader.text(entry.path))) ?? []).flatMap { $0.items ?? [$0] }

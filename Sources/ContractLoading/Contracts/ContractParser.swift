@@ -9,7 +9,7 @@ struct ContractParser {
   let source: Source
   let catalog: OperationCatalog
   let reader: FileReader
-  let followsVoodoo: Bool
+  let dialect: Dialect
   let origin: Contract.Origin
 
   private static let contractKeys = MappingKeys(
@@ -36,7 +36,8 @@ struct ContractParser {
     let location = source[first.flatMap { $0.start >= item.span.start ? $0 : nil } ?? item.span]
     do {
       let contract = try contract(
-        Mapping(item, keys: Self.contractKeys, in: source, code: .invalidContract, isLax: followsVoodoo), at: location)
+        Mapping(item, keys: Self.contractKeys, in: source, code: .invalidContract, isLax: dialect.isLenient),
+        at: location)
       return ContractFile.Entry(name: contract.name, location: location, contract: contract, faults: [])
     } catch {
       let name =
@@ -47,7 +48,7 @@ struct ContractParser {
 
   private func contract(_ mapping: Mapping, at location: Location) throws -> Contract {
     let http = try mapping.mapping("http", keys: Self.httpKeys)
-    let graphQL = followsVoodoo && http != nil ? nil : try mapping.mapping("graphQL", keys: Self.graphQLKeys)
+    let graphQL = dialect.isLenient && http != nil ? nil : try mapping.mapping("graphQL", keys: Self.graphQLKeys)
     guard let request = graphQL ?? http, graphQL == nil || http == nil else {
       throw Finding(
         .invalidContract, "a contract needs either graphQL or http, to say which requests it answers", at: location)
@@ -55,7 +56,7 @@ struct ContractParser {
     let (method, target) = try graphQL.map(graphQLTarget) ?? httpTarget(request)
     var conditions = Contract.Conditions(method: method, headers: try ReplyParser.headers(in: request))
     conditions.absent = try request.texts("absent").map { Name($0.text) }
-    conditions.followsVoodoo = followsVoodoo
+    conditions.dialect = dialect
     conditions.scenario = try mapping.text("scenario")
     conditions.times = try mapping.integer("times", in: 1 ... .max, "a whole number from 1")
     if let value = mapping["unchecked"], value.string?.trimmed.isEmpty != false {
@@ -64,7 +65,7 @@ struct ContractParser {
     return Contract(
       name: try mapping.text("name"), origin: origin, location: location, target: target, conditions: conditions,
       uncheckedReason: try mapping.text("unchecked"),
-      doubts: followsVoodoo ? [] : clashes(mapping, request, target: target),
+      doubts: dialect.isLenient ? [] : clashes(mapping, request, target: target),
       source: try replySource(mapping, request, at: location))
   }
 
@@ -88,15 +89,15 @@ struct ContractParser {
   }
 
   private func replySource(_ outer: Mapping, _ inner: Mapping, at location: Location) throws -> ReplySource {
-    if let second = inner["response"], outer["response"] != nil, !followsVoodoo {
+    if let second = inner["response"], outer["response"] != nil, !dialect.isLenient {
       throw inner.fault("this contract has two responses; keep one", at: second)
     }
     let response = outer["response"] ?? inner["response"]
-    if response == nil || followsVoodoo, let script = try script(in: outer) ?? script(in: inner) {
+    if response == nil || dialect.prefersScriptToResponse, let script = try script(in: outer) ?? script(in: inner) {
       return .script(script)
     }
     guard let response else { throw Finding(.invalidContract, "this contract has no response", at: location) }
-    return .fixed(try ReplyParser(source: source, followsVoodoo: followsVoodoo).reply(response))
+    return .fixed(try ReplyParser(source: source, dialect: dialect).reply(response))
   }
 
   private func script(in mapping: Mapping) throws -> Result<Source, Finding>? {
@@ -107,7 +108,7 @@ struct ContractParser {
     let file = Result { try reader.text(Body.locate(text, near: source.path)) }.mapError {
       Finding($0).placed(at: source[value.span])
     }
-    return followsVoodoo ? .success(try file.get()) : file
+    return dialect.loadsScriptsAtOnce ? .success(try file.get()) : file
   }
 
   private func graphQLTarget(_ mapping: Mapping) throws -> (String?, Contract.Target) {
@@ -129,7 +130,7 @@ struct ContractParser {
           variables: variables)
       )
     }
-    guard !names.isEmpty, mapping["query"] == nil || followsVoodoo else {
+    guard !names.isEmpty, mapping["query"] == nil || dialect.isLenient else {
       throw mapping.fault(
         "graphQL needs either operations or query, and not both", at: mapping["query"] ?? mapping.value)
     }
@@ -149,7 +150,7 @@ struct ContractParser {
         "api must be a method and a path, such as `get /users/:id`", at: mapping["api"] ?? mapping.value)
     }
     var selector = HTTPSelector(words[1])
-    if followsVoodoo, case .path(let segments, _) = selector { selector = .voodoo(VoodooPath(segments)) }
+    if dialect.hasPartialWildcards, case .path(let segments, _) = selector { selector = .voodoo(VoodooPath(segments)) }
     return (words[0].uppercased(), .http(selector))
   }
 }

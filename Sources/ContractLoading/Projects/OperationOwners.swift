@@ -83,7 +83,7 @@ struct OperationOwners {
   }
 
   private func errors(of app: AppOperation, in schema: Schema, _ draft: ProjectDraft) -> Int {
-    OperationValidator(schema: schema, dialect: draft.configuration.dialect).validate(app.operation).count {
+    OperationValidator(schema: schema, conventions: draft.configuration.conventions).validate(app.operation).count {
       $0.isError && $0.location?.bytes.drop { !$0.continuesName }.starts(with: Hole.name.utf8) != true
         && $0.code != .unusedVariable
     }
@@ -99,7 +99,7 @@ struct OperationOwners {
   }
 
   private func rank(of fragment: FragmentDefinition, in draft: ProjectDraft) -> Rank {
-    let validator = OperationValidator(schema: draft.built.schema, dialect: draft.configuration.dialect)
+    let validator = OperationValidator(schema: draft.built.schema, conventions: draft.configuration.conventions)
     return [
       (draft.built.schema[fragment.typeCondition.name] != nil).score,
       -validator.validate(unused: [fragment], resolve: draft.catalog.fragment).count,

@@ -56,7 +56,7 @@ struct ProjectFiles: Sendable {
     // A JSON file that is named under `contracts` is a contract, though a pattern of fixtures may match it.
     contracts = unseen(found.filter { !namedFixtures.contains($0.status.identity) })
     fixtures = unseen(fixtures)
-    guard configuration.followsVoodoo else { return }
+    guard configuration.dialect.readsOnlyYML else { return }
     for file in contracts where file.isUnreadByVoodoo {
       let message = "Voodoo reads only .yml files from a folder, so this one wasn't read; rename it"
       doubts.append(

@@ -6,7 +6,8 @@ extension Body {
   package func path(for contract: Contract, under settings: Settings) -> String? {
     let holder = contract.location.source.path
     return switch content {
-    case .file(let name, _): settings.followsVoodoo && Files.exists(name) ? name : Self.locate(name, near: holder)
+    case .file(let name, _):
+      settings.dialect.prefersWorkingDirectory && Files.exists(name) ? name : Self.locate(name, near: holder)
     case .template(let name, let folder, _): settings.locate(template: name, in: folder, near: holder)
     default: nil
     }

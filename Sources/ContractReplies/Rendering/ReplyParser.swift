@@ -6,11 +6,11 @@ import Foundation
 /// Reads a contract's `response`.
 package struct ReplyParser {
   private let source: Source
-  private let followsVoodoo: Bool
+  private let dialect: Dialect
 
-  package init(source: Source, followsVoodoo: Bool) {
+  package init(source: Source, dialect: Dialect) {
     self.source = source
-    self.followsVoodoo = followsVoodoo
+    self.dialect = dialect
   }
 
   private static let responseKeys = MappingKeys("response", "status headers body events then delay error url")
@@ -41,10 +41,11 @@ package struct ReplyParser {
   ]
 
   package func reply(_ value: Value) throws -> Reply {
-    let mapping = try Mapping(value, keys: Self.responseKeys, in: source, code: .invalidContract, isLax: followsVoodoo)
+    let mapping = try Mapping(
+      value, keys: Self.responseKeys, in: source, code: .invalidContract, isLax: dialect.isLenient)
     var reply = Reply(status: try mapping.integer("status", in: 100...599, "a number from 100 to 599") ?? 200)
     reply.headers = try Self.headers(in: mapping)
-    if let url = mapping["url"], !followsVoodoo {
+    if let url = mapping["url"], !dialect.isLenient {
       guard (300..<400).contains(reply.status) else {
         throw mapping.fault("url sets Location, so it needs a 3xx status", at: url)
       }
@@ -65,7 +66,7 @@ package struct ReplyParser {
     }
     if let body = try mapping.mapping("body", keys: Self.bodyKeys) { reply.body = try self.body(body, of: "body") }
     if let events = try events(in: mapping) { reply.body = Body(.events(events)) }
-    return followsVoodoo ? try asVoodooSends(reply, from: mapping) : reply
+    return dialect.hasBareStatuses ? try asVoodooSends(reply, from: mapping) : reply
   }
 
   private func asVoodooSends(_ reply: Reply, from mapping: Mapping) throws -> Reply {
@@ -148,18 +149,18 @@ package struct ReplyParser {
     }
     if let value = mapping["fill"] {
       contents.append(.fill(value, errors: mapping["errors"]))
-    } else if let errors = mapping["errors"], !followsVoodoo {
+    } else if let errors = mapping["errors"], !dialect.isLenient {
       let advice = contents.isEmpty ? "write `fill: {}` to give no values" : "any other body has them in its own text"
       throw mapping.fault("errors goes with fill; \(advice)", at: errors)
     }
     // Of several, Voodoo takes the first in this order.
-    guard contents.count == 1 || (followsVoodoo && !contents.isEmpty) else {
+    guard contents.count == 1 || (dialect.isLenient && !contents.isEmpty) else {
       throw mapping.fault(
         "\(subject) needs exactly one of json, text, yaml, file, template and fill", at: mapping.value)
     }
     var body = Body(contents[0], contentType: try mapping.text("contentType"))
     body.templateData =
-      try (followsVoodoo ? mapping["templateData"] : nil) ?? Value(.object(mapping.entries("templateData")))
+      try (dialect.isLenient ? mapping["templateData"] : nil) ?? Value(.object(mapping.entries("templateData")))
     return body
   }
 }

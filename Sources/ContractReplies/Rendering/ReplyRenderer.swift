@@ -8,7 +8,7 @@ struct ReplyRenderer {
   /// The source that the reply's spans refer to.
   private let source: Source
   private let context: RenderContext
-  private let followsVoodoo: Bool
+  private let dialect: Dialect
   private var contentType: String?
   /// Most bodies have no tag, and never make one.
   private var template: Template?
@@ -24,12 +24,12 @@ struct ReplyRenderer {
     -> RenderedReply
   {
     let declaredType = reply.headers["Content-Type"]
-    var followsVoodoo = context.environment.settings.followsVoodoo
+    var dialect = context.environment.settings.dialect
     // Voodoo has no such body, and its values must keep their types.
-    if case .fill = reply.body.content { followsVoodoo = false }
+    if case .fill = reply.body.content { dialect = .contracts }
     var renderer = ReplyRenderer(
       body: reply.body, source: source ?? context.contract.location.source, context: context,
-      followsVoodoo: followsVoodoo,
+      dialect: dialect,
       contentType: declaredType ?? reply.body.contentType)
     var rendered = RenderedReply(head: WireReply.Head(status: reply.status, headers: reply.headers))
     rendered.origin = context.contract.location
@@ -42,7 +42,7 @@ struct ReplyRenderer {
     if let type = renderer.contentType, declaredType == nil {
       rendered.head.headers.append(Header("Content-Type", type))
     }
-    rendered.hasOwnType = declaredType != nil || reply.body.contentType != nil || followsVoodoo
+    rendered.hasOwnType = declaredType != nil || reply.body.contentType != nil || dialect.hasFixedContentTypes
     rendered.given = renderer.given
     rendered.doubts = renderer.quotedJSON.map { [$0.placed(at: context.contract.location)] } ?? []
     rendered.dependsOnRequest = renderer.isFilled
@@ -103,7 +103,7 @@ struct ReplyRenderer {
       self.given = given
       isFilled = whole != nil
       return content(of: whole ?? given, asYAML: false)
-    case .yaml(let value) where followsVoodoo:
+    case .yaml(let value) where dialect.isAlwaysMustache:
       let written =
         value.string == nil ? Source(bytes: Array(value.yaml.utf8), blaming: source[value.span]) : embedded(value)
       let text = try withTemplate { try $0.fill(written, isJSON: false) }
@@ -114,7 +114,8 @@ struct ReplyRenderer {
       let tree = value.string == nil ? value : try YAMLParser.parseOne(text)
       return content(of: try filled(tree, in: text), asYAML: !isGraphQL && !isDeclaredJSON)
     case .text(let value):
-      return try content(ofText: embedded(value), as: followsVoodoo ? "text/plain" : MediaType.text, isJSON: false)
+      return try content(
+        ofText: embedded(value), as: dialect.hasFixedContentTypes ? "text/plain" : MediaType.text, isJSON: false)
     case .data(let bytes):
       let raw = RawBody(bytes, mustBeJSON: isDeclaredJSON) { [source] in
         try Source(bytes: TextFile.decode(bytes, path: "").bytes, blaming: source.start)
@@ -140,10 +141,10 @@ struct ReplyRenderer {
   }
 
   /// Voodoo fills in a tree's text, not its strings.
-  private func isTextual(_ tree: Value) -> Bool { followsVoodoo && Template.mayAppear(in: tree) }
+  private func isTextual(_ tree: Value) -> Bool { dialect.isAlwaysMustache && Template.mayAppear(in: tree) }
 
   private mutating func withTemplate<Output>(_ work: (inout Template) throws -> Output) rethrows -> Output {
-    var template = self.template ?? Template(data: body.templateData, context: context, followsVoodoo: followsVoodoo)
+    var template = self.template ?? Template(data: body.templateData, context: context, dialect: dialect)
     defer { self.template = template }
     return try work(&template)
   }
@@ -182,7 +183,7 @@ struct ReplyRenderer {
     let settings = environment.settings
     // The file is nearly always beside the contract, and opening it there saves looking first.
     var path = FilePath.join(FilePath.folder(of: context.contract.location.source.path), name)
-    let nearby = followsVoodoo ? nil : try? settings.reader.bytes(path)
+    let nearby = dialect.prefersWorkingDirectory ? nil : try? settings.reader.bytes(path)
     if nearby == nil { path = body.path(for: context.contract, under: settings) ?? path }
     let bytes = try nearby ?? settings.reader.bytes(path)
     let suffix = FilePath.suffix(of: path)
@@ -192,8 +193,8 @@ struct ReplyRenderer {
       let message = "a `file` is sent byte for byte, so this placeholder isn't filled in; make the body a `template`"
       unfilled = [Finding(.unknownPlaceholder, message, at: text[Span(offset, offset + Self.variableTag.count)])]
     }
-    if followsVoodoo { contentType = contentType ?? MediaType.json }
-    if isGraphQL, !followsVoodoo, FileScanner.yamlSuffixes.contains(suffix) {
+    if dialect.hasFixedContentTypes { contentType = contentType ?? MediaType.json }
+    if isGraphQL, dialect.sendsYAMLFilesAsJSON, FileScanner.yamlSuffixes.contains(suffix) {
       return try content(of: document(of: YAMLParser.parseOne(text.get()), in: text.get()), asYAML: false)
     }
     contentType = contentType ?? MediaType.forSuffix[suffix] ?? (isGraphQL ? MediaType.json : MediaType.unknown)
@@ -212,7 +213,7 @@ extension RenderedReply {
     isMustache = template.isMustache
     missingPartials = template.missingPartials
     if isGraphQL { misspellings += template.misspellings }
-    guard scope.followsVoodoo, scope.context.hasStandIns, syntaxFault != nil,
+    guard scope.dialect.isAlwaysMustache, scope.context.hasStandIns, syntaxFault != nil,
       let tag = template.leftovers.first(where: { !$0.isPartial && !$0.isSection })
     else { return }
     let message = "this body is JSON only once the cache has \(tag.name.shortened()), so it wasn't checked"

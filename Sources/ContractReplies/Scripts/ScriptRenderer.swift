@@ -8,7 +8,9 @@ struct ScriptRenderer {
   /// A dry run is only one request of many, so a script that fails in it may yet answer others.
   private static func failure(_ thrown: Finding, of run: ScriptRun, for context: RenderContext) -> Finding {
     let fault = Finding(.scriptFailed, "the script failed: \(thrown.message)", at: thrown.location)
-    guard context.call == nil, run.hasStarted || !context.environment.settings.followsVoodoo else { return fault }
+    guard context.call == nil, run.hasStarted || !context.environment.settings.dialect.loadsScriptsAtOnce else {
+      return fault
+    }
     let reach =
       run.hasStarted ? "that was on this contract's own request and an empty cache" : "it can answer no request"
     return skipping("\(fault.message); \(reach), so its reply wasn't checked", at: fault.location)
@@ -72,10 +74,10 @@ struct ScriptRenderer {
     let settings = context.environment.settings
     let returned = try JSONParser.parse(source).root
     // The dialect passes over unknown keys, so any object would be an empty 200.
-    guard returned["status"] != nil || !settings.followsVoodoo else {
+    guard returned["status"] != nil || !settings.dialect.isLenient else {
       throw Finding(.scriptFailed, "the script's reply has no status; return Response.ok(body)", at: run.place)
     }
-    let reply = try ReplyParser(source: source, followsVoodoo: settings.followsVoodoo).reply(returned)
+    let reply = try ReplyParser(source: source, dialect: settings.dialect).reply(returned)
     for path in reply.bodies.compactMap({ $0.path(for: context.contract, under: settings) })
     where !context.isInProject(path) {
       throw Finding(.unreadableFile, "\(path) is outside the project, so a script may not send it", at: run.place)

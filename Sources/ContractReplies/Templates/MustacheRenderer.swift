@@ -59,7 +59,7 @@ struct MustacheRenderer {
           pieces.append(.value(value, tag.location, isEscaped: isEscaped && escapes))
         } else {
           addUnknown(node, at: tag.location)
-          if scope.followsVoodoo, let text = scope.textOfUnknownName() {
+          if scope.dialect.isAlwaysMustache, let text = scope.textOfUnknownName() {
             pieces.append(.value(text, tag.location, isEscaped: false))
           }
         }
@@ -120,7 +120,7 @@ struct MustacheRenderer {
 
   private mutating func addUnknown(_ node: MustacheNode, at location: Location) {
     if unknowns.count < 100 { unknowns.append(node) }
-    if !scope.followsVoodoo { pieces.append(.text(location)) }
+    if !scope.dialect.isAlwaysMustache { pieces.append(.text(location)) }
   }
 
   private mutating func add(_ text: Location, margin: Margin) {

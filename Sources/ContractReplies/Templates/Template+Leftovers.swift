@@ -16,7 +16,7 @@ extension Template {
       let steps = tag.name.split(separator: ".", omittingEmptySubsequences: false).map(String.init)
       // In Voodoo's dialect, any other name may be one that the cache is yet to have.
       guard steps[0].utf8.first?.startsName == true, steps.allSatisfy({ $0.utf8.allSatisfy(\.continuesName) }),
-        !scope.followsVoodoo || steps[0] == "variables",
+        !scope.dialect.isAlwaysMustache || steps[0] == "variables",
         let reason = reason(forMissing: steps, isWholeValue: tag.isWholeValue)
       else { return nil }
       let outcome = tag.isSection ? "the section \(tag.name) never varies" : "{{\(tag.name)}} \(fate)"
@@ -24,7 +24,7 @@ extension Template {
     }
   }
 
-  private var fate: String { scope.followsVoodoo ? "sends nothing" : "is sent as it is typed" }
+  private var fate: String { scope.dialect.isAlwaysMustache ? "sends nothing" : "is sent as it is typed" }
 
   private func reason(forMissing steps: [String], isWholeValue: Bool) -> String? {
     let operation = scope.context.operation

@@ -1,4 +1,5 @@
 import ContractBase
+import ContractCore
 
 /// Fills in a body's tags.
 ///
@@ -26,10 +27,10 @@ package struct Template {
   var scope: TemplateScope { renderer.scope }
   private var isGraphQL: Bool { scope.context.contract.selector != nil }
 
-  init(data: Value, context: RenderContext, followsVoodoo: Bool) {
-    partials = Partials(for: context, grammar: followsVoodoo ? .strict : .lenient)
+  init(data: Value, context: RenderContext, dialect: Dialect) {
+    partials = Partials(for: context, grammar: dialect.isAlwaysMustache ? .strict : .lenient)
     renderer = MustacheRenderer(
-      scope: TemplateScope(data: data, context: context, followsVoodoo: followsVoodoo), partial: partials.nodes)
+      scope: TemplateScope(data: data, context: context, dialect: dialect), partial: partials.nodes)
   }
 
   package static func mayAppear(in bytes: [UInt8]) -> Bool { bytes.offset(of: opening) != nil }
@@ -48,7 +49,7 @@ package struct Template {
 
   mutating func fill(_ source: Source, isJSON: Bool) throws -> Source {
     guard Self.mayAppear(in: source.bytes) else { return source }
-    let format: TemplateOutput.Format = scope.followsVoodoo ? .textual : isJSON ? .json : .plain
+    let format: TemplateOutput.Format = scope.dialect.isAlwaysMustache ? .textual : isJSON ? .json : .plain
     let pieces = try pieces(of: source) {
       (try? JSONParser.parse(TemplateOutput.text(of: $0, in: source, as: format))) != nil
     }
@@ -88,7 +89,7 @@ package struct Template {
 
   /// Nil if the text stays as it is. `isJSON` says whether it is valid with only its placeholders replaced.
   private mutating func pieces(of source: Source, isJSON: ([TemplatePiece]) -> Bool) throws -> [TemplatePiece]? {
-    guard !scope.followsVoodoo else {
+    guard !scope.dialect.isAlwaysMustache else {
       isMustache = true
       return try render(MustacheParser.parse(source, .strict))
     }

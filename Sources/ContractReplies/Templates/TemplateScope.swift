@@ -1,4 +1,5 @@
 import ContractBase
+import ContractCore
 
 /// What a template's names stand for: the open sections, then `templateData`, the request, and the cache.
 struct TemplateScope {
@@ -10,7 +11,7 @@ struct TemplateScope {
 
   let data: Value
   let context: RenderContext
-  let followsVoodoo: Bool
+  let dialect: Dialect
   var frames: [Frame] = []
   /// Whether another request could find other values.
   private(set) var dependsOnRequest = false
@@ -21,10 +22,10 @@ struct TemplateScope {
   /// How many values transforms have gone through.
   private(set) var work = 0
 
-  init(data: Value, context: RenderContext, followsVoodoo: Bool) {
+  init(data: Value, context: RenderContext, dialect: Dialect) {
     self.data = data
     self.context = context
-    self.followsVoodoo = followsVoodoo
+    self.dialect = dialect
   }
 
   /// Whether a section of that name can't be prose.
@@ -73,7 +74,7 @@ struct TemplateScope {
   }
 
   mutating func value(named name: String, isSection: Bool = false) -> Value? {
-    if !followsVoodoo, frames.isEmpty, let value = data[spelled: name] { return value }
+    if !dialect.isAlwaysMustache, frames.isEmpty, let value = data[spelled: name] { return value }
     if let (transform, argument) = Self.call(in: name) {
       guard !argument.isEmpty else {
         return frames.last { $0.place != nil }?.place.flatMap { Transform.apply(transform, toItemAt: $0) }
@@ -83,7 +84,7 @@ struct TemplateScope {
       return value.variable == nil
         ? Transform.apply(transform, to: value) : Transform.apply(transform, toStandIn: value)
     }
-    guard name != "." else { return frames.last?.value ?? (followsVoodoo ? data : nil) }
+    guard name != "." else { return frames.last?.value ?? (dialect.isAlwaysMustache ? data : nil) }
     var steps = name.split(separator: ".").map(String.init)[...]
     guard let first = steps.popFirst() else { return nil }
     var value =
@@ -99,8 +100,8 @@ struct TemplateScope {
   }
 
   private mutating func root(_ name: String, rest: inout ArraySlice<String>, isSection: Bool) -> Value? {
-    let given = data[spelled: name].flatMap { followsVoodoo && $0.isNull ? nil : $0 }
-    if let given, name != "variables" || rest.isEmpty || followsVoodoo { return given }
+    let given = data[spelled: name].flatMap { dialect.isAlwaysMustache && $0.isNull ? nil : $0 }
+    if let given, name != "variables" || rest.isEmpty || dialect.isAlwaysMustache { return given }
     dependsOnRequest = true
     switch name {
     case "variables" where !rest.isEmpty:

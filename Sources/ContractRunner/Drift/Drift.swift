@@ -59,10 +59,10 @@ struct Drift: Sendable {
 
   func apply(to result: inout CaseResult, contract checked: CheckedContract) {
     guard isNeeded else { return }
-    let usage = checked.usage(of: older.schema, fallback: project.schema, dialect: project.settings.dialect)
+    let usage = checked.usage(of: older.schema, fallback: project.schema, conventions: project.settings.conventions)
     let isKnown = checked.level == .operation || older.lock == nil
     apply(
-      usage, current: isKnown ? usage : checked.usage(of: project.schema, dialect: project.settings.dialect),
+      usage, current: isKnown ? usage : checked.usage(of: project.schema, conventions: project.settings.conventions),
       to: &result)
   }
 
@@ -188,13 +188,13 @@ extension SchemaChange {
 
 extension CheckedContract {
   /// What the contract depends on: its operations and, where those are only partly known, the keys of its body.
-  func usage(of schema: Schema, fallback: Schema? = nil, dialect: Dialect) -> Usage {
+  func usage(of schema: Schema, fallback: Schema? = nil, conventions: Conventions) -> Usage {
     guard contract.uncheckedReason == nil else { return [:] }
     let collector = UsageCollector(schema: schema, fallback: fallback)
     for target in targets { collector.add(target.operation, pinned: target.values, in: contract.location.source) }
     for body in level == .operation ? [] : rendered?.checkableBodies ?? [] {
       for expectation in expectations {
-        _ = BodyChecker(schema: schema, dialect: dialect).check(body, against: expectation, observer: collector)
+        _ = BodyChecker(schema: schema, conventions: conventions).check(body, against: expectation, observer: collector)
       }
     }
     return collector.usage

@@ -40,7 +40,8 @@ package struct Locking {
     }
     // Faults in a body don't change what the app asks for.
     return Dependence(
-      uses: Array(checked.usage(of: project.schema, dialect: project.settings.dialect).keys) + merged.usage.keys,
+      uses: Array(checked.usage(of: project.schema, conventions: project.settings.conventions).keys)
+        + merged.usage.keys,
       errors: checked.pairing == nil ? checked.findings.errors(about: .selector, .file) : [])
   }
 

@@ -1,4 +1,5 @@
 import ContractBase
+import ContractCore
 import ContractFiles
 import ContractLoading
 
@@ -11,7 +12,7 @@ package struct Inputs: Sendable {
   package var fixtures: [String] = []
   package var projects: [String] = []
   package var templates: String?
-  package var followsVoodoo = false
+  package var dialect: Dialect?
   package var against: String?
   package var configurationPath: String?
   /// What on the command line can be meant for one schema only.
@@ -47,7 +48,7 @@ package struct Inputs: Sendable {
     if !sources.isEmpty { configuration.sources = sources }
     if !fixtures.isEmpty { configuration.fixtures = fixtures }
     if let templates { configuration.templates = templates }
-    if followsVoodoo { configuration.followsVoodoo = true }
+    if let dialect { configuration.dialect = dialect }
   }
 
   /// The projects, with the cases that the paths choose.

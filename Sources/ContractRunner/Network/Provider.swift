@@ -157,7 +157,7 @@ package final class Provider: Sendable {
 
   /// The directives that the server doesn't get. Without @defer and @stream, the whole result comes in one reply.
   private var strippedDirectives: Set<Name> {
-    project.settings.dialect.undeclaredDirectives.filter {
+    project.settings.conventions.undeclaredDirectives.filter {
       $0 == .defer || $0 == .stream
         || project.schema.directive($0)?.locations.contains(where: \.isExecutable) != true
     }
@@ -173,7 +173,7 @@ package final class Provider: Sendable {
     // A server rejects a variable that nothing uses.
     let unused = Set(operation.definition.variables.map(\.name)).subtracting(part.variables)
     let text = Printer.print(
-      document, omitting: stripped, addingTypenames: project.settings.dialect.client == .apolloIOS,
+      document, omitting: stripped, addingTypenames: project.settings.conventions.client == .apolloIOS,
       omittingVariables: unused)
     var wire = WireRequest(
       method: request.method, url: options.url,

@@ -29,7 +29,7 @@ final class RequestDispatcher: Sendable {
     access = AccessPolicy(origins: options.origins, isOnLoopback: isOnLoopback)
   }
 
-  var followsVoodoo: Bool { stubs.engine.environment.settings.followsVoodoo }
+  var dialect: Dialect { stubs.engine.environment.settings.dialect }
 
   func onShutdown(_ action: @escaping @Sendable () -> Void) { shutdown.withLock { $0 = action } }
   func shutDown() { shutdown.withLock { $0 }?() }
@@ -43,12 +43,11 @@ final class RequestDispatcher: Sendable {
       return admin.handle(at: route)
     }
     if let objection = access.objection(to: request) { return forbid(objection) }
-    let headers = access.headers(for: request) + (followsVoodoo ? [Header("server", "Voodoo API simulator")] : [])
+    let headers = access.headers(for: request) + (dialect.serverName.map { [Header("server", $0)] } ?? [])
     if let preflight = access.preflight(request) { return .own(preflight, headers) }
     if let handshake = try Handshake(request) { return .upgrade(handshake) }
     var wire = request.wire
-    if request.isStray, !stubs.engine.hasStub(for: wire), files.contract(for: wire, followsVoodoo: followsVoodoo) == nil
-    {
+    if request.isStray, !stubs.engine.hasStub(for: wire), files.contract(for: wire, dialect: dialect) == nil {
       return .own(.error(404, "no stub or file answers this"), headers)
     }
     if wire.method == "HEAD", !stubs.engine.hasEndpoint(for: wire) { wire.method = "GET" }

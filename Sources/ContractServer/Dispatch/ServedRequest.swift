@@ -18,7 +18,7 @@ final class ServedRequest: ServerPolicyDelegate {
 
   func spareContract(for call: ReceivedCall) -> Contract? {
     call.call.graphQL == nil
-      ? dispatcher.files.contract(for: call.call.request, followsVoodoo: dispatcher.followsVoodoo)
+      ? dispatcher.files.contract(for: call.call.request, dialect: dispatcher.dialect)
       : dispatcher.options.spareContract?(call)
   }
 

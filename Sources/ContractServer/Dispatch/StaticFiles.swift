@@ -17,15 +17,15 @@ struct StaticFiles: Sendable {
   }
 
   /// Voodoo looks in the last folder first, and has no `index.html`.
-  func contract(for request: WireRequest, followsVoodoo: Bool) -> Contract? {
+  func contract(for request: WireRequest, dialect: Dialect) -> Contract? {
     guard request.method == "GET", !folders.isEmpty else { return nil }
     let steps = request.url.segments.flatMap { $0.utf8.split(separator: UInt8(ascii: "/")).map(\.text) }
     // That rules out `..`, and with it `.git` and `.env`.
     guard !steps.contains(where: { ($0.utf8.first == UInt8(ascii: ".") && $0 != ".well-known") || $0.utf8.contains(0) })
     else { return nil }
-    for folder in followsVoodoo ? folders.reversed() : folders {
+    for folder in dialect.prefersLastFileFolder ? folders.reversed() : folders {
       var path = ([folder] + steps).joined(separator: "/")
-      if !followsVoodoo, Files.isFolder(path) { path += "/index.html" }
+      if dialect.servesIndexPages, Files.isFolder(path) { path += "/index.html" }
       let real = Files.realPath(path)
       guard Files.status(real)?.isRegular == true, FilePath.folder(folder, holds: real) else { continue }
       let file = StaticFile(path: real, suffix: FilePath.suffix(of: path))

@@ -97,7 +97,7 @@ package final class UsageCollector: BodyObserver {
         guard let type = add(field, on: parent), let children = field.selectionSet else { continue }
         add(children, on: type, fragments: fragments)
       case .inline(let inline):
-        guard !Dialect.isClientOnly(inline.directives) else { continue }
+        guard !Conventions.isClientOnly(inline.directives) else { continue }
         add(inline.directives, at: .inlineFragment)
         if let condition = inline.typeCondition {
           record(.named(condition.name), at: condition.location)
@@ -113,7 +113,7 @@ package final class UsageCollector: BodyObserver {
   }
 
   private func add(_ field: Field, on parent: Name) -> Name? {
-    guard !Dialect.isClientOnly(field.directives) else { return nil }
+    guard !Conventions.isClientOnly(field.directives) else { return nil }
     add(field.directives, at: .field)
     guard let definition = member(field.name, of: parent) else { return nil }
     let coordinate = Coordinate(parent, field.name)

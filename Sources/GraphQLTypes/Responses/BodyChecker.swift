@@ -31,11 +31,11 @@ package struct Expectation: Sendable {
 /// Checks that a reply is one that the server could send (specification, section 7.1).
 package struct BodyChecker: Sendable {
   package let schema: Schema
-  package let dialect: Dialect
+  package let conventions: Conventions
 
-  package init(schema: Schema, dialect: Dialect = Dialect()) {
+  package init(schema: Schema, conventions: Conventions = Conventions()) {
     self.schema = schema
-    self.dialect = dialect
+    self.conventions = conventions
   }
 
   /// Whether the schema has anything to say about this reply. A failure's body need not be GraphQL.
@@ -47,23 +47,24 @@ package struct BodyChecker: Sendable {
     -> [Finding]
   {
     let plan = SelectionPlan(schema: schema, operation: expectation.operation, variables: expectation.variables)
-    plan.addsTypenames = dialect.client == .apolloIOS
+    plan.addsTypenames = conventions.client == .apolloIOS
     var body = body
     if expectation.isOfGiven, let members = body.root.members {
-      let given = GivenValues(plan: plan, dialect: dialect)
+      let given = GivenValues(plan: plan, conventions: conventions)
       body.root.kind = .object(
         members.map { Value.Member($0.key, $0.key == .data ? given.keyed($0.value) : $0.value, keySpan: $0.keySpan) })
     }
-    var envelope = Envelope(body: body, needsEnvelope: dialect.client != nil)
+    var envelope = Envelope(body: body, needsEnvelope: conventions.client != nil)
     guard let data = envelope.data(selectedBy: expectation.level == .operation ? expectation.operation : nil),
       let members = data.value.members
     else { return envelope.findings }
     let kinds = expectation.operation.map { [$0.definition.kind] } ?? OperationKind.allCases
-    var dialect = dialect
-    if expectation.isSentAsWritten { dialect.client = .plain }
+    var conventions = conventions
+    if expectation.isSentAsWritten { conventions.client = .plain }
     func walk(observer: (any BodyObserver)?, gathersObjects: Bool) -> DataChecker {
       let checker = DataChecker(
-        plan: plan, dialect: dialect, source: body.source, level: expectation.level, isOfGiven: expectation.isOfGiven,
+        plan: plan, conventions: conventions, source: body.source, level: expectation.level,
+        isOfGiven: expectation.isOfGiven,
         observer: observer)
       checker.path = data.path
       checker.errorPaths = envelope.errorPaths

@@ -6,7 +6,7 @@ import GraphQLSyntax
 /// Here and in the plan, the hottest properties skip the run-time check for overlapping access: none is ever lent out.
 final class DataChecker {
   let plan: SelectionPlan
-  let dialect: Dialect
+  let conventions: Conventions
   let source: Source
   /// Whether keys that aren't selected are checked as fields of the schema, since the selection is only partly known.
   let isOpen: Bool
@@ -29,7 +29,7 @@ final class DataChecker {
 
   /// Checks what lies under a key that isn't selected, where the schema is all that is known, and any key may be absent.
   private lazy var checkerOfUnselected = DataChecker(
-    plan: plan, dialect: dialect, source: source, level: level, isOfGiven: true,
+    plan: plan, conventions: conventions, source: source, level: level, isOfGiven: true,
     observer: observer.map(FaultObserver.init))
 
   private struct Choice: Hashable {
@@ -50,11 +50,11 @@ final class DataChecker {
   var schema: Schema { plan.schema }
 
   init(
-    plan: SelectionPlan, dialect: Dialect, source: Source, level: CheckLevel, isOfGiven: Bool,
+    plan: SelectionPlan, conventions: Conventions, source: Source, level: CheckLevel, isOfGiven: Bool,
     observer: (any BodyObserver)?
   ) {
     self.plan = plan
-    self.dialect = dialect
+    self.conventions = conventions
     self.source = source
     self.level = level
     self.isOfGiven = isOfGiven
@@ -96,7 +96,7 @@ final class DataChecker {
       guard let named = schema[type.name] else { return }
       if named.kind.isComposite, let members = value.members {
         checkObject(value, members, declared: named, in: slot)
-      } else if !dialect.accepts(value, asLeaf: named), !dialect.mayAccept(openText: value, as: named) {
+      } else if !conventions.accepts(value, asLeaf: named), !conventions.mayAccept(openText: value, as: named) {
         report(.misfit(value, type, slot))
       }
     }
@@ -241,7 +241,7 @@ final class DataChecker {
     }
     guard !isOfGiven else { return }
     if !isInOrder { reportAbsentKeys(of: object, members, layout, isRoot: parent == nil) }
-    if dialect.client == .apolloIOS, parent != nil { requireTypename(of: object, members, layout) }
+    if conventions.client == .apolloIOS, parent != nil { requireTypename(of: object, members, layout) }
   }
 
   private func checkTypename(_ value: Value, is type: NamedType, declared: NamedType) {

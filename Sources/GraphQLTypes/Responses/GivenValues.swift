@@ -38,16 +38,16 @@ final class GivenValues {
   private static var searchLimit: Int { 3_000_000 }
 
   private let plan: SelectionPlan
-  private let dialect: Dialect
+  private let conventions: Conventions
   /// Each is worked out once, or nested abstract types would cost the product of their sizes.
   private var choices: [Place: (type: NamedType, misfit: Misfit)] = [:]
   private var trials = 0
 
   private var schema: Schema { plan.schema }
 
-  init(plan: SelectionPlan, dialect: Dialect) {
+  init(plan: SelectionPlan, conventions: Conventions) {
     self.plan = plan
-    self.dialect = dialect
+    self.conventions = conventions
   }
 
   /// The given `__typename`; else the type that the given keys fit, and then what lies under them; else the first that
@@ -126,7 +126,7 @@ final class GivenValues {
       return value.items?.reduce(Misfit()) { $0 + misfit(of: $1, as: item, in: slot) } ?? Misfit(faults: 1)
     }
     guard named.kind.isComposite, let members = value.members else {
-      return Misfit(faults: (!dialect.accepts(value, asLeaf: named)).score)
+      return Misfit(faults: (!conventions.accepts(value, asLeaf: named)).score)
     }
     let shape = plan.shape(inside: slot, sharing: true)
     return named.kind.isAbstract

@@ -234,7 +234,7 @@ package final class SelectionPlan {
   private func clientSelections(of selection: Selection) -> SelectionSet? {
     switch selection {
     case .inline(let inline):
-      Dialect.isClientOnly(inline.directives) ? inline.selectionSet : nil
+      Conventions.isClientOnly(inline.directives) ? inline.selectionSet : nil
     case .spread(let spread):
       operation?.fragments.serverFragment(for: spread) == nil ? operation?.fragments[spread.name]?.selectionSet : nil
     case .field:
@@ -273,7 +273,7 @@ package final class SelectionPlan {
 
   private func add(_ field: Field, from part: Shape.Part, to layout: Layout) {
     guard let own = conditions(field.directives) else {
-      if Dialect.isClientOnly(field.directives) { layout.clientKeys.add(field.key) }
+      if Conventions.isClientOnly(field.directives) { layout.clientKeys.add(field.key) }
       return
     }
     let known = layout.keys.add(field.key)

@@ -4,11 +4,11 @@ import GraphQLSyntax
 /// Runs the rules of the specification's section 5. It visits each definition once, and never expands a fragment.
 package struct OperationValidator: Sendable {
   package let schema: Schema
-  package let dialect: Dialect
+  package let conventions: Conventions
 
-  package init(schema: Schema, dialect: Dialect = Dialect()) {
+  package init(schema: Schema, conventions: Conventions = Conventions()) {
     self.schema = schema
-    self.dialect = dialect
+    self.conventions = conventions
   }
 
   /// Validates a whole document, as a server does.
@@ -32,7 +32,7 @@ package struct OperationValidator: Sendable {
   /// Reports fragments that no operation reaches, and the faults inside them, all as warnings.
   package func validate(unused: [FragmentDefinition], resolve: (FragmentSpread) -> FragmentDefinition?) -> [Finding] {
     guard !unused.isEmpty else { return [] }
-    var context = RuleContext(schema: schema, dialect: dialect, reportsDeprecations: false)
+    var context = RuleContext(schema: schema, conventions: conventions, reportsDeprecations: false)
     var fragments = FragmentSet(unused)
     for reached in FragmentSet(reachedFrom: unused.flatMap(\.spreads), resolve: resolve).definitions {
       fragments.add(reached)
@@ -83,7 +83,7 @@ package struct OperationValidator: Sendable {
   }
 
   private func walk(_ operation: ResolvedOperation, isSelector: Bool, sent: ServerPart?) -> RuleContext {
-    var context = RuleContext(schema: schema, dialect: dialect, isSelector: isSelector)
+    var context = RuleContext(schema: schema, conventions: conventions, isSelector: isSelector)
     let definition = operation.definition
     let walker = SelectionWalker(fragments: operation.fragments)
     let root = sent?.hasRootField == false ? nil : OperationTypeExistence.root(of: definition, in: &context)

@@ -11,7 +11,7 @@ struct RuleContext {
   }
 
   let schema: Schema
-  var dialect = Dialect()
+  var conventions = Conventions()
   /// A selector is a subset, so it may leave out required arguments, sub-selections and variable definitions.
   var isSelector = false
   /// Whether a selector did leave something out.

@@ -18,7 +18,7 @@ struct SelectionWalker {
   func walk(_ fragment: FragmentDefinition, isClientOnly: Bool = false, in context: inout RuleContext) {
     let firstUse = context.variableUses.count
     DirectiveUses.check(fragment.directives, at: .fragmentDefinition, in: &context)
-    let isLocal = isClientOnly || Dialect.isClientOnly(fragment.directives)
+    let isLocal = isClientOnly || Conventions.isClientOnly(fragment.directives)
     entering(clientPart: isLocal).walk(
       fragment.selectionSet, on: isLocal ? nil : FragmentTypes.condition(fragment.typeCondition, in: &context),
       in: &context)
@@ -31,11 +31,12 @@ struct SelectionWalker {
       case .field(let field):
         let type = visit(field, on: parent, in: &context)
         if let children = field.selectionSet {
-          entering(clientPart: Dialect.isClientOnly(field.directives)).walk(children, on: type, in: &context)
+          entering(clientPart: Conventions.isClientOnly(field.directives)).walk(children, on: type, in: &context)
         }
       case .inline(let inline):
         let type = visit(inline, on: parent, in: &context)
-        entering(clientPart: Dialect.isClientOnly(inline.directives)).walk(inline.selectionSet, on: type, in: &context)
+        entering(clientPart: Conventions.isClientOnly(inline.directives)).walk(
+          inline.selectionSet, on: type, in: &context)
       case .spread(let spread):
         DirectiveUses.check(spread.directives, at: .fragmentSpread, in: &context)
         let isSent = fragments.serverFragment(for: spread) != nil
@@ -47,7 +48,7 @@ struct SelectionWalker {
 
   private func visit(_ field: Field, on parent: NamedType?, in context: inout RuleContext) -> NamedType? {
     DirectiveUses.check(field.directives, at: .field, in: &context)
-    guard let parent, !Dialect.isClientOnly(field.directives),
+    guard let parent, !Conventions.isClientOnly(field.directives),
       let definition = FieldSelections.definition(of: field, on: parent, in: &context)
     else {
       Arguments.checkUntyped(field.arguments, in: field.location.source, in: &context)
@@ -66,7 +67,7 @@ struct SelectionWalker {
 
   private func visit(_ inline: InlineFragment, on parent: NamedType?, in context: inout RuleContext) -> NamedType? {
     DirectiveUses.check(inline.directives, at: .inlineFragment, in: &context)
-    guard !Dialect.isClientOnly(inline.directives), !isInsideClientPart else { return nil }
+    guard !Conventions.isClientOnly(inline.directives), !isInsideClientPart else { return nil }
     guard let condition = inline.typeCondition else { return parent }
     let type = FragmentTypes.condition(condition, in: &context)
     FragmentSpreads.checkPossible(type, on: parent, at: condition.location, in: &context)

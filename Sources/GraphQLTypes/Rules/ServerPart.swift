@@ -41,7 +41,7 @@ package struct ServerPart {
     case .inline(let inline):
       return enter(inline.directives) ? inline.selectionSet : nil
     case .spread(let spread):
-      guard let fragment = all[spread.name], !Dialect.isClientOnly(fragment.directives), enter(spread.directives),
+      guard let fragment = all[spread.name], !Conventions.isClientOnly(fragment.directives), enter(spread.directives),
         fragments.add(spread.name) == nil, enter(fragment.directives)
       else { return nil }
       return fragment.selectionSet
@@ -52,7 +52,7 @@ package struct ServerPart {
 
   /// Whether the server sees what has these directives.
   private mutating func enter(_ applied: [Directive]) -> Bool {
-    guard !Dialect.isClientOnly(applied) else { return false }
+    guard !Conventions.isClientOnly(applied) else { return false }
     for directive in applied {
       directives.insert(directive.name)
       guard !stripped.contains(directive.name) else { continue }
@@ -107,7 +107,7 @@ extension FragmentSet {
 
   /// The fragment of a spread, unless the spread or the fragment is `@client`.
   func serverFragment(for spread: FragmentSpread) -> FragmentDefinition? {
-    guard !Dialect.isClientOnly(spread.directives), let fragment = self[spread.name] else { return nil }
-    return Dialect.isClientOnly(fragment.directives) ? nil : fragment
+    guard !Conventions.isClientOnly(spread.directives), let fragment = self[spread.name] else { return nil }
+    return Conventions.isClientOnly(fragment.directives) ? nil : fragment
   }
 }

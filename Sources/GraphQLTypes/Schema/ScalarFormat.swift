@@ -62,7 +62,7 @@ package enum ScalarFormat: Sendable {
   }
 }
 
-extension Dialect {
+extension Conventions {
   /// Whether `value` is a string with a hole in it, and the type has strings among its values.
   func mayAccept(openText value: Value, as type: NamedType) -> Bool {
     guard value.isOpenText, !type.kind.isComposite else { return false }

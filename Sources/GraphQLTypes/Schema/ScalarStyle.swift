@@ -25,12 +25,12 @@ enum ScalarStyle: Sendable {
     "duration": "PT1H", "timezone": "UTC", "base64": "AQID",
   ]
 
-  init(of scalar: NamedType, field: Name, dialect: Dialect) {
+  init(of scalar: NamedType, field: Name, conventions: Conventions) {
     let fieldWords = field.description.lowercasedWords
     let isIdentifier = ["id", "ids"].contains(fieldWords.last)
-    if let format = dialect.scalars[scalar.name] {
+    if let format = conventions.scalars[scalar.name] {
       self = Self.style(for: format, field: fieldWords, isIdentifier: isIdentifier)
-    } else if let specification = dialect.specification(of: scalar) {
+    } else if let specification = conventions.specification(of: scalar) {
       self = (isIdentifier ? specification.identifierStyle : nil) ?? specification.style
     } else if scalar.name == .id {
       self = .identifier
@@ -43,7 +43,7 @@ enum ScalarStyle: Sendable {
         : fieldWords.last == "at" ? .constant(Self.dateTime) : Self.style(ofText: fieldWords.suffix(1)) ?? .text
     } else {
       self =
-        Self.style(ofCustom: scalar, isIdentifier: isIdentifier, dialect: dialect)
+        Self.style(ofCustom: scalar, isIdentifier: isIdentifier, conventions: conventions)
         ?? (isIdentifier ? .identifier : .text)
     }
   }
@@ -74,12 +74,12 @@ enum ScalarStyle: Sendable {
     return nil
   }
 
-  private static func style(ofCustom scalar: NamedType, isIdentifier: Bool, dialect: Dialect) -> ScalarStyle? {
+  private static func style(ofCustom scalar: NamedType, isIdentifier: Bool, conventions: Conventions) -> ScalarStyle? {
     let name = scalar.name.description.lowercased()
     let words = scalar.name.description.lowercasedWords.map { String($0.prefix { $0.isLetter }) }
     let description = Set(scalar.definition.description?.text.lowercasedWords ?? [])
     // Servers differ in whether they quote large numbers. Apollo iOS takes a custom scalar for a string until told otherwise.
-    let isQuoted = description.contains("string") || dialect.client == .apolloIOS
+    let isQuoted = description.contains("string") || conventions.client == .apolloIOS
     if words.contains(where: integers.contains) || name == "bigint" {
       if words.first == "negative" || words.starts(with: ["non", "positive"]) { return .constant(Value(-1)) }
       return isIdentifier ? (isQuoted ? .identifier : .numericIdentifier) : isQuoted ? .integerText : .integer

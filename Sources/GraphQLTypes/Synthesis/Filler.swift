@@ -45,10 +45,10 @@ package struct Filler {
   private init(_ plan: SelectionPlan, samples: SampleValues, extent: Extent, valueLimit: Int) {
     self.plan = plan
     self.samples = samples
-    givenValues = GivenValues(plan: plan, dialect: samples.dialect)
+    givenValues = GivenValues(plan: plan, conventions: samples.conventions)
     self.extent = extent
     self.valueLimit = valueLimit
-    addsTypenames = samples.dialect.client == .apolloIOS
+    addsTypenames = samples.conventions.client == .apolloIOS
   }
 
   /// A field that one of `errors` names is null, unless it is given. It throws if the reply would be too large.
@@ -199,7 +199,7 @@ package struct Filler {
       let value = argument.variable.map({ plan.variables[$0] }) ?? argument, let text = value.string ?? value.number
     else { return nil }
     return [named.name == .id ? Value(text) : value, Value(text), Int(text).map(Value.init)].compactMap { $0 }.first {
-      samples.dialect.accepts($0, asLeaf: named)
+      samples.conventions.accepts($0, asLeaf: named)
     }
   }
 

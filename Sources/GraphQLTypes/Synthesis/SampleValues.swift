@@ -4,7 +4,7 @@ import GraphQLSyntax
 /// Makes plausible values for scalars, enums and inputs. The same question always gets the same answer.
 package struct SampleValues: Sendable {
   package let schema: Schema
-  package let dialect: Dialect
+  package let conventions: Conventions
   private let styles = Locked<[Key: ScalarStyle]>([:])
 
   private struct Key: Hashable {
@@ -12,9 +12,9 @@ package struct SampleValues: Sendable {
     let field: Name
   }
 
-  package init(schema: Schema, dialect: Dialect) {
+  package init(schema: Schema, conventions: Conventions) {
     self.schema = schema
-    self.dialect = dialect
+    self.conventions = conventions
   }
 
   /// The least value that an argument or a variable of this type accepts.
@@ -61,11 +61,11 @@ package struct SampleValues: Sendable {
       return (type.members.first { !$0.isDeprecated } ?? type.members.first).map { Value($0.name.description) }
         ?? Value(.null)
     }
-    if let example = dialect.examples[type.name] { return example }
+    if let example = conventions.examples[type.name] { return example }
     let key = Key(type: type.name, field: name)
     let style = styles.withLock { styles -> ScalarStyle in
       if let known = styles[key] { return known }
-      let style = ScalarStyle(of: type, field: name, dialect: dialect)
+      let style = ScalarStyle(of: type, field: name, conventions: conventions)
       styles[key] = style
       return style
     }

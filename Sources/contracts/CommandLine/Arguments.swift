@@ -102,7 +102,7 @@ struct Arguments {
     inputs.fixtures = all(.fixtures)
     inputs.projects = all(.project)
     inputs.configurationPath = self[.config]
-    inputs.followsVoodoo = has(.voodoo)
+    inputs.dialect = has(.voodoo) ? .voodoo : nil
     inputs.templates = try value(.templates, "a folder") { Files.isFolder($0) ? $0 : nil }
     inputs.against = self[.against]
     if inputs.against?.hasPrefix("git:") == false { inputs.soleProjectUse = "--against" }

@@ -34,7 +34,7 @@ struct Serving {
     inputs.paths.removeLast(arguments.trailing?.count ?? 0)
     inputs.paths += arguments.all(.contracts)
     // To Voodoo, that flag names the endpoints.
-    if let path = inputs.configurationPath, inputs.followsVoodoo,
+    if let path = inputs.configurationPath, inputs.dialect == .voodoo,
       !Configuration.defaultNames.contains(where: path.hasSuffix)
     {
       inputs.paths.append(path)

@@ -33,7 +33,7 @@ package struct IncrementalReply {
   /// What is wrong with the parts as a sequence. Their data is checked in `whole`.
   package func faults(against expectation: Expectation, by checker: BodyChecker) -> [Finding] {
     // What the specification leaves to a server, Apollo iOS relies on.
-    let strictness: Severity = checker.dialect.client == .apolloIOS ? .error : .warning
+    let strictness: Severity = checker.conventions.client == .apolloIOS ? .error : .warning
     if strictness == .error, let fault = Self.newerForm(in: whole) { return [fault] }
     return parts.indices.compactMap { fault(inPartAt: $0, strictness: strictness) }
       + misplacedFields(against: expectation, in: checker.schema, strictness: strictness)

@@ -10,7 +10,7 @@ enum DirectiveUses {
       let (name, coordinate) = (directive.name, Coordinate(directive: directive.name))
       if name == .client { context.hasClientParts = true }
       var definition = context.schema.directive(name)
-      let mayBeUndeclared = place.isExecutable && context.dialect.undeclaredDirectives.contains(name)
+      let mayBeUndeclared = place.isExecutable && context.conventions.undeclaredDirectives.contains(name)
       if place.isExecutable, name.isIncremental {
         context.hasIncrementalParts = true
         if definition?.locations.contains(where: \.isExecutable) != true {
@@ -43,7 +43,7 @@ enum DirectiveUses {
   private static func reportUnknown(_ directive: Directive, at place: DirectiveLocation, in context: inout RuleContext)
   {
     var hint = context.hint(for: directive.name, among: context.schema.directives.map(\.name))
-    if place.isExecutable, Dialect.clientDirectives.contains(directive.name) {
+    if place.isExecutable, Conventions.clientDirectives.contains(directive.name) {
       hint = "; a client must strip it before sending, unless the server takes it and `directives` lists it"
     } else if hint.isEmpty, place.isExecutable {
       hint = "; if only the client reads it, list it under `directives` in .contracts.yml"

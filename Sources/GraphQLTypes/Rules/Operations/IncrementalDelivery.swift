@@ -78,7 +78,8 @@ enum IncrementalDelivery {
     for operation in operations {
       var pending = Array(operation.definition.selectionSet.selections.reversed())
       while let selection = pending.popLast() {
-        guard case let extent = reach(selection), extent != .skip, !Dialect.isClientOnly(selection.directives) else {
+        guard case let extent = reach(selection), extent != .skip, !Conventions.isClientOnly(selection.directives)
+        else {
           continue
         }
         found += selection.directives.filter(\.name.isIncremental)

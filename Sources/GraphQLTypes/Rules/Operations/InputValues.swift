@@ -63,8 +63,8 @@ struct InputValues {
     let isWhole =
       isLiteral ? value.number?.utf8.allSatisfy { $0.isDigit || $0 == "-" } == true : ScalarFormat.int.accepts(value)
     if type.name == .id, isWhole { return }
-    if context.dialect.mayAccept(openText: value, as: type) { return }
-    let unmet = context.dialect.expectation(unmetBy: value, of: type)
+    if context.conventions.mayAccept(openText: value, as: type) { return }
+    let unmet = context.conventions.expectation(unmetBy: value, of: type)
     if let expected = unmet ?? (type.name == .int && !isWhole ? "a whole number" : nil) {
       reject(value, at: position, "takes \(expected), not \(value.summary)", in: &context)
     }

@@ -14,7 +14,7 @@ enum SingleRootField {
         switch selection {
         case .field(let field):
           forbidConditions(field.directives, in: &context)
-          guard !Dialect.isClientOnly(field.directives), keys.add(field.key) == nil else { continue }
+          guard !Conventions.isClientOnly(field.directives), keys.add(field.key) == nil else { continue }
           if field.name.isReserved {
             context.report(
               .subscriptionRootField, at: field.location, naming: field.name,
@@ -25,7 +25,7 @@ enum SingleRootField {
           }
         case .inline(let inline):
           forbidConditions(inline.directives, in: &context)
-          if !Dialect.isClientOnly(inline.directives), applies(inline.typeCondition) {
+          if !Conventions.isClientOnly(inline.directives), applies(inline.typeCondition) {
             pending.append(inline.selectionSet)
           }
         case .spread(let spread):

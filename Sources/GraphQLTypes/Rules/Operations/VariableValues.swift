@@ -27,7 +27,7 @@ extension OperationValidator {
     values: [Value.Member], defaults: [Value.Member], in source: Source, against variables: [VariableSignature],
     of operation: ResolvedOperation
   ) -> [Finding] {
-    var context = RuleContext(schema: schema, dialect: dialect)
+    var context = RuleContext(schema: schema, conventions: conventions)
     var nulls: Set<Name> = []
     for variable in variables {
       guard let type = variable.type else { continue }
@@ -39,7 +39,7 @@ extension OperationValidator {
     }
     guard !nulls.isEmpty else { return context.findings }
     let uses = NullVariables(values: values + defaults, names: nulls).forbiddenUses(
-      in: operation, context: RuleContext(schema: schema, dialect: dialect))
+      in: operation, context: RuleContext(schema: schema, conventions: conventions))
     var reported = NameIndex()
     for use in uses where reported.add(use.name) == nil {
       let (value, coordinate) = (values[use.name], use.position?.coordinate)

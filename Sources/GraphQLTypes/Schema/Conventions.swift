@@ -2,14 +2,14 @@ import ContractBase
 import GraphQLSyntax
 
 /// What a project's client and server do that their schema doesn't say.
-package struct Dialect: Sendable {
+package struct Conventions: Sendable {
   /// The client that is configured, which then needs every reply to have an envelope.
   package var client: Client?
   package var scalars: [Name: ScalarFormat] = [:]
   /// The value to make up for a scalar.
   package var examples: [Name: Value] = [:]
   /// Directives that operations may use though the schema doesn't declare them.
-  package private(set) var undeclaredDirectives = Dialect.clientDirectives.union([.defer, .stream])
+  package private(set) var undeclaredDirectives = Conventions.clientDirectives.union([.defer, .stream])
   /// Those of them that may reach the server.
   private var sendableDirectives: Set<Name> = [.defer, .stream]
 
@@ -36,18 +36,18 @@ package struct Dialect: Sendable {
     sendableDirectives.insert(directive)
   }
 
-  /// The dialect of what has left the client, which should have stripped its own directives.
-  package var onTheWire: Dialect {
-    var dialect = self
-    dialect.undeclaredDirectives = sendableDirectives
-    return dialect
+  /// Those for what has left the client, which should have stripped its own directives.
+  package var onTheWire: Conventions {
+    var conventions = self
+    conventions.undeclaredDirectives = sendableDirectives
+    return conventions
   }
 
   /// Whether a field or fragment with these directives is resolved by the client, and never reaches the server.
   package static func isClientOnly(_ directives: [Directive]) -> Bool { directives[.client] != nil }
 }
 
-extension Dialect {
+extension Conventions {
   /// Whether a value of a reply fits a type that has no selections.
   package func accepts(_ value: Value, asLeaf type: NamedType) -> Bool {
     switch type.kind {
