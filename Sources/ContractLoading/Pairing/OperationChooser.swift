@@ -55,7 +55,7 @@ struct OperationChooser {
     let ofOwnFile = index.testsByFile[reply.location.source.path]?.shortlist(for: keys, names: names) ?? []
     var found = index.app.shortlist(for: keys, names: names) + ofOwnFile
     if found.isEmpty { found = index.tests.shortlist(for: keys, names: names) }
-    if found.isEmpty, Envelope(root: body.root).hasHoleForRootKey {
+    if found.isEmpty, ReplyOutline(root: body.root).hasHoleForRootKey {
       found = Array(project.catalog.operations.prefix(Self.searchLimit))
     }
     return found

@@ -73,7 +73,7 @@ struct ReplyClassifier {
   // MARK: With an envelope
 
   private func kind(ofEnveloped body: ValueDocument) -> Kind {
-    let envelope = Envelope(root: body.root)
+    let envelope = ReplyOutline(root: body.root)
     if reply.namedOperation != nil { return .reply(body, chooser.bestScores(for: body)) }
     if !envelope.rootKeys.isEmpty { return kind(of: body, byRootKeysOf: envelope) }
     if envelope.hasHoleForRootKey {
@@ -83,7 +83,7 @@ struct ReplyClassifier {
     return envelope.hasOtherKeys ? .unrelated : kind(of: body, byShapeOf: envelope)
   }
 
-  private func kind(of body: ValueDocument, byRootKeysOf envelope: Envelope) -> Kind {
+  private func kind(of body: ValueDocument, byRootKeysOf envelope: ReplyOutline) -> Kind {
     let keys = envelope.rootKeys
     if keys.contains(where: { $0.isSpelled("__schema") }) { return .unrelated }
     let scores = chooser.bestScores(for: body)
@@ -96,7 +96,7 @@ struct ReplyClassifier {
   }
 
   /// For root keys that neither the schema nor an operation has.
-  private func kind(ofUnknown envelope: Envelope) -> Kind {
+  private func kind(ofUnknown envelope: ReplyOutline) -> Kind {
     let reason = "no operation selects \(listed(envelope.rootKeys, limit: 3)), and the schema has no such root field"
     if envelope.root.hasTypename { return .doubtful(reason) }
     if envelope.hasOtherKeys { return .unrelated }
@@ -104,7 +104,7 @@ struct ReplyClassifier {
   }
 
   /// For a body with no root key, as that of a failed request is.
-  private func kind(of body: ValueDocument, byShapeOf envelope: Envelope) -> Kind {
+  private func kind(of body: ValueDocument, byShapeOf envelope: ReplyOutline) -> Kind {
     switch (envelope.data, envelope.errors) {
     case (.absent, .absent), (.absent, .hole), (.hole, .absent), (.hole, .hole): .unrelated
     case (.other(let summary), _): .foreign("its data is \(summary)")

@@ -182,16 +182,6 @@ package struct DeferredParts {
   }
 }
 
-extension Selection {
-  fileprivate var directives: [Directive] {
-    switch self {
-    case .field(let field): field.directives
-    case .inline(let inline): inline.directives
-    case .spread(let spread): spread.directives
-    }
-  }
-}
-
 extension ResolvedOperation {
   fileprivate func fragment(of selection: Selection) -> (condition: Name?, set: SelectionSet)? {
     switch selection {

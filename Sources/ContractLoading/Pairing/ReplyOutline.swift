@@ -1,7 +1,7 @@
 import ContractBase
 
 /// The top level of JSON that has `data` or `errors`, as far as it can be judged with no schema.
-struct Envelope {
+struct ReplyOutline {
   enum DataShape {
     case absent, null, hole, object
     case other(summary: String)
