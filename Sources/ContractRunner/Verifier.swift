@@ -45,7 +45,6 @@ package struct Verifier {
       ordinal += share.total
       return share
     }
-    replayer.flush()
     let checked = try zip(runs, contracts).map { run, contracts in
       let operations = try run.checkOperations(first: ordinal, hasContracts: contracts.total > 0)
       ordinal += operations.total

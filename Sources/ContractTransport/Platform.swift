@@ -13,8 +13,7 @@ import Foundation
       return "on Linux, a stub can't answer download or WebSocket tasks; use a data task"
     }
 
-    private static let inlineCompletion = Once<PrivateField<URLSessionTask, Bool>?>()
-    private static let workQueue = Once<PrivateField<URLSession, DispatchQueue>?>()
+    private static let inlineCompletion = Once<InlineCompletionFlag?>()
 
     /// Chooses where the task completes. It must be called on the work queue, and returns whether it could.
     ///
@@ -23,21 +22,10 @@ import Foundation
     /// resuming the task needs the lock. A task that nobody will cancel is better off there, since it wakes no thread.
     @discardableResult
     package static func prepare(_ task: URLSessionTask?, mayBeCancelled: Bool) -> Bool {
-      guard let task, let field = inlineCompletion.get({ PrivateField("_callCompletionHandlerInline", of: task) })
+      guard let task, let field = inlineCompletion.get({ InlineCompletionFlag(of: task) })
       else { return false }
       field.set(!mayBeCancelled, in: task)
       return true
-    }
-
-    static var independentSessionCount: Int { 32 }
-
-    /// All sessions work on one serial queue, for libcurl's sake. This one has its own, so no request of it may reach
-    /// libcurl. If Foundation isn't as this expects, it is an ordinary session, and only slower.
-    package static func independentSession(_ configuration: URLSessionConfiguration) -> URLSession {
-      let session = URLSession(configuration: configuration)
-      let queue = DispatchQueue(label: "contracts.replay", target: .global())
-      workQueue.get { PrivateField("workQueue", of: session) }?.set(queue, in: session)
-      return session
     }
 
     static var addsCookies: Bool { true }
@@ -129,9 +117,7 @@ import Foundation
     }
 
     private static func property(_ label: String, of task: URLSessionTask?) -> Any? {
-      var mirror = task.map(Mirror.init(reflecting:))
-      while let current = mirror, current.subjectType != URLSessionTask.self { mirror = current.superclassMirror }
-      return mirror?.children.first { $0.label == label }?.value
+      task?.ownProperties.first { $0.label == label }?.value
     }
   }
 #else
@@ -139,10 +125,6 @@ import Foundation
   package enum Platform {
     static func refusal(of task: URLSessionTask?) -> String? { nil }
     static func prepare(_ task: URLSessionTask?, mayBeCancelled: Bool) {}
-    static var independentSessionCount: Int { 1 }
-    static func independentSession(_ configuration: URLSessionConfiguration) -> URLSession {
-      URLSession(configuration: configuration)
-    }
     static func takesParts(_ task: URLSessionTask?) -> Bool { true }
     /// Apple's own HTTP protocol adds them, so a custom one sees none.
     static var addsCookies: Bool { false }

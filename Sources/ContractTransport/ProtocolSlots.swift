@@ -52,10 +52,8 @@ package enum ProtocolSlots {
     package var cookies: HTTPCookieStorage? { ProtocolSlots.cookies(for: slot) }
 
     /// A new configuration whose requests all go to the source.
-    package var configuration: URLSessionConfiguration { claim(.ephemeral) }
-
-    /// Changes a configuration that nobody else has, so that its requests all go to the source.
-    func claim(_ configuration: URLSessionConfiguration) -> URLSessionConfiguration {
+    package var configuration: URLSessionConfiguration {
+      let configuration = URLSessionConfiguration.ephemeral
       configuration.protocolClasses = [slot]
       configuration.httpCookieStorage = state.withLock { state in
         let cookies = state.sources[ObjectIdentifier(slot)]?.cookies ?? configuration.httpCookieStorage

@@ -154,11 +154,6 @@ struct PlatformTests {
     @Test func foundationStillHasTheFlagThatCausesItsDeadlock() throws {
       #expect(Platform.prepare(try ContractStub().session.dataTask(with: Fixture.endpoint), mayBeCancelled: true))
     }
-
-    @Test func aSessionCanStillBeGivenAQueueOfItsOwn() throws {
-      let session = Platform.independentSession(try ContractStub().configuration)
-      #expect((Mirror(reflecting: session).descendant("workQueue") as? DispatchQueue)?.label == "contracts.replay")
-    }
   #endif
 
   @Test func twoRequestsOfWhichOneThrowsDoNotDeadlock() async throws {

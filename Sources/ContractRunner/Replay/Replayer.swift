@@ -19,12 +19,18 @@ final class Replayer: Sendable {
 
   private static let patience = 120.0
 
-  private let sessions = SessionRing()
+  /// How many replays may wait to be sent, which bounds the memory that they take.
+  private static let backlog = 512
+
+  private let session = ReplaySession()
+  /// Sending waits for the session's queue, which a checking thread mustn't.
+  private let sender = DispatchQueue(label: "contracts.replay")
+  private let scheduling = Scheduling()
   private let state = Locked(State())
   private let replies = DispatchGroup()
 
   /// The start of the networking library hides behind the loading of the schema.
-  init() { Background(sessions.warmUp) }
+  init() { sender.async(execute: session.warmUp) }
 
   func start(_ replay: Replay) -> Ticket {
     let ticket = state.withLock { state in
@@ -33,7 +39,15 @@ final class Replayer: Sendable {
       return state.issued
     }
     replies.enter()
-    sessions.send(replay.request, to: replay.engine) { [self] data, response, error in
+    sender.async { self.send(replay, as: ticket) }
+    if ticket.isMultiple(of: Self.backlog) { sender.sync {} }
+    return ticket
+  }
+
+  private func send(_ replay: Replay, as ticket: Ticket) {
+    scheduling.joinReplays()
+    session.send(replay.request, to: replay.engine) { [self] data, response, error in
+      scheduling.joinReplays()
       let response = response as? HTTPURLResponse
       let arrival = Replay.Arrival(
         status: response?.statusCode, header: { response?.value(forHTTPHeaderField: $0) },
@@ -45,15 +59,10 @@ final class Replayer: Sendable {
       }
       replies.leave()
     }
-    return ticket
   }
-
-  /// Sends those that are still waiting.
-  func flush() { sessions.flush() }
 
   /// Waits for every replay, and returns the failures. It gives up only once no reply has come for a long while.
   func finish() -> [Ticket: Finding] {
-    flush()
     var open = Int.max
     while case let now = state.withLock({ $0.unanswered.count }), now > 0, now < open {
       open = now

@@ -15,7 +15,6 @@ extension Command {
       .writeBaseline, .verbose, .absolutePaths, .jobs, .timings,
     ]
   ) { arguments, terminal in
-    Verifier.scheduleAsBatch()
     var options = try VerifyOptions(arguments)
     let format = try arguments.format()
     let progress = terminal.progress()

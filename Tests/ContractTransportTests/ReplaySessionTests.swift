@@ -11,7 +11,7 @@ import Testing
   import FoundationNetworking
 #endif
 
-struct SessionRingTests {
+struct ReplaySessionTests {
   private static func engine(answering text: String) -> Engine {
     let source = Source(path: "a.yaml", text: "{ http: { api: get /graphql }, response: { body: { text: n\(text) } } }")
     let router = Router(ContractFile(source, catalog: .empty).contracts)
@@ -21,16 +21,15 @@ struct SessionRingTests {
 
   @Test(arguments: [1, 17, 2000])
   func eachRequestIsAnsweredOnceByItsOwnEngine(count: Int) async {
-    let ring = SessionRing()
+    let session = ReplaySession()
     let (replies, arrival) = AsyncStream<(Int, Data?)>.makeStream()
     DispatchQueue.concurrentPerform(iterations: count) { index in
-      ring.send(URLRequest(url: Fixture.endpoint), to: Self.engine(answering: "\(index)")) { data, _, _ in
+      session.send(URLRequest(url: Fixture.endpoint), to: Self.engine(answering: "\(index)")) { data, _, _ in
         arrival.yield((index, data))
       }
     }
-    ring.flush()
     var answered: Set<Int> = []
     for await (index, data) in replies.prefix(count) where data == Data("n\(index)".utf8) { answered.insert(index) }
-    withExtendedLifetime(ring) { #expect(answered.count == count) }
+    withExtendedLifetime(session) { #expect(answered.count == count) }
   }
 }
