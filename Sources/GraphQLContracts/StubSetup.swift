@@ -49,7 +49,7 @@ package struct StubSetup: Sendable {
     if let schema { projects[chosen].schema = [schema] }
     // A stub may name an operation that a later test is yet to record.
     if Self.isRecording { projects[chosen].rules.turnOff(.unknownOperation) }
-    let paths = try isOfProject && contracts.isEmpty ? projects[chosen].contractPaths : contracts.map(Self.path)
+    let paths = try isOfProject && contracts.isEmpty ? projects[chosen].contractPaths() : contracts.map(Self.path)
     var loader = ProjectLoader(projects, scope: .contracts(in: paths))
     loader.cache = Self.cache
     return loader
@@ -61,7 +61,7 @@ package struct StubSetup: Sendable {
   func record(callsOf engine: Engine) throws {
     let configuration = try loader().configuration
     let named = try contracts.map(Self.path).first(where: Files.isFolder).map { FilePath.join($0, "recorded") }
-    guard let folder = configuration.path == nil ? named : configuration.recordingFolder else {
+    guard let folder = configuration.path == nil ? named : configuration.recordingFolder() else {
       let message = "CONTRACTS_RECORD is set, but this stub has no configuration or folder of contracts to record into"
       return engine.report(Finding(.unsupportedFeature, message, at: nil))
     }

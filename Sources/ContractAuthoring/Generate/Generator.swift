@@ -68,7 +68,8 @@ package struct Generator: Sendable {
       case .text(let text, let overlap):
         let stem = overlap.filePrefix + entry.operation.fileStem
         let path = try files.write(
-          text, stem: stem, suffix: workspace.configuration.contractSuffix, in: workspace.configuration.generatedFolder)
+          text, stem: stem, suffix: workspace.configuration.contractSuffix,
+          in: workspace.configuration.generatedFolder())
         outcome.lines.append("Wrote \(path)")
         written += 1
         for twin in overlap.twins { shared[ObjectIdentifier(twin)] = path }

@@ -104,7 +104,7 @@ package struct InitCommand {
     let hasCases =
       inventories.contains { $0.stubs > 0 } || workspaces.contains { !$0.project.catalog.operations.isEmpty }
     if writingContracts, case let configuration = try Configuration(path: path).projects[0],
-      case let lines = try FixtureContracts.write(fixtures, in: configuration.contractFolder), !lines.isEmpty
+      case let lines = try FixtureContracts.write(fixtures, in: configuration.contractFolder()), !lines.isEmpty
     {
       outcome.lines += lines
       workspaces = (try? inputs.workspaces()) ?? workspaces

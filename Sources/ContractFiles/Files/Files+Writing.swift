@@ -61,7 +61,7 @@ extension Files {
     defer { unlink(temporary) }
     guard link(temporary, path) != 0 else { return true }
     // Some file systems have no links.
-    guard errno != EEXIST, !exists(path), !isLink(path) else { return false }
+    guard errno != EEXIST, !hasEntry(path) else { return false }
     guard rename(temporary, path) == 0 else { throw failure("write", path) }
     return true
   }

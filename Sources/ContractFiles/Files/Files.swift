@@ -64,6 +64,9 @@ package enum Files {
   }
 
   package static func exists(_ path: String) -> Bool { status(path) != nil }
+  /// A link that leads nowhere counts too.
+  package static func hasEntry(_ path: String) -> Bool { exists(path) || isLink(path) }
+
   package static func isFolder(_ path: String) -> Bool { status(path)?.isFolder == true }
 
   /// The absolute path with no links in it, as far as it exists.

@@ -1,17 +1,17 @@
 import ContractBase
 import ContractFiles
 
-/// Where things are when the configuration doesn't say.
+/// Where things are when the configuration doesn't say. The functions look at the disk.
 extension Configuration {
   package var defaultContractFolder: String { FilePath.join(folder, "contracts") }
 
   /// The paths that hold the project's contracts.
-  package var contractPaths: [String] {
+  package func contractPaths() -> [String] {
     contracts.inclusions.isEmpty && hasDefaults ? [defaultContractFolder].filter(Files.exists) + contracts : contracts
   }
 
   /// Where new contracts go.
-  package var contractFolder: String {
+  package func contractFolder() -> String {
     contracts.inclusions.first { Files.isFolder($0) || (!Files.exists($0) && !Glob.isPattern($0)) }
       ?? defaultContractFolder
   }
@@ -20,7 +20,7 @@ extension Configuration {
   package var contractSuffix: String { dialect.readsOnlyYML ? "yml" : "yaml" }
 
   /// Where what is recorded goes.
-  package var recordingFolder: String { FilePath.join(generatedFolder, "recorded") }
+  package func recordingFolder() -> String { FilePath.join(generatedFolder(), "recorded") }
 
   /// The `!` pattern that would leave a file out.
   func exclusion(of path: String, from kind: FileKind) -> Waiver {
@@ -36,7 +36,7 @@ extension Configuration {
     return (sources + files).contains { FilePath.folder(Files.realPath($0), holds: real) }
   }
 
-  package var hasSchema: Bool { (try? schemaSources()) != nil }
+  package func hasSchema() -> Bool { (try? schemaSources()) != nil }
 
   package func schemaLayout() throws -> SchemaLoader.Layout {
     var layout = try SchemaLoader.layout(of: schemaSources())

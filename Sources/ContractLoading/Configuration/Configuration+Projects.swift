@@ -22,15 +22,34 @@ extension Configuration {
   /// Whether a file lies where only this project's are expected: around its schema, or in `contracts/NAME`.
   func isHome(to path: String) -> Bool {
     guard projectName != nil else { return false }
-    return [territory, generatedFolder].contains { $0.map { FilePath.folder($0, holds: path) } == true }
+    return [territory, generatedFolder()].contains { $0.map { FilePath.folder($0, holds: path) } == true }
   }
 
   /// Where `generate` writes. An operation may be two projects', and each one's contract must stay its own.
-  package var generatedFolder: String { projectName.map { FilePath.join(contractFolder, $0) } ?? contractFolder }
+  package func generatedFolder() -> String { FilePath.join(contractFolder(), projectName ?? "") }
 
   /// How near a file lies to the schema, which is where a project's own files tend to be.
   func nearness(of path: String) -> Int {
     ((try? schemaSources()) ?? []).inclusions.map { FilePath.nearness(of: path, to: $0) }.max() ?? 0
+  }
+
+  /// The finding that this project has no lock, while one lies there that none reads, as after a change of name.
+  func findOrphanedLock() -> Finding? {
+    guard let formerLock, let projectName, !Files.exists(lockPath) else { return nil }
+    let names = ((try? Files.names(in: defaultContractFolder)) ?? []).filter { FilePath.suffix(of: $0) == "lock" }
+    // One that is named after another configuration in the folder is that one's.
+    let others = names.filter { name in
+      !FileScanner.yamlSuffixes.contains { suffix in
+        let owner = FilePath.join(folder, name.prefix { $0 != "." } + "." + suffix)
+        return owner != path && Files.exists(owner)
+      }
+    }.map { FilePath.join(defaultContractFolder, $0) }
+    guard let orphan = ([formerLock] + others).first(where: { Files.exists($0) && !allLocks.contains($0) }) else {
+      return nil
+    }
+    let message =
+      "no project reads \(orphan), and \(projectName) has no lock; if it is \(projectName)'s, rename it \(locks.toWrite)"
+    return Finding(.unreadEntry, message, at: .line(1, of: orphan))
   }
 
   /// Findings for the paths of the top level that every project replaces.

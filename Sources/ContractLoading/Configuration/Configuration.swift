@@ -13,6 +13,8 @@ package struct Configuration: Sendable {
   /// The file that this was read from, if any.
   package private(set) var path: String?
   package private(set) var folder = ""
+  /// What changes when its file does.
+  private(set) var stamp: [Files.Status] = []
   package var schema: [String] = []
   package var operations: [String] = []
   package var contracts: [String] = []
@@ -25,7 +27,9 @@ package struct Configuration: Sendable {
   private var named: [Configuration] = []
   package var templates: String?
   package var dialect = Dialect.contracts
+  /// The lock that the key `lock` names.
   package private(set) var lock: String?
+  package private(set) var locks = LockPaths(named: "")
   /// The file of known findings, which all projects share.
   package var baseline: String?
   /// For one of several projects: the lock that the file would have without them, and the locks of them all.
@@ -34,8 +38,6 @@ package struct Configuration: Sendable {
   private(set) var territory: String?
   /// Findings for what the file says to no effect.
   private(set) var doubts: [Finding] = []
-  /// Whether `schema` is another than the project's own.
-  package var hasForeignSchema = false
   package var conventions = Conventions()
   package var reader = FileReader()
   package private(set) var scalarNames: [NameUse] = []
@@ -49,11 +51,11 @@ package struct Configuration: Sendable {
   private static let keys = MappingKeys("the configuration", sharedKeys + " baseline projects", allowsExtensions: true)
   private static let projectKeys = MappingKeys("a project", sharedKeys, allowsExtensions: true)
 
-  /// What a project in the working directory has, if it has no file.
-  package init() {}
-
   /// What a project in that folder has, if it has no file.
-  package init(in folder: String) { self.folder = folder }
+  package init(in folder: String = "") {
+    self.folder = folder
+    findLock()
+  }
 
   /// No project at all, so that nothing depends on the working directory.
   package static var detached: Configuration {
@@ -65,9 +67,13 @@ package struct Configuration: Sendable {
   package init(path: String) throws {
     let source = try TextFile.read(FilePath.shortened(path))
     self.path = source.path
+    stamp = Files.status(source.path).map { [$0] } ?? []
     folder = FilePath.folder(of: source.path)
     let root = try YAMLParser.parseOne(source)
-    guard !root.isNull else { return }
+    guard !root.isNull else {
+      findLock()
+      return
+    }
     try TextFile.parsing(source) { source in
       let mapping = try Mapping(root, keys: Self.keys, in: source, code: .invalidConfiguration)
       try read(mapping)
@@ -99,7 +105,14 @@ package struct Configuration: Sendable {
   package func project(named name: String?) -> Configuration {
     var project = self
     project.projectName = name
+    project.findLock()
     return project
+  }
+
+  package var lockPath: String { locks.toRead }
+
+  private mutating func findLock() {
+    locks = lock.map(LockPaths.init(named:)) ?? LockPaths(in: folder, configuration: path, project: projectName)
   }
 
   private func readProjects(_ mapping: Mapping) throws -> [Configuration] {
@@ -113,7 +126,6 @@ package struct Configuration: Sendable {
       }
       var project = project(named: entry.key.description)
       project.formerLock = lockPath
-      project.lock = nil
       let settings = entry.value.isNull ? Value(.object([])) : entry.value
       try project.read(Mapping(settings, keys: Self.projectKeys, in: mapping.source, code: .invalidConfiguration))
       if let other = locks.updateValue(entry.key, forKey: project.lockPath.lowercased()) {
@@ -140,6 +152,7 @@ package struct Configuration: Sendable {
     fixtures = try paths("fixtures") ?? fixtures
     contracts = try paths("contracts") ?? contracts
     lock = try mapping.text("lock").map { FilePath.join(folder, $0) }
+    findLock()
     templates = try mapping.text("templates").map { FilePath.join(folder, $0) } ?? templates
     if let value = mapping["client"] {
       conventions.client = try choice(

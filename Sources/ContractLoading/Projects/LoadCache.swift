@@ -35,8 +35,3 @@ package struct LoadCache: Sendable {
 
   package init() {}
 }
-
-extension Configuration {
-  /// What changes when its file does.
-  var stamp: [Files.Status] { path.flatMap(Files.status).map { [$0] } ?? [] }
-}

@@ -128,7 +128,7 @@ struct ProjectFiles: Sendable {
   }
 
   private mutating func scanOwnContracts(toleratingAbsence: Bool) throws -> [FileScanner.Entry] {
-    let paths = configuration.contractPaths
+    let paths = configuration.contractPaths()
     return try paths.inclusions.flatMap { path in
       do {
         return try scan(
@@ -198,7 +198,8 @@ struct ProjectFiles: Sendable {
 
   private func isInProjectFolder(_ path: String) -> Bool {
     let folders =
-      (configuration.contractPaths + configuration.operations + configuration.sources + configuration.fixtures).filter(
+      (configuration.contractPaths() + configuration.operations + configuration.sources + configuration.fixtures)
+      .filter(
         Files.isFolder)
     return folders.contains { FilePath.folder(Files.realPath($0), holds: Files.realPath(path)) }
   }

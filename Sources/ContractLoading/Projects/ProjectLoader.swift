@@ -28,11 +28,6 @@ package struct ProjectLoader: Sendable {
     let cache = cache ?? LoadCache()
     var unsettled: [Finding] = []
     let drafts = try drafts(cache: cache, unsettled: &unsettled)
-    if let draft = drafts.first(where: \.configuration.isInRun), draft.configuration.hasForeignSchema,
-      draft.catalog.hasNamesakes(across: draft.files.choice)
-    {
-      return try standalone(draft.configuration).workspaces()
-    }
     let pairers = zip(drafts, catalogs(of: drafts, cache: cache)).map {
       ReplyPairer(Project(schema: $0.built.schema, catalog: $1, settings: $0.configuration.settings))
     }
@@ -51,7 +46,7 @@ package struct ProjectLoader: Sendable {
 
   /// What a stub answers in and from. Unlike a command, a stub may have no schema.
   package func stub() throws -> (environment: Environment, contracts: ContractSet) {
-    if !configuration.hasSchema {
+    if !configuration.hasSchema() {
       var bare = configuration
       bare.operations = []
       bare.sources = []
@@ -123,16 +118,5 @@ package struct ProjectLoader: Sendable {
         zip(drafts, OperationOwners(drafts).selections).map { $0.catalog.narrowed(to: $1) }
       }
     }
-  }
-
-  /// Paths that come with a schema of their own, and reuse the names of the project's operations, are another app's.
-  private func standalone(_ configuration: Configuration) -> ProjectLoader {
-    var loader = self
-    loader.configurations = [configuration]
-    loader.configurations[0].contracts = scope.paths
-    loader.configurations[0].sources = []
-    loader.configurations[0].fixtures = []
-    loader.scope = .whole
-    return loader
   }
 }

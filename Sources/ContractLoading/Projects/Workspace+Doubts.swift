@@ -7,7 +7,7 @@ extension Workspace {
   package func doubts() -> [Finding] {
     var all = schemaLayout.doubts(about: builtSchema)
     all += strayOperations() + strayContracts() + files.doubts
-    all += configuration.doubts + [configuration.lockDoubt].compactMap { $0 }
+    all += configuration.doubts + [configuration.findOrphanedLock()].compactMap { $0 }
     all += unsettled + skippedStrings
     var seen: Set<String> = []
     return all.filter {

@@ -28,14 +28,6 @@ extension OperationCatalog {
     }
     return files
   }
-
-  /// Whether an operation in a chosen file has the name of one in a file that isn't.
-  func hasNamesakes(across choice: Choice) -> Bool {
-    func names(chosen: Bool) -> [Name] {
-      files.filter { choice.includes($0.identity) == chosen }.flatMap(\.operations).compactMap(\.operation.name)
-    }
-    return !choice.isAll && !Set(names(chosen: true)).isDisjoint(with: names(chosen: false))
-  }
 }
 
 extension OperationFile {

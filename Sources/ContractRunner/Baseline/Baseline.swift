@@ -66,7 +66,7 @@ package struct Baseline: Sendable {
   /// An absent file is an empty baseline.
   package init(path: String) throws {
     self.path = path
-    guard Files.exists(path) || Files.isLink(path) else { return }
+    guard Files.hasEntry(path) else { return }
     let document = try TextFile.parsing(TextFile.read(path), JSONParser.parse)
     func fault(_ code: FindingCode, _ message: String, _ value: Value) -> Finding {
       Finding(code, message, at: document.source[value.span])

@@ -55,11 +55,11 @@ package struct Locking {
 
   /// Writes the lock, and returns what it did.
   package func write(inputs: Inputs) throws -> [String] {
-    let path = workspace.configuration.lockPathToWrite
+    let path = workspace.configuration.locks.toWrite
     guard !uses.isEmpty || errors.isEmpty else {
       return ["\(path) wasn't written, since there is nothing valid to record."]
     }
-    let text = SchemaLock.text(for: uses, of: project.schema, owner: workspace.configuration.lockOwner)
+    let text = SchemaLock.text(for: uses, of: project.schema)
     let bytes = Array(Redactor(inputs.network.headers).ignoringAllButTokens.redact(text).utf8)
     guard (try? Files.read(path)) != bytes else { return ["\(path) is up to date."] }
     let accepted = acceptedBreaks(inputs: inputs)

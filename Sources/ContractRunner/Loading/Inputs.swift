@@ -40,10 +40,7 @@ package struct Inputs: Sendable {
   }
 
   package func apply(to configuration: inout Configuration) {
-    if !schema.isEmpty {
-      configuration.hasForeignSchema = !schema.inclusions.allSatisfy(configuration.isOwn)
-      configuration.schema = schema
-    }
+    if !schema.isEmpty { configuration.schema = schema }
     if !operations.isEmpty { configuration.operations = operations }
     if !sources.isEmpty { configuration.sources = sources }
     if !fixtures.isEmpty { configuration.fixtures = fixtures }
@@ -73,7 +70,7 @@ package struct Inputs: Sendable {
     loader.download = network.downloadSchema
     loader.timings = timings
     loader.earlierSchema = { configuration, current in
-      guard against != nil || !configuration.hasLock else { return nil }
+      guard against != nil || !Files.hasEntry(configuration.lockPath) else { return nil }
       let older = try? OlderSchema(of: current, in: configuration, inputs: self).older?.schema
       return older === current ? nil : older
     }

@@ -14,7 +14,7 @@ enum OlderSchema {
   /// It throws if `--against` or the lock can't be read.
   init(of current: Schema, in configuration: Configuration, inputs: Inputs) throws {
     let sources = try configuration.schemaSources()
-    if let source = inputs.against ?? (configuration.hasLock ? configuration.lockPath : nil) {
+    if let source = inputs.against ?? (Files.hasEntry(configuration.lockPath) ? configuration.lockPath : nil) {
       self = .found(
         try SchemaSource.comparable(source, current: sources, lockPath: configuration.lockPath, network: inputs.network)
       )
@@ -50,9 +50,4 @@ enum OlderSchema {
       return .unavailable(Finding(.unreadEntry, message, at: place).waivable(by: .rule))
     }
   }
-}
-
-extension Configuration {
-  /// A link that leads nowhere counts, so that reading it fails.
-  var hasLock: Bool { Files.exists(lockPath) || Files.isLink(lockPath) }
 }

@@ -126,7 +126,7 @@ package final class ServedProject: ServedStubs {
   }
 
   private static func recordingFolder(of configuration: Configuration, paths: [String]) -> String {
-    paths.first(where: Files.isFolder).map { FilePath.join($0, "recorded") } ?? configuration.recordingFolder
+    paths.first(where: Files.isFolder).map { FilePath.join($0, "recorded") } ?? configuration.recordingFolder()
   }
 
   private static func load(by loader: Loader, scenario: String?) throws -> Loaded {
@@ -141,7 +141,7 @@ package final class ServedProject: ServedStubs {
     for folder in ["", configurations[own].folder] + (loader.records ? [recordings] : []) {
       _ = try? Files.names(in: folder)
     }
-    var paths = loader.inputs.paths.isEmpty ? configurations[own].contractPaths : loader.inputs.paths
+    var paths = loader.inputs.paths.isEmpty ? configurations[own].contractPaths() : loader.inputs.paths
     if loader.records, Files.exists(recordings) { paths.append(recordings) }
     var projects = ProjectLoader(configurations, scope: .contracts(in: paths))
     projects.download = { url in

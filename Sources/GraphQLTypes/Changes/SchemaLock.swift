@@ -8,7 +8,6 @@ import GraphQLSyntax
 package struct SchemaLock: Sendable {
   package static let version = 1
   package static let header = "# contracts schema.lock, format "
-  private static let ownerLine = "# For the configuration "
   private static let digestLine = "# Digest of the whole schema: "
 
   package let schema: Schema
@@ -24,7 +23,10 @@ package struct SchemaLock: Sendable {
     let built = SchemaBuilder.build([document])
     if let fault = built.fatalFaults.first(where: { $0.code != .missingQueryRoot }) { throw fault }
     schema = built.schema
-    digest = Self.text(after: Self.digestLine, in: Array(document.source.bytes.prefix(4096)))
+    let head = Array(document.source.bytes.prefix(4096))
+    digest = head.offset(of: Array(Self.digestLine.utf8)).map {
+      head.dropFirst($0 + Self.digestLine.utf8.count).prefix { !$0.isLineBreak }.text.trimmed
+    }
     uses = Set(schema.definition.roots.map { Use.root($0.kind) })
     for type in schema.types where !type.isBuiltIn { read(type) }
     for directive in schema.directives
@@ -49,24 +51,15 @@ package struct SchemaLock: Sendable {
   }
 
   /// The text of the lock for these uses of `schema`.
-  package static func text(for uses: Set<Use>, of schema: Schema, owner: String? = nil) -> String {
+  package static func text(for uses: Set<Use>, of schema: Schema) -> String {
     """
-    \(header)\(version)\(owner.map { "\n" + ownerLine + $0.printable } ?? "")
+    \(header)\(version)
     \(digestLine)\(schema.digest)
     # The part of the schema that this app uses. Commit it; `contracts lock` rewrites it.
     # @lock_unused marks what is here only so that additions and changed defaults are noticed.
 
     \(Printer.print(LockBuilder(schema: schema, uses: uses).document))
     """
-  }
-
-  /// The configuration that the lock was written for, if that isn't the default one.
-  package static func owner(of head: [UInt8]) -> String? { text(after: ownerLine, in: head) }
-
-  private static func text(after label: String, in head: [UInt8]) -> String? {
-    head.offset(of: Array(label.utf8)).map {
-      head.dropFirst($0 + label.utf8.count).prefix { !$0.isLineBreak }.text.trimmed
-    }
   }
 
   /// Those of the uses that a lock of `schema` can hold. An invalid operation has others, of what the schema lacks.

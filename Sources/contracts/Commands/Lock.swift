@@ -17,7 +17,7 @@ extension Command {
     guard lockings.contains(where: { $0 != nil }) else { throw workspaces[0].nothingToCheck() }
     var outcome = AuthoringOutcome()
     for (workspace, locking) in zip(workspaces, lockings) {
-      let path = workspace.configuration.lockPathToWrite
+      let path = workspace.configuration.locks.toWrite
       outcome.problems += locking?.errors ?? []
       outcome.lines +=
         try locking?.write(inputs: inputs) ?? [

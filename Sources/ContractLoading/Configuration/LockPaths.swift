@@ -1,0 +1,27 @@
+import ContractFiles
+
+/// Where a project's lock is. Configurations in one folder share `contracts/`, so each names its lock after itself.
+package struct LockPaths: Sendable {
+  /// Where `lock` writes.
+  package let toWrite: String
+  /// The lock to compare the schema with. Until a configuration has its own, it reads the default configuration's.
+  package let toRead: String
+
+  init(named path: String) {
+    toWrite = path
+    toRead = path
+  }
+
+  /// `contracts/schema.lock`, or `contracts/ios.lock` for `ios.yml`. A project's are `shop.lock` and `ios.shop.lock`.
+  init(in folder: String, configuration: String?, project: String?) {
+    let file = FilePath.name(of: configuration ?? Configuration.defaultPath)
+    let name = String(file.drop { $0 == "." })
+    let suffix = project.map { ".\($0).lock" } ?? ".lock"
+    let shared = FilePath.join(folder, "contracts/\(project ?? "schema").lock")
+    let short = FilePath.join(folder, "contracts/" + FilePath.removingSuffix(name) + suffix)
+    // A stored lock may have the whole name, as `ios.yaml.lock` beside the `ios.lock` of `ios.yml`.
+    let existing = [FilePath.join(folder, "contracts/" + name + suffix), short].first(where: Files.hasEntry)
+    toRead = existing ?? shared
+    toWrite = existing ?? (Configuration.defaultNames.contains(file) ? shared : short)
+  }
+}
