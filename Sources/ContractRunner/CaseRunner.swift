@@ -13,20 +13,10 @@ struct RunningCase: Sendable {
   /// Whether it names an operation in a project that has none.
   var lacksOperations = false
   var hidesObjects = false
-  var live: LiveRequest?
+  /// What it will send to the provider, and where the reply's findings go.
+  var live: (request: Provider.Request, location: Location)?
   var trials: [Coverage.Trial] = []
   var operation: ResolvedOperation?
-}
-
-/// What a case will send to the provider. Few have one, so it takes no room in the others.
-final class LiveRequest: Sendable {
-  let request: Provider.Request
-  let location: Location
-
-  init(_ request: Provider.Request, at location: Location) {
-    self.request = request
-    self.location = location
-  }
 }
 
 /// Turns contracts and operations into cases: each is checked, sent on its replay, and compared with the drift.
@@ -197,7 +187,7 @@ struct CaseRunner: Sendable {
     running.result.findings = running.result.findings.reworded { $0 = $0.resolved }
     if let provider, checked.skipReason == nil {
       switch provider.request(for: checked) {
-      case .success(let request): running.live = LiveRequest(request, at: entry.location)
+      case .success(let request): running.live = (request, entry.location)
       case .failure(let objection): running.result.skipReason = "checked, but not sent to the provider: \(objection)"
       }
     }

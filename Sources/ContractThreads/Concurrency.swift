@@ -15,8 +15,8 @@ package final class Background<Output: Sendable>: Sendable {
       return
     }
     group.enter()
-    let thread = Thread { [outcome, group] in
-      let result = Result(catching: work)
+    let thread = Thread { [outcome, group, context = WorkContext.current] in
+      let result = Result { try context.run(work) }
       outcome.withLock { $0 = result }
       group.leave()
     }
@@ -39,12 +39,10 @@ package func onOwnThread<Output: Sendable>(_ work: @escaping @Sendable () throws
 }
 
 package enum Concurrency {
-  /// How many threads the user asked for, if they did.
-  package static let jobs = Locked<Int?>(nil)
   private static let cores = ProcessInfo.processInfo.activeProcessorCount
 
   /// How many threads `concurrentMap` uses.
-  static var width: Int { jobs.withLock { $0 } ?? cores }
+  static var width: Int { WorkContext.current.jobs ?? cores }
 
   /// With one job, stages run in turn, so that each one's time is its own.
   package static var isSerial: Bool { width == 1 }
@@ -61,7 +59,7 @@ extension Array where Element: Sendable {
     -> [Output]
   {
     let width = Swift.min(count, width ?? Concurrency.width)
-    guard width > 1 else { return NameCache.use { map(transform) } }
+    guard width > 1 else { return map(transform) }
     let state = Locked(Progress<Output>(outputs: [Output?](repeating: nil, count: count)))
     @Sendable func work() {
       var finished: (index: Int, output: Output)?
@@ -75,8 +73,8 @@ extension Array where Element: Sendable {
         finished = (index, transform(self[index]))
       }
     }
-    let helpers = (1..<width).map { _ in Background { NameCache.use(for: work) } }
-    NameCache.use(for: work)
+    let helpers = (1..<width).map { _ in Background(work) }
+    work()
     for helper in helpers { try? helper.value() }
     return state.withLock { $0.outputs.compactMap { $0 } }
   }

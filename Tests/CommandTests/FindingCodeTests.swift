@@ -41,7 +41,7 @@ struct FindingCodeTests {
   }
 
   @Test func eachCodeIsFoundByItsName() {
-    #expect(FindingCode.allCases.filter { FindingCode(rawValue: $0.rawValue) != $0 } == [])
+    #expect(FindingCode.allCases.filter { FindingCode.named($0.rawValue) != $0 } == [])
   }
 
   @Test func theManualsTablesAreMadeFromTheDeclarations() throws {

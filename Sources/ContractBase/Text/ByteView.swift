@@ -19,13 +19,6 @@ package struct ByteView {
     self.count = count
   }
 
-  /// Whether every byte is printable ASCII.
-  var isPrintableASCII: Bool {
-    var offset = 0
-    while offset < count, base[offset] &- 0x20 < 0x5F { offset &+= 1 }
-    return offset == count
-  }
-
   /// Lends a view of `bytes`. It must not outlive `body`.
   package static func of<Result>(_ bytes: [UInt8], _ body: (ByteView) throws -> Result) rethrows -> Result {
     try (bytes.isEmpty ? [0] : bytes).withUnsafeBufferPointer {
@@ -52,32 +45,6 @@ package struct ByteView {
     String(decoding: UnsafeBufferPointer(start: base + start, count: end - start), as: UTF8.self)
   }
 
-  /// Builds a string of at most `capacity` bytes, from those that `body` hands to its argument.
-  static func string(capacity: Int, _ body: (inout Builder) -> Void) -> String {
-    String(unsafeUninitializedCapacity: capacity) { buffer in
-      var builder = Builder(buffer: buffer)
-      body(&builder)
-      return builder.count
-    }
-  }
-
-  struct Builder {
-    fileprivate let buffer: UnsafeMutableBufferPointer<UInt8>
-    fileprivate var count = 0
-
-    mutating func append(_ byte: UInt8) {
-      precondition(count < buffer.count)
-      buffer[count] = byte
-      count &+= 1
-    }
-
-    mutating func append(_ bytes: ByteView, from start: Int, to end: Int) {
-      precondition(count + end - start <= buffer.count)
-      (buffer.baseAddress.unsafelyUnwrapped + count).update(from: bytes.base + start, count: end - start)
-      count &+= end - start
-    }
-  }
-
   package func append(from start: Int, to end: Int, onto output: inout [UInt8]) {
     output.append(contentsOf: UnsafeBufferPointer(start: base + start, count: end - start))
   }
@@ -100,17 +67,6 @@ package struct ByteView {
     return offset
   }
 
-  package func endOfSpaces(from start: Int) -> Int {
-    var offset = start
-    while offset &+ 8 <= count {
-      let others = word(at: offset).littleEndian ^ 0x2020_2020_2020_2020
-      if others != 0 { return offset &+ others.trailingZeroBitCount &>> 3 }
-      offset &+= 8
-    }
-    while offset < count, base[offset] == 0x20 { offset &+= 1 }
-    return offset
-  }
-
   package func endOfLine(from start: Int) -> Int {
     var offset = start
     while offset < count, !base[offset].isLineBreak { offset &+= 1 }
@@ -119,10 +75,9 @@ package struct ByteView {
 
   /// The offset of the next `byte`, or the count.
   package func next(_ byte: UInt8, from start: Int) -> Int {
-    var offset = start
-    while offset &+ 8 <= count, Self.matches(of: byte, in: word(at: offset)) == 0 { offset &+= 8 }
-    while offset < count, base[offset] != byte { offset &+= 1 }
-    return offset
+    guard start < count else { return start }
+    return memchr(base + start, Int32(byte), count - start).map { UnsafeRawPointer($0) - UnsafeRawPointer(base) }
+      ?? count
   }
 
   /// The offset of the next byte that is any of these, or the count.
@@ -137,17 +92,6 @@ package struct ByteView {
     }
     while offset < count, base[offset] != first, base[offset] != second, base[offset] != third { offset &+= 1 }
     return offset
-  }
-
-  /// How many line feeds there are between two offsets, a multiple of 8 apart; nil if there is a carriage return.
-  func lineFeeds(from start: Int, to end: Int) -> Int? {
-    var (offset, feeds): (Int, UInt64) = (start, 0)
-    while offset < end {
-      if Self.matches(of: 0x0D, in: word(at: offset)) != 0 { return nil }
-      feeds &+= (Self.matches(of: 0x0A, in: word(at: offset)) &>> 7 &* 0x0101_0101_0101_0101) &>> 56
-      offset &+= 8
-    }
-    return Int(feeds)
   }
 
   /// The high bit of each byte of `word` that equals `byte`.
@@ -168,34 +112,9 @@ package struct ByteView {
     (UnsafeRawPointer(base) + offset).loadUnaligned(as: UInt64.self)
   }
 
-  /// The offset of the next quote, backslash or byte that isn't printable ASCII.
-  package func endOfPlainASCII(from start: Int) -> Int {
-    let ones: UInt64 = 0x0101_0101_0101_0101
-    var offset = start
-    while offset &+ 8 <= count {
-      // A carry or a borrow can mark a byte wrongly only above one that is marked rightly.
-      let word = word(at: offset).littleEndian
-      let outside = (word | (word &+ ones) | (word &- ones &* 0x20)) & (ones &* 0x80)
-      let found = outside | Self.matches(of: 0x22, in: word) | Self.matches(of: 0x5C, in: word)
-      if found != 0 { return offset &+ found.trailingZeroBitCount &>> 3 }
-      offset &+= 8
-    }
-    while offset < count, base[offset] &- 0x20 < 0x5F, base[offset] != 0x22, base[offset] != 0x5C { offset &+= 1 }
-    return offset
-  }
-
   /// The offset of the next quote, backslash or control character.
   package func endOfPlainText(from start: Int) -> Int {
-    let ones: UInt64 = 0x0101_0101_0101_0101
     var offset = start
-    while offset &+ 8 <= count {
-      // Subtracting sets a byte's high bit exactly when that byte, or a lower one, is below the threshold.
-      let word = word(at: offset).littleEndian
-      let low = ((word ^ (ones &* 0x22)) &- ones) | ((word ^ (ones &* 0x5C)) &- ones) | (word &- ones &* 0x20)
-      let found = low & (word ^ 0xFFFF_FFFF_FFFF_FFFF) & (ones &* 0x80)
-      if found != 0 { return offset &+ found.trailingZeroBitCount &>> 3 }
-      offset &+= 8
-    }
     while offset < count, base[offset] != 0x22, base[offset] != 0x5C, base[offset] >= 0x20 { offset &+= 1 }
     return offset
   }
@@ -278,33 +197,20 @@ extension [UInt8] {
 }
 
 extension [UInt8] {
-  /// The offset of the first byte at or after `start` that isn't ASCII, or the count.
-  package func endOfASCII(from start: Int = 0) -> Int { ByteView.of(self) { $0.endOfASCII(from: start) } }
+  package var isASCII: Bool { ByteView.of(self) { $0.endOfASCII(from: 0) == count } }
 
-  /// The offset of the first byte that isn't part of well-formed UTF-8 (Unicode 15, table 3-7).
+  /// The offset of the first byte that isn't part of well-formed UTF-8.
   package var firstInvalidUTF8: Int? {
-    ByteView.of(self) { bytes in
-      var offset = bytes.endOfASCII(from: 0)
-      while offset < bytes.count {
-        let (lead, second) = (bytes[offset], bytes[offset + 1])
-        let length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4
-        let low: UInt8 = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80
-        let high: UInt8 = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF
-        guard lead >= 0xC2, lead <= 0xF4, second >= low, second <= high, length < 3 || bytes[offset + 2].isContinuation,
-          length < 4 || bytes[offset + 3].isContinuation
-        else { return offset }
-        offset = bytes.endOfASCII(from: offset + length)
-      }
-      return nil
-    }
+    guard !isASCII, !isIdentical(with: Array(text.utf8)) else { return nil }
+    var parser = UTF8.ForwardParser()
+    var rest = makeIterator()
+    var offset = 0
+    while case .valid(let scalar) = parser.parseScalar(from: &rest) { offset += scalar.count }
+    return offset
   }
 }
 
 extension String {
-  package func precedesByBytes(_ other: String) -> Bool {
-    withCString { own in other.withCString { strcmp(own, $0) < 0 } }
-  }
-
   /// Whether the text holds this ASCII character.
   package func hasByte(_ character: Unicode.Scalar) -> Bool {
     ByteView.of(self) { $0.next(UInt8(ascii: character), from: 0) < $0.count }

@@ -14,7 +14,7 @@ private final class Job {
 package func onLargeStack(_ body: () -> Void) {
   withoutActuallyEscaping(body) { body in
     let job = Job()
-    job.run = body
+    job.run = { [context = WorkContext.current] in context.run(body) }
     defer { job.run = {} }
     var attributes = pthread_attr_t()
     pthread_attr_init(&attributes)

@@ -54,16 +54,9 @@ package struct Name: Hashable, Comparable, CustomStringConvertible, @unchecked S
 
   package init(utf8: UnsafePointer<UInt8>?, count: Int, lifetime: Lifetime = .permanent) {
     let spelling = NameTable.Spelling(utf8: utf8, count: count)
-    let cache = NameCache.current
-    if let known = cache?.record(of: spelling) {
-      record = known
-      hold = nil
-      return
-    }
     let (record, isHeld) = NameTable.shard(for: spelling.hash).intern(spelling, isTransient: lifetime == .transient)
     self.record = record
     hold = isHeld ? Hold(of: record) : nil
-    if !isHeld { cache?.add(record) }
   }
 
   /// The name that a schema or a file may have. To look for one stores nothing.
@@ -71,7 +64,7 @@ package struct Name: Hashable, Comparable, CustomStringConvertible, @unchecked S
     var text = text
     let found = text.withUTF8 {
       let spelling = NameTable.Spelling(utf8: $0.baseAddress, count: $0.count)
-      return NameCache.current?.record(of: spelling) ?? NameTable.shard(for: spelling.hash).lastingRecord(of: spelling)
+      return NameTable.shard(for: spelling.hash).lastingRecord(of: spelling)
     }
     guard let found else { return nil }
     record = found

@@ -105,23 +105,6 @@ struct NameTable {
     }
   }
 
-  /// Room for records that are never freed. Side by side, they take few lines of the processor's cache.
-  private struct Slab {
-    private static var size: Int { 2048 }
-    private var start: UnsafeMutableRawPointer?
-    private var room = 0
-
-    mutating func take(_ byteCount: Int) -> UnsafeMutableRawPointer {
-      let length = (byteCount + 7) & ~7
-      if length > room {
-        room = max(length, Self.size)
-        start = .allocate(byteCount: room, alignment: 8)
-      }
-      room -= length
-      return start.unsafelyUnwrapped + room
-    }
-  }
-
   private static var lasting: Int32 { .max }
   private static let seed = Int.random(in: .min ... .max)
   nonisolated(unsafe) private static let shards: UnsafeMutablePointer<NameTable> = {
@@ -132,10 +115,8 @@ struct NameTable {
 
   private let mutex: UnsafeMutablePointer<pthread_mutex_t> = .allocate(capacity: 1)
   private let slots: UnsafeMutablePointer<Slots> = .allocate(capacity: 1)
-  private let slab: UnsafeMutablePointer<Slab> = .allocate(capacity: 1)
 
   private init() {
-    slab.initialize(to: Slab())
     pthread_mutex_init(mutex, nil)
     slots.initialize(to: Slots(capacity: 256))
   }
@@ -147,7 +128,7 @@ struct NameTable {
     pthread_mutex_lock(mutex)
     defer { pthread_mutex_unlock(mutex) }
     let slot = slots.pointee.slot(of: spelling)
-    let record = slots.pointee.records[slot] ?? add(spelling, at: slot, isTransient: isTransient)
+    let record = slots.pointee.records[slot] ?? add(spelling, at: slot)
     if record.pointee.holds != Self.lasting {
       record.pointee.holds = isTransient ? record.pointee.holds + 1 : Self.lasting
     }
@@ -172,9 +153,8 @@ struct NameTable {
     record.deallocate()
   }
 
-  private func add(_ spelling: Spelling, at slot: Int, isTransient: Bool) -> Record {
-    let size = 16 + spelling.count
-    let memory = isTransient ? .allocate(byteCount: size, alignment: 8) : slab.pointee.take(size)
+  private func add(_ spelling: Spelling, at slot: Int) -> Record {
+    let memory = UnsafeMutableRawPointer.allocate(byteCount: 16 + spelling.count, alignment: 8)
     let record = memory.bindMemory(to: Header.self, capacity: 1)
     record.initialize(to: Header(hash: spelling.hash, count: Int32(spelling.count), holds: 0))
     if let utf8 = spelling.utf8 { (memory + 16).copyMemory(from: utf8, byteCount: spelling.count) }

@@ -52,7 +52,7 @@ extension String {
 
   /// The text with control characters and direction overrides spelled out, so that it can't drive a terminal.
   package var printable: String {
-    guard !ByteView.of(self, \.isPrintableASCII), unicodeScalars.contains(where: \.isControl) else { return self }
+    guard unicodeScalars.contains(where: \.isControl) else { return self }
     var result = ""
     for scalar in unicodeScalars {
       switch scalar {

@@ -37,7 +37,7 @@ extension ByteView {
   }
 
   /// The value of up to 8 hexadecimal digits.
-  package func hexNumber(from start: Int, to end: Int) -> UInt32? {
+  private func hexNumber(from start: Int, to end: Int) -> UInt32? {
     var value: UInt32 = 0
     for offset in start..<end {
       guard let digit = self[offset].hexValue else { return nil }
@@ -49,22 +49,17 @@ extension ByteView {
   /// The text between two offsets, whose escapes are known to be valid.
   package func unescaped(from start: Int, to end: Int, isGraphQL: Bool) -> String {
     guard endOfPlainText(from: start) < end else { return string(from: start, to: end) }
-    // No escape is shorter than what it stands for.
-    return Self.string(capacity: end - start) { output in
-      var offset = start
-      while offset < end {
-        let stop = Swift.min(endOfPlainText(from: offset), end)
-        output.append(self, from: offset, to: stop)
-        guard stop < end else { break }
-        if self[stop] == "\\", let (scalar, next) = escape(at: stop, isGraphQL: isGraphQL) {
-          UTF8.encode(scalar) { output.append($0) }
-          offset = next
-        } else {
-          output.append(self[stop])
-          offset = stop + 1
-        }
-      }
+    var output: [UInt8] = []
+    output.reserveCapacity(end - start)
+    var offset = start
+    while offset < end {
+      let stop = ByteView(base: base, count: end).next(UInt8(ascii: "\\"), from: offset)
+      append(from: offset, to: stop, onto: &output)
+      guard stop < end, let (scalar, next) = escape(at: stop, isGraphQL: isGraphQL) else { break }
+      UTF8.encode(scalar) { output.append($0) }
+      offset = next
     }
+    return output.text
   }
 
   /// Scans a number, which JSON and GraphQL spell alike. When it isn't valid, `end` is where it goes wrong.

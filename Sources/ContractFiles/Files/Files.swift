@@ -51,13 +51,6 @@ package enum Files {
     case other(String)
   }
 
-  /// While it isn't nil: each file and folder that is read, with its status just before.
-  static let trace = Locked<[String: Status?]?>(nil)
-
-  private static func addToTrace(_ path: String) {
-    trace.withLock { if $0 != nil, $0?[path] == nil { $0?[path] = .some(status(path)) } }
-  }
-
   package static func status(_ path: String) -> Status? {
     var status = stat()
     return stat(path.isEmpty ? "." : path, &status) == 0 ? Status(status) : nil
@@ -94,7 +87,7 @@ package enum Files {
 
   /// The names in a folder, in byte order, which no locale changes.
   package static func names(in folder: String) throws -> [String] {
-    addToTrace(folder)
+    WorkContext.current.willRead?(folder)
     guard let directory = opendir(folder.isEmpty ? "." : folder) else { throw failure("read", folder) }
     defer { closedir(directory) }
     var names: [String] = []
@@ -103,12 +96,12 @@ package enum Files {
       let name = String(cString: (UnsafeRawPointer(entry) + offset).assumingMemoryBound(to: CChar.self))
       if name != ".", name != ".." { names.append(name) }
     }
-    return names.sorted { $0.precedesByBytes($1) }
+    return names.sorted { $0.utf8.lexicographicallyPrecedes($1.utf8) }
   }
 
   /// Reads a whole file. A pipe could keep us waiting for ever, so it is read only when the user names it.
   package static func read(_ path: String, allowingPipes: Bool = false) throws -> [UInt8] {
-    addToTrace(path)
+    WorkContext.current.willRead?(path)
     let file = open(path, O_RDONLY | O_CLOEXEC | (allowingPipes ? 0 : O_NONBLOCK))
     guard file >= 0 else { throw failure("read", path) }
     defer { close(file) }

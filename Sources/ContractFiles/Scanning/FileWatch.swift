@@ -9,21 +9,20 @@ package struct FileWatch: Sendable {
 
   package init() {}
 
-  /// Watches what `work` reads on any thread, in place of what it watched. Only one may do this at a time.
+  /// Watches what `work` reads on any thread, in place of what it watched.
   package mutating func follow<Output>(_ work: () throws -> Output) rethrows -> Output {
-    Files.trace.withLock { $0 = [:] }
+    let read = Locked<[String: Files.Status?]>([:])
+    var context = WorkContext.current
+    context.willRead = { path in read.withLock { if $0[path] == nil { $0[path] = .some(Files.status(path)) } } }
     defer {
-      statuses = Files.trace.withLock { trace in
-        defer { trace = nil }
-        return trace ?? [:]
-      }
+      statuses = read.withLock { $0 }
       listings = [:]
       // A folder that has changed meanwhile gets no listing, and so counts as changed.
       for (path, status) in statuses where status?.isFolder == true {
         if case let names = Self.listing(of: path), Files.status(path) == status { listings[path] = names }
       }
     }
-    return try work()
+    return try context.run(work)
   }
 
   package mutating func hasChanged() -> Bool {

@@ -36,7 +36,7 @@ final class YAMLEvents {
   }()
 
   convenience init(_ bytes: [UInt8]) {
-    self.init(bytes, marksAreOffsets: bytes.endOfASCII() == bytes.count || Self.countsBytes)
+    self.init(bytes, marksAreOffsets: bytes.isASCII || Self.countsBytes)
   }
 
   private init(_ bytes: [UInt8], marksAreOffsets: Bool) {

@@ -222,7 +222,7 @@ package struct Configuration: Sendable {
 
   private mutating func readRule(_ entry: Value.Member, in mapping: Mapping) throws {
     let key = Value(.null, entry.keySpan)
-    guard let code = FindingCode(rawValue: entry.key.description) else {
+    guard let code = FindingCode.named(entry.key.description) else {
       let hint = Suggestions.hint(for: entry.key, among: FindingCode.allCases.map(\.rawValue))
       throw mapping.fault("no finding has the code \(entry.key)\(hint)", at: key)
     }

@@ -89,7 +89,7 @@ package struct Baseline: Sendable {
       var key = Key(
         file: file, name: name, code: code, subject: subject, detail: entry["detail"]?.string,
         project: entry["project"]?.string)
-      if let known = FindingCode(rawValue: code) { key.subject = WordedSubjects.subject(subject, of: known) }
+      if let known = FindingCode.named(code) { key.subject = WordedSubjects.subject(subject, of: known) }
       counts[key, default: 0] += count
     }
   }

@@ -1,3 +1,4 @@
+import ContractBase
 import ContractCore
 import ContractFiles
 import ContractLoading
@@ -18,14 +19,13 @@ extension Command {
     var options = try VerifyOptions(arguments)
     let format = try arguments.format()
     let progress = terminal.progress()
-    if let jobs = try arguments.value(
-      .jobs, "a number from 1 to 256", { Int($0).flatMap { (1...256).contains($0) ? $0 : nil } })
-    {
-      Concurrency.jobs.withLock { $0 = jobs }
+    var context = WorkContext.current
+    context.jobs = try arguments.value(.jobs, "a number from 1 to 256") {
+      Int($0).flatMap { (1...256).contains($0) ? $0 : nil }
     }
     options.progress = progress.update
     let outputs = try ReportFiles(arguments)
-    let verification = Verifier.run(options)
+    let verification = context.run { Verifier.run(options) }
     progress.clear()
 
     try options.timings.measure(.report) { try terminal.publish(verification, as: format, to: outputs) }
