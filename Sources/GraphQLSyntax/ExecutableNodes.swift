@@ -148,6 +148,16 @@ package enum Selection: Sendable {
   fileprivate var field: Field? { if case .field(let field) = self { field } else { nil } }
 }
 
+extension [Selection] {
+  /// Visits each in the order written, and goes into the set that `visit` returns. Long chains cost no stack.
+  package func walk(_ visit: (Selection) -> SelectionSet?) {
+    var pending = Array(reversed())
+    while let selection = pending.popLast() {
+      if let inner = visit(selection) { pending += inner.selections.reversed() }
+    }
+  }
+}
+
 package final class Field: Sendable {
   /// The response key: the alias, or else the name.
   package let key: Name

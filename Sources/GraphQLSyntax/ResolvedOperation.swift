@@ -33,26 +33,15 @@ package struct FragmentSet: Sendable {
 
   /// Visits the fields of `set` in order, through its fragments and whatever their types, but not into sub-selections.
   ///
-  /// A fragment whose name is in `visited` is passed over. Long chains of fragments cost no stack.
+  /// A fragment whose name is in `visited` is passed over.
   package func forEachField(in set: SelectionSet, visited: inout NameIndex, _ body: (Field) -> Void) {
-    var (current, next) = (set, 0)
-    var suspended: [(SelectionSet, Int)] = []
-    while true {
-      guard next < current.selections.count else {
-        guard let resumed = suspended.popLast() else { return }
-        (current, next) = resumed
-        continue
-      }
-      var entered: SelectionSet?
-      switch current.selections[next] {
-      case .field(let field): body(field)
-      case .inline(let inline): entered = inline.selectionSet
-      case .spread(let spread): entered = visited.add(spread.name) == nil ? self[spread.name]?.selectionSet : nil
-      }
-      next += 1
-      if let entered {
-        suspended.append((current, next))
-        (current, next) = (entered, 0)
+    set.selections.walk { selection in
+      switch selection {
+      case .field(let field):
+        body(field)
+        return nil
+      case .inline(let inline): return inline.selectionSet
+      case .spread(let spread): return visited.add(spread.name) == nil ? self[spread.name]?.selectionSet : nil
       }
     }
   }

@@ -137,17 +137,11 @@ final class GivenValues {
   private func typeConditions(in shape: Shape) -> [Name] {
     var names: [Name] = []
     var visited = NameIndex()
-    var pending = Array(shape.parts.flatMap(\.set.selections).reversed())
-    while let selection = pending.popLast() {
-      if case .inline(let inline) = selection {
-        names += inline.typeCondition.map { [$0.name] } ?? []
-        pending += inline.selectionSet.selections.reversed()
-      } else if case .spread(let spread) = selection, visited.add(spread.name) == nil,
-        let fragment = plan.operation?.fragments[spread.name]
-      {
-        names.append(fragment.typeCondition.name)
-        pending += fragment.selectionSet.selections.reversed()
-      }
+    shape.parts.flatMap(\.set.selections).walk { selection in
+      guard let fragment = plan.operation?.fragment(appliedBy: selection) else { return nil }
+      if let name = fragment.name, visited.add(name) != nil { return nil }
+      if let condition = fragment.condition { names.append(condition) }
+      return fragment.set
     }
     return names
   }

@@ -190,12 +190,18 @@ package final class SelectionPlan {
         steps += 1
         if case .field(let field) = selection {
           add(field, from: part, to: layout)
-        } else if let local = clientSelections(of: selection) {
-          for field in operation?.fragments.fields(in: [local]) ?? [] { layout.clientKeys.add(field.key) }
-        } else if let inner = enter(selection, from: part, on: type, entered: &entered) {
+          continue
+        }
+        guard let fragment = operation?.fragment(appliedBy: selection) else {
+          layout.isIncomplete = true
+          continue
+        }
+        if fragment.isClientOnly {
+          for field in operation?.fragments.fields(in: [fragment.set]) ?? [] { layout.clientKeys.add(field.key) }
+        } else if let inner = enter(fragment, under: selection.directives, from: part, on: type, entered: &entered) {
           suspended.append((part, rest))
           (part, rest) = (inner, selections(of: inner.set, on: type)[...])
-        } else if isUnknown(selection) {
+        } else if fragment.condition?.isHole == true {
           layout.isIncomplete = true
         }
       }
@@ -214,57 +220,24 @@ package final class SelectionPlan {
   }
 
   private func objectCondition(of selection: Selection) -> Name? {
-    let condition: Name? =
-      switch selection {
-      case .inline(let inline): inline.typeCondition?.name
-      case .spread(let spread): operation?.fragments[spread.name]?.typeCondition.name
-      case .field: nil
-      }
-    return schema.composite(condition)?.kind == .object && clientSelections(of: selection) == nil ? condition : nil
-  }
-
-  private func isUnknown(_ selection: Selection) -> Bool {
-    switch selection {
-    case .inline(let inline): inline.typeCondition?.name.isHole == true
-    case .spread(let spread): operation?.fragments[spread.name]?.typeCondition.name.isHole ?? true
-    case .field: false
-    }
-  }
-
-  private func clientSelections(of selection: Selection) -> SelectionSet? {
-    switch selection {
-    case .inline(let inline):
-      Conventions.isClientOnly(inline.directives) ? inline.selectionSet : nil
-    case .spread(let spread):
-      operation?.fragments.serverFragment(for: spread) == nil ? operation?.fragments[spread.name]?.selectionSet : nil
-    case .field:
-      nil
-    }
+    guard let fragment = operation?.fragment(appliedBy: selection), !fragment.isClientOnly else { return nil }
+    return schema.composite(fragment.condition)?.kind == .object ? fragment.condition : nil
   }
 
   private func enter(
-    _ selection: Selection, from part: Shape.Part, on type: NamedType, entered: inout [Name: Shape.Conditions]
-  )
-    -> Shape.Part?
-  {
-    switch selection {
-    case .inline(let inline):
-      let scope = inline.typeCondition?.name ?? part.scope
-      guard applies(scope, to: type), let own = conditions(inline.directives) else { return nil }
-      return Shape.Part(set: inline.selectionSet, scope: scope, conditions: part.conditions | own)
-    case .spread(let spread):
-      guard let fragment = operation?.fragments[spread.name], applies(fragment.typeCondition.name, to: type),
-        let own = conditions(spread.directives)
-      else { return nil }
-      // A fragment is entered again only under fewer conditions, so at most 64 times.
-      let earlier = entered[spread.name]
-      let conditions = (part.conditions | own) & (earlier ?? .max)
-      guard conditions != earlier else { return nil }
-      entered[spread.name] = conditions
-      return Shape.Part(set: fragment.selectionSet, scope: fragment.typeCondition.name, conditions: conditions)
-    case .field:
-      return nil
-    }
+    _ fragment: AppliedFragment, under directives: [Directive], from part: Shape.Part, on type: NamedType,
+    entered: inout [Name: Shape.Conditions]
+  ) -> Shape.Part? {
+    let scope = fragment.condition ?? part.scope
+    guard applies(scope, to: type), let own = conditions(directives) else { return nil }
+    var inner = Shape.Part(set: fragment.set, scope: scope, conditions: part.conditions | own)
+    guard let name = fragment.name else { return inner }
+    // A fragment is entered again only under fewer conditions, so at most 64 times.
+    let earlier = entered[name]
+    inner.conditions &= earlier ?? .max
+    guard inner.conditions != earlier else { return nil }
+    entered[name] = inner.conditions
+    return inner
   }
 
   func applies(_ condition: Name, to type: NamedType) -> Bool {
@@ -306,9 +279,7 @@ package final class SelectionPlan {
   private func conditions(_ directives: [Directive]) -> Shape.Conditions? {
     var conditions: Shape.Conditions = 0
     for directive in directives {
-      let argument = directive.arguments[.if] ?? Value(.null)
-      let variable = argument.variable
-      let value = variable.map { variables[$0]?.boolean } ?? argument.boolean
+      let value = directive.condition(given: variables)
       if directive.name == .client { return nil }
       if directive.name == .defer, value != false { conditions |= bit(for: .deferred(directive.location)) }
       guard directive.name == .skip || directive.name == .include else { continue }
@@ -316,7 +287,7 @@ package final class SelectionPlan {
       if let value {
         if value != isIncluded { return nil }
       } else {
-        conditions |= bit(for: .variable(variable ?? .if, isIncluded: isIncluded))
+        conditions |= bit(for: .variable(directive.arguments[.if]?.variable ?? .if, isIncluded: isIncluded))
       }
     }
     return conditions

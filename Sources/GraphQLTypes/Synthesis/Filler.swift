@@ -196,7 +196,7 @@ package struct Filler {
 
   private func echo(_ argument: Value, in slot: Slot) -> Value? {
     guard let type = slot.definition?.type, !type.isList, let named = plan.schema[type.name],
-      let value = argument.variable.map({ plan.variables[$0] }) ?? argument, let text = value.string ?? value.number
+      let value = plan.variables.resolve(argument), let text = value.string ?? value.number
     else { return nil }
     return [named.name == .id ? Value(text) : value, Value(text), Int(text).map(Value.init)].compactMap { $0 }.first {
       samples.conventions.accepts($0, asLeaf: named)
@@ -209,8 +209,7 @@ package struct Filler {
   }
 
   private func digest(of written: Value) -> UInt64 {
-    guard let value = written.variable.map({ plan.variables[$0] }) ?? written, !value.isNull, value.variable == nil
-    else { return 0 }
+    guard let value = plan.variables.resolve(written), !value.isNull, value.variable == nil else { return 0 }
     if let items = value.items { return items.reduce(1) { $0 &* 31 &+ digest(of: $1) } }
     return value.members.map(digest) ?? Array((value.string ?? value.literal).utf8).stableHash
   }

@@ -69,7 +69,7 @@ package struct Introspector {
   }
 
   private func argument(_ name: String, of field: Field) -> Value? {
-    field.arguments[Name(name)].flatMap { given in given.variable.map { plan.variables[$0] } ?? given }
+    field.arguments[Name(name)].flatMap(plan.variables.resolve)
   }
 
   private func answer(_ field: Field, about subject: Subject) -> Answer {

@@ -24,12 +24,9 @@ package struct DeferredParts {
   }
 
   private struct Selected {
-    var keys = NameIndex()
-    /// The fields of each key.
-    var fields: [[Field]] = []
+    /// By response key.
+    var fields: [Name: [Field]] = [:]
     var deferred: [(directive: Directive, set: SelectionSet)] = []
-
-    subscript(key: Name) -> [Field]? { keys[key].map { fields[$0] } }
   }
 
   private struct Deferral: Hashable {
@@ -62,7 +59,7 @@ package struct DeferredParts {
     while next < waiting.count, steps < Self.stepLimit {
       let (object, directive, set) = waiting[next]
       next += 1
-      let wanted = select([set], from: object, entersDeferred: true).keys.names.filter { $0 != .typename }
+      let wanted = select([set], from: object, entersDeferred: true).fields.keys.filter { $0 != .typename }
       // The body leaves this fragment out, which its check reports.
       guard wanted.isEmpty || wanted.contains(where: { object.value[$0] != nil }) else { continue }
       let isCertain = directive.arguments[.if]?.variable.map { variables[$0] != nil } ?? true
@@ -118,12 +115,12 @@ package struct DeferredParts {
     }
     let type = type(of: object) ?? object.declared
     let kept = members.compactMap { member -> Value.Member? in
-      guard let fields = own[member.key] else {
-        return keepsStrays && (all[member.key] == nil || member.key == .typename) ? member : nil
+      guard let fields = own.fields[member.key] else {
+        return keepsStrays && (all.fields[member.key] == nil || member.key == .typename) ? member : nil
       }
       let inner = Object(
         value: member.value, declared: type?[fields[0].name].flatMap { schema?[$0.type.name] },
-        selectors: all[member.key]?.compactMap(\.selectionSet) ?? [], path: object.path + [.key(member.key)])
+        selectors: all.fields[member.key]?.compactMap(\.selectionSet) ?? [], path: object.path + [.key(member.key)])
       let value = part(of: inner, selectedBy: fields.compactMap(\.selectionSet), keepsStrays: true)
       return Value.Member(member.key, value, keySpan: member.keySpan)
     }
@@ -133,36 +130,23 @@ package struct DeferredParts {
   private mutating func select(_ sets: [SelectionSet], from object: Object, entersDeferred: Bool) -> Selected {
     var selected = Selected()
     var entered = NameIndex()
-    var pending = Array(sets.flatMap(\.selections).reversed())
-    while let selection = pending.popLast() {
+    sets.flatMap(\.selections).walk { selection in
       steps += 1
-      guard isIncluded(selection.directives) else { continue }
-      if case .field(let field) = selection {
-        if let known = selected.keys.add(field.key) {
-          selected.fields[known].append(field)
-        } else {
-          selected.fields.append([field])
-        }
+      guard isIncluded(selection.directives) else { return nil }
+      if case .field(let field) = selection { selected.fields[field.key, default: []].append(field) }
+      guard let fragment = operation.fragment(appliedBy: selection), applies(fragment, to: object) else { return nil }
+      if !entersDeferred, let directive = selection.directives[.defer], directive.condition(given: variables) != false {
+        selected.deferred.append((directive, fragment.set))
+        return nil
       }
-      guard let (condition, set) = operation.fragment(of: selection), applies(condition, set, to: object) else {
-        continue
-      }
-      if !entersDeferred, let directive = selection.directives[.defer], self.condition(of: directive) != false {
-        selected.deferred.append((directive, set))
-        continue
-      }
-      if case .spread(let spread) = selection, entered.add(spread.name) != nil { continue }
-      pending += set.selections.reversed()
+      if let name = fragment.name, entered.add(name) != nil { return nil }
+      return fragment.set
     }
     return selected
   }
 
-  private func condition(of directive: Directive) -> Bool? {
-    directive.arguments[.if].flatMap { given in given.variable.map { variables[$0] } ?? given }?.boolean
-  }
-
   private func isIncluded(_ directives: [Directive]) -> Bool {
-    directives[.skip].flatMap(condition) != true && directives[.include].flatMap(condition) != false
+    directives[.skip]?.condition(given: variables) != true && directives[.include]?.condition(given: variables) != false
   }
 
   /// The object type, if it is known.
@@ -171,24 +155,14 @@ package struct DeferredParts {
     return object.value[.typename]?.string.flatMap(Name.init(known:)).flatMap { schema?[$0] }
   }
 
-  private func applies(_ condition: Name?, _ set: SelectionSet, to object: Object) -> Bool {
-    guard let condition, condition != object.declared?.name else { return true }
+  private func applies(_ fragment: AppliedFragment, to object: Object) -> Bool {
+    guard let condition = fragment.condition, condition != object.declared?.name else { return true }
     if let type = type(of: object) { return schema?[condition]?.includes(type.name) == true }
     return object.value[.typename]?.string.map(condition.isSpelled) == true
-      || set.selections.allSatisfy {
+      || fragment.set.selections.allSatisfy {
         guard case .field(let field) = $0, field.directives.isEmpty else { return true }
         return object.value[field.key] != nil
       }
-  }
-}
-
-extension ResolvedOperation {
-  fileprivate func fragment(of selection: Selection) -> (condition: Name?, set: SelectionSet)? {
-    switch selection {
-    case .field: nil
-    case .inline(let inline): (inline.typeCondition?.name, inline.selectionSet)
-    case .spread(let spread): fragments[spread.name].map { ($0.typeCondition.name, $0.selectionSet) }
-    }
   }
 }
 

@@ -85,24 +85,20 @@ struct FieldSelectionMerging {
       let scope = scopes[next]
       next += 1
       steps += scope.set.selections.count
-      for selection in scope.set.selections {
+      for selection in scope.set.selections where !Conventions.isClientOnly(selection.directives) {
         switch selection {
-        case .field(let field) where !Conventions.isClientOnly(field.directives):
+        case .field(let field):
           occurrences.append(Occurrence(field: field, parent: scope.parent))
-        case .inline(let inline) where !Conventions.isClientOnly(inline.directives):
+        case .inline(let inline):
           let parent = inline.typeCondition == nil ? scope.parent : schema.composite(inline.typeCondition?.name)
           scopes.append(Scope(set: inline.selectionSet, parent: parent))
         case .spread(let spread):
           guard let position = fragments.position(of: spread.name), entries[position] != collections else { continue }
           let fragment = fragments.definitions[position]
-          guard !Conventions.isClientOnly(spread.directives), !Conventions.isClientOnly(fragment.directives) else {
-            continue
-          }
+          guard !Conventions.isClientOnly(fragment.directives) else { continue }
           entries[position] = collections
           didSpread = true
           scopes.append(Scope(set: fragment.selectionSet, parent: schema.composite(fragment.typeCondition.name)))
-        case .field, .inline:
-          break
         }
       }
     }

@@ -7,13 +7,11 @@ enum IncrementalDelivery {
     checkLabels(in: [operation], in: &context)
     let kind = operation.definition.kind
     guard kind != .query else { return }
-    let atRoot = uses(in: [operation]) { selection in if case .field = selection { .stop } else { .enter } }
-    for directive in atRoot {
-      misplace(directive, "can't stand at a \(kind.rawValue)'s root", in: &context)
-    }
+    let atRoot = uses(in: [operation], entersFields: false)
+    for directive in atRoot { misplace(directive, "can't stand at a \(kind.rawValue)'s root", in: &context) }
     guard kind == .subscription else { return }
     let reported = Set(atRoot.map(\.location))
-    for directive in uses(in: [operation], reach: { mayBeLeftOut($0) ? .skip : .enter })
+    for directive in uses(in: [operation], skipping: mayBeLeftOut)
     where !reported.contains(directive.location) && !mayBe(false, directive) {
       misplace(directive, "can stand in a subscription only with an `if` that can be false", in: &context)
     }
@@ -62,29 +60,18 @@ enum IncrementalDelivery {
     uses(in: [operation]).contains { $0.arguments[.label].map { $0.string == label || $0.hasHole } == true }
   }
 
-  private enum Reach {
-    case skip
-    /// Its own directives count, but not those inside it.
-    case stop
-    case enter
-  }
-
   /// Each `@defer` and `@stream` that is sent, once however often its fragment is spread.
-  private static func uses(in operations: [ResolvedOperation], reach: (Selection) -> Reach = { _ in .enter })
-    -> [Directive]
-  {
+  private static func uses(
+    in operations: [ResolvedOperation], entersFields: Bool = true, skipping: (Selection) -> Bool = { _ in false }
+  ) -> [Directive] {
     var found: [Directive] = []
     var visited = NameIndex()
     for operation in operations {
-      var pending = Array(operation.definition.selectionSet.selections.reversed())
-      while let selection = pending.popLast() {
-        guard case let extent = reach(selection), extent != .skip, !Conventions.isClientOnly(selection.directives)
-        else {
-          continue
-        }
+      operation.definition.selectionSet.selections.walk { selection in
+        guard !skipping(selection), !Conventions.isClientOnly(selection.directives) else { return nil }
         found += selection.directives.filter(\.name.isIncremental)
-        guard extent == .enter else { continue }
-        pending += operation.fragments.enter(selection, visited: &visited)?.set.selections.reversed() ?? []
+        if case .field = selection, !entersFields { return nil }
+        return operation.fragments.enter(selection, visited: &visited)?.set
       }
     }
     return found

@@ -57,8 +57,7 @@ struct NullVariables {
   private func isLeftOut(_ selection: Selection) -> Bool {
     selection.directives.contains { directive in
       guard directive.name == .skip || directive.name == .include else { return directive.name == .client }
-      let condition = directive.arguments[.if].flatMap { given in given.variable.map { values[$0] } ?? given }
-      return condition?.boolean == (directive.name == .skip)
+      return directive.condition(given: values) == (directive.name == .skip)
     }
   }
 }
