@@ -233,11 +233,9 @@ package struct SchemaBuilder {
   private mutating func indexMembers(at position: Int) -> NameIndex {
     let type = types[position]
     var index = NameIndex(capacity: type.members.count)
-    for member in type.members { index.add(member.name) }
-    guard index.count < type.members.count else { return index }
     var kept: [MemberDefinition] = []
     for member in type.members {
-      guard let first = index[member.name], first < kept.count else {
+      guard let first = index.add(member.name) else {
         kept.append(member)
         continue
       }

@@ -117,20 +117,4 @@ package enum Use: Hashable, Sendable {
   case narrowed(abstract: Name, object: Name)
   case directiveLocation(Name, DirectiveLocation)
   case directiveRepeated(Name)
-
-  /// Each case of a run makes dozens, and to hash all their parts would be most of the cost of having a lock.
-  package func hash(into hasher: inout Hasher) {
-    switch self {
-    case .root: break
-    case .named(let name), .received(let name), .sent(let name), .sentFreely(let name), .sentAsSeveral(let name),
-      .directiveLocation(let name, _), .directiveRepeated(let name):
-      hasher.combine(name)
-    case .member(let coordinate), .omitted(let coordinate), .null(let coordinate, _), .unknownArguments(let coordinate):
-      hasher.combine(coordinate)
-    case .merged(let first, let second):
-      hasher.combine(first)
-      hasher.combine(second)
-    case .narrowed(let abstract, let object): hasher.combine(Coordinate(abstract, object))
-    }
-  }
 }

@@ -119,10 +119,7 @@ package final class UsageCollector: BodyObserver {
     let coordinate = Coordinate(parent, field.name)
     record(.member(coordinate), at: field.location)
     record(.received(definition.type.name), at: field.location)
-    var definitions = definition.arguments
-    for other in fallback?[parent]?[field.name]?.arguments ?? [] where definitions[other.name] == nil {
-      definitions.append(other)
-    }
+    let definitions = definition.arguments + (fallback?[parent]?[field.name]?.arguments ?? [])
     send(field.arguments, as: definitions, at: field.location) { coordinate[argument: $0] }
     return definition.type.name
   }

@@ -34,10 +34,8 @@ struct Envelope {
       findings.append(finding.with(needsEnvelope ? .error : .warning))
       return (root, [])
     }
-    if members.count > 1 {
-      checkOtherKeys(members)
-      data = checkIncrementalKeys(beside: data, selectedBy: operation)
-    }
+    checkOtherKeys(members)
+    data = checkIncrementalKeys(beside: data, selectedBy: operation)
     if let errors { check(errors: errors, at: [.key(.errors)], beside: data, selectedBy: operation) }
     let hasErrors = errors.map { !$0.isNull && $0.items?.isEmpty != true } ?? members.contains(where: \.key.isHole)
     guard let data, !data.isNull else {

@@ -45,7 +45,7 @@ package struct Inaccessibility {
   }
 
   private mutating func note(_ directives: [Directive], on coordinate: Coordinate) {
-    if !directives.isEmpty, directives.contains(where: { marks.contains($0.name) }) { hidden.insert(coordinate) }
+    if directives.contains(where: { marks.contains($0.name) }) { hidden.insert(coordinate) }
   }
 
   private func isVisible(_ type: Name) -> Bool { !hidden.contains(Coordinate(type)) }

@@ -100,7 +100,7 @@ extension Conventions {
       }
       return nil
     }
-    guard let format = scalar == .float ? .float : scalars.isEmpty ? nil : scalars[scalar] else { return nil }
+    guard let format = scalar == .float ? .float : scalars[scalar] else { return nil }
     return format.accepts(value) ? nil : format.phrase
   }
 }

@@ -7,7 +7,7 @@ enum Arguments {
     _ arguments: [Value.Member], against definitions: [MemberDefinition], of owner: Coordinate, at location: Location,
     in context: inout RuleContext
   ) {
-    if !arguments.isEmpty { checkUniqueness(arguments, in: location.source, in: &context) }
+    checkUniqueness(arguments, in: location.source, in: &context)
     for argument in arguments {
       let (coordinate, key) = (owner[argument: argument.key], location.source[argument.keySpan])
       let values = InputValues(source: location.source, origin: .literal)

@@ -30,11 +30,7 @@ enum FragmentArguments {
   }
 
   static func check(_ spread: FragmentSpread, of fragment: FragmentDefinition, in context: inout RuleContext) {
-    guard !spread.directives.isEmpty || !fragment.directives.isEmpty,
-      context.schema.directive(.arguments)?.arguments.isEmpty != false
-    else {
-      return
-    }
+    guard context.schema.directive(.arguments)?.arguments.isEmpty != false else { return }
     let given = spread.fragmentArguments
     let source = spread.location.source
     for argument in given where !fragment.parameters.contains(argument.key) {

@@ -5,7 +5,6 @@ import GraphQLSyntax
 enum FragmentCycles {
   static func check(_ fragments: FragmentSet, in context: inout RuleContext) {
     let definitions = fragments.definitions
-    guard definitions.contains(where: { !$0.spreads.isEmpty }) else { return }
     let edges = definitions.map { fragment in
       fragment.spreads.compactMap { spread in fragments.position(of: spread.name).map { ($0, spread.location) } }
     }

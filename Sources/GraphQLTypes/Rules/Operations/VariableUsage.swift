@@ -4,7 +4,6 @@ import GraphQLSyntax
 /// Each variable that is used is defined (spec 5.8.3) with a type that fits (5.8.5), and each defined is used (5.8.4).
 enum VariableUsage {
   static func check(_ operation: OperationDefinition, in context: inout RuleContext) {
-    guard !operation.variables.isEmpty || !context.variableUses.isEmpty else { return }
     var names = NameIndex()
     let variables = operation.variables.filter { names.add($0.name) == nil }
     var isUsed = [Bool](repeating: false, count: variables.count)

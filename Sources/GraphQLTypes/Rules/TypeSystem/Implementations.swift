@@ -4,7 +4,7 @@ import GraphQLSyntax
 /// A type has all that its interfaces promise (spec 3.6, IsValidImplementation).
 enum Implementations {
   static func check(_ type: NamedType, in context: inout RuleContext) {
-    type.definition.interfaces.forEachRepeat { use, _ in
+    for (use, _) in type.definition.interfaces.repeats {
       context.report(.invalidImplementation, at: use.location, "\(type.name) implements \(use.name) twice")
     }
     for use in type.definition.interfaces {

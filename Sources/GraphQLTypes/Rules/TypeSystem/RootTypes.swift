@@ -9,7 +9,7 @@ enum RootTypes {
       let message = "the \(kind.rawValue) root \(type.name) is \(type.kind.phrase), but must be an object type"
       context.report(.invalidRootType, at: use.location, message)
     }
-    roots.map(\.type).forEachRepeat { use, _ in
+    for (use, _) in roots.map(\.type).repeats {
       context.report(.invalidRootType, at: use.location, "\(use.name) can't be the root of two kinds of operation")
     }
   }

@@ -51,7 +51,7 @@ enum TypeMembers {
   }
 
   private static func checkUnion(_ union: NamedType, in context: inout RuleContext) {
-    union.definition.unionMembers.forEachRepeat { use, _ in
+    for (use, _) in union.definition.unionMembers.repeats {
       context.report(.invalidUnionMember, at: use.location, "\(union.name) includes \(use.name) twice")
     }
     for use in union.definition.unionMembers {
