@@ -29,11 +29,6 @@ struct Lexer {
   /// The token's text, when it is a name.
   private(set) var name = Name.null
 
-  init(_ source: Source, _ bytes: ByteView) {
-    self.source = source
-    self.bytes = bytes
-  }
-
   var span: Span { Span(start, end) }
 
   mutating func advance() throws {

@@ -24,26 +24,20 @@ package struct Parser {
 
   /// Parses a lone constant, as introspection gives a default value.
   package static func parseConstant(_ source: Source) throws -> Value {
-    try run(on: source) { parser in
-      let value = try parser.value(isConstant: true, depth: 0)
-      try parser.expect(.end, "nothing more")
-      return value
-    }
+    try run(on: source) { try $0.value(isConstant: true, depth: 0) }
   }
 
   package static func parseType(_ source: Source) throws -> TypeReference {
-    try run(on: source) { parser in
-      let type = try parser.type()
-      try parser.expect(.end, "nothing more")
-      return type
-    }
+    try run(on: source) { try $0.type() }
   }
 
   private static func run<Result>(on source: Source, _ body: (inout Parser) throws -> Result) throws -> Result {
     try ByteView.of(source.bytes) { bytes in
-      var parser = Parser(lexer: Lexer(source, bytes))
+      var parser = Parser(lexer: Lexer(source: source, bytes: bytes))
       try parser.lexer.advance()
-      return try body(&parser)
+      let result = try body(&parser)
+      try parser.expect(.end, "nothing more")
+      return result
     }
   }
 
@@ -51,12 +45,8 @@ package struct Parser {
     if at(.openBrace) { return document.operations.append(try operation(.query, description: nil)) }
     let descriptionSpan = lexer.span
     let description = try description()
-    if at(.query) {
-      document.operations.append(try operation(.query, description: description))
-    } else if at(.mutation) {
-      document.operations.append(try operation(.mutation, description: description))
-    } else if at(.subscription) {
-      document.operations.append(try operation(.subscription, description: description))
+    if at(.name), let kind = OperationKind(rawValue: lexer.name.description) {
+      document.operations.append(try operation(kind, description: description))
     } else if at(.fragment) {
       document.fragments.append(try fragment(description: description))
     } else if description != nil, at(.openBrace) || at(Name("extend")) {

@@ -133,35 +133,26 @@ package struct Printer {
 
   private mutating func write(_ set: SelectionSet, indent: String, isOfField: Bool = false) {
     output += " {\n"
-    let (inner, length) = (indent + "  ", output.utf8.count)
-    if isOfField, addsTypenames { output += inner + "__typename\n" }
-    for selection in set.selections {
-      guard let (head, children) = parts(of: selection) else { continue }
-      output += inner + head
-      if let children, case .field = selection {
-        write(children, indent: inner, isOfField: true)
-      } else if let children {
-        write(children, indent: inner)
-      }
-      output += "\n"
-    }
-    if output.utf8.count == length { output += inner + "__typename\n" }
+    let inner = indent + "  "
+    let sent = set.selections.filter { $0.directives[.client] == nil || !clientDirectives.contains(.client) }
+    if sent.isEmpty || (isOfField && addsTypenames) { output += inner + "__typename\n" }
+    for selection in sent { write(line: selection, indent: inner) }
     output += indent + "}"
   }
 
-  private func parts(of selection: Selection) -> (head: String, children: SelectionSet?)? {
-    let (head, directives, children): (String, [Directive], SelectionSet?) =
-      switch selection {
-      case .field(let field):
-        (
-          (field.key == field.name ? "" : "\(field.key): ") + field.name.description + text(field.arguments),
-          field.directives, field.selectionSet
-        )
-      case .spread(let spread): ("...\(spread.name)", spread.directives, nil)
-      case .inline(let inline):
-        ("..." + (inline.typeCondition.map { " on \($0.name)" } ?? ""), inline.directives, inline.selectionSet)
-      }
-    if directives[.client] != nil, clientDirectives.contains(.client) { return nil }
-    return (head + text(directives), children)
+  private mutating func write(line selection: Selection, indent: String) {
+    output += indent
+    switch selection {
+    case .field(let field):
+      if field.key != field.name { output += "\(field.key): " }
+      output += field.name.description + text(field.arguments) + text(field.directives)
+      if let children = field.selectionSet { write(children, indent: indent, isOfField: true) }
+    case .spread(let spread):
+      output += "...\(spread.name)" + text(spread.directives)
+    case .inline(let inline):
+      output += "..." + (inline.typeCondition.map { " on \($0.name)" } ?? "") + text(inline.directives)
+      write(inline.selectionSet, indent: indent)
+    }
+    output += "\n"
   }
 }

@@ -49,27 +49,23 @@ struct LockBuilder {
   private func outline(_ type: NamedType) -> TypeDefinition {
     var definition = TypeDefinition(kind: type.kind, name: NameUse(type.name, at: type.location))
     definition.interfaces = type.definition.interfaces.filter { usedTypes.contains($0.name) }.sortedAndDistinct
-    if !usedTypes.contains(type.name) {
-      definition.directives = [Directive(name: LockMarker.unused, location: type.location)]
-    }
+    if !usedTypes.contains(type.name) { definition.directives = [mark(LockMarker.unused)] }
     return definition
   }
 
   private func trimmed(_ type: NamedType) -> TypeDefinition {
     var definition = outline(type)
     definition.unionMembers = type.definition.unionMembers.filter { type.includes($0.name) }.sortedAndDistinct
-    if type.isOneOf { definition.directives.append(Directive(name: .oneOf, location: type.location)) }
+    if type.isOneOf { definition.directives.append(mark(.oneOf)) }
     if let objects = narrowings[type.name]?.sorted() {
       let argument = Value.Member(LockMarker.to, Value(objects.map { Value($0.description) }))
-      definition.directives.append(Directive(name: LockMarker.narrowed, location: type.location, arguments: [argument]))
+      definition.directives.append(mark(LockMarker.narrowed, [argument]))
     }
     let isFree = uses.contains(.sentFreely(type.name))
-    if type.kind == .input, !type.isOneOf, !isFree, !uses.contains(.sentAsSeveral(type.name)) {
-      let argument = Value.Member(LockMarker.oneField, Value(.boolean(true)))
-      definition.directives.append(Directive(name: LockMarker.sent, location: type.location, arguments: [argument]))
-    }
-    if type.kind == .input, schema.omissions.oneOf, isFree, !uses.contains(.sentAsSeveral(type.name)) {
-      definition.directives.append(Directive(name: LockMarker.maybeOneOf, location: type.location))
+    if type.kind == .input, !uses.contains(.sentAsSeveral(type.name)) {
+      let oneField = Value.Member(LockMarker.oneField, Value(.boolean(true)))
+      if !isFree, !type.isOneOf { definition.directives.append(mark(LockMarker.sent, [oneField])) }
+      if isFree, schema.omissions.oneOf { definition.directives.append(mark(LockMarker.maybeOneOf)) }
     }
     definition.members = type.members.sorted { $0.name < $1.name }.compactMap { member in
       let coordinate = Coordinate(type.name, member.name)
@@ -78,7 +74,7 @@ struct LockBuilder {
         return isUsed ? trimmed(member, coordinate, marks: marks(ofField: member, in: type)) : nil
       }
       let marks =
-        !isUsed ? [unusedMark(on: member)] : type.kind == .input && !isFree ? marks(ofInput: member, coordinate) : []
+        !isUsed ? [mark(LockMarker.unused)] : type.kind == .input && !isFree ? marks(ofInput: member, coordinate) : []
       return trimmed(member, coordinate, marks: marks)
     }
     return definition
@@ -88,21 +84,20 @@ struct LockBuilder {
     MemberDefinition(
       name: NameUse(member.name, at: member.location), arguments: trimmed(member.arguments, of: coordinate),
       type: member.type, defaultValue: member.defaultValue,
-      directives: (member.isDeprecated ? [Directive(name: .deprecated, location: member.location)] : []) + marks)
+      directives: (member.isDeprecated ? [mark(.deprecated)] : []) + marks)
   }
 
-  private func unusedMark(on member: MemberDefinition) -> Directive {
-    Directive(name: LockMarker.unused, location: member.location)
+  private func mark(_ name: Name, _ arguments: [Value.Member] = []) -> Directive {
+    Directive(name: name, location: schema.definition.location, arguments: arguments)
   }
 
   private func marks(ofField field: MemberDefinition, in type: NamedType) -> [Directive] {
-    func mark(_ name: Name, _ key: Name, _ items: [Value]) -> [Directive] {
-      items.isEmpty
-        ? [] : [Directive(name: name, location: field.location, arguments: [Value.Member(key, Value(items))])]
+    func listing(_ name: Name, _ key: Name, _ items: [Value]) -> [Directive] {
+      items.isEmpty ? [] : [mark(name, [Value.Member(key, Value(items))])]
     }
     let partners = merges[Coordinate(type.name, field.name)] ?? []
-    return mark(.semanticNonNull, .levels, type.semanticLevels(of: field).sorted().map(Value.init))
-      + mark(LockMarker.merged, LockMarker.with, partners.map(\.description).sorted().map(Value.init))
+    return listing(.semanticNonNull, .levels, type.semanticLevels(of: field).sorted().map(Value.init))
+      + listing(LockMarker.merged, LockMarker.with, partners.map(\.description).sorted().map(Value.init))
   }
 
   /// How the app's values are stricter than the input's type asks.
@@ -113,17 +108,17 @@ struct LockBuilder {
       arguments.append(Value.Member(LockMarker.always, Value(.boolean(true))))
     }
     if !levels.isEmpty { arguments.append(Value.Member(LockMarker.nonNull, Value(levels.map(Value.init)))) }
-    return arguments.isEmpty ? [] : [Directive(name: LockMarker.sent, location: input.location, arguments: arguments)]
+    return arguments.isEmpty ? [] : [mark(LockMarker.sent, arguments)]
   }
 
   private func trimmed(_ arguments: [MemberDefinition], of owner: Coordinate) -> [MemberDefinition] {
     arguments.sorted { $0.name < $1.name }.compactMap { argument in
-      // A selector may leave out a required argument, which must then not look new.
-      let isUsed = uses.contains(.member(owner[argument: argument.name]))
-      guard isUsed || argument.isRequired || argument.defaultValue != nil else { return nil }
       let coordinate = owner[argument: argument.name]
+      let isUsed = uses.contains(.member(coordinate))
+      // A selector may leave out a required argument, which must then not look new.
+      guard isUsed || argument.isRequired || argument.defaultValue != nil else { return nil }
       return trimmed(
-        argument, coordinate, marks: isUsed ? marks(ofInput: argument, coordinate) : [unusedMark(on: argument)])
+        argument, coordinate, marks: isUsed ? marks(ofInput: argument, coordinate) : [mark(LockMarker.unused)])
     }
   }
 

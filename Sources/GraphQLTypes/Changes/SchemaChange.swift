@@ -3,16 +3,9 @@ import GraphQLSyntax
 
 /// One difference between two schemas.
 package struct SchemaChange: Sendable {
+  /// From the worst.
   package enum Severity: String, CaseIterable, Sendable {
     case breaking, dangerous, safe
-
-    var weight: Int {
-      switch self {
-      case .breaking: 2
-      case .dangerous: 1
-      case .safe: 0
-      }
-    }
   }
 
   /// The raw values are promises to users.
@@ -85,8 +78,8 @@ package struct SchemaChange: Sendable {
 
   /// Worst first, and then by coordinate.
   static func ordered(_ changes: [SchemaChange]) -> [SchemaChange] {
-    changes.map { (key: (-$0.severity.weight, $0.coordinate.description, $0.message), change: $0) }
-      .sorted { $0.key < $1.key }.map(\.change)
+    let sorted = changes.map { (key: ($0.coordinate.description, $0.message), change: $0) }.sorted { $0.key < $1.key }
+    return Severity.allCases.flatMap { severity in sorted.map(\.change).filter { $0.severity == severity } }
   }
 }
 

@@ -12,11 +12,6 @@ struct Envelope {
   private static let keys = ["data", "errors", "extensions", "hasNext", "pending", "incremental", "completed"].map(
     Name.init)
 
-  init(body: ValueDocument, needsEnvelope: Bool) {
-    self.body = body
-    self.needsEnvelope = needsEnvelope
-  }
-
   /// Checks the envelope, and returns the value that stands for the root object, if there is one.
   mutating func data(selectedBy operation: ResolvedOperation?) -> (value: Value, path: [PathStep])? {
     let root = body.root
@@ -63,7 +58,7 @@ struct Envelope {
 
   mutating func check(errors: Value, at list: [PathStep], beside data: Value?, selectedBy operation: ResolvedOperation?)
   {
-    if errors.hasHole { errorPaths.addUnplaced() }
+    if errors.hasHole { errorPaths.hasUnplaced = true }
     guard let entries = errors.items, !entries.isEmpty else {
       if !errors.isNull, errors.items == nil {
         report(errors, list, "\(list.dotted) is \(errors.summary), but must be a list")
@@ -86,7 +81,7 @@ struct Envelope {
         report(value, path + [.key(Name("locations"))], "\(path.dotted).locations must be a list of { line, column }")
       }
       guard let value = entry[.path], !value.isNull, !value.hasHole else {
-        errorPaths.addUnplaced()
+        errorPaths.hasUnplaced = true
         continue
       }
       if let (complaint, severity) = errorPaths.add(value, beside: data, selectedBy: operation) {

@@ -7,9 +7,7 @@ struct ErrorPaths {
   private var exact: Set<[PathStep]> = []
   private var general: Set<[PathStep]> = []
   /// Whether an error doesn't say where it arose, so that it may explain any null.
-  private var hasUnplaced = false
-
-  mutating func addUnplaced() { hasUnplaced = true }
+  var hasUnplaced = false
 
   /// Whether an error arose at this path, which starts with `data`, or bubbled up to it.
   func explain(nullAt path: [PathStep]) -> Bool {

@@ -15,11 +15,14 @@ package final class Shape {
 
   let parts: [Part]
   /// Whether it lies inside a key that no known selection asked for.
-  fileprivate var isUnknown = false
+  fileprivate let isUnknown: Bool
   fileprivate var firstLayout: Layout?
   fileprivate var otherLayouts: [Name: Layout] = [:]
 
-  init(_ parts: [Part]) { self.parts = parts }
+  init(_ parts: [Part], isUnknown: Bool = false) {
+    self.parts = parts
+    self.isUnknown = isUnknown
+  }
 }
 
 /// The keys that a shape has on one object type (specification, section 6.3.2).
@@ -86,11 +89,7 @@ package final class SelectionPlan {
   private var sharedShapes: [[PartKey]: Shape] = [:]
   private var branches: [ObjectIdentifier: TypeBranches] = [:]
   private let nothing = Shape([])
-  private lazy var unknown = {
-    let shape = Shape([])
-    shape.isUnknown = true
-    return shape
-  }()
+  private lazy var unknown = Shape([], isUnknown: true)
   /// How many selections have been visited, so that a search among types can bound its work.
   private(set) var steps = 0
 

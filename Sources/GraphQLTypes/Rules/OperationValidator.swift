@@ -15,9 +15,8 @@ package struct OperationValidator: Sendable {
   package func validate(_ document: Document) -> [Finding] {
     let operations = document.resolvedOperations()
     let used = Set(operations.flatMap(\.fragments.definitions).map(ObjectIdentifier.init))
-    let (unused, own) = (
-      document.fragments.filter { !used.contains(ObjectIdentifier($0)) }, FragmentSet(document.fragments)
-    )
+    let unused = document.fragments.filter { !used.contains(ObjectIdentifier($0)) }
+    let own = FragmentSet(document.fragments)
     var whole = RuleContext(schema: schema, findings: DocumentRules.check(document))
     whole.findings += operations.flatMap { validate($0) }
     // A server refuses a document that has an unused fragment (specification, section 5.5.1.4).

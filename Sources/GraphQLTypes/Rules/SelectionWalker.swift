@@ -4,14 +4,10 @@ import GraphQLSyntax
 /// Takes each selection of one definition to the rules that judge it. An unknown type is nil, and is reported once.
 struct SelectionWalker {
   let fragments: FragmentSet
-  private var isInsideClientPart = false
-
-  init(fragments: FragmentSet) { self.fragments = fragments }
+  var isInsideClientPart = false
 
   private func entering(clientPart: Bool) -> SelectionWalker {
-    var walker = self
-    walker.isInsideClientPart = isInsideClientPart || clientPart
-    return walker
+    SelectionWalker(fragments: fragments, isInsideClientPart: isInsideClientPart || clientPart)
   }
 
   /// The types and fields of a fragment that only the client reads needn't be the schema's.

@@ -41,14 +41,9 @@ struct PresenceModel {
   var circuit = Circuit()
   private(set) var hasDeferrals = false
   private(set) var variables: [Name: Circuit.Signal] = [:]
-  private let plan: SelectionPlan
+  let plan: SelectionPlan
   /// Whether a deferred fragment may be left for a later part.
-  private let allowsDeferring: Bool
-
-  init(plan: SelectionPlan, allowsDeferring: Bool) {
-    self.plan = plan
-    self.allowsDeferring = allowsDeferring
-  }
+  let allowsDeferring: Bool
 
   var root: Scope {
     let scope = Scope()

@@ -10,7 +10,7 @@ enum Arguments {
     checkUniqueness(arguments, in: location.source, in: &context)
     for argument in arguments {
       let (coordinate, key) = (owner[argument: argument.key], location.source[argument.keySpan])
-      let values = InputValues(source: location.source, origin: .literal)
+      let values = InputValues(source: location.source)
       guard let definition = definitions[argument.key] else {
         let hint = context.hint(for: argument.key, among: definitions.map(\.name), orChoices: true)
         context.report(.unknownArgument, at: key, about: coordinate, "\(owner) has no argument \(argument.key)\(hint)")
@@ -34,9 +34,7 @@ enum Arguments {
   /// Checks what can be checked of arguments whose owner the schema doesn't define.
   static func checkUntyped(_ arguments: [Value.Member], in source: Source, in context: inout RuleContext) {
     checkUniqueness(arguments, in: source, in: &context)
-    for argument in arguments {
-      InputValues(source: source, origin: .literal).checkUntyped(argument.value, in: &context)
-    }
+    for argument in arguments { InputValues(source: source).checkUntyped(argument.value, in: &context) }
   }
 
   private static func checkUniqueness(_ arguments: [Value.Member], in source: Source, in context: inout RuleContext) {

@@ -42,7 +42,7 @@ enum FragmentArguments {
     for definition in fragment.parameterDefinitions {
       if let value = given[definition.name] {
         let position = InputPosition(type: definition.type, hasDefault: definition.defaultValue != nil)
-        InputValues(source: source, origin: .literal).check(value, at: position, in: &context)
+        InputValues(source: source).check(value, at: position, in: &context)
       } else if definition.isRequired, !fragment.isProvided(definition.name), !context.excusesOmission() {
         let message = "\(fragment.name) needs the argument \(definition.name), of type \(definition.type)"
         context.report(.missingArgument, at: spread.location, naming: "\(fragment.name)(\(definition.name):)", message)

@@ -3,16 +3,11 @@ import ContractBase
 /// A value coerces to its type (spec 5.6.1), and an input object's fields are defined (5.6.2), given once (5.6.3) and
 /// given if required (5.6.4). The same rules judge the JSON values of variables (6.1.2).
 struct InputValues {
-  enum Origin {
-    case literal
-    /// The JSON value of the named variable.
-    case variable(Name)
-  }
-
   let source: Source
-  let origin: Origin
+  /// The variable whose JSON value is judged; nil for a literal.
+  var variable: Name?
 
-  private var isLiteral: Bool { if case .literal = origin { true } else { false } }
+  private var isLiteral: Bool { variable == nil }
 
   func check(_ value: Value, at position: InputPosition, in context: inout RuleContext) {
     if let name = value.variable {
@@ -139,7 +134,7 @@ struct InputValues {
 
   private func reject(_ value: Value, at position: InputPosition, _ complaint: String, in context: inout RuleContext) {
     var names = [position.coordinate?.argument ?? position.coordinate?.member]
-    if case .variable(let name) = origin { names.append(name) }
+    if let variable { names.append(variable) }
     let complaint = complaint.replacing(value.summary, with: value.summary(named: names))
     let subject = position.coordinate.map { "\(position.type) in \($0)" } ?? "\(position.type)"
     report(
@@ -151,12 +146,10 @@ struct InputValues {
     _ code: FindingCode, at span: Span, about coordinate: Coordinate?, naming culprit: String = "", _ message: String,
     in context: inout RuleContext
   ) {
-    switch origin {
-    case .literal:
-      context.findings.append(Finding(code, message, at: source[span], about: coordinate).naming(culprit))
-    case .variable(let name):
-      let finding = Finding(.invalidVariable, "$\(name) doesn't fit: \(message)", at: source[span], about: coordinate)
-      context.findings.append(finding.naming("$\(name)"))
+    guard let variable else {
+      return context.findings.append(Finding(code, message, at: source[span], about: coordinate).naming(culprit))
     }
+    let finding = Finding(.invalidVariable, "$\(variable) doesn't fit: \(message)", at: source[span], about: coordinate)
+    context.findings.append(finding.naming("$\(variable)"))
   }
 }

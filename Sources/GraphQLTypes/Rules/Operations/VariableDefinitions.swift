@@ -19,7 +19,7 @@ enum VariableDefinitions {
           "$\(variable.name) can't be \(variable.type), since \(type.name) is \(type.kind.phrase) and no input type")
       }
       if let value = variable.defaultValue {
-        InputValues(source: source, origin: .literal).check(value, at: InputPosition(type: variable.type), in: &context)
+        InputValues(source: source).check(value, at: InputPosition(type: variable.type), in: &context)
       }
       DirectiveUses.check(variable.directives, at: .variableDefinition, in: &context)
     }

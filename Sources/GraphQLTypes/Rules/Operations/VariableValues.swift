@@ -2,14 +2,6 @@ import ContractBase
 import GraphQLSyntax
 
 extension OperationValidator {
-  /// Checks that JSON values coerce to their variables' types (spec 6.1.2), and that no null is used where none may be.
-  /// Values for other names are passed over.
-  package func validate(
-    values: [Value.Member], in source: Source, against variables: [VariableSignature], of operation: ResolvedOperation
-  ) -> [Finding] {
-    validate(values: values, defaults: [], in: source, against: variables, of: operation)
-  }
-
   /// Checks a request's variables as a server does, so the required ones must also be there, and defaults apply.
   package func validate(request values: [Value.Member], in source: Source, for operation: ResolvedOperation)
     -> [Finding]
@@ -23,8 +15,10 @@ extension OperationValidator {
       }
   }
 
-  private func validate(
-    values: [Value.Member], defaults: [Value.Member], in source: Source, against variables: [VariableSignature],
+  /// Checks that JSON values coerce to their variables' types (spec 6.1.2), and that no null is used where none may be.
+  /// Values for other names are passed over.
+  package func validate(
+    values: [Value.Member], defaults: [Value.Member] = [], in source: Source, against variables: [VariableSignature],
     of operation: ResolvedOperation
   ) -> [Finding] {
     var context = RuleContext(schema: schema, conventions: conventions)
@@ -34,7 +28,7 @@ extension OperationValidator {
       let value = values[variable.name]
       if !type.isNonNull, (value ?? defaults[variable.name])?.isNull == true { nulls.insert(variable.name) }
       guard let value else { continue }
-      InputValues(source: source, origin: .variable(variable.name)).check(
+      InputValues(source: source, variable: variable.name).check(
         value, at: InputPosition(type: type), in: &context)
     }
     guard !nulls.isEmpty else { return context.findings }
@@ -42,7 +36,8 @@ extension OperationValidator {
       in: operation, context: RuleContext(schema: schema, conventions: conventions))
     var reported = NameIndex()
     for use in uses where reported.add(use.name) == nil {
-      let (value, coordinate) = (values[use.name], use.position?.coordinate)
+      let value = values[use.name]
+      let coordinate = use.position?.coordinate
       let message =
         "$\(use.name) is null\(value == nil ? " by default" : ""), but it is used in "
         + "\(coordinate?.description ?? "a place"), which can't be null; a default applies only where no value is given"

@@ -100,8 +100,7 @@ enum TypeMembers {
     }
     guard let value = input.defaultValue else { return }
     let first = context.findings.count
-    InputValues(source: input.location.source, origin: .literal).check(
-      value, at: InputPosition(type: input.type), in: &context)
+    InputValues(source: input.location.source).check(value, at: InputPosition(type: input.type), in: &context)
     for index in first..<context.findings.count {
       context.findings[index].code = .invalidDefault
       context.findings[index].message = "the default of \(coordinate) doesn't fit: \(context.findings[index].message)"
