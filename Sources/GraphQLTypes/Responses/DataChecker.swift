@@ -2,8 +2,6 @@ import ContractBase
 import GraphQLSyntax
 
 /// Checks the `data` of a reply against what was selected.
-///
-/// Here and in the plan, the hottest properties skip the run-time check for overlapping access: none is ever lent out.
 final class DataChecker {
   let plan: SelectionPlan
   let conventions: Conventions
@@ -21,31 +19,17 @@ final class DataChecker {
   /// Set to empty, it gathers each object that is met.
   var objects: [ConditionChecker.Object]?
   /// While a type is being tried, faults only add to this.
-  private var trialCost: Int?
-  private var choices: [Choice: (type: NamedType, cost: Int)] = [:]
-  private var typesByKey: [Choice: TypesByKey] = [:]
-  private var trials = 0
-  private var key = Span.none
+  var trialCost: Int?
+  var choices: [SelectedObject: (type: NamedType, cost: Int)] = [:]
+  /// For each place of many possible types, under an object with no members.
+  var typesByKey: [SelectedObject: TypesByKey] = [:]
+  var trials = 0
+  var key = Span.none
 
   /// Checks what lies under a key that isn't selected, where the schema is all that is known, and any key may be absent.
-  private lazy var checkerOfUnselected = DataChecker(
+  lazy var checkerOfUnselected = DataChecker(
     plan: plan, conventions: conventions, source: source, level: level, isOfGiven: true,
     observer: observer.map(FaultObserver.init))
-
-  private struct Choice: Hashable {
-    /// The address of the object's members, which stay put while the body is being checked.
-    let object: Int
-    let shape: ObjectIdentifier
-    let declared: Name
-  }
-
-  /// Past this much work, the first type whose keys fit is taken without trying its rivals.
-  private static var searchLimit: Int { 3_000_000 }
-
-  // What one key adds to a type's mismatch.
-  private static var absenceCost: Int { 2 }
-  private static var unselectedCost: Int { 3 }
-  private static var unknownCost: Int { 4 }
 
   var schema: Schema { plan.schema }
 
@@ -73,7 +57,7 @@ final class DataChecker {
 
   // MARK: Values
 
-  private func check(_ value: Value, as type: TypeReference, in slot: Slot) {
+  func check(_ value: Value, as type: TypeReference, in slot: Slot) {
     if let observer, trialCost == nil { observer.visit(value, as: type, in: slot, key: source[key], path: path) }
     switch value.kind {
     case .null:
@@ -104,115 +88,7 @@ final class DataChecker {
 
   // MARK: Objects
 
-  private func checkObject(_ object: Value, _ members: [Value.Member], declared: NamedType, in slot: Slot) {
-    let shape = plan.shape(inside: slot, sharing: trialCost != nil)
-    if let type = declared.kind == .object ? declared : namedType(of: members, declared: declared, shape) {
-      if trialCost == nil { objects?.append(ConditionChecker.Object(value: object, path: path, types: [type])) }
-      return check(object, members, as: type, declared: declared, shape, in: slot)
-    }
-    if trialCost == nil, declared.possibleTypes.count == 0, members[.typename] == nil {
-      findings.append(unimplemented(declared, object))
-    }
-    let choice = Choice(
-      object: members.withUnsafeBufferPointer { Int(bitPattern: $0.baseAddress) }, shape: ObjectIdentifier(shape),
-      declared: declared.name)
-    let best =
-      choices[choice]
-      ?? bestFit(
-        object, members, among: candidates(for: members, declared: declared, shape), shape, in: slot, declared: declared
-      )
-    guard let cost = trialCost else {
-      if objects != nil {
-        let types = [best.type] + rivals(of: best.type, for: members, declared: declared, shape)
-        objects?.append(ConditionChecker.Object(value: object, path: path, types: types))
-      }
-      return check(object, members, as: best.type, declared: declared, shape, in: slot)
-    }
-    choices[choice] = best
-    trialCost = cost + best.cost
-  }
-
-  /// The possible type that the object's `__typename` names, under that key or an alias.
-  private func namedType(of members: [Value.Member], declared: NamedType, _ shape: Shape) -> NamedType? {
-    let typename =
-      members[.typename]
-      ?? plan.layout(of: shape, on: declared).slots.first(where: \.isTypename).flatMap { members[$0.key] }
-    guard let name = typename?.string.flatMap(Name.init(known:)), declared.possibleTypes.contains(name) else {
-      return nil
-    }
-    return schema[name]
-  }
-
-  /// The other possible types that the keys fit as well.
-  private func rivals(of best: NamedType, for members: [Value.Member], declared: NamedType, _ shape: Shape)
-    -> [NamedType]
-  {
-    let mismatch = keyMismatch(members, plan.layout(of: shape, on: best))
-    return candidates(for: members, declared: declared, shape).filter {
-      $0 !== best && keyMismatch(members, plan.layout(of: shape, on: $0)) <= mismatch
-    }
-  }
-
-  private func candidates(for declared: NamedType) -> [NamedType] {
-    declared.possibleTypes.count == 0 ? [declared] : declared.possibleTypes.names.compactMap { schema[$0] }
-  }
-
-  /// Of many possible types, just those that the keys fit best, if those can be found without trying all.
-  private func candidates(for members: [Value.Member], declared: NamedType, _ shape: Shape) -> [NamedType] {
-    // Only a long body repays the sorting.
-    guard declared.possibleTypes.count > 16, trials > 256 else { return candidates(for: declared) }
-    // Each repeat of a key lowers a mismatch, past any bound.
-    guard !members.hasRepeatedKey else { return candidates(for: declared) }
-    let place = Choice(object: 0, shape: ObjectIdentifier(shape), declared: declared.name)
-    let types =
-      typesByKey[place] ?? TypesByKey(candidates(for: declared).map { plan.layout(of: shape, on: $0) }, isOpen: isOpen)
-    typesByKey[place] = types
-    let (shortlist, strayCount) = types.shortlist(for: members)
-    let listed = shortlist.map { (type: $0, keys: keyMismatch(members, plan.layout(of: shape, on: $0))) }
-    // A type that isn't listed selects neither the rarest key nor the strays. At best, it requires all the other keys.
-    let unselected = strayCount + 1
-    let absent = max(0, types.fewestRequired - (members.count - unselected))
-    let leastOfOthers = unselected * Self.unselectedCost + absent * Self.absenceCost
-    guard let least = listed.map(\.keys).min(), least < leastOfOthers else { return types.all }
-    return listed.filter { $0.keys == least }.map(\.type)
-  }
-
-  /// The type whose keys are nearest the object's and, among those, whose values have the fewest faults.
-  ///
-  /// Keys come first so that a wrong type with one stray key can't hide the right type's many faults.
-  private func bestFit(
-    _ object: Value, _ members: [Value.Member], among candidates: [NamedType], _ shape: Shape, in slot: Slot?,
-    declared: NamedType? = nil
-  ) -> (type: NamedType, cost: Int) {
-    var best = (type: candidates[0], keys: Int.max, cost: Int.max)
-    let outerCost = trialCost
-    defer { trialCost = outerCost }
-    for candidate in candidates {
-      let keys = keyMismatch(members, plan.layout(of: shape, on: candidate))
-      guard keys <= best.keys else { continue }
-      trialCost = 0
-      trials += 1
-      check(object, members, as: candidate, declared: declared ?? candidate, shape, in: slot)
-      let cost = trialCost ?? 0
-      if keys < best.keys || cost < best.cost { best = (candidate, keys, cost) }
-      if keys == 0, cost == 0 || trials + plan.steps > Self.searchLimit { break }
-    }
-    return (best.type, best.cost)
-  }
-
-  private func keyMismatch(_ members: [Value.Member], _ layout: Layout) -> Int {
-    var mismatch = layout.requiredCount * Self.absenceCost
-    for member in members {
-      if let position = layout.keys[member.key] {
-        if !layout.slots[position].isOptional { mismatch -= Self.absenceCost }
-      } else if member.key != .typename, !member.key.isHole {
-        mismatch += layout.type[member.key] == nil ? Self.unknownCost : isOpen ? 0 : Self.unselectedCost
-      }
-    }
-    return max(mismatch, 0)
-  }
-
-  private func check(
+  func check(
     _ object: Value, _ members: [Value.Member], as type: NamedType, declared: NamedType, _ shape: Shape,
     in parent: Slot?
   ) {
@@ -226,7 +102,7 @@ final class DataChecker {
       var slot = isInOrder && layout.slots[index].key == member.key ? layout.slots[index] : nil
       if slot == nil {
         isInOrder = false
-        slot = layout.keys[member.key].map { layout.slots[$0] } ?? unselectedSlot(for: member, in: object, layout)
+        slot = layout[member.key] ?? unselectedSlot(for: member, in: object, layout)
       }
       guard let slot, let definition = slot.definition else { continue }
       if slot.isTypename, !member.value.isNull {
@@ -252,69 +128,6 @@ final class DataChecker {
     report(.typename(value, declared: declared, resolved: type))
   }
 
-  private func unselectedSlot(for member: Value.Member, in object: Value, _ layout: Layout) -> Slot? {
-    if member.key.isHole { return slotsOfHoles(in: object, layout)[member.key] }
-    let definition = schema.field(member.key, of: layout.type)
-    let slot = definition.map { Slot(unselected: $0, of: layout.type) }
-    if slot != nil, isOpen || member.key == .typename || layout.isIncomplete { return slot }
-    guard !layout.clientKeys.contains(member.key) else { return nil }
-    if layout.isIncomplete, !isOpen {
-      // It may be an alias.
-      let aliased = layout.slots.filter(\.key.isHole)
-      return aliased.count == 1 ? aliased[0] : nil
-    }
-    let meant = trialCost == nil && findings.count < 1000 ? meantKey(by: member, in: object, layout) : nil
-    report(.unexpected(member, in: object, type: layout.type, meant: meant))
-    if let slot { check(unselected: member, in: slot) }
-    return nil
-  }
-
-  private func check(unselected member: Value.Member, in slot: Slot) {
-    guard let type = slot.definition?.type else { return }
-    let checker = checkerOfUnselected
-    let known = checker.findings.count
-    (checker.path, checker.key, checker.errorPaths, checker.trialCost) = (path, member.keySpan, errorPaths, trialCost)
-    checker.check(member.value, as: type, in: slot)
-    trialCost = checker.trialCost
-    findings += checker.findings[known...]
-  }
-
-  /// The one absent key that a stray key resembles; or, where it is no field at all, the only absent key.
-  private func meantKey(by member: Value.Member, in object: Value, _ layout: Layout) -> Name? {
-    guard let members = object.members, members.count < 500 else { return nil }
-    let isField = layout.type[member.key] != nil
-    let absent = layout.slots.filter { members[$0.key] == nil && !$0.isTypename && $0.definition != nil }
-    if let aliased = absent.first(where: { $0.field?.name == member.key }) { return aliased.key }
-    guard !isField else { return nil }
-    let candidates =
-      absent.map(\.key)
-      + (isOpen ? layout.type.memberNames.filter { members[$0] == nil && !layout.keys.contains($0) } : [])
-    let nearest = Suggestions.nearest(to: member.key.description, among: candidates)
-    if nearest.count == 1 { return Name(nearest[0]) }
-    let strays = members.filter { !layout.keys.contains($0.key) && schema.field($0.key, of: layout.type) == nil }
-    guard strays.count == 1, absent.count == 1, !absent[0].isOptional else { return nil }
-    return fits(member.value, absent[0]) ? absent[0].key : nil
-  }
-
-  private func fits(_ value: Value, _ slot: Slot) -> Bool {
-    guard trialCost == nil, let type = slot.definition?.type else { return false }
-    trialCost = 0
-    defer { trialCost = nil }
-    check(value, as: type, in: slot)
-    return trialCost == 0
-  }
-
-  /// The absent key that each hole among an object's keys is taken for.
-  private func slotsOfHoles(in object: Value, _ layout: Layout) -> [Name: Slot] {
-    guard let members = object.members, members.count < 100, members.contains(where: \.key.isHole) else { return [:] }
-    var absent = layout.slots.filter { members[$0.key] == nil && !$0.isOptional }
-    var slots: [Name: Slot] = [:]
-    for member in members where member.key.isHole && !member.key.isHoleForSeveral && !absent.isEmpty {
-      slots[member.key] = absent.remove(at: absent.firstIndex { fits(member.value, $0) } ?? 0)
-    }
-    return slots
-  }
-
   private func reportAbsentKeys(of object: Value, _ members: [Value.Member], _ layout: Layout, isRoot: Bool) {
     var isPresent = [Bool](repeating: false, count: layout.slots.count)
     for member in members {
@@ -331,13 +144,10 @@ final class DataChecker {
   }
 
   private func requireTypename(of object: Value, _ members: [Value.Member], _ layout: Layout) {
-    guard members[.typename] == nil, layout.keys[.typename].map({ layout.slots[$0].isOptional }) != false,
-      !members.contains(where: \.key.isHole)
-    else {
-      return
-    }
-    guard let definition = schema.field(.typename, of: layout.type) else { return }
-    reportAbsent(Slot(unselected: definition, of: layout.type), of: object, as: layout.type)
+    guard members[.typename] == nil, layout[.typename]?.isOptional != false, !members.contains(where: \.key.isHole),
+      let slot = plan.slot(unselected: .typename, on: layout.type)
+    else { return }
+    reportAbsent(slot, of: object, as: layout.type)
   }
 
   private func reportAbsent(_ slot: Slot, of object: Value, as type: NamedType) {
@@ -346,7 +156,7 @@ final class DataChecker {
     path.removeLast()
   }
 
-  private func report(_ fault: BodyFault) {
+  func report(_ fault: BodyFault) {
     if let cost = trialCost {
       // A __typename that names no type is as bad for every type, and mustn't keep the search from stopping early.
       if case .typename(let value, _, _) = fault, schema.composite(value.string.flatMap(Name.init(known:))) == nil {

@@ -16,31 +16,13 @@ final class GivenValues {
     }
   }
 
-  /// One given object under one selection. It holds both, so that no other can take their addresses.
-  private struct Place: Hashable {
-    let members: [Value.Member]
-    let shape: Shape
-    let declared: Name
-
-    private var address: Int { members.withUnsafeBufferPointer { Int(bitPattern: $0.baseAddress) } }
-
-    static func == (left: Place, right: Place) -> Bool {
-      left.address == right.address && left.shape === right.shape && left.declared == right.declared
-    }
-
-    func hash(into hasher: inout Hasher) {
-      hasher.combine(address)
-      hasher.combine(ObjectIdentifier(shape))
-    }
-  }
-
   /// Past this much work, an object's own keys alone decide its type.
   private static var searchLimit: Int { 3_000_000 }
 
   private let plan: SelectionPlan
   private let conventions: Conventions
   /// Each is worked out once, or nested abstract types would cost the product of their sizes.
-  private var choices: [Place: (type: NamedType, misfit: Misfit)] = [:]
+  private var choices: [SelectedObject: (type: NamedType, misfit: Misfit)] = [:]
   private var trials = 0
 
   private var schema: Schema { plan.schema }
@@ -65,9 +47,7 @@ final class GivenValues {
   /// The types that the object's own keys fit best.
   private func candidates(for declared: NamedType, _ shape: Shape, given: [Value.Member]) -> [NamedType] {
     let shared = plan.layout(of: shape, on: declared)
-    if let name = (given[.typename] ?? shared.slots.first(where: \.isTypename).flatMap { given[$0.key] })?.string.map(
-      Name.init)
-    {
+    if let name = plan.typename(among: given, shape, declared: declared).map(Name.init) {
       return declared.possibleTypes.contains(name) ? schema[name].map { [$0] } ?? [] : []
     }
     let all = declared.possibleTypes.names.compactMap { schema[$0] }
@@ -90,7 +70,7 @@ final class GivenValues {
   private func choice(of declared: NamedType, _ shape: Shape, given: [Value.Member]) -> (
     type: NamedType, misfit: Misfit
   ) {
-    let place = Place(members: given, shape: shape, declared: declared.name)
+    let place = SelectedObject(members: given, shape: shape, declared: declared.name)
     if let known = choices[place] { return known }
     let candidates = candidates(for: declared, shape, given: given)
     let first = preferred(among: candidates, shape) ?? declared
@@ -111,8 +91,7 @@ final class GivenValues {
     let layout = plan.layout(of: shape, on: type)
     return given.reduce(Misfit()) { sum, member in
       let selected = layout.slot(forGiven: member.key)
-      guard let slot = selected ?? schema.field(member.key, of: type).map({ Slot(unselected: $0, of: type) }),
-        let definition = slot.definition
+      guard let slot = selected ?? plan.slot(unselected: member.key, on: type), let definition = slot.definition
       else { return sum + Misfit(faults: 1) }
       if slot.isTypename { return sum + Misfit(faults: (member.value.string.map(type.name.isSpelled) == false).score) }
       return sum + Misfit(unsent: (selected == nil).score) + misfit(of: member.value, as: definition.type, in: slot)
@@ -173,13 +152,13 @@ final class GivenValues {
 extension Layout {
   /// A given key is a response key, or else a field's name.
   func slot(forGiven key: Name) -> Slot? {
-    keys[key].map { slots[$0] } ?? slots.first { $0.coordinate.member == key }
+    self[key] ?? slots.first { $0.coordinate.member == key }
   }
 
   func value(for slot: Slot, among given: [Value.Member]) -> Value? {
     if let value = given[slot.key] { return value }
     guard let name = slot.coordinate.member, name != slot.key,
-      keys[name].map({ slots[$0].coordinate.member == name }) != false
+      self[name].map({ $0.coordinate.member == name }) != false
     else { return nil }
     return given[name]
   }

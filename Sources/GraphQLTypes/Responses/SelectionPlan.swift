@@ -38,6 +38,8 @@ package final class Layout {
   fileprivate(set) var isIncomplete = false
 
   fileprivate init(_ type: NamedType) { self.type = type }
+
+  subscript(key: Name) -> Slot? { keys[key].map { slots[$0] } }
 }
 
 /// One response key of an object.
@@ -63,12 +65,6 @@ package final class Slot {
     self.definition = definition
     self.coordinate = coordinate
     self.field = field
-  }
-
-  /// For a key that is checked only as a field of the schema.
-  convenience init(unselected definition: MemberDefinition, of owner: NamedType) {
-    let name = definition.name
-    self.init(key: name, of: owner, definition: definition, coordinate: Coordinate(owner.name, name), field: nil)
   }
 
   /// What tells its selections from those of the same key on another type.
@@ -171,6 +167,18 @@ package final class SelectionPlan {
     guard let set = operation?.definition.selectionSet else { return nil }
     add(field, from: Shape.Part(set: set, scope: type.name, conditions: 0), to: layout)
     return layout.slots.first
+  }
+
+  /// The slot of a key that is checked only as a field of the schema. Nil if it is no field.
+  func slot(unselected key: Name, on type: NamedType) -> Slot? {
+    guard let definition = schema.field(key, of: type) else { return nil }
+    return Slot(key: key, of: type, definition: definition, coordinate: Coordinate(type.name, key), field: nil)
+  }
+
+  /// An object's `__typename`, under that key or an alias.
+  func typename(among members: [Value.Member], _ shape: Shape, declared: NamedType) -> String? {
+    if let value = members[.typename] { return value.string }
+    return layout(of: shape, on: declared).slots.first(where: \.isTypename).flatMap { members[$0.key] }?.string
   }
 
   private func collect(_ parts: [Shape.Part], on type: NamedType) -> Layout {
