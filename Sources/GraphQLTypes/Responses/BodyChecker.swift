@@ -64,8 +64,7 @@ package struct BodyChecker: Sendable {
     func walk(observer: (any BodyObserver)?, gathersObjects: Bool) -> DataChecker {
       let checker = DataChecker(
         plan: plan, conventions: conventions, source: body.source, level: expectation.level,
-        isOfGiven: expectation.isOfGiven,
-        observer: observer)
+        isOfGiven: expectation.isOfGiven, observer: observer)
       checker.path = data.path
       checker.errorPaths = envelope.errorPaths
       if gathersObjects { checker.objects = [] }

@@ -32,10 +32,8 @@ package struct OperationValidator: Sendable {
   package func validate(unused: [FragmentDefinition], resolve: (FragmentSpread) -> FragmentDefinition?) -> [Finding] {
     guard !unused.isEmpty else { return [] }
     var context = RuleContext(schema: schema, conventions: conventions, reportsDeprecations: false)
-    var fragments = FragmentSet(unused)
-    for reached in FragmentSet(reachedFrom: unused.flatMap(\.spreads), resolve: resolve).definitions {
-      fragments.add(reached)
-    }
+    let reached = FragmentSet(reachedFrom: unused.flatMap(\.spreads), resolve: resolve)
+    let fragments = FragmentSet(unused + reached.definitions)
     let ofCacheMutations = FragmentSet(
       reachedFrom: unused.filter(\.isCacheMutation).flatMap(\.spreads), resolve: resolve)
     for fragment in unused {

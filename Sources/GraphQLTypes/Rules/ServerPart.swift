@@ -41,7 +41,7 @@ package struct ServerPart {
     case .inline(let inline):
       return enter(inline.directives) ? inline.selectionSet : nil
     case .spread(let spread):
-      guard let fragment = all[spread.name], !Conventions.isClientOnly(fragment.directives), enter(spread.directives),
+      guard let fragment = all.serverFragment(for: spread), enter(spread.directives),
         fragments.add(spread.name) == nil, enter(fragment.directives)
       else { return nil }
       return fragment.selectionSet

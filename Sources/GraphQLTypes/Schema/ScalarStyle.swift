@@ -122,5 +122,4 @@ enum ScalarStyle: Sendable {
     case .constant(let value): return value
     }
   }
-
 }

@@ -54,8 +54,7 @@ package struct Filler {
   /// A field that one of `errors` names is null, unless it is given. It throws if the reply would be too large.
   package static func data(
     for operation: ResolvedOperation, given: Value, errors: Value? = nil, variables: [Value.Member],
-    samples: SampleValues,
-    addingTypenames: Bool = false
+    samples: SampleValues, addingTypenames: Bool = false
   ) throws -> Value {
     func fill(_ extent: Extent, valueLimit: Int) throws -> Value {
       let plan = SelectionPlan(schema: samples.schema, operation: operation, variables: variables)
