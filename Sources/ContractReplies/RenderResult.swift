@@ -13,7 +13,7 @@ package enum RenderResult: Sendable {
 extension Contract {
   /// The reply to a real request. It throws a finding if there can be none.
   package func render(for call: ReceivedCall, in environment: Environment) throws -> RenderResult {
-    let context = RenderContext(self, for: .request(call), in: environment)
+    let context = RenderContext(contract: self, purpose: .request(call), environment: environment, cache: call.cache)
     switch source {
     case .fixed(let reply):
       return .ready(try ReplyRenderer.render(reply, for: context))
@@ -39,7 +39,7 @@ extension Contract {
   ) throws
     -> RenderedReply?
   {
-    let context = RenderContext(self, for: purpose, in: environment, dryRunMode)
+    let context = RenderContext(contract: self, purpose: purpose, environment: environment, dryRunMode: dryRunMode)
     switch source {
     case .fixed(let reply):
       return try ReplyRenderer.render(reply, for: context)

@@ -23,45 +23,24 @@ package struct RenderContext: Sendable {
     case asReplayed
   }
 
-  package let contract: Contract
-  package let purpose: Purpose
-  package let environment: Environment
-  let dryRunMode: DryRunMode
-  /// Nil in a dry run that has run no script.
-  private(set) var cache: SharedCache?
+  let contract: Contract
+  let purpose: Purpose
+  let environment: Environment
+  var dryRunMode = DryRunMode.full
+  /// The request's, or the empty one that a script is given in a dry run. Nil in any other dry run.
+  var cache: SharedCache?
+
   /// Whether what the cache may hold by the time of a request stands for any value.
-  private(set) var hasStandIns: Bool
+  var hasStandIns: Bool { cache == nil && dryRunMode != .asReplayed }
 
-  package init(
-    _ contract: Contract, for purpose: Purpose, in environment: Environment, _ dryRunMode: DryRunMode = .full
-  ) {
-    self.dryRunMode = dryRunMode
-    hasStandIns = dryRunMode != .asReplayed
-    if case .request(let call) = purpose {
-      cache = call.cache
-      hasStandIns = false
-    }
-    self.contract = contract
-    self.purpose = purpose
-    self.environment = environment
-  }
-
-  package var call: ReceivedCall? { if case .request(let call) = purpose { call } else { nil } }
+  var call: ReceivedCall? { if case .request(let call) = purpose { call } else { nil } }
 
   /// The operation that is being answered, if its text is known.
-  package var operation: ResolvedOperation? {
+  var operation: ResolvedOperation? {
     switch purpose {
     case .request(let received): received.call.graphQL.flatMap { contract.operations(matching: $0)?.first }
     case .dryRun(let operation, _): operation
     }
-  }
-
-  /// The request's cache or, in a dry run, an empty one, which the reply is from now on made with.
-  mutating func cacheForScript() -> SharedCache {
-    let cache = self.cache ?? SharedCache()
-    self.cache = cache
-    hasStandIns = false
-    return cache
   }
 
   /// The real request, or else the one that the contract is written for.

@@ -12,7 +12,6 @@ extension Settings {
 
   /// The text with each configured marker replaced. Replacements aren't searched for markers in turn.
   package func substituted(_ text: Source) throws -> Source {
-    guard !substitutions.isEmpty else { return text }
     var next = substitutions.map { text.bytes.offset(of: $0.marker) }
     guard next.contains(where: { $0 != nil }) else { return text }
     var splice = Splice(text)

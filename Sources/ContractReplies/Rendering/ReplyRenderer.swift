@@ -10,11 +10,8 @@ struct ReplyRenderer {
   private let context: RenderContext
   private let dialect: Dialect
   private var contentType: String?
-  /// Most bodies have no tag, and never make one.
-  private var template: Template?
-  private var unfilled: [Finding] = []
-  private var given: ValueDocument?
-  private var isFilled = false
+  private var template: Template
+  private var rendered: RenderedReply
 
   private var isGraphQL: Bool { context.contract.selector != nil }
   private var environment: Environment { context.environment }
@@ -23,31 +20,35 @@ struct ReplyRenderer {
   static func render(_ reply: Reply, writtenIn source: Source? = nil, for context: RenderContext) throws
     -> RenderedReply
   {
-    let declaredType = reply.headers["Content-Type"]
-    var dialect = context.environment.settings.dialect
+    var renderer = ReplyRenderer(reply, writtenIn: source ?? context.contract.location.source, for: context)
+    return try renderer.render()
+  }
+
+  private init(_ reply: Reply, writtenIn source: Source, for context: RenderContext) {
+    self.source = source
+    self.context = context
+    body = reply.body
     // Voodoo has no such body, and its values must keep their types.
-    if case .fill = reply.body.content { dialect = .contracts }
-    var renderer = ReplyRenderer(
-      body: reply.body, source: source ?? context.contract.location.source, context: context,
-      dialect: dialect,
-      contentType: declaredType ?? reply.body.contentType)
-    var rendered = RenderedReply(head: WireReply.Head(status: reply.status, headers: reply.headers))
+    dialect = if case .fill = body.content { .contracts } else { context.environment.settings.dialect }
+    contentType = reply.headers["Content-Type"] ?? body.contentType
+    template = Template(scope: TemplateScope(data: body.templateData, context: context, dialect: dialect))
+    rendered = RenderedReply(head: WireReply.Head(status: reply.status, headers: reply.headers))
     rendered.origin = context.contract.location
     rendered.delay = reply.delay
     rendered.gates = reply.gates
     rendered.error = reply.error
-    do { rendered.content = try renderer.content() } catch let error where !(error is MissingQueryText) {
+    rendered.hasOwnType = contentType != nil || dialect.hasFixedContentTypes
+  }
+
+  private mutating func render() throws -> RenderedReply {
+    do { rendered.content = try content() } catch let error where !(error is MissingQueryText) {
       throw Finding(error).placed(at: context.contract.location)
     }
-    if let type = renderer.contentType, declaredType == nil {
-      rendered.head.headers.append(Header("Content-Type", type))
+    if let contentType, rendered.head.headers["Content-Type"] == nil {
+      rendered.head.headers.append(Header("Content-Type", contentType))
     }
-    rendered.hasOwnType = declaredType != nil || reply.body.contentType != nil || dialect.hasFixedContentTypes
-    rendered.given = renderer.given
-    rendered.doubts = renderer.quotedJSON.map { [$0.placed(at: context.contract.location)] } ?? []
-    rendered.dependsOnRequest = renderer.isFilled
-    rendered.misspellings = renderer.unfilled
-    if let template = renderer.template { rendered.take(template, isGraphQL: renderer.isGraphQL) }
+    if let quotedJSON { rendered.doubts = [quotedJSON] }
+    rendered.take(template, isGraphQL: isGraphQL)
     if let events = rendered.events {
       rendered.doubts = events.listed.flatMap(\.doubts)
       rendered.dependsOnRequest = events.openFeed != nil || events.listed.contains(where: \.dependsOnRequest)
@@ -80,7 +81,7 @@ struct ReplyRenderer {
     return Finding(
       .quotedJSON,
       "this body is a JSON string that holds JSON, and is sent in quotes; use .json(text:) to send the text itself",
-      at: nil)
+      at: context.contract.location)
   }
 
   private var isDeclaredJSON: Bool { contentType.map(MediaType.isJSON) ?? false }
@@ -100,13 +101,13 @@ struct ReplyRenderer {
       // What a script gives is data, which may be a client's own words.
       let given = try context.contract.isScripted ? document(of: written, in: source) : filled(written, in: source)
       let whole = try context.reply(filling: given)
-      self.given = given
-      isFilled = whole != nil
+      rendered.given = given
+      rendered.dependsOnRequest = whole != nil
       return content(of: whole ?? given, asYAML: false)
     case .yaml(let value) where dialect.isAlwaysMustache:
       let written =
         value.string == nil ? Source(bytes: Array(value.yaml.utf8), blaming: source[value.span]) : embedded(value)
-      let text = try withTemplate { try $0.fill(written, isJSON: false) }
+      let text = try template.fill(written, isJSON: false)
       contentType = contentType ?? MediaType.yaml
       return .bytes(RawBody(text.bytes, mustBeJSON: false, isYAML: true) { text })
     case .yaml(let value):
@@ -143,12 +144,6 @@ struct ReplyRenderer {
   /// Voodoo fills in a tree's text, not its strings.
   private func isTextual(_ tree: Value) -> Bool { dialect.isAlwaysMustache && Template.mayAppear(in: tree) }
 
-  private mutating func withTemplate<Output>(_ work: (inout Template) throws -> Output) rethrows -> Output {
-    var template = self.template ?? Template(data: body.templateData, context: context, dialect: dialect)
-    defer { self.template = template }
-    return try work(&template)
-  }
-
   private func embedded(_ value: Value) -> Source { source.embedded(value.string ?? "", at: value.span) }
 
   private func document(of tree: Value, in source: Source) throws -> ValueDocument {
@@ -158,8 +153,7 @@ struct ReplyRenderer {
 
   private mutating func filled(_ tree: Value, in source: Source) throws -> ValueDocument {
     let written = try document(of: tree, in: source)
-    return Template.mayAppear(in: tree)
-      ? try document(of: withTemplate { try $0.fill(tree, in: source) }, in: source) : written
+    return Template.mayAppear(in: tree) ? try document(of: template.fill(tree, in: source), in: source) : written
   }
 
   private mutating func content(of document: ValueDocument, asYAML: Bool) -> RenderedReply.Content {
@@ -173,9 +167,7 @@ struct ReplyRenderer {
     contentType = contentType ?? defaultType
     let mustBeJSON = isJSON || isDeclaredJSON
     let looksLikeJSON = isGraphQL && text.bytes.lazy.filter { !$0.isWhitespace }.starts(with: "{\"".utf8)
-    let filled =
-      Template.mayAppear(in: text.bytes)
-      ? try withTemplate { try $0.fill(text, isJSON: mustBeJSON || looksLikeJSON) } : text
+    let filled = try template.fill(text, isJSON: mustBeJSON || looksLikeJSON)
     return .bytes(RawBody(filled.bytes, mustBeJSON: mustBeJSON) { filled })
   }
 
@@ -191,7 +183,8 @@ struct ReplyRenderer {
     if case .success(let decoded) = text { text = .success(try settings.substituted(decoded)) }
     if isGraphQL, case .success(let text) = text, let offset = text.bytes.offset(of: Self.variableTag) {
       let message = "a `file` is sent byte for byte, so this placeholder isn't filled in; make the body a `template`"
-      unfilled = [Finding(.unknownPlaceholder, message, at: text[Span(offset, offset + Self.variableTag.count)])]
+      let tag = text[Span(offset, offset + Self.variableTag.count)]
+      rendered.misspellings = [Finding(.unknownPlaceholder, message, at: tag)]
     }
     if dialect.hasFixedContentTypes { contentType = contentType ?? MediaType.json }
     if isGraphQL, dialect.sendsYAMLFilesAsJSON, FileScanner.yamlSuffixes.contains(suffix) {
@@ -213,8 +206,8 @@ extension RenderedReply {
     isMustache = template.isMustache
     missingPartials = template.missingPartials
     if isGraphQL { misspellings += template.misspellings }
-    guard scope.dialect.isAlwaysMustache, scope.context.hasStandIns, syntaxFault != nil,
-      let tag = template.leftovers.first(where: { !$0.isPartial && !$0.isSection })
+    guard scope.dialect.isAlwaysMustache, scope.context.hasStandIns,
+      let tag = template.leftovers.first(where: { $0.kind == .variable }), syntaxFault != nil
     else { return }
     let message = "this body is JSON only once the cache has \(tag.name.shortened()), so it wasn't checked"
     unsupported = Finding(.unsupportedFeature, message, at: tag.location).naming("Mustache")

@@ -28,8 +28,9 @@ struct ScriptRenderer {
         "this reply needs JavaScriptCore, which isn't installed; on Debian or Ubuntu, install libjavascriptcoregtk-4.1-0"
       throw Self.skipping(message, at: context.contract.location)
     }
+    let cache = context.cache ?? SharedCache()
     var context = context
-    let cache = context.cacheForScript()
+    context.cache = cache
     let (reply, source) = try run(script, for: context, cache: cache, on: engine)
     var rendered = try ReplyRenderer.render(reply, writtenIn: source, for: context)
     rendered.origin = source.start.resolved
@@ -44,7 +45,7 @@ struct ScriptRenderer {
       Reply, Source
     )
   {
-    let request = ScriptRequest(for: context)
+    let request = context.scriptRequest
     func attempt() throws -> (Reply, Source)? {
       let entries = cache.entries
       let run = ScriptRun(script, request: request, entries: entries, on: engine)

@@ -16,7 +16,7 @@ struct ScriptRun {
   /// Whether it got as far as the request. If not, no other request would fare better.
   let hasStarted: Bool
 
-  init(_ script: Source, request: ScriptRequest, entries: [String: SharedCache.Entry], on engine: JavaScriptCore) {
+  init(_ script: Source, request: Value, entries: [String: SharedCache.Entry], on engine: JavaScriptCore) {
     let report: Value
     (report, hasStarted) = Self.report(of: script, request: request, entries: entries, on: engine)
     place = Self.location(report["place"]?.items?.compactMap(\.integer) ?? [], in: script)
@@ -36,7 +36,7 @@ struct ScriptRun {
   }
 
   private static func report(
-    of script: Source, request: ScriptRequest, entries: [String: SharedCache.Entry], on engine: JavaScriptCore
+    of script: Source, request: Value, entries: [String: SharedCache.Entry], on engine: JavaScriptCore
   ) -> (report: Value, hasStarted: Bool) {
     let context = ScriptContext(engine, seconds: Double(seconds))
     let stored = entries.map { "[\(Value($0).json)]:{json:\(Value($1.json).json),isDate:\($1.isDate)}" }
@@ -48,7 +48,7 @@ struct ScriptRun {
       try context.run("__contracts.start()", named: "contracts")
       hasStarted = true
       try context.run(
-        "__contracts.call({request:\(request.json.text),entries:{\(stored.joined(separator: ","))}})",
+        "__contracts.call({request:\(request.json),entries:{\(stored.joined(separator: ","))}})",
         named: "contracts")
       text = try context.text(of: "__contracts.outcome()")
     } catch {

@@ -7,6 +7,16 @@ enum TemplatePiece {
   case partial([TemplatePiece], Location)
 }
 
+/// A tag that names nothing.
+struct UnknownTag {
+  /// How many are kept.
+  static let limit = 100
+
+  let kind: MustacheToken.Kind
+  let name: String
+  let location: Location
+}
+
 /// Walks a parsed template.
 struct MustacheRenderer {
   /// How the lines of the text that is being walked are moved.
@@ -24,9 +34,8 @@ struct MustacheRenderer {
   private static var stepLimit: Int { 2_000_000 }
 
   var scope: TemplateScope
-  /// The tags that name nothing. Outside Voodoo's dialect, they are sent as they are typed.
-  private(set) var unknowns: [MustacheNode] = []
-  private let partial: (String) throws -> [MustacheNode]?
+  /// Outside Voodoo's dialect, these are sent as they are typed.
+  private(set) var unknowns: [UnknownTag] = []
   private var pieces: [TemplatePiece] = []
   /// The outermost template's come first, and win.
   private var overrides: [MustacheNode.Block] = []
@@ -34,10 +43,7 @@ struct MustacheRenderer {
   private var escapes = true
   private var steps = 0
 
-  init(scope: TemplateScope, partial: @escaping (String) throws -> [MustacheNode]?) {
-    self.scope = scope
-    self.partial = partial
-  }
+  init(scope: TemplateScope) { self.scope = scope }
 
   mutating func render(_ nodes: [MustacheNode]) throws -> [TemplatePiece] {
     pieces = []
@@ -58,7 +64,7 @@ struct MustacheRenderer {
         if let value = scope.value(named: tag.name) {
           pieces.append(.value(value, tag.location, isEscaped: isEscaped && escapes))
         } else {
-          addUnknown(node, at: tag.location)
+          addUnknown(.variable, tag)
           if scope.dialect.isAlwaysMustache, let text = scope.textOfUnknownName() {
             pieces.append(.value(text, tag.location, isEscaped: false))
           }
@@ -93,9 +99,7 @@ struct MustacheRenderer {
     section tag: MustacheNode.Tag, isInverted: Bool, _ content: [MustacheNode], margin: Margin, depth: Int
   ) throws {
     let frames = scope.frames(ofSection: tag.name)
-    if frames.isEmpty, scope.isUndeclaredVariable(tag.name), unknowns.count < 100 {
-      unknowns.append(.section(tag, isInverted: isInverted, content))
-    }
+    if frames.isEmpty, scope.isUndeclaredVariable(tag.name) { addUnknown(.section, tag) }
     steps += frames.count
     guard !isInverted else { return frames.isEmpty ? try render(content, margin: margin, depth: depth) : () }
     for frame in frames {
@@ -108,7 +112,7 @@ struct MustacheRenderer {
   private mutating func render(
     partial tag: MustacheNode.Tag, overriding blocks: [MustacheNode.Block], margin: Margin, depth: Int
   ) throws {
-    guard let nodes = try partial(tag.name) else { return addUnknown(.partial(tag, blocks), at: tag.location) }
+    guard let nodes = try scope.partial(tag.name) else { return addUnknown(.partial, tag) }
     var outer: [TemplatePiece] = []
     swap(&outer, &pieces)
     overrides += blocks
@@ -118,9 +122,11 @@ struct MustacheRenderer {
     pieces.append(.partial(outer, tag.location))
   }
 
-  private mutating func addUnknown(_ node: MustacheNode, at location: Location) {
-    if unknowns.count < 100 { unknowns.append(node) }
-    if !scope.dialect.isAlwaysMustache { pieces.append(.text(location)) }
+  private mutating func addUnknown(_ kind: MustacheToken.Kind, _ tag: MustacheNode.Tag) {
+    if unknowns.count < UnknownTag.limit {
+      unknowns.append(UnknownTag(kind: kind, name: tag.name, location: tag.location))
+    }
+    if kind != .section, !scope.dialect.isAlwaysMustache { pieces.append(.text(tag.location)) }
   }
 
   private mutating func add(_ text: Location, margin: Margin) {

@@ -4,7 +4,7 @@ import ContractBase
 extension Template {
   /// A warning for each partial that isn't there, whatever the body is for.
   var missingPartials: [Finding] {
-    leftovers.filter(\.isPartial).map { tag in
+    leftovers.filter { $0.kind == .partial }.map { tag in
       let message = "there is no template \(tag.name.shortened()).json in the project, so this tag \(fate)"
       return Finding(.unknownPlaceholder, message, at: tag.location).naming(tag.name)
     }
@@ -12,14 +12,14 @@ extension Template {
 
   /// A warning for each placeholder that was plainly meant to be replaced.
   var misspellings: [Finding] {
-    leftovers.filter { !$0.isPartial }.compactMap { tag in
+    leftovers.filter { $0.kind != .partial }.compactMap { tag in
       let steps = tag.name.split(separator: ".", omittingEmptySubsequences: false).map(String.init)
       // In Voodoo's dialect, any other name may be one that the cache is yet to have.
       guard steps[0].utf8.first?.startsName == true, steps.allSatisfy({ $0.utf8.allSatisfy(\.continuesName) }),
         !scope.dialect.isAlwaysMustache || steps[0] == "variables",
-        let reason = reason(forMissing: steps, isWholeValue: tag.isWholeValue)
+        let reason = reason(forMissing: steps, isWholeValue: tag.kind == .variable && tag.location.isWholeValue)
       else { return nil }
-      let outcome = tag.isSection ? "the section \(tag.name) never varies" : "{{\(tag.name)}} \(fate)"
+      let outcome = tag.kind == .section ? "the section \(tag.name) never varies" : "{{\(tag.name)}} \(fate)"
       return Finding(.unknownPlaceholder, "\(outcome), since \(reason)", at: tag.location).naming(tag.name)
     }
   }

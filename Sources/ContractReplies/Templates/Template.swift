@@ -6,32 +6,17 @@ import ContractCore
 /// A reply may hold prose with braces in it. So outside Voodoo's dialect, a text is Mustache only if it shows that it
 /// is; in any other, only the placeholders that name something are replaced.
 package struct Template {
-  /// A tag that named nothing.
-  struct Leftover: Sendable {
-    let name: String
-    let location: Location
-    var isPartial = false
-    var isSection = false
-    /// Whether it is all of a JSON string.
-    let isWholeValue: Bool
-  }
-
   private static let opening = Array("{{".utf8)
 
-  private(set) var leftovers: [Leftover] = []
+  private(set) var leftovers: [UnknownTag] = []
   private(set) var isMustache = false
   private var renderer: MustacheRenderer
-  private let partials: Partials
   private var size = 0
 
   var scope: TemplateScope { renderer.scope }
   private var isGraphQL: Bool { scope.context.contract.selector != nil }
 
-  init(data: Value, context: RenderContext, dialect: Dialect) {
-    partials = Partials(for: context, grammar: dialect.isAlwaysMustache ? .strict : .lenient)
-    renderer = MustacheRenderer(
-      scope: TemplateScope(data: data, context: context, dialect: dialect), partial: partials.nodes)
-  }
+  init(scope: TemplateScope) { renderer = MustacheRenderer(scope: scope) }
 
   package static func mayAppear(in bytes: [UInt8]) -> Bool { bytes.offset(of: opening) != nil }
 
@@ -127,7 +112,7 @@ package struct Template {
         sign = renderer.scope.knows(tag.name) ? .meant : max(sign, .section, try self.sign(of: content))
       case .partial(let tag, _) where tag.name.utf8.first?.continuesName == true:
         let isPlainPartial = tag.location.bytes.starts(with: "{{>".utf8)
-        let isMeant = try (isPlainPartial && Self.isWholeValue(tag.location)) || partials.nodes(named: tag.name) != nil
+        let isMeant = try (isPlainPartial && tag.location.isWholeValue) || renderer.scope.partial(tag.name) != nil
         sign = isMeant ? .meant : max(sign, isPlainPartial ? .section : .comment)
       default:
         break
@@ -138,50 +123,15 @@ package struct Template {
 
   private mutating func render(_ nodes: [MustacheNode]) throws -> [TemplatePiece] {
     let pieces = try renderer.render(nodes)
-    for node in renderer.unknowns where leftovers.count < 100 {
-      switch node {
-      case .variable(let tag, _):
-        leftovers.append(
-          Leftover(name: tag.name, location: tag.location, isWholeValue: Self.isWholeValue(tag.location)))
-      case .partial(let tag, _):
-        leftovers.append(Leftover(name: tag.name, location: tag.location, isPartial: true, isWholeValue: false))
-      case .section(let tag, _, _):
-        leftovers.append(Leftover(name: tag.name, location: tag.location, isSection: true, isWholeValue: false))
-      default: break
-      }
-    }
+    leftovers += renderer.unknowns.prefix(UnknownTag.limit - leftovers.count)
     return pieces
-  }
-
-  private static func isWholeValue(_ tag: Location) -> Bool {
-    let bytes = tag.source.bytes
-    return tag.bytes.count == bytes.count
-      || (bytes.has("\"".utf8, at: tag.span.start - 1) && bytes.has("\"".utf8, at: tag.span.end))
   }
 }
 
-/// The templates that a body brings in, each read once.
-private final class Partials {
-  private let context: RenderContext
-  private let grammar: MustacheScanner.Grammar
-  private var parsed: [String: [MustacheNode]?] = [:]
-
-  init(for context: RenderContext, grammar: MustacheScanner.Grammar) {
-    self.context = context
-    self.grammar = grammar
-  }
-
-  /// A script can put a client's words in a tag, so no name leads out of the project.
-  func nodes(named name: String) throws -> [MustacheNode]? {
-    if let known = parsed[name] { return known }
-    let settings = context.environment.settings
-    var folder: String?
-    if case .template(_, let named, _) = context.contract.reply?.body.content { folder = named }
-    let path = settings.locate(template: name, in: folder, near: context.contract.location.path)
-    let isReadable =
-      context.contract.origin != .posted && context.isInProject(path, or: folder) && settings.reader.has(path)
-    let nodes = isReadable ? try MustacheParser.parse(settings.reader.text(path), grammar) : nil
-    parsed[name] = .some(nodes)
-    return nodes
+extension Location {
+  /// Whether the tag that stands here is all of a JSON string.
+  var isWholeValue: Bool {
+    bytes.count == source.bytes.count
+      || (source.bytes.has("\"".utf8, at: span.start - 1) && source.bytes.has("\"".utf8, at: span.end))
   }
 }

@@ -21,11 +21,22 @@ struct TemplateScope {
   private(set) var hasOpenSections = false
   /// How many values transforms have gone through.
   private(set) var work = 0
+  /// The templates that the body brings in, each read once.
+  private(set) var partials: [String: [MustacheNode]?] = [:]
 
-  init(data: Value, context: RenderContext, dialect: Dialect) {
-    self.data = data
-    self.context = context
-    self.dialect = dialect
+  /// A script can put a client's words in a tag, so no name leads out of the project.
+  mutating func partial(_ name: String) throws -> [MustacheNode]? {
+    if let known = partials[name] { return known }
+    let settings = context.environment.settings
+    var folder: String?
+    if case .template(_, let named, _) = context.contract.reply?.body.content { folder = named }
+    let path = settings.locate(template: name, in: folder, near: context.contract.location.path)
+    let isReadable =
+      context.contract.origin != .posted && context.isInProject(path, or: folder) && settings.reader.has(path)
+    let grammar: MustacheScanner.Grammar = dialect.isAlwaysMustache ? .strict : .lenient
+    let nodes = isReadable ? try MustacheParser.parse(settings.reader.text(path), grammar) : nil
+    partials[name] = .some(nodes)
+    return nodes
   }
 
   /// Whether a section of that name can't be prose.
