@@ -28,12 +28,6 @@ package final class Server: Sendable {
     url = "http://\(host.contains(":") ? "[\(host)]" : host):\(listener.port)"
     self.bell = bell
     dispatcher = RequestDispatcher(stubs, options: options, files: files, isOnLoopback: address?.isLoopback == true)
-    dispatcher.onShutdown { [weak self] in
-      Background { [self] in
-        self?.stop()
-        options.onShutdown?()
-      }
-    }
     // The thread has the only reference, so that the port is free once it has ended.
     let owned = Locked<Listener?>(listener)
     listening.enter()
@@ -62,6 +56,10 @@ package final class Server: Sendable {
       socket.interrupt()
       state.withLock { $0.sockets[ObjectIdentifier(socket)] = nil }
       threads.leave()
+      if connection.asksForShutdown {
+        stop()
+        dispatcher.options.onShutdown?()
+      }
     }
   }
 

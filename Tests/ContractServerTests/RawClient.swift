@@ -39,13 +39,12 @@ final class RawClient {
   /// All that has come once `words` have, or the server has closed, or ten minutes have passed.
   @discardableResult
   func bytes(through words: String? = nil) -> [UInt8] {
-    var buffer = [UInt8](repeating: 0, count: 1 << 16)
     let stopwatch = Stopwatch()
     while words.map(received.contains) != true, stopwatch.seconds < 600 {
-      switch socket.read(into: &buffer) {
+      switch socket.read() {
       case .bytes(let bytes): received += bytes
       case .nothingYet: continue
-      case .closed: return received
+      case .closed, .broken: return received
       }
     }
     return received

@@ -7,7 +7,8 @@ struct HTTPConnection {
   private let socket: Socket
   private let dispatcher: RequestDispatcher
   private var parser: HTTPRequestParser
-  private var buffer = [UInt8](repeating: 0, count: 16 << 10)
+  /// Whether the connection ended with a request that the server stop.
+  private(set) var asksForShutdown = false
 
   private var limits: ServerLimits { dispatcher.options.limits }
 
@@ -48,13 +49,13 @@ struct HTTPConnection {
       guard isIdle || (silence.seconds < limits.stall && begun.seconds < limits.arrival) else {
         throw HTTPFault(408, "the rest of a request didn't come in time")
       }
-      switch socket.read(into: &buffer) {
+      switch socket.read() {
       case .bytes(let bytes):
         parser.input.append(bytes)
         silence = Stopwatch()
         if isIdle { begun = silence }
       case .nothingYet: if isIdle, silence.seconds > limits.idle { return nil }
-      case .closed:
+      case .closed, .broken:
         if !isIdle { dispatcher.report(unread: "its client left before all of it had come", .warning) }
         return nil
       }
@@ -68,7 +69,7 @@ struct HTTPConnection {
       return send(reply, to: request, adding: headers)
     case .shutdown(let reply):
       socket.write(ResponseHead(of: reply, to: request, closes: true).bytes)
-      dispatcher.shutDown()
+      asksForShutdown = true
       return false
     case .upgrade(let handshake):
       guard
@@ -112,14 +113,12 @@ struct HTTPConnection {
     // A client that has closed its side may still be reading, but that is also how it ends a subscription.
     var hasClosed = false
     while !hasClosed || (heartbeat == nil && silence.seconds < limits.stall) {
-      let readiness = socket.wait(for: mailbox.bell, orInput: !hasClosed && parser.input.count < limits.headBytes)
-      guard !readiness.isBroken else { return false }
-      if readiness.hasInput {
-        switch socket.read(into: &buffer) {
-        case .bytes(let bytes): parser.input.append(bytes)
-        case .closed: hasClosed = true
-        case .nothingYet: break
-        }
+      let wantsInput = !hasClosed && parser.input.count < limits.headBytes
+      switch socket.read(orUntil: mailbox.bell, wantsInput: wantsInput) {
+      case .bytes(let bytes): parser.input.append(bytes)
+      case .nothingYet: break
+      case .closed: hasClosed = true
+      case .broken: return false
       }
       var steps = mailbox.take()
       if steps.isEmpty, let heartbeat, silence.seconds >= limits.heartbeat { steps = [.part(heartbeat)] }

@@ -7,7 +7,6 @@ struct WebSocketConnection {
   private let mailbox: Mailbox<SocketSession.Progress>
   private var parser: FrameParser
   private var session: SocketSession
-  private var buffer = [UInt8](repeating: 0, count: 16 << 10)
   private let age = Stopwatch()
   private var silence = Stopwatch()
   private var sincePing = Stopwatch()
@@ -60,14 +59,12 @@ struct WebSocketConnection {
       guard let messages = session.messages(for: progress), send(messages) else { return false }
     }
     try keepTime()
-    let readiness = socket.wait(for: mailbox.bell)
-    guard readiness.hasInput else { return !readiness.isBroken }
-    switch socket.read(into: &buffer) {
+    switch socket.read(orUntil: mailbox.bell) {
     case .bytes(let bytes):
       parser.input.append(bytes)
       silence = Stopwatch()
     case .nothingYet: break
-    case .closed: return false
+    case .closed, .broken: return false
     }
     return true
   }

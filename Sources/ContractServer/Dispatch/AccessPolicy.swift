@@ -58,10 +58,9 @@ struct AccessPolicy: Sendable {
 
   /// A page can point a name of its own at this machine, and is then of the same origin.
   private static func objection(toHostOf request: HTTPRequest) -> String? {
-    guard let host = request.headers["Host"],
-      !host.utf8.starts(with: "127.0.0.1:".utf8) || !host.utf8.dropFirst(10).allSatisfy(\.isDigit),
-      case let name = name(in: host), IPAddress(name) == nil, !isLoopback(name)
-    else { return nil }
+    guard let host = request.headers["Host"] else { return nil }
+    let name = name(in: host)
+    guard IPAddress(name) == nil, !isLoopback(name) else { return nil }
     return "the host \(host.shortened()) is neither localhost nor an IP address; use one of those, or --host 0.0.0.0"
   }
 

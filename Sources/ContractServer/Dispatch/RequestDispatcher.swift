@@ -19,7 +19,6 @@ final class RequestDispatcher: Sendable {
   /// What is added to the delay of every stubbed reply.
   let delay = Locked(0.0)
   private let access: AccessPolicy
-  private let shutdown = Locked<(@Sendable () -> Void)?>(nil)
 
   init(_ stubs: any ServedStubs, options: ServerOptions, files: StaticFiles, isOnLoopback: Bool) {
     self.stubs = stubs
@@ -31,9 +30,6 @@ final class RequestDispatcher: Sendable {
 
   var dialect: Dialect { stubs.engine.environment.settings.dialect }
 
-  func onShutdown(_ action: @escaping @Sendable () -> Void) { shutdown.withLock { $0 = action } }
-  func shutDown() { shutdown.withLock { $0 }?() }
-
   func handle(_ request: HTTPRequest, isFromLoopback: Bool) throws(HTTPFault) -> Handling {
     if let route = AdminRoutes.route(of: request) {
       let admin = AdminRoutes(dispatcher: self, request: request)
@@ -42,7 +38,11 @@ final class RequestDispatcher: Sendable {
       }
       return admin.handle(at: route)
     }
-    if let objection = access.objection(to: request) { return forbid(objection) }
+    if let objection = access.objection(to: request) {
+      // It may be any web page's doing, so it only warns.
+      report(unread: objection, .warning)
+      return .own(.error(403, objection))
+    }
     let headers = access.headers(for: request) + (dialect.serverName.map { [Header("server", $0)] } ?? [])
     if let preflight = access.preflight(request) { return .own(preflight, headers) }
     if let handshake = try Handshake(request) { return .upgrade(handshake) }
@@ -58,12 +58,6 @@ final class RequestDispatcher: Sendable {
   func respond(to request: WireRequest, shownAs method: String = "WS") -> (ServedRequest, Engine.Response) {
     let served = ServedRequest(to: self, method: method)
     return (served, stubs.engine.respond(to: request, policy: ServerPolicy(delegate: served)))
-  }
-
-  /// It may be any web page's doing, so it only warns.
-  private func forbid(_ objection: String) -> Handling {
-    report(unread: objection, .warning)
-    return .own(.error(403, objection))
   }
 
   /// For a request that never reached the engine.

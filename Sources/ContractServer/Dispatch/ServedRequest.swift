@@ -30,7 +30,6 @@ final class ServedRequest: ServerPolicyDelegate {
     let entry = dispatcher.journal.open(call, method: method, answeredBy: contract)
     entries.withLock { $0.append(entry) }
     return { [dispatcher] findings in
-      guard !findings.isEmpty else { return }
       dispatcher.journal.add(findings.keeping { dispatcher.options.isExcused?($0, entry.subject) != true }, to: entry)
     }
   }

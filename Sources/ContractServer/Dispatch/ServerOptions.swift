@@ -7,7 +7,7 @@ package struct ServerOptions: Sendable {
   package var fileFolders: [String] = []
   /// Besides those on loopback.
   package var origins: [String] = []
-  package var limits = ServerLimits()
+  var limits = ServerLimits()
   /// What answers a GraphQL call that no stub does.
   package var spareContract: (@Sendable (ReceivedCall) -> Contract?)?
   /// What answers in place of the GraphQL stub that took a call, if anything does.

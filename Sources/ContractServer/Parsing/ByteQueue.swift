@@ -12,11 +12,7 @@ struct ByteQueue {
   mutating func append(_ bytes: ArraySlice<UInt8>) {
     if start > 0, start >= count {
       // The room that one large body took isn't kept.
-      if count == 0 {
-        storage.removeAll(keepingCapacity: storage.capacity <= 1 << 17)
-      } else {
-        storage.removeFirst(start)
-      }
+      storage = Array(storage[start...])
       start = 0
     }
     storage += bytes

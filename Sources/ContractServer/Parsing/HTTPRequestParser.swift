@@ -106,7 +106,6 @@ struct HTTPRequestParser {
     request.method = method.text
     request.target = target.text
     request.isOldVersion = version.last == UInt8(ascii: "0")
-    request.headers.reserveCapacity(12)
     state = .headers
   }
 

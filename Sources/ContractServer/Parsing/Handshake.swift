@@ -9,7 +9,7 @@ struct Handshake {
 
   /// Nil for a request that asks for none.
   init?(_ request: HTTPRequest) throws(HTTPFault) {
-    guard request.headers["Upgrade"] != nil, request.tokens(of: "Upgrade").contains("websocket") else { return nil }
+    guard request.tokens(of: "Upgrade").contains("websocket") else { return nil }
     guard request.method == "GET", request.headers["Sec-WebSocket-Version"] == "13",
       let key = request.headers["Sec-WebSocket-Key"], Data(base64Encoded: key)?.count == 16
     else { throw HTTPFault(400, "a WebSocket opens with GET, Sec-WebSocket-Version: 13 and a Sec-WebSocket-Key") }

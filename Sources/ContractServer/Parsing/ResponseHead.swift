@@ -25,30 +25,20 @@ struct ResponseHead {
     let isChunked = length == nil && !request.isOldVersion
     body = isBodiless || request.method == "HEAD" ? .none : isChunked ? .chunked : .plain
     keepsAlive = !closes && status >= 200 && request.keepsAlive && (length != nil || isChunked)
-    bytes.reserveCapacity(256 + reply.body.count)
-    bytes += "HTTP/1.1 \(status) \(Self.reasons[status] ?? "Status")\r\n".utf8
-    for header in reply.head.headers where header.isValid && !Self.isOurs(header) && extra[header.name] == nil {
-      add(header)
-    }
-    for header in extra { add(header) }
-    if !isBodiless, let length { add(Header("Content-Length", length)) }
-    if !isBodiless, isChunked { add(Header("Transfer-Encoding", "chunked")) }
+    var headers = reply.head.headers.filter { $0.isValid && !Self.isOurs($0) && extra[$0.name] == nil } + extra
+    if !isBodiless, let length { headers.append(Header("Content-Length", length)) }
+    if !isBodiless, isChunked { headers.append(Header("Transfer-Encoding", "chunked")) }
     if extra["Connection"] == nil, !keepsAlive || request.isOldVersion {
-      add(Header("Connection", keepsAlive ? "keep-alive" : "close"))
+      headers.append(Header("Connection", keepsAlive ? "keep-alive" : "close"))
     }
+    bytes += "HTTP/1.1 \(status) \(Self.reasons[status] ?? "Status")\r\n".utf8
+    for header in headers { bytes += "\(header.name): \(header.value)\r\n".utf8 }
     bytes += "\r\n".utf8
     bytes += framed(reply.body)
   }
 
   private static func isOurs(_ header: Header) -> Bool {
     header.isNamed("Content-Length") || header.isNamed("Transfer-Encoding") || header.isNamed("Connection")
-  }
-
-  private mutating func add(_ header: Header) {
-    bytes += header.name.utf8
-    bytes += ": ".utf8
-    bytes += header.value.utf8
-    bytes += "\r\n".utf8
   }
 
   func framed(_ part: [UInt8]) -> [UInt8] {

@@ -1,5 +1,5 @@
 /// What a server takes from its clients. `docs/limits.md` states these.
-package struct ServerLimits: Sendable {
+struct ServerLimits: Sendable {
   /// The request line and the headers together.
   var headBytes = 64 << 10
   var headers = 200
@@ -18,6 +18,4 @@ package struct ServerLimits: Sendable {
   var idle = 300.0
   /// How long a stream is silent before a heartbeat.
   var heartbeat = 5.0
-
-  package init() {}
 }

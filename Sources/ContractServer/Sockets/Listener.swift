@@ -9,7 +9,7 @@ final class Listener: Sendable {
   private let descriptor: Int32
 
   /// It binds the first of `ports` that is free. No name is looked up but `localhost`.
-  convenience init(host: String, ports: ClosedRange<Int>) throws {
+  init(host: String, ports: ClosedRange<Int>) throws {
     let address = host == "localhost" ? "127.0.0.1" : host.filter { $0 != "[" && $0 != "]" }
     func failure(_ reason: String) -> Finding {
       let range = ports.count == 1 ? "port \(ports.lowerBound)" : "ports \(ports.lowerBound) to \(ports.upperBound)"
@@ -28,12 +28,8 @@ final class Listener: Sendable {
     guard let descriptor else {
       throw failure("\(ports.count == 1 ? "it is" : "all are") in use; port 0 takes any that is free")
     }
-    self.init(descriptor: descriptor)
-  }
-
-  private init(descriptor: Int32) {
     self.descriptor = descriptor
-    (address, port) = Self.endpoint { getsockname(descriptor, $0, $1) }
+    (self.address, port) = Self.endpoint { getsockname(descriptor, $0, $1) }
   }
 
   deinit { close(descriptor) }

@@ -5,13 +5,9 @@ final class Socket: Sendable {
   enum Arrival {
     case bytes(ArraySlice<UInt8>)
     case nothingYet
+    /// The client sends no more, though it may still be reading.
     case closed
-  }
-
-  /// What `wait` found ready.
-  struct Readiness {
-    var hasInput = false
-    var isBroken = false
+    case broken
   }
 
   /// How long a read or a wait goes on before its caller looks at the clock.
@@ -37,7 +33,8 @@ final class Socket: Sendable {
     timeval(tv_sec: Int(seconds), tv_usec: .init(seconds.truncatingRemainder(dividingBy: 1) * 1e6))
   }
 
-  func read(into buffer: inout [UInt8]) -> Arrival {
+  func read() -> Arrival {
+    var buffer = [UInt8](repeating: 0, count: 16 << 10)
     let count = buffer.withUnsafeMutableBytes { recv(descriptor, $0.baseAddress, $0.count, 0) }
     return count > 0
       ? .bytes(buffer[..<count]) : count < 0 && (errno == EAGAIN || errno == EINTR) ? .nothingYet : .closed
@@ -60,9 +57,10 @@ final class Socket: Sendable {
   }
 
   /// Returns when the bell rings, input comes if it is wanted, or a while has passed.
-  func wait(for bell: Bell, orInput wantsInput: Bool = true) -> Readiness {
+  func read(orUntil bell: Bell, wantsInput: Bool = true) -> Arrival {
     let events = bell.wait(orFor: wantsInput ? POLLIN : 0, on: descriptor, seconds: 4 * Self.tick)
-    return Readiness(hasInput: events & POLLIN != 0, isBroken: events & POLLIN == 0 && events != 0)
+    if events & POLLIN != 0 { return read() }
+    return events == 0 ? .nothingYet : .broken
   }
 
   /// Ends the connection at once, and wakes its thread.
@@ -71,9 +69,8 @@ final class Socket: Sendable {
   /// To close with input unread would reset the connection, and the client might lose the last reply.
   func finish() {
     shutdown(descriptor, Int32(SHUT_WR))
-    var buffer = [UInt8](repeating: 0, count: 1 << 16)
     let deadline = DispatchTime.now() + 2
-    while DispatchTime.now() < deadline { if case .closed = read(into: &buffer) { return } }
+    while DispatchTime.now() < deadline { if case .closed = read() { return } }
   }
 }
 
