@@ -86,8 +86,7 @@ extension ContractStub {
       await core.awaitHandlers()
       ofStub = (ofStub + core.readFindings().errors).distinct
       guard core.engine.hasAnswered(by: contract) else {
-        throw ContractFailure(
-          findings: (ofStub + [silence(of: name, isFirst: trial == nil, thrown)]).map(ContractFinding.init))
+        throw ContractFailure(ofStub + [silence(of: name, isFirst: trial == nil, thrown)])
       }
       return thrown
     }
@@ -95,8 +94,7 @@ extension ContractStub {
     let known = core.engine.environment.catalog.named(Name(name)).first.map { Execution($0, values: []) }
     let sent = calls(named: name).compactMap { $0.execution ?? known }
     guard let project = core.engine.environment.project, let first = sent.first, ofStub.isEmpty else {
-      let findings = ofStub.isEmpty ? [silence(of: name, isFirst: true, thrown)] : ofStub
-      throw ContractFailure(findings: findings.map(ContractFinding.init))
+      throw ContractFailure(ofStub.isEmpty ? [silence(of: name, isFirst: true, thrown)] : ofStub)
     }
     var exploration = Exploration(
       of: first, and: Array(sent.dropFirst()), in: project, takenBy: "the app", at: location)
@@ -122,8 +120,8 @@ extension ContractStub {
   }
 
   private func silence(of name: String, isFirst: Bool, _ error: (any Error)?) -> Finding {
-    let sent = listed(core.engine.calls.map { $0.operationName?.description ?? $0.call.summary }, "and")
-    let advice = isFirst ? "it sent \(sent)" : "a cache may have answered, so make the client anew inside the closure"
+    let advice =
+      isFirst ? "it sent \(sentSoFar)" : "a cache may have answered, so make the client anew inside the closure"
     let message =
       calls(named: name).contains { $0.execution != nil }
       ? "an override of the closure's own answered \(name), so its replies weren't tried; stub only other operations there"
@@ -134,7 +132,7 @@ extension ContractStub {
 
 extension [Finding] {
   fileprivate func warningsOrFailure() throws -> [ContractFinding] {
-    guard !hasErrors else { throw ContractFailure(findings: filter(\.isError).map(ContractFinding.init)) }
+    guard !hasErrors else { throw ContractFailure(filter(\.isError)) }
     return map(ContractFinding.init)
   }
 }

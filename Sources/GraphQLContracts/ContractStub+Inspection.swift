@@ -14,6 +14,9 @@ extension ContractStub {
     core.engine.calls.filter { $0.operationName?.isSpelled(name) == true }
   }
 
+  /// The requests, as a message lists them.
+  var sentSoFar: String { listed(core.engine.calls.map { $0.operationName?.description ?? $0.call.summary }, "and") }
+
   /// Waits for a request, which may have come already. Each is returned only once, so the next call gives the next.
   ///
   /// - Parameters:
@@ -31,18 +34,16 @@ extension ContractStub {
   ) async throws -> StubRequest {
     func isNamed(_ call: ReceivedCall) -> Bool { name.map { call.operationName?.isSpelled($0) == true } ?? true }
     let call = try await core.nextCall(until: .now() + min(max(timeout.seconds, 0), 1e8)) {
-      isNamed($0) && predicate(StubRequest($0))
+      isNamed($0) && predicate(StubRequest(received: $0))
     }
-    if let call { return StubRequest(call) }
-    let sent = core.engine.calls.map { $0.operationName?.description ?? $0.call.summary }
+    if let call { return StubRequest(received: call) }
     let named = core.engine.calls.filter(isNamed)
-    let refused = named.count { !predicate(StubRequest($0)) }
+    let refused = named.count { !predicate(StubRequest(received: $0)) }
     let wanted = "\(named.count > refused ? "further " : "")request\(name.map { " for \($0)" } ?? "")"
     let message =
-      "no \(wanted)\(refused > 0 ? " that passes `where`" : "") came in \(timeout); "
-      + "the app has sent \(listed(sent, "and"))"
+      "no \(wanted)\(refused > 0 ? " that passes `where`" : "") came in \(timeout); the app has sent \(sentSoFar)"
     let finding = Finding(.missingRequest, message, at: .line(Int(line), of: "\(file)"))
-    throw remembered(ContractFailure(findings: [ContractFinding(finding)]))
+    throw remembered(ContractFailure([finding]))
   }
 
   /// The names of the stubs that have answered nothing, leaving out those of other scenarios than the chosen one, and
@@ -69,7 +70,7 @@ extension ContractStub {
     // A handler that never returns is a way to test loading, so this can't fail. It mustn't pass in silence either.
     for finding in findings where finding.code == .unfinishedHandler && !strict { print(ContractFinding(finding)) }
     if strict { faults += disuse(of: unusedContracts) }
-    if !faults.isEmpty { throw ContractFailure(findings: faults.map(ContractFinding.init)) }
+    if !faults.isEmpty { throw ContractFailure(faults) }
   }
 
   private func disuse(of contracts: [Contract]) -> JudgedFindings {

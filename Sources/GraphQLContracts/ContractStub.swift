@@ -73,7 +73,8 @@ public final class ContractStub: Sendable {
     endpoints: () throws -> [any StubEndpoint]
   ) throws {
     let location = Location.line(Int(line), of: "\(file)")
-    let (environment, files) = try ContractFailure.catching(at: location) { try setup.loader().stub() }
+    let loader = try ContractFailure.catching(at: location, setup.loader)
+    let (environment, files) = try ContractFailure.catching(at: location, loader.stub)
     self.setup = setup
     core = AuditedEngine(in: environment, scenario: scenario, at: location)
     route = Route(to: core.engine)
@@ -88,7 +89,7 @@ public final class ContractStub: Sendable {
       try core.add(loaded + own.filter { !isAhead($0) })
       if own.contains(where: isAhead) { _ = try core.override(with: own.filter(isAhead)) }
       if unstubbed == .generate { try core.generateForUnstubbed() }
-      if StubSetup.isRecording { try setup.record(callsOf: core.engine) }
+      if StubSetup.isRecording { try setup.record(callsOf: core.engine, under: loader.configuration) }
     }
     core.markStart()
     UnreadErrors.watch(core)

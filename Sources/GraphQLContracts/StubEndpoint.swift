@@ -78,7 +78,7 @@ extension RequestFilter {
     let variables = absent.map { Name(String($0.prefix { $0 != "." && $0 != "[" })) }
     self.init(absentVariables: variables) { received in
       if let wanted, !received.call.request.url.includes(wanted) { return "needs the URL \(wanted.redacted)" }
-      let request = StubRequest(received)
+      let request = StubRequest(received: received)
       if let sent = absent.first(where: { ContractValue(request.variables)[path: $0] != .none }) {
         return "needs the variable \(sent) to be absent, but the request has it"
       }

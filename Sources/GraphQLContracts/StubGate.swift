@@ -7,9 +7,6 @@ public final class StubGate: Sendable {
   /// A gate that is closed.
   public init() {}
 
-  /// Whether responses pass.
-  public var isOpen: Bool { core.isOpen }
-
   /// Lets the held responses go, and later ones pass.
   public func open() { core.open() }
 

@@ -21,26 +21,18 @@ public struct StubRequest: Sendable, CustomStringConvertible {
     public let data: Data
   }
 
-  /// The request, with the session's additional headers, and with its body in `httpBody` however it was sent.
-  public let urlRequest: URLRequest
-  /// The values of the `:parameters` in the path of the ``HTTPEndpoint`` that answered.
-  public let pathParameters: [String: String]
-  /// The cache of the stub that got it.
-  public let cache: StubCache
-  private let call: Call
-  private let name: Name?
-  private let isPersisted: Bool
-  private let parts: [MultipartPart]
+  let received: ReceivedCall
 
-  init(_ received: ReceivedCall) {
-    call = received.call
-    cache = StubCache(core: received.cache)
-    urlRequest = call.request.original as? URLRequest ?? call.request.urlRequest(base: URL(fileURLWithPath: "/"))
-    pathParameters = received.pathParameters
-    parts = received.uploads
-    isPersisted = received.isPersisted
-    name = received.operationName
+  private var call: Call { received.call }
+
+  /// The request, with the session's additional headers, and with its body in `httpBody` however it was sent.
+  public var urlRequest: URLRequest {
+    call.request.original as? URLRequest ?? call.request.urlRequest(base: URL(fileURLWithPath: "/"))
   }
+  /// The values of the `:parameters` in the path of the ``HTTPEndpoint`` that answered.
+  public var pathParameters: [String: String] { received.pathParameters }
+  /// The cache of the stub that got it.
+  public var cache: StubCache { StubCache(core: received.cache) }
 
   /// The HTTP method.
   public var method: StubMethod { StubMethod(call.request.method) }
@@ -56,9 +48,9 @@ public struct StubRequest: Sendable, CustomStringConvertible {
   }
 
   /// The GraphQL document; nil for a persisted query, and for a request that isn't GraphQL.
-  public var query: String? { isPersisted ? nil : call.graphQL?.document?.text.text }
+  public var query: String? { received.isPersisted ? nil : call.graphQL?.document?.text.text }
   /// The operation to run: the one that the request names, or else the only one in its document.
-  public var operationName: String? { name?.description }
+  public var operationName: String? { received.operationName?.description }
   /// The GraphQL variables, as they were sent.
   public var variables: [String: ContractValue] { values(call.graphQL?.variables) }
   /// The GraphQL request's `extensions`.
@@ -66,7 +58,9 @@ public struct StubRequest: Sendable, CustomStringConvertible {
 
   /// The files of a GraphQL upload.
   public var uploads: [Upload] {
-    parts.map { Upload(name: $0.name, filename: $0.filename, contentType: $0.contentType, data: Data($0.bytes)) }
+    received.uploads.map {
+      Upload(name: $0.name, filename: $0.filename, contentType: $0.contentType, data: Data($0.bytes))
+    }
   }
 
   /// The value of a header, by its name in any letter case.

@@ -26,7 +26,7 @@ public struct StubResponse: Sendable {
   func source(in context: () -> CallerContext) -> ReplySource {
     if case .fixed(let reply) = answer { return .fixed(timed(reply)) }
     let context = context()
-    return .handler { call in try await context.run { try await reply(to: StubRequest(call)) } }
+    return .handler { call in try await context.run { try await reply(to: StubRequest(received: call)) } }
   }
 
   /// The reply, after any handlers have run.

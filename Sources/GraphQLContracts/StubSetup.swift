@@ -58,8 +58,7 @@ package struct StubSetup: Sendable {
   static var isRecording: Bool { getenv("CONTRACTS_RECORD").map { String(cString: $0) } == "1" }
 
   /// Has the engine save the operations that the project lacks.
-  func record(callsOf engine: Engine) throws {
-    let configuration = try loader().configuration
+  func record(callsOf engine: Engine, under configuration: Configuration) throws {
     let named = try contracts.map(Self.path).first(where: Files.isFolder).map { FilePath.join($0, "recorded") }
     guard let folder = configuration.path == nil ? named : configuration.recordingFolder() else {
       let message = "CONTRACTS_RECORD is set, but this stub has no configuration or folder of contracts to record into"

@@ -41,12 +41,12 @@ enum UnreadErrors {
   }
 
   private static func report(of engine: AuditedEngine) -> String? {
-    let errors = engine.unreadErrors.map(ContractFinding.init)
+    let errors = engine.unreadErrors
     guard !errors.isEmpty else { return nil }
     return """
       \(engine.engine.location): error: the ContractStub made here has \(counted(errors.count, "error")) that no test \
       has read, so the run fails; end the test with `try stub.verify()`, or read `stub.findings` if that is expected
-      \(ContractFailure(findings: errors))
+      \(ContractFailure(errors))
 
       """
   }

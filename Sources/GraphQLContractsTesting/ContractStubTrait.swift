@@ -3,7 +3,6 @@ import ContractBase
 #if canImport(Testing)
   import Foundation
   import GraphQLContracts
-  import GraphQLSyntax
   import Testing
 
   /// Gives each test a stub of its own, as `ContractStub.current`, and records the stub's findings as issues.

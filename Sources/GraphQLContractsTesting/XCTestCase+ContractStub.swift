@@ -1,7 +1,6 @@
 #if canImport(XCTest)
   import Foundation
   import GraphQLContracts
-  import GraphQLSyntax
   import XCTest
 
   extension XCTestCase {

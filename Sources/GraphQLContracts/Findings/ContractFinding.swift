@@ -51,6 +51,8 @@ public struct ContractFailure: LocalizedError, Sendable, CustomStringConvertible
   /// The errors, or for a strict check the warnings too. There is at least one.
   public let findings: [ContractFinding]
 
+  init(_ findings: some Sequence<Finding>) { self.findings = findings.map(ContractFinding.init) }
+
   /// The findings, one after another.
   public var description: String {
     let rest = findings.count > 50 ? ["and \(findings.count - 50) more"] : []
@@ -63,7 +65,7 @@ public struct ContractFailure: LocalizedError, Sendable, CustomStringConvertible
   /// Runs `body`, and turns the findings that it throws into a failure.
   static func catching<Result>(at location: Location, _ body: () throws -> Result) throws -> Result {
     do { return try body() } catch {
-      throw ContractFailure(findings: FatalFindings(error).findings.map { ContractFinding($0.placed(at: location)) })
+      throw ContractFailure(FatalFindings(error).findings.map { $0.placed(at: location) })
     }
   }
 }

@@ -1,6 +1,5 @@
 import ContractBase
 import Foundation
-import GraphQLSyntax
 
 extension ContractValue {
   /// The JSON that a Swift value stands for: a `[String: Any]`, an array, an optional, an enum with a raw value, or an

@@ -41,8 +41,6 @@ public struct ContractValue: Hashable, Sendable, CustomStringConvertible {
     }
   }
 
-  /// Whether this is `null`.
-  public var isNull: Bool { value.isNull }
   /// The string, if this is one.
   public var string: String? { value.string }
   /// The number, if this is a whole one.
