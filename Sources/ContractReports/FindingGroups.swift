@@ -19,18 +19,11 @@ struct FindingGroup {
       let text: String
       var place: String?
       var offset = 0
-
-      /// Messages are long, and those at one place seldom differ.
-      func hash(into hasher: inout Hasher) {
-        hasher.combine(place ?? text)
-        hasher.combine(offset)
-      }
     }
     var groups: [FindingGroup] = []
     var positions: [Key: Int] = [:]
     var seen: Set<Key> = []
-    for index in cases.indices where !cases[index].findings.isEmpty {
-      let result = cases[index]
+    for (index, result) in cases.enumerated() {
       for finding in result.findings {
         let location = finding.location?.resolved
         let exact = Key(

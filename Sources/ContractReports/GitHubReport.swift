@@ -25,12 +25,9 @@ package struct GitHubReport {
       return annotation(
         finding.severity.rawValue, title: title, at: finding.location, lines: [finding.message] + notes + others)
     }
-    let summary =
-      (verification.notes + (verification.baselineCommand.map { [Verification.baselineOffer + " " + $0] } ?? [])).map {
-        annotation("notice", title: "contracts", at: nil, lines: [$0])
-      } + [
-        verification.scope, verification.tally,
-      ]
+    let offer = verification.baselineCommand.map { [Verification.baselineOffer + " " + $0] } ?? []
+    let notices = (verification.notes + offer).map { annotation("notice", title: "contracts", at: nil, lines: [$0]) }
+    let summary = notices + [verification.scope, verification.tally]
     return (annotations + (verification.didRun ? summary : [])).joined(separator: "\n") + "\n"
   }
 
@@ -54,15 +51,10 @@ package struct GitHubReport {
   }
 
   private static func escaped(_ text: String, isProperty: Bool) -> String {
-    var (output, plain) = ("", "")
-    for scalar in text.unicodeScalars {
-      guard scalar == "%" || scalar == "\r" || scalar == "\n" || (isProperty && (scalar == ":" || scalar == ",")) else {
-        plain.unicodeScalars.append(scalar)
-        continue
-      }
-      output += plain.printable + (scalar.value < 16 ? "%0" : "%") + String(scalar.value, radix: 16, uppercase: true)
-      plain = ""
-    }
-    return output + plain.printable
+    let reserved = (isProperty ? "%\r\n:," : "%\r\n").unicodeScalars
+    return text.unicodeScalars.map { scalar in
+      guard reserved.contains(scalar) else { return String(scalar).printable }
+      return (scalar.value < 16 ? "%0" : "%") + String(scalar.value, radix: 16, uppercase: true)
+    }.joined()
   }
 }

@@ -16,18 +16,16 @@ package enum HTMLReport {
       (verification.warningCount, "warnings"),
     ]
     let notes = verification.didRun ? [verification.scope] + verification.notes + verification.advice : []
-    let others = cases.filter { $0.status != .failed }
+    let passed = cases.filter { $0.status == .passed }
+    let warnedFirst = passed.filter { !$0.findings.isEmpty } + passed.filter(\.findings.isEmpty)
     let changes = verification.changes.filter { !$0.affects.isEmpty } + verification.changes.filter(\.affects.isEmpty)
     let operations = (verification.coverage?.operations ?? []).sorted { $0.tried * $1.total < $1.tried * $0.total }
     let sections = [
       section("Failures", failed.enumerated().map { row($1, isOpen: $0 < 30) }),
       section("Drift", changes.map(row)),
       section("Coverage", intro: verification.coverage?.tally, operations.map(row)),
-      section("Skipped", others.filter { $0.status == .skipped }.map { row($0, isOpen: false) }),
-      section(
-        "Passed",
-        (others.filter { $0.status == .passed && !$0.findings.isEmpty }
-          + others.filter { $0.status == .passed && $0.findings.isEmpty }).map { row($0, isOpen: false) }),
+      section("Skipped", cases.filter { $0.status == .skipped }.map { row($0, isOpen: false) }),
+      section("Passed", warnedFirst.map { row($0, isOpen: false) }),
     ]
     return """
       <!doctype html>

@@ -3,22 +3,20 @@ import ContractRunner
 
 /// The JSON reports. Their keys are promises to users.
 package enum JSONReport {
-  private static let version = Value(1)
+  private static let version = 1
 
   package static func bytes(for verification: Verification) -> [UInt8] {
     let summary = Value(object: [
       "passed": Value(verification.count(.passed)), "failed": Value(verification.count(.failed)),
       "skipped": Value(verification.count(.skipped)), "warnings": Value(verification.warningCount),
     ])
-    return document(
-      ["summary": summary],
-      lists: [
-        "cases": verification.cases.lazy.map(value).erased, "changes": verification.changes.lazy.map(value).erased,
-      ])
+    return document([
+      "summary": summary.json, "cases": list(verification.cases, value), "changes": list(verification.changes, value),
+    ])
   }
 
   package static func bytes(for changes: [ChangeImpact]) -> [UInt8] {
-    document([:], lists: ["changes": changes.lazy.map(value).erased])
+    document(["changes": list(changes, value)])
   }
 
   package static func bytes(for coverage: Coverage) -> [UInt8] {
@@ -27,26 +25,19 @@ package enum JSONReport {
       "withoutContract": Value(coverage.operations.count { $0.contracts == 0 }),
       "tried": Value(coverage.tried), "total": Value(coverage.total), "percent": Value(.number(coverage.percentText)),
     ])
-    return document(["summary": summary], lists: ["operations": coverage.operations.lazy.map(value).erased])
+    return document(["summary": summary.json, "operations": list(coverage.operations, value)])
   }
 
-  /// Each item of a list goes on a line of its own, and is built only as it is written.
-  private static func document(
-    _ entries: KeyValuePairs<String, Value>, lists: KeyValuePairs<String, AnySequence<Value>>
-  ) -> [UInt8] {
-    var output = Array("{\n  \"version\": \(version.json)".utf8)
-    for (key, value) in entries { output += ",\n  \"\(key)\": \(value.json)".utf8 }
-    for (key, items) in lists {
-      output += ",\n  \"\(key)\": [".utf8
-      var isEmpty = true
-      for item in items {
-        output += (isEmpty ? "\n    " : ",\n    ").utf8
-        output += item.jsonBytes()
-        isEmpty = false
-      }
-      output += (isEmpty ? "]" : "\n  ]").utf8
-    }
-    return output + "\n}\n".utf8
+  /// The values of `entries` are JSON already.
+  private static func document(_ entries: KeyValuePairs<String, String>) -> [UInt8] {
+    let members = entries.map { key, json in ",\n  \"\(key)\": \(json)" }
+    return Array("{\n  \"version\": \(version)\(members.joined())\n}\n".utf8)
+  }
+
+  /// Each item goes on a line of its own, and is built only as it is written.
+  private static func list<Item>(_ items: [Item], _ value: (Item) -> Value) -> String {
+    let lines = items.map { "    " + value($0).json }
+    return lines.isEmpty ? "[]" : "[\n\(lines.joined(separator: ",\n"))\n  ]"
   }
 
   private static func value(for result: CaseResult) -> Value {
@@ -85,10 +76,6 @@ package enum JSONReport {
       "tried": Value(operation.tried), "total": Value(operation.total), "untried": Value(untried),
     ])
   }
-}
-
-extension Sequence {
-  fileprivate var erased: AnySequence<Element> { AnySequence(self) }
 }
 
 extension ChangeImpact {

@@ -61,14 +61,10 @@ package struct TextReport {
   }
 
   private func summary(of verification: Verification) -> [String] {
-    let cases = verification.cases
     var lines: [String] = []
-    let skipped = Dictionary(grouping: cases.indices.filter { cases[$0].status == .skipped }) {
-      cases[$0].skipReason ?? ""
-    }
-    for (reason, positions) in skipped.sorted(by: { $0.key < $1.key }).prefix(style.isVerbose ? 0 : 10) {
-      lines.append(
-        "Skipped \(listed(positions.map { Value(cases[$0].name).json }, "and", limit: 3)): \(reason)".printable)
+    let skipped = Dictionary(grouping: verification.cases.filter { $0.status == .skipped }) { $0.skipReason ?? "" }
+    for (reason, cases) in skipped.sorted(by: { $0.key < $1.key }).prefix(style.isVerbose ? 0 : 10) {
+      lines.append("Skipped \(listed(cases.map { Value($0.name).json }, "and", limit: 3)): \(reason)".printable)
     }
     lines += (verification.notes + verification.advice).map(\.printable)
     lines.append(verification.scope)
@@ -100,35 +96,34 @@ extension Verification {
     "\(count(.passed)) passed, \(count(.failed)) failed, \(count(.skipped)) skipped, \(counted(warningCount, "warning"))"
   }
 
-  /// How much was checked, and against what. Cases are read by position here, since a loop over them copies each.
+  /// How much was checked, and against what.
   var scope: String {
-    let contracts = cases.indices.filter { cases[$0].kind == .contract }.map { cases[$0].checkedAgainst }
-    let projects = Set(cases.indices.lazy.map { cases[$0].project }).count
-    let levels = CheckLevel.allCases.map { level in (level, contracts.count { $0 == level }) }.filter {
-      $0.1 > 0
-    }
+    let contracts = cases.filter { $0.kind == .contract }.map(\.checkedAgainst)
+    let projects = Set(cases.map(\.project)).count
+    let levels = CheckLevel.allCases.map { level in (level, contracts.count { $0 == level }) }.filter { $0.1 > 0 }
     let detail = levels.map {
       "\($1) against \($0 == .nothing ? "nothing" : $0 == .schema ? "the schema" : $0 == .selector ? "a selector" : "an operation")"
     }
     return
-      "Checked \(counted(cases.indices.count { cases[$0].kind == .operation }, "operation")) and \(counted(contracts.count, "contract"))"
+      "Checked \(counted(cases.count { $0.kind == .operation }, "operation")) and \(counted(contracts.count, "contract"))"
       + (projects > 1 ? " of \(projects) projects" : "")
       + (detail.isEmpty ? "." : ": \(detail.joined(separator: ", ")).")
   }
 
   var advice: [String] {
-    let findings = cases.indices.map { cases[$0].findings }.joined()
+    let findings = cases.flatMap(\.findings)
     let mendable = findings.count(where: \.isMendable)
-    let hasDrift = findings.contains { $0.code == .breakingChange || $0.code == .dangerousChange }
-    return
-      (mendable > 0
-      ? [
+    var advice: [String] = []
+    if mendable > 0 {
+      advice.append(
         "`contracts fix` can mend up to \(counted(mendable, "finding")) in bodies, some only with --guess; --dry-run shows how."
-      ] : [])
-      + (hasDrift
-        ? [
-          "Once the app handles these changes, accept them with `contracts lock`; `contracts fix --guess` mends the bodies."
-        ]
-        : [])
+      )
+    }
+    if findings.contains(where: { $0.code == .breakingChange || $0.code == .dangerousChange }) {
+      advice.append(
+        "Once the app handles these changes, accept them with `contracts lock`; `contracts fix --guess` mends the bodies."
+      )
+    }
+    return advice
   }
 }

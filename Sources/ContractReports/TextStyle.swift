@@ -51,9 +51,9 @@ package struct TextStyle: Sendable {
   }
 }
 
-/// A number with a fixed count of decimals, in any locale.
+/// A number with a fixed count of decimals, one or more, in any locale.
 package func decimal(_ value: Double, places: Int) -> String {
   let scale = (0..<places).reduce(1) { scale, _ in scale * 10 }
   let scaled = Int((max(value, 0) * Double(scale)).rounded())
-  return "\(scaled / scale)" + (places == 0 ? "" : "." + String(scale + scaled % scale).dropFirst())
+  return "\(scaled / scale)." + String(scale + scaled % scale).dropFirst()
 }
