@@ -26,9 +26,8 @@ package struct SwiftExpansion {
   private var size = 0
   /// The constants that are being followed, and their names.
   private var chain: [(value: Location, name: Name)] = []
-  /// Each name that was followed, and the constant that it means. Only `tracing` keeps them.
+  /// Each name that was followed, and the constant that it means.
   private(set) var references: [(place: Location, constant: SwiftConstants.Constant)] = []
-  private var isTracing = false
   /// Where each literal starts that went into this one.
   package private(set) var parts: Set<Location> = []
 
@@ -51,7 +50,6 @@ package struct SwiftExpansion {
   /// As much of an expression as can be put together, to learn which constants go into it.
   static func tracing(_ expression: SwiftExpression, of file: SwiftFile, constants: SwiftConstants) -> SwiftExpansion {
     var expansion = SwiftExpansion(at: expression.location, constants: constants, cutoff: Limits.fileBytes)
-    expansion.isTracing = true
     try? expansion.add(expression, of: file, as: .text)
     return expansion
   }
@@ -122,7 +120,7 @@ package struct SwiftExpansion {
       let route = (chain[first...].map(\.name) + [name]).map(\.description).joined(separator: " uses ")
       throw Finding(.includeCycle, "these constants refer to each other: \(route)", at: place)
     }
-    if isTracing { references.append((place, constant)) }
+    references.append((place, constant))
     chain.append((constant.value.location, name))
     defer { chain.removeLast() }
     try add(constant.value, of: constant.file, as: mode, depth: depth + 1)

@@ -24,13 +24,10 @@ package final class SwiftFile: Sendable {
   private let reader: FileReader
   private let parsed = Once<Syntax>()
 
-  package convenience init(path: String, reader: FileReader = FileReader()) {
-    self.init(path: path, text: Result { try reader.text(path) }, reader: reader)
-  }
-
-  package init(path: String, text: Result<Source, any Error>, reader: FileReader = FileReader()) {
+  package init(path: String, reader: FileReader = FileReader()) {
     self.path = path
     self.reader = reader
+    let text = Result { try reader.text(path) }
     var skim = Skim()
     var fault: Finding?
     do { try skim.read(text.get()) } catch {

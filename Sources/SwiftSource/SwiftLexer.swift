@@ -1,8 +1,8 @@
 import ContractBase
 
 /// Finds the comments and the literals of a Swift file. All that lies between them is code, which it doesn't read.
-package struct SwiftLexer {
-  package enum Element {
+struct SwiftLexer {
+  enum Element {
     case comment(Span)
     case string(SwiftString)
     /// A regular expression or a name in backticks. Either may hold quotes that start no string.
@@ -22,14 +22,14 @@ package struct SwiftLexer {
   private var offset: Int
   private let limit: Int
 
-  package init(_ source: Source, in range: Range<Int>? = nil) {
+  init(_ source: Source, in range: Range<Int>? = nil) {
     self.source = source
     bytes = source.bytes
     offset = range?.lowerBound ?? 0
     limit = range?.upperBound ?? bytes.count
   }
 
-  package mutating func next() throws -> Element? {
+  mutating func next() throws -> Element? {
     var start = bytes.offset(of: "\"", "/", or: "`", from: offset)
     while start < limit {
       if let element = try element(at: start, after: offset, depth: 0) {

@@ -3,7 +3,7 @@ import ContractBase
 /// A string literal of Swift: plain, multi-line, raw, or both of those.
 package struct SwiftString: Sendable {
   /// A stretch of the literal, and what it adds to the value.
-  package enum Piece {
+  enum Piece {
     case text(Span)
     case escape([UInt8], Span)
     /// All of `\(...)`, and the expression inside.
@@ -16,8 +16,6 @@ package struct SwiftString: Sendable {
   /// What lies between the quotes. For a multi-line literal, it starts at the first line break.
   var content = Span.none
   var interpolations: [Span] = []
-
-  init(hashes: Int) { self.hashes = hashes }
 
   /// The white space before the closing quotes, which every line of a multi-line literal loses.
   private func margin(in bytes: [UInt8]) -> ArraySlice<UInt8> {
@@ -54,7 +52,7 @@ package struct SwiftString: Sendable {
   }
 
   /// The literal's value, piece by piece. `bytes` are its file's.
-  package func pieces(in bytes: [UInt8]) -> [Piece] {
+  func pieces(in bytes: [UInt8]) -> [Piece] {
     let margin = margin(in: bytes)
     let marker = Array("\\".utf8) + Array(repeating: UInt8(ascii: "#"), count: hashes)
     var pieces: [Piece] = []

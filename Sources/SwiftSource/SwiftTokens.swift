@@ -1,7 +1,7 @@
 import ContractBase
 
 /// A Swift file as tokens, with its brackets paired. That is enough to see how its literals are put together.
-struct SwiftTokens: Sendable {
+package struct SwiftTokens: Sendable {
   struct Token: Sendable {
     enum Kind: Equatable, Sendable {
       case name(Name)
@@ -23,13 +23,13 @@ struct SwiftTokens: Sendable {
 
   let source: Source
   private(set) var tokens: [Token] = []
-  private(set) var strings: [SwiftString] = []
+  package private(set) var strings: [SwiftString] = []
   private(set) var comments: [Span] = []
   private var openBrackets: [Int] = []
   private var isLineStart = true
 
   /// It stops where the file doesn't lex.
-  init(_ source: Source, in range: Range<Int>? = nil) {
+  package init(_ source: Source, in range: Range<Int>? = nil) {
     self.source = source
     var lexer = SwiftLexer(source, in: range)
     var offset = range?.lowerBound ?? 0

@@ -18,8 +18,8 @@ struct SwiftLiteralAgreementTests {
     let printed = run.output.split(separator: "\n")
     try #require(run.status == 0 && printed.count == count, "\(run.output.prefix(2000))")
 
-    let file = SwiftFile(
-      path: "main.swift", text: .success(Source(path: "main.swift", text: "let brace = \"{\"\n" + text)))
+    try project.write("let brace = \"{\"\n" + text, to: "read.swift")
+    let file = SwiftFile(path: project.url("read.swift").path)
     let constants = SwiftConstants([file])
     let literals = SwiftLiterals(in: file).literals.filter { $0.label?.description.hasPrefix("v") == true }
     try #require(literals.count == count)

@@ -31,5 +31,4 @@ struct BodyFit {
       foreignObjects.insert(path)
     }
   }
-
 }

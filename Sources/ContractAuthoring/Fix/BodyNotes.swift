@@ -7,9 +7,9 @@ import GraphQLTypes
 
 /// What one contract would have changed in its body, and what it relies on there.
 struct BodyNotes: Sendable {
-  private(set) var owner: Location
+  let owner: Location
   /// Whether the contract is one of this run's. Another only has a say in the text that it shares.
-  private(set) var isChosen: Bool
+  let isChosen: Bool
   /// Whether it is a Swift string that is known for a reply, and may be mended.
   private(set) var isSwiftReply = false
   var findings: [Finding]

@@ -30,10 +30,9 @@ struct RepairSurvey {
   func hasUnheardUser(_ path: String) -> Bool {
     let name = FilePath.name(of: path)
     return unloadedTexts.contains { text in
-      func has(_ word: String) -> Bool { text.offset(of: Array(word.utf8)) != nil }
       // A template is named without its suffix.
-      return has(name)
-        || (has("template") && has(FilePath.removingSuffix(name))
+      text.contains(name)
+        || (text.contains("template") && text.contains(FilePath.removingSuffix(name))
           && !FileScanner.yamlSuffixes.contains(FilePath.suffix(of: name)))
     }
   }

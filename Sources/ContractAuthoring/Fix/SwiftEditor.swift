@@ -37,13 +37,8 @@ struct SwiftEditor {
 
   private mutating func string(at place: Location) -> SwiftString? {
     let file = place.source.start
-    if strings[file] == nil {
-      var lexer = SwiftLexer(place.source)
-      var found: [SwiftString] = []
-      while let element = try? lexer.next() { if case .string(let string) = element { found.append(string) } }
-      strings[file] = found
-    }
-    let all = strings[file, default: []]
+    let all = strings[file] ?? SwiftTokens(place.source).strings
+    strings[file] = all
     let index = all.partitionPoint { $0.span.end > place.span.start }
     return index < all.count ? all[index] : nil
   }
