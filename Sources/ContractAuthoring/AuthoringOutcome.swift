@@ -5,8 +5,5 @@ package struct AuthoringOutcome: Sendable {
   package var lines: [String] = []
   package var problems: [Finding] = []
 
-  package init(lines: [String] = [], problems: [Finding] = []) {
-    self.lines = lines
-    self.problems = problems
-  }
+  package init() {}
 }

@@ -1,6 +1,5 @@
 import ContractBase
 import Foundation
-import GraphQLTypes
 
 @main
 enum Main {

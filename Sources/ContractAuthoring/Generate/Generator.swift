@@ -21,19 +21,14 @@ package struct Generator: Sendable {
 
   private var project: Project { workspace.project }
 
-  package init(workspace: Workspace, provider: Provider?, variables: [Value.Member]) {
-    self.workspace = workspace
-    self.provider = provider
-    self.variables = variables
-  }
-
   /// Covers the named operations, or else all, in each project.
-  package static func run(_ generators: [Generator], names: [String]) throws -> AuthoringOutcome {
+  package static func run(
+    _ workspaces: [Workspace], names: [String], variables: [Value.Member], provider: (Project) -> Provider?
+  ) throws -> AuthoringOutcome {
+    let generators = workspaces.map { Generator(workspace: $0, provider: provider($0.project), variables: variables) }
     let known = generators.flatMap(\.project.catalog.names)
     let faults = generators.flatMap(\.project.operationFileFindings.errors).distinct
-    let targets = generators.map {
-      $0.workspace.mapContracts { $0.targets.compactMap(\.app).map(ObjectIdentifier.init) }
-    }
+    let targets = workspaces.map { $0.mapContracts { $0.targets.compactMap(\.app).map(ObjectIdentifier.init) } }
     // What a broken file holds is unknown, so it could be written a second time.
     guard targets.allSatisfy(\.faults.isEmpty) else { throw FatalFindings(targets.flatMap(\.faults)) }
     guard generators.contains(where: { !$0.project.catalog.operations.isEmpty }) else {
@@ -44,7 +39,8 @@ package struct Generator: Sendable {
         .unknownOperation, "the app has no operation named \(name)\(Suggestions.hint(for: name, among: known))", at: nil
       )
     }
-    var outcome = AuthoringOutcome(problems: faults)
+    var outcome = AuthoringOutcome()
+    outcome.problems = faults
     for (generator, targets) in zip(generators, targets) {
       try generator.run(names: names, covered: Set(targets.outputs.flatMap { $0 }), into: &outcome)
     }

@@ -16,20 +16,11 @@ package struct InitCommand {
   package static func run(_ inputs: Inputs, writingContracts: Bool) throws -> AuthoringOutcome {
     let path =
       inputs.configurationPath ?? Configuration.defaultNames.first(where: Files.exists) ?? Configuration.defaultPath
-    let folder = FilePath.folder(of: FilePath.shortened(path))
-    var survey = Files.isFolder(folder) ? try ProjectSurvey(folder: folder) : nil
-    // A configuration may be kept apart from the app that it is for.
-    if survey?.isOccupied != true, !folder.isEmpty, case let here = try ProjectSurvey(folder: ""),
-      here.isOccupied || survey == nil
-    {
-      survey = here
-    }
-    var command = InitCommand(inputs: inputs, path: path, survey: try survey ?? ProjectSurvey(folder: ""))
+    let survey = try surveyOfApp(configuredIn: FilePath.folder(of: FilePath.shortened(path)))
+    var command = InitCommand(inputs: inputs, path: path, survey: survey)
     if Files.exists(path) {
       try command.review(writingContracts: writingContracts)
-    } else if command.survey.isOccupied
-      || !(inputs.schema + inputs.operations + inputs.sources + inputs.fixtures).isEmpty
-    {
+    } else if survey.isOccupied || !(inputs.schema + inputs.operations + inputs.sources + inputs.fixtures).isEmpty {
       try command.configure(writingContracts: writingContracts)
     } else {
       command.outcome.lines = try StarterProject.write(configuration: path)
@@ -37,6 +28,15 @@ package struct InitCommand {
       command.outcome.lines.append("Next: contracts verify")
     }
     return command.outcome
+  }
+
+  /// A configuration may be kept apart from the app that it is for.
+  private static func surveyOfApp(configuredIn folder: String) throws -> ProjectSurvey {
+    guard !folder.isEmpty, Files.isFolder(folder) else { return try ProjectSurvey(folder: "") }
+    let beside = try ProjectSurvey(folder: folder)
+    if beside.isOccupied { return beside }
+    let here = try ProjectSurvey(folder: "")
+    return here.isOccupied ? here : beside
   }
 
   private mutating func configure(writingContracts: Bool) throws {

@@ -10,7 +10,6 @@ struct LooseFixture: Sendable {
   let file: FileScanner.Entry
   /// In the project that it fits best.
   let pairing: Pairing
-  let project: Project
 
   /// Why it can't be checked.
   var fault: Finding? { if case .uncheckable(let finding) = pairing.subject { finding } else { nil } }
@@ -18,11 +17,7 @@ struct LooseFixture: Sendable {
   static func all(among files: [FileScanner.Entry], in workspaces: [Workspace]) -> [LooseFixture] {
     let used = Set(workspaces.flatMap(\.bodyFiles))
     return files.filter { !used.contains($0.status.identity) }.concurrentMap { file in
-      let all = workspaces.flatMap { workspace in
-        FoundReply.all(inFixture: file.path, settings: workspace.project.settings).map {
-          LooseFixture(file: file, pairing: workspace.pairer.pair($0), project: workspace.project)
-        }
-      }
+      let all = pairings(of: file, in: workspaces).map { LooseFixture(file: file, pairing: $0) }
       return all.best(by: \.pairing.standing).first.flatMap {
         $0.pairing.isOfService || ($0.fault != nil && !$0.pairing.isForeign) ? $0 : nil
       }
@@ -44,13 +39,15 @@ struct LooseFixture: Sendable {
   static func foreignFiles(under patterns: [String], in workspaces: [Workspace]) throws -> [FileScanner.Entry] {
     let used = Set(workspaces.flatMap { $0.bodyFiles + $0.knownFiles })
     return try FileKind.fixtures.survey(patterns).entries.concurrentMap { file in
-      let isForeign = workspaces.allSatisfy { workspace in
-        FoundReply.all(inFixture: file.path, settings: workspace.project.settings).allSatisfy {
-          workspace.pairer.pair($0).isForeign
-        }
-      }
-      return isForeign && !used.contains(file.status.identity) ? file : nil
+      !used.contains(file.status.identity) && pairings(of: file, in: workspaces).allSatisfy(\.isForeign) ? file : nil
     }.compactMap { $0 }
+  }
+
+  /// Of each reply in the file, in each project.
+  private static func pairings(of file: FileScanner.Entry, in workspaces: [Workspace]) -> [Pairing] {
+    workspaces.flatMap { workspace in
+      FoundReply.all(inFixture: file.path, settings: workspace.project.settings).map { workspace.pairer.pair($0) }
+    }
   }
 
   /// What to put in the configuration for the markers that keep files from being JSON.

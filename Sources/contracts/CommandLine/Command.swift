@@ -1,5 +1,3 @@
-import GraphQLTypes
-
 /// Exit statuses, which are promises to users.
 enum ExitStatus: Int32 {
   case passed = 0

@@ -5,7 +5,6 @@ import ContractReports
 import ContractRunner
 import ContractThreads
 import Foundation
-import GraphQLTypes
 
 /// Standard output and standard error, and how text looks on them.
 struct Terminal {

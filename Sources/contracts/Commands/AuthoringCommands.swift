@@ -28,11 +28,10 @@ extension Command {
     }
     if variables != nil, provider == nil { throw UsageError("--variables goes with --provider") }
     let workspaces = try inputs.workspaces()
-    let generators = workspaces.map { workspace in
-      let live = provider.map { Provider($0, network: inputs.network, project: workspace.project) }
-      return Generator(workspace: workspace, provider: live, variables: variables ?? [])
+    let outcome = try Generator.run(workspaces, names: arguments.positionals, variables: variables ?? []) { project in
+      provider.map { Provider($0, network: inputs.network, project: project) }
     }
-    return try terminal.report(Generator.run(generators, names: arguments.positionals), on: workspaces)
+    return try terminal.report(outcome, on: workspaces)
   }
 
   static let coverage = Command(

@@ -1,4 +1,3 @@
-import ContractAuthoring
 import ContractBase
 import ContractCore
 import ContractLoading
@@ -49,21 +48,21 @@ extension Command {
     let (sources, format, network) = (arguments.positionals, try arguments.format(), try arguments.network())
     guard sources.count == 2 else { throw UsageError("diff takes two schemas: contracts diff OLD NEW") }
     let junit = arguments[.junit].map { OutputFile($0, as: .report) }
-    let outcome = Result {
+    var verification: Verification
+    var failure: (any Error)?
+    do {
       let comparison = try SchemaSource.changes(from: sources[0], to: sources[1], network: network)
       terminal.complain(comparison.doubts)
-      return comparison.changes
-    }
-    var verification: Verification
-    do {
       verification = ChangeReport.verification(
-        for: try outcome.get().map(ChangeImpact.init), in: RequestURL(sources[1]).redacted)
-    } catch { verification = Verification(failure: error) }
+        for: comparison.changes.map(ChangeImpact.init), in: RequestURL(sources[1]).redacted)
+    } catch {
+      verification = Verification(failure: error)
+      failure = error
+    }
     verification.redact(with: terminal.redactor)
-    let changes = verification.changes
-    verification.changes = []
     try junit?.write(JUnitReport.bytes(for: verification))
-    _ = try outcome.get()
+    if let failure { throw failure }
+    let changes = verification.changes
     switch format {
     case .text: try terminal.write(ChangeReport.text(for: changes, style: terminal.style))
     case .json: try terminal.write(JSONReport.bytes(for: changes))

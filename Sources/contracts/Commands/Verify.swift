@@ -5,7 +5,6 @@ import ContractLoading
 import ContractReports
 import ContractRunner
 import ContractThreads
-import GraphQLTypes
 
 extension Command {
   static let verify = Command(

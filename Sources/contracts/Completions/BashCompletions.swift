@@ -58,5 +58,6 @@ enum BashCompletions {
     }
   }
 
-  private static func list(_ words: [String]) -> String { words.joined(separator: " ").shellQuoted }
+  /// The words are our own commands, flags and choices, none of which has a quote.
+  private static func list(_ words: [String]) -> String { "'\(words.joined(separator: " "))'" }
 }

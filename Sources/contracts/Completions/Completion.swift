@@ -1,5 +1,3 @@
-import Foundation
-
 /// What may follow one first word of the command line.
 struct Completion {
   let name: String
@@ -7,9 +5,9 @@ struct Completion {
   let options: [Option]
   let operand: Operand?
 
-  static func all(for commands: [Command]) -> [Completion] {
+  static var all: [Completion] {
     let help = Option(name: "help", help: "list the options")
-    let commands = commands.map {
+    let commands = Command.all.map {
       Completion(name: $0.name, summary: $0.summary, options: $0.options + [help], operand: $0.operand)
     }
     let topics = Operand.choice("COMMAND", commands.map(\.name))
@@ -20,9 +18,4 @@ struct Completion {
   static let loneOptions = [
     Option(name: "help", help: "list the commands"), Option(name: "version", help: "print the version"),
   ]
-}
-
-extension String {
-  /// As one word of bash, zsh or fish. It must hold no backslash for fish, which reads those inside quotes.
-  var shellQuoted: String { "'" + replacingOccurrences(of: "'", with: #"'\''"#) + "'" }
 }

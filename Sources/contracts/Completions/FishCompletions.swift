@@ -1,4 +1,6 @@
-/// The script for fish.
+import ContractBase
+
+/// The script for fish. Its texts must hold no backslash, since fish reads those inside quotes.
 enum FishCompletions {
   private static let prelude = """
     function __contracts_is

@@ -1,3 +1,5 @@
+import ContractBase
+
 /// The script for zsh, which works both from a folder of `fpath` and when it is sourced.
 enum ZshCompletions {
   static func script(for commands: [Completion]) -> String {

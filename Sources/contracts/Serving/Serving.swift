@@ -6,7 +6,6 @@ import ContractRunner
 import ContractServer
 import ContractThreads
 import Foundation
-import GraphQLTypes
 
 /// One run of the server, from listening to its verdict.
 struct Serving {
@@ -78,8 +77,7 @@ struct Serving {
     }
     try terminal.write(server.url + "\n")
     introduce()
-    project.watch { [log, server, unloadedEdit] in Self.report($0, to: log, and: server.journal, keeping: unloadedEdit)
-    }
+    project.watch { report($0) }
     var commandFindings: [Finding] = []
     if let words = arguments.trailing {
       log.flush()
@@ -112,18 +110,17 @@ struct Serving {
     if findings.hasErrors { log.say("Stubs that don't fit are served as they are, and fail the run if they answer.") }
   }
 
-  private static func report(
-    _ reload: ServedProject.Reload, to log: ServerLog, and journal: Journal, keeping edit: Locked<UnloadedEdit?>
-  ) {
+  private func report(_ reload: ServedProject.Reload) {
     switch reload {
     case .loaded(let count, let warnings):
-      edit.withLock { $0 = nil }
-      journal.note(warnings)
+      unloadedEdit.withLock { $0 = nil }
+      server.journal.note(warnings)
       log.say("Reloaded \(counted(count, "contract")).")
     case .broken(let findings):
-      let requests = journal.tally.requests
-      edit.withLock { $0 = UnloadedEdit(error: findings.first(where: \.isError), requests: $0?.requests ?? requests) }
-      journal.note(findings)
+      let requests = server.journal.tally.requests
+      let error = findings.first(where: \.isError)
+      unloadedEdit.withLock { $0 = UnloadedEdit(error: error, requests: $0?.requests ?? requests) }
+      server.journal.note(findings)
       log.say("That edit wasn't loaded; the last good state still answers.")
     }
   }
