@@ -122,13 +122,11 @@ package final class SelectionSet: Sendable {
   init(_ selections: [Selection], span: Span) {
     self.selections = selections
     self.span = span
-    var sieve = NameSieve()
-    mayMergeFields =
-      selections.count > NameSieve.capacity
-      || selections.indices.contains { index in
-        guard let field = selections[index].field, field.selectionSet?.mayMergeFields != true else { return true }
-        return sieve.mayRepeat(field.key) && selections[..<index].contains { $0.field?.key == field.key }
-      }
+    var keys = NameIndex(capacity: selections.count)
+    mayMergeFields = selections.contains { selection in
+      guard let field = selection.field, field.selectionSet?.mayMergeFields != true else { return true }
+      return keys.add(field.key) != nil
+    }
   }
 }
 

@@ -40,7 +40,7 @@ package struct Generator: Sendable {
       )
     }
     var outcome = AuthoringOutcome()
-    outcome.problems = faults
+    outcome.findings = faults
     for (generator, targets) in zip(generators, targets) {
       try generator.run(names: names, covered: Set(targets.outputs.flatMap { $0 }), into: &outcome)
     }
@@ -70,7 +70,7 @@ package struct Generator: Sendable {
         written += 1
         for twin in overlap.twins { shared[ObjectIdentifier(twin)] = path }
       case .skipped(let reason): outcome.lines.append("Skipped \(entry.operation.title): \(reason)")
-      case .failed(let findings): outcome.problems += findings
+      case .failed(let findings): outcome.findings += findings
       }
     }
     let rest = wanted.count > bare.count ? "; \(counted(wanted.count - bare.count, "operation")) already had one" : ""

@@ -98,7 +98,7 @@ package struct InitCommand {
 
   private mutating func report(on workspaces: [Workspace], fixtures: [LooseFixture], writingContracts: Bool) throws {
     let inventories = workspaces.map(Inventory.init)
-    outcome.problems = inventories.flatMap(\.faults).distinct
+    outcome.findings = inventories.flatMap(\.faults).distinct
     outcome.lines += inventories.flatMap(\.lines)
     var workspaces = workspaces
     let hasCases =

@@ -18,8 +18,6 @@ extension Name {
   package static let reason = Name("reason")
 
   package static let query = Name("query")
-  package static let mutation = Name("mutation")
-  package static let subscription = Name("subscription")
   package static let fragment = Name("fragment")
   package static let on = Name("on")
   package static let `true` = Name("true")

@@ -128,18 +128,8 @@ extension [Value.Member] {
   }
 
   package var hasRepeatedKey: Bool {
-    guard count <= NameSieve.capacity else {
-      var keys = NameIndex(capacity: count)
-      return contains { keys.add($0.key) != nil }
-    }
-    var sieve = NameSieve()
-    var index = 0
-    while index < count {
-      let key = self[index].key
-      if sieve.mayRepeat(key), (0..<index).contains(where: { self[$0].key == key }) { return true }
-      index &+= 1
-    }
-    return false
+    var keys = NameIndex(capacity: count)
+    return contains { keys.add($0.key) != nil }
   }
 
   /// Calls `body` with each member whose key an earlier one has, and with the first that has it.

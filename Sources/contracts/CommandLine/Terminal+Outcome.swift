@@ -5,10 +5,10 @@ import ContractRunner
 
 /// The ending of a command that reads projects, and has no cases.
 extension Terminal {
-  /// Prints the command's problems and what it couldn't see of the projects, but for what their baseline lists. An error
+  /// Prints the command's findings and what it couldn't see of the projects, but for what their baseline lists. An error
   /// among those fails the command, though it has done the rest of its work.
-  func report(_ problems: [Finding], on workspaces: [Workspace]) throws -> ExitStatus {
-    let all = workspaces.flatMap { $0.project.rules.judge($0.doubts() + $0.unreadSources) } + problems
+  func report(_ findings: [Finding], on workspaces: [Workspace]) throws -> ExitStatus {
+    let all = workspaces.flatMap { $0.project.rules.judge($0.doubts() + $0.unreadSources) } + findings
     let baseline = try workspaces.first.flatMap { try Baseline(of: $0.configuration) }
     let findings = (baseline?.unlisted(all) ?? all).distinct
     complain(findings)
@@ -16,7 +16,7 @@ extension Terminal {
   }
 
   func report(_ outcome: AuthoringOutcome, on workspaces: [Workspace]) throws -> ExitStatus {
-    let status = try report(outcome.problems, on: workspaces)
+    let status = try report(outcome.findings, on: workspaces)
     try print(outcome.lines)
     return status
   }

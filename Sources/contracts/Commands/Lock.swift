@@ -18,7 +18,7 @@ extension Command {
     var outcome = AuthoringOutcome()
     for (workspace, locking) in zip(workspaces, lockings) {
       let path = workspace.configuration.locks.toWrite
-      outcome.problems += locking?.errors ?? []
+      outcome.findings += locking?.errors ?? []
       outcome.lines +=
         try locking?.write(inputs: inputs) ?? [
           "\(path) wasn't written, since its project has no operation or contract."
