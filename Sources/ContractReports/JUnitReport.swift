@@ -1,54 +1,83 @@
 import ContractFiles
 import ContractRunner
+import ContractThreads
 
 /// JUnit XML that Jenkins's schema accepts: a flat list of suites, one for each file of each project.
 ///
 /// Jenkins and Azure read only a case's first failure, GitLab shows its text and Azure its message; so a case has one,
 /// with both. GitLab drops a case that repeats a class name and a name, so none does.
 package enum JUnitReport {
+  private struct Suite {
+    let name: String
+    /// Each case's position in the run, and its name here.
+    var cases: [(position: Int, name: String)] = []
+
+    var className: String { FilePath.removingSuffix(name) }
+  }
+
   /// How many of one case's findings are written out.
   private static let findingLimit = 100
 
   package static func bytes(for verification: Verification) throws -> [UInt8] {
     let isError = !verification.didRun
-    let xml = XMLWriter()
-    var names = DistinctNames()
-    let cases = verification.cases
-    let suites = Dictionary(grouping: cases.indices) { cases[$0].suite }.values.sorted { $0[0] < $1[0] }
-    for positions in suites { write(suite: positions.map { cases[$0] }, isError: isError, names: &names, to: xml) }
-    let failed = verification.count(.failed)
-    // The root has none of the user's text, so nothing in it needs escaping.
-    let opening = """
-      <?xml version="1.0" encoding="UTF-8"?>
-      <testsuites name="contracts" tests="\(cases.count)" failures="\(isError ? 0 : failed)" \
-      errors="\(isError ? failed : 0)" time="\(time(verification.seconds))">
-
-      """
-    return try Array(opening.utf8) + xml.finish() + "</testsuites>\n".utf8
+    let fragments = try suites(of: verification.cases).chunks(of: 64).concurrentMap { chunk in
+      let xml = XMLWriter()
+      for suite in chunk { write(suite, of: verification.cases, isError: isError, to: xml) }
+      return Result { try xml.finish() }
+    }.map { try $0.get() }
+    let failed = String(verification.count(.failed))
+    return try XMLWriter.document(
+      "testsuites",
+      [
+        "name": "contracts", "tests": String(verification.cases.count), "failures": isError ? "0" : failed,
+        "errors": isError ? failed : "0", "time": time(verification.seconds),
+      ], around: fragments)
   }
 
-  private static func write(suite: [CaseResult], isError: Bool, names: inout DistinctNames, to xml: XMLWriter) {
-    let className = FilePath.removingSuffix(suite[0].suite)
-    let failed = String(suite.count { $0.status == .failed })
+  private static func suites(of cases: [CaseResult]) -> [Suite] {
+    var suites: [Suite] = []
+    var positions: [String: Int] = [:]
+    for index in cases.indices {
+      let name = cases[index].suite
+      let position = suites.last?.name == name ? suites.count - 1 : positions[name] ?? suites.count
+      if position == suites.count {
+        positions[name] = position
+        suites.append(Suite(name: name))
+      }
+      suites[position].cases.append((index, cases[index].name))
+    }
+    // Files that differ only in their extension share a class name, so their cases are named as one group.
+    for shared in Dictionary(grouping: suites.indices, by: { suites[$0].className }).values {
+      var names = DistinctNames()
+      for suite in shared { suites[suite].cases = suites[suite].cases.map { ($0, names.name($1, in: "")) } }
+    }
+    return suites
+  }
+
+  private static func write(_ suite: Suite, of all: [CaseResult], isError: Bool, to xml: XMLWriter) {
+    func count(_ status: CaseResult.Status) -> String {
+      String(suite.cases.count { all[$0.position].status == status })
+    }
+    let className = suite.className
+    let failed = count(.failed)
     xml.element(
       "testsuite",
       [
-        "name": className, "tests": String(suite.count), "failures": isError ? "0" : failed,
-        "errors": isError ? failed : "0", "skipped": String(suite.count { $0.status == .skipped }),
-        "time": time(suite.reduce(0) { $0 + $1.seconds }), "file": suite[0].file,
+        "name": className, "tests": String(suite.cases.count), "failures": isError ? "0" : failed,
+        "errors": isError ? failed : "0", "skipped": count(.skipped),
+        "time": time(suite.cases.reduce(0) { $0 + all[$1.position].seconds }),
+        "file": all[suite.cases[0].position].file,
       ]
     ) {
-      for result in suite {
-        // Files that differ only in their extension share a class name, so their cases are named as one group.
-        let name = names.name(result.name, in: className)
-        xml.element("testcase", ["name": name, "classname": className, "time": time(result.seconds)]) {
-          write(result, isError: isError, to: xml)
+      for (position, name) in suite.cases {
+        xml.element("testcase", ["name": name, "classname": className, "time": time(all[position].seconds)]) {
+          write(all[position], isError: isError, to: xml)
         }
       }
     }
   }
 
-  private static func time(_ seconds: Double) -> String { decimal(seconds, places: 3) }
+  private static func time(_ seconds: Double) -> String { seconds < 0.0005 ? "0.000" : decimal(seconds, places: 3) }
 
   private static func write(_ result: CaseResult, isError: Bool, to xml: XMLWriter) {
     if result.status == .skipped { xml.element("skipped", ["message": result.skipReason ?? ""]) }

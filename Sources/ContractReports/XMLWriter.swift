@@ -10,8 +10,27 @@ final class XMLWriter {
   private let writer: xmlTextWriterPtr?
   private var hasFailed = false
 
+  /// libxml2 must be set up on one thread before several use it.
+  private static let isSetUp: Void = xmlInitParser()
+
+  /// A document whose root holds what other writers have finished. libxml2 would copy those several times.
+  static func document(_ root: String, _ attributes: KeyValuePairs<String, String>, around fragments: [[UInt8]]) throws
+    -> [UInt8]
+  {
+    let xml = XMLWriter()
+    xml.check(xmlTextWriterStartDocument(xml.writer, nil, "UTF-8", nil))
+    xml.element(root, attributes) { xml.check(xmlTextWriterWriteRaw(xml.writer, "\n")) }
+    let shell = try xml.finish()
+    let endTag = shell.lastIndex(of: UInt8(ascii: "<")) ?? shell.count
+    var document = Array(shell[..<endTag])
+    document.reserveCapacity(fragments.reduce(shell.count) { $0 + $1.count })
+    for fragment in fragments { document += fragment }
+    document += shell[endTag...]
+    return document
+  }
+
   init() {
-    xmlInitParser()
+    Self.isSetUp
     buffer = xmlBufferCreateSize(1 << 16)
     xmlBufferSetAllocationScheme(buffer, XML_BUFFER_ALLOC_DOUBLEIT)
     writer = xmlNewTextWriterMemory(buffer, 0)
@@ -27,8 +46,10 @@ final class XMLWriter {
   func element(
     _ name: String, _ attributes: KeyValuePairs<String, String> = [:], lines: [String] = [], children: () -> Void = {}
   ) {
-    check(xmlTextWriterStartElement(writer, name))
-    for (key, value) in attributes { check(xmlTextWriterWriteAttribute(writer, key, value.printable)) }
+    check(name.withXMLString { xmlTextWriterStartElement(writer, $0) })
+    for (key, value) in attributes {
+      check(key.withXMLString { key in value.printable.withXMLString { xmlTextWriterWriteAttribute(writer, key, $0) } })
+    }
     if !lines.isEmpty { check(xmlTextWriterWriteString(writer, lines.map(\.printable).joined(separator: "\n"))) }
     children()
     check(xmlTextWriterEndElement(writer))
@@ -42,4 +63,11 @@ final class XMLWriter {
   }
 
   private func check(_ status: Int32) { hasFailed = hasFailed || status < 0 }
+}
+
+extension String {
+  /// To pass a short string straight to C would allocate a copy.
+  fileprivate func withXMLString(_ body: (UnsafePointer<xmlChar>) -> Int32) -> Int32 {
+    withCString { body(UnsafeRawPointer($0).assumingMemoryBound(to: xmlChar.self)) }
+  }
 }

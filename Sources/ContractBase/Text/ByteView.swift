@@ -94,6 +94,17 @@ package struct ByteView {
     return offset
   }
 
+  /// How many line feeds there are between two offsets, a multiple of 8 apart; nil if there is a carriage return.
+  func lineFeeds(from start: Int, to end: Int) -> Int? {
+    var (offset, feeds): (Int, UInt64) = (start, 0)
+    while offset < end {
+      if Self.matches(of: 0x0D, in: word(at: offset)) != 0 { return nil }
+      feeds &+= (Self.matches(of: 0x0A, in: word(at: offset)) &>> 7 &* 0x0101_0101_0101_0101) &>> 56
+      offset &+= 8
+    }
+    return Int(feeds)
+  }
+
   /// The high bit of each byte of `word` that equals `byte`.
   @_transparent private static func matches(of byte: UInt8, in word: UInt64) -> UInt64 {
     let difference = word ^ (0x0101_0101_0101_0101 &* UInt64(truncatingIfNeeded: byte))
@@ -112,9 +123,34 @@ package struct ByteView {
     (UnsafeRawPointer(base) + offset).loadUnaligned(as: UInt64.self)
   }
 
+  /// The offset of the next quote, backslash or byte that isn't printable ASCII.
+  package func endOfPlainASCII(from start: Int) -> Int {
+    let ones: UInt64 = 0x0101_0101_0101_0101
+    var offset = start
+    while offset &+ 8 <= count {
+      // A carry or a borrow can mark a byte wrongly only above one that is marked rightly.
+      let word = word(at: offset).littleEndian
+      let outside = (word | (word &+ ones) | (word &- ones &* 0x20)) & (ones &* 0x80)
+      let found = outside | Self.matches(of: 0x22, in: word) | Self.matches(of: 0x5C, in: word)
+      if found != 0 { return offset &+ found.trailingZeroBitCount &>> 3 }
+      offset &+= 8
+    }
+    while offset < count, base[offset] &- 0x20 < 0x5F, base[offset] != 0x22, base[offset] != 0x5C { offset &+= 1 }
+    return offset
+  }
+
   /// The offset of the next quote, backslash or control character.
   package func endOfPlainText(from start: Int) -> Int {
+    let ones: UInt64 = 0x0101_0101_0101_0101
     var offset = start
+    while offset &+ 8 <= count {
+      // Subtracting sets a byte's high bit exactly when that byte, or a lower one, is below the threshold.
+      let word = word(at: offset).littleEndian
+      let low = ((word ^ (ones &* 0x22)) &- ones) | ((word ^ (ones &* 0x5C)) &- ones) | (word &- ones &* 0x20)
+      let found = low & (word ^ 0xFFFF_FFFF_FFFF_FFFF) & (ones &* 0x80)
+      if found != 0 { return offset &+ found.trailingZeroBitCount &>> 3 }
+      offset &+= 8
+    }
     while offset < count, base[offset] != 0x22, base[offset] != 0x5C, base[offset] >= 0x20 { offset &+= 1 }
     return offset
   }
@@ -201,12 +237,16 @@ extension [UInt8] {
 
   /// The offset of the first byte that isn't part of well-formed UTF-8.
   package var firstInvalidUTF8: Int? {
-    guard !isASCII, !isIdentical(with: Array(text.utf8)) else { return nil }
-    var parser = UTF8.ForwardParser()
-    var rest = makeIterator()
-    var offset = 0
-    while case .valid(let scalar) = parser.parseScalar(from: &rest) { offset += scalar.count }
-    return offset
+    ByteView.of(self) { bytes in
+      var offset = bytes.endOfASCII(from: 0)
+      while offset < count {
+        var parser = UTF8.ForwardParser()
+        var rest = self[offset...].makeIterator()
+        guard case .valid(let scalar) = parser.parseScalar(from: &rest) else { return offset }
+        offset = bytes.endOfASCII(from: offset + scalar.count)
+      }
+      return nil
+    }
   }
 }
 

@@ -126,6 +126,12 @@ struct LineTable: Sendable {
 
   private static func advance(_ position: Position, from start: Int, to end: Int, in bytes: ByteView) -> Position {
     var (line, column, offset) = (position.line, position.column, start)
+    // Only the last line decides the column, so those before it are counted a word at a time.
+    let wordsEnd = end - (end - start) % 8
+    if let feeds = bytes.lineFeeds(from: start, to: wordsEnd), feeds > 0 {
+      (line, column, offset) = (line + feeds, 1, wordsEnd)
+      while bytes[offset - 1] != 0x0A { offset -= 1 }
+    }
     while offset < end {
       let byte = bytes[offset]
       offset &+= 1

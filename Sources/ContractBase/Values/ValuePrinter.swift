@@ -4,12 +4,12 @@ extension Value {
 
   /// JSON, on one line or with `indent` for each level.
   package func jsonBytes(indent: String? = nil) -> [UInt8] {
-    var output: [UInt8] = []
+    var output = ByteBuffer()
     writeJSON(to: &output, indent: indent, depth: 0)
-    return output
+    return output.bytes
   }
 
-  private func writeJSON(to output: inout [UInt8], indent: String?, depth: Int) {
+  private func writeJSON(to output: inout ByteBuffer, indent: String?, depth: Int) {
     switch kind {
     case .list(let items):
       output.append(0x5B)
@@ -35,22 +35,22 @@ extension Value {
     }
   }
 
-  private func writeScalar(to output: inout [UInt8]) {
+  private func writeScalar(to output: inout ByteBuffer) {
     switch kind {
-    case .boolean(let value): output += (value ? "true" : "false").utf8
-    case .number(let text): output += text.utf8
+    case .boolean(let value): output.append(value ? "true" : "false")
+    case .number(let text): output.append(text)
     case .string(let text): output.appendQuoted(text)
     case .enumValue(let name): output.appendQuoted(name)
     case .variable(let name): output.appendQuoted("{{variables.\(name)}}")
-    default: output += "null".utf8
+    default: output.append("null")
     }
   }
 
-  private static func separate(_ output: inout [UInt8], comma: Bool, indent: String?, depth: Int) {
+  private static func separate(_ output: inout ByteBuffer, comma: Bool, indent: String?, depth: Int) {
     if comma { output.append(0x2C) }
     guard let indent else { return }
     output.append(0x0A)
-    for _ in 0..<depth { output += indent.utf8 }
+    for _ in 0..<depth { output.append(indent) }
   }
 
   /// The value as a GraphQL literal.
@@ -66,7 +66,7 @@ extension Value {
   }
 }
 
-extension [UInt8] {
+extension ByteBuffer {
   /// Appends `text` as a JSON string, which is also a GraphQL and a YAML string.
   fileprivate mutating func appendQuoted(_ text: String) { ByteView.of(text) { appendQuoted($0) } }
 
@@ -76,26 +76,31 @@ extension [UInt8] {
 
   private mutating func appendQuoted(_ text: ByteView) {
     append(0x22)
-    var start = 0
-    var offset = 0
-    while offset < text.count {
-      defer { offset &+= 1 }
+    var (start, offset) = (0, 0)
+    while true {
+      offset = text.endOfPlainASCII(from: offset)
+      guard offset < text.count else { break }
       let byte = text[offset]
       // DEL and the C1 controls are legal in JSON, but terminals obey them and YAML refuses them.
-      let isC1 = byte &- 0x80 < 0x20 && offset > 0 && text[offset - 1] == 0xC2
-      guard byte < 0x20 || byte == "\"" || byte == "\\" || byte == 0x7F || isC1 else { continue }
-      text.append(from: start, to: isC1 ? offset - 1 : offset, onto: &self)
+      let isC1 = byte == 0xC2 && text[offset &+ 1] &- 0x80 < 0x20
+      guard byte < 0x20 || byte == 0x22 || byte == 0x5C || byte == 0x7F || isC1 else {
+        offset &+= 1
+        continue
+      }
+      append(text, from: start, to: offset)
       append(0x5C)
-      switch byte {
+      if isC1 { offset += 1 }
+      switch text[offset] {
       case "\"", "\\": append(byte)
       case "\n": append(0x6E)
       case "\r": append(0x72)
       case "\t": append(0x74)
-      default: self += ((byte < 16 ? "u000" : "u00") + String(byte, radix: 16)).utf8
+      case let control: append((control < 16 ? "u000" : "u00") + String(control, radix: 16))
       }
-      start = offset + 1
+      offset += 1
+      start = offset
     }
-    text.append(from: start, to: text.count, onto: &self)
+    append(text, from: start, to: text.count)
     append(0x22)
   }
 }

@@ -3,8 +3,8 @@ import ContractBase
 extension ValueDocument {
   /// Reports repeated keys: a warning if the values agree, and otherwise an error, since decoders pick differently.
   package func duplicateKeys() -> [Finding] {
-    var findings: [Finding] = []
-    var path: [PathStep] = []
+    guard root.hasRepeatedKey else { return [] }
+    var (findings, path) = ([Finding](), [PathStep]())
     func report(_ repeated: Value.Member, _ first: Value.Member) {
       let (agree, path) = (repeated.value.isEquivalent(to: first.value), path + [.key(repeated.key)])
       var finding = Finding(
@@ -30,5 +30,15 @@ extension ValueDocument {
     }
     visit(root, as: nil)
     return findings
+  }
+}
+
+extension Value {
+  fileprivate var hasRepeatedKey: Bool {
+    switch kind {
+    case .list(let items): items.contains(where: \.hasRepeatedKey)
+    case .object(let members): members.hasRepeatedKey || members.contains(where: \.value.hasRepeatedKey)
+    default: false
+    }
   }
 }
