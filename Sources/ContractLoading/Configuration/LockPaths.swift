@@ -19,9 +19,12 @@ package struct LockPaths: Sendable {
     let suffix = project.map { ".\($0).lock" } ?? ".lock"
     let shared = FilePath.join(folder, "contracts/\(project ?? "schema").lock")
     let short = FilePath.join(folder, "contracts/" + FilePath.removingSuffix(name) + suffix)
-    // A stored lock may have the whole name, as `ios.yaml.lock` beside the `ios.lock` of `ios.yml`.
-    let existing = [FilePath.join(folder, "contracts/" + name + suffix), short].first(where: Files.hasEntry)
+    let whole = FilePath.join(folder, "contracts/" + name + suffix)
+    // Beside `ios.yml`, the lock of `ios.yaml` is `ios.yaml.lock`.
+    let twin = FilePath.removingSuffix(file) + ".yml"
+    let own = file != twin && Files.exists(FilePath.join(folder, twin)) ? whole : short
+    let existing = [whole, own].first(where: Files.hasEntry)
     toRead = existing ?? shared
-    toWrite = existing ?? (Configuration.defaultNames.contains(file) ? shared : short)
+    toWrite = existing ?? (Configuration.defaultNames.contains(file) ? shared : own)
   }
 }
