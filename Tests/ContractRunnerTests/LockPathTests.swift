@@ -26,6 +26,31 @@ struct LockPathTests {
     #expect(locks.toWrite == sandbox.url("contracts/" + written).path)
   }
 
+  @Test func theDefaultConfigurationLeavesTheLockOfContractsYMLAlone() throws {
+    let project = try Sandbox([".contracts.yml": "", "contracts.yml": "", "contracts/contracts.lock": ""])
+    let locks = try Configuration(path: project.url(".contracts.yml").path).locks
+    #expect(locks.toRead == project.url("contracts/schema.lock").path)
+  }
+
+  @Test func aStoredLockThatNamesAnotherConfigurationIsNotReplaced() throws {
+    let project = try Sandbox([
+      "schema.graphql": "type Query { title: String! }", "contracts/a.graphql": "query A { title }", "ios.yml": "",
+      "contracts/schema.lock":
+        "# contracts schema.lock, format 1\n# For the configuration ios.yml\ntype Query { a: ID }",
+    ])
+    #expect(try project.run("lock").errors.contains("rename it contracts/ios.lock"))
+  }
+
+  @Test func yamlThatIsNoConfigurationDoesNotOwnALock() throws {
+    let project = try Sandbox([
+      "schema.graphql": "type Query { title: String! }", "contracts/a.graphql": "query A { title }",
+      ".contracts.yml": "projects: { api: {} }", "api.yaml": "openapi: 3.1.0",
+    ])
+    try project.run("lock")
+    try project.replace("api", with: "backend", in: ".contracts.yml")
+    #expect(try project.verify().codes == ["unread-entry"])
+  }
+
   @Test func aNamedConfigurationIsHeldToTheSharedLockUntilItHasItsOwn() throws {
     let project = try Sandbox([
       "schema.graphql": "type Query { title: String! }", "contracts/a.graphql": "query A { title }", "ios.yml": "",

@@ -20,9 +20,11 @@ package struct LockPaths: Sendable {
     let shared = FilePath.join(folder, "contracts/\(project ?? "schema").lock")
     let short = FilePath.join(folder, "contracts/" + FilePath.removingSuffix(name) + suffix)
     let whole = FilePath.join(folder, "contracts/" + name + suffix)
-    // Beside `ios.yml`, the lock of `ios.yaml` is `ios.yaml.lock`.
-    let twin = FilePath.removingSuffix(file) + ".yml"
-    let own = file != twin && Files.exists(FilePath.join(folder, twin)) ? whole : short
+    // Of several files with one stem, the first of these has the short name, and another has `ios.yaml.lock`.
+    let first = ["yml", "yaml"].map { FilePath.removingSuffix(name) + "." + $0 }.first {
+      Files.exists(FilePath.join(folder, $0))
+    }
+    let own = first ?? file == file ? short : whole
     let existing = [whole, own].first(where: Files.hasEntry)
     toRead = existing ?? shared
     toWrite = existing ?? (Configuration.defaultNames.contains(file) ? shared : own)

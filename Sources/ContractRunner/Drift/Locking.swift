@@ -62,9 +62,20 @@ package struct Locking {
     let text = SchemaLock.text(for: uses, of: project.schema)
     let bytes = Array(Redactor(inputs.network.headers).ignoringAllButTokens.redact(text).utf8)
     guard (try? Files.read(path)) != bytes else { return ["\(path) is up to date."] }
+    try requireOwnership(of: path)
     let accepted = acceptedBreaks(inputs: inputs)
     try OutputFile(path, as: .lock).write(bytes)
     return accepted + ["Wrote \(path). Commit it."]
+  }
+
+  private func requireOwnership(of path: String) throws {
+    let configuration = workspace.configuration
+    guard configuration.lock == nil, let name = SchemaLock.owner(of: Files.head(of: path, count: 4096)),
+      case let owner = FilePath.join(configuration.folder, name), owner != configuration.path,
+      let other = try? Configuration(path: owner).project(named: workspace.name), other.lockPath == path
+    else { return }
+    let message = "\(path) is the lock of \(owner), so it wasn't replaced; rename it \(other.locks.toWrite)"
+    throw Finding(.unwritableFile, message, at: nil)
   }
 
   /// The breaking changes that `verify` reports now, and no longer will.

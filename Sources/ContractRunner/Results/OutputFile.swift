@@ -36,7 +36,8 @@ package struct OutputFile: Sendable {
     switch kind {
     case .report:
       let isMarkdown = text.starts(with: Self.markdownHeading.utf8)
-      return !isMarkdown && !has("<testsuite") && !has("<!doctype html>", "<title>contracts")
+      let isMarkup = text.first { !$0.isWhitespace } == UInt8(ascii: "<")
+      return !isMarkdown && !(isMarkup && (has("<testsuite") || has("<!doctype html>", "<title>contracts")))
     case .baseline: return !has("\"version\"", "\"findings\"") || has("\"data\":")
     case .lock: return FilePath.name(of: path) != "schema.lock" && !has(SchemaLock.header)
     }

@@ -23,10 +23,7 @@ package struct SchemaLock: Sendable {
     let built = SchemaBuilder.build([document])
     if let fault = built.fatalFaults.first(where: { $0.code != .missingQueryRoot }) { throw fault }
     schema = built.schema
-    let head = Array(document.source.bytes.prefix(4096))
-    digest = head.offset(of: Array(Self.digestLine.utf8)).map {
-      head.dropFirst($0 + Self.digestLine.utf8.count).prefix { !$0.isLineBreak }.text.trimmed
-    }
+    digest = Self.text(after: Self.digestLine, in: Array(document.source.bytes.prefix(4096)))
     uses = Set(schema.definition.roots.map { Use.root($0.kind) })
     for type in schema.types where !type.isBuiltIn { read(type) }
     for directive in schema.directives
@@ -60,6 +57,15 @@ package struct SchemaLock: Sendable {
 
     \(Printer.print(LockBuilder(schema: schema, uses: uses).document))
     """
+  }
+
+  /// The configuration that a stored lock says it was written for. Today its name says that.
+  package static func owner(of head: [UInt8]) -> String? { text(after: "# For the configuration ", in: head) }
+
+  private static func text(after label: String, in head: [UInt8]) -> String? {
+    head.offset(of: Array(label.utf8)).map {
+      head.dropFirst($0 + label.utf8.count).prefix { !$0.isLineBreak }.text.trimmed
+    }
   }
 
   /// Those of the uses that a lock of `schema` can hold. An invalid operation has others, of what the schema lacks.

@@ -27,7 +27,9 @@ extension Command {
     let verification = context.run { Verifier.run(options) }
     progress.clear()
 
-    try options.timings.measure(.report) { try terminal.publish(verification, as: format, to: outputs) }
+    try options.timings.measure(.report) {
+      try context.run { try terminal.publish(verification, as: format, to: outputs) }
+    }
     for stage in Timings.Stage.allCases where arguments.has(.timings) {
       guard let seconds = options.timings[stage] else { continue }
       terminal.complain("\(stage.rawValue): \(decimal(seconds * 1000, places: 1)) ms")
