@@ -48,7 +48,8 @@ let libraryTargets: [Target] = [
 
 let commandTargets: [Target] = [
   .systemLibrary(name: "CLibXML2", pkgConfig: xmlPackage, providers: [.apt(["libxml2-dev"])]),
-  .target(name: "ContractRunner", dependencies: ["ContractTransport", "ContractServer"]),
+  .target(name: "SwiftModels", dependencies: ["ContractLoading"]),
+  .target(name: "ContractRunner", dependencies: ["ContractTransport", "ContractServer", "SwiftModels"]),
   .target(name: "ContractReports", dependencies: ["ContractRunner", "CLibXML2"]),
   .target(name: "ContractAuthoring", dependencies: ["ContractRunner"]),
   .executableTarget(name: "contracts", dependencies: ["ContractReports", "ContractAuthoring"]),
@@ -60,6 +61,7 @@ let commandTargets: [Target] = [
   .plugin(name: "VerifyContracts", capability: .buildTool(), dependencies: ["contracts"]),
 
   .target(name: "CommandSupport", dependencies: ["TestSupport", "ContractRunner"], path: "Tests/CommandSupport"),
+  .testTarget(name: "SwiftModelsTests", dependencies: ["CommandSupport", "contracts"]),
   .testTarget(name: "ContractRunnerTests", dependencies: ["CommandSupport", "contracts"]),
   .testTarget(name: "ContractReportsTests", dependencies: ["CommandSupport", "contracts"]),
   .testTarget(name: "ContractAuthoringTests", dependencies: ["CommandSupport", "contracts"]),

@@ -24,6 +24,14 @@ package enum CoverageReport {
         ]
       lines += bare.map { "  \($0.name) (\($0.place))".printable }
     }
+    let wasteful = coverage.operations.filter { !$0.unreadFields.isEmpty }
+    if !wasteful.isEmpty {
+      lines += (lines.isEmpty ? [] : [""]) + [style.paint("Selected, and read by no model:", .yellow)]
+    }
+    lines += wasteful.map { operation in
+      "  \(operation.name) (\(operation.place)): \(listed(operation.unreadFields, "and", limit: style.isVerbose ? .max : 8))"
+        .printable
+    }
     return (lines + ["", coverage.tally]).joined(separator: "\n") + "\n"
   }
 }

@@ -54,7 +54,9 @@ package enum HTMLReport {
 
   private static func row(_ result: CaseResult, isOpen: Bool) -> String {
     let level =
-      result.kind == .contract ? "contract, checked against \(escaped(result.basis))" : result.kind.rawValue
+      result.kind == .contract
+      ? "contract, checked against \(escaped(result.basis))"
+      : result.kind.rawValue + (result.readers.map { ", " + escaped($0) } ?? "")
     let warnings = result.findings.count { !$0.isError }
     let head =
       "<b>\(escaped(result.name))</b> <span class=\"dim\">\(label(result.project))\(escaped(result.file)):\(result.position.line) · \(level)</span>"

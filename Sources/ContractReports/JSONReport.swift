@@ -1,5 +1,6 @@
 import ContractBase
 import ContractRunner
+import SwiftModels
 
 /// The JSON reports. Their keys are promises to users.
 package enum JSONReport {
@@ -47,8 +48,17 @@ package enum JSONReport {
       "line": Value(result.position.line),
       "status": Value(result.status.rawValue), "checkedAgainst": Value(result.checkedAgainst.rawValue),
       "pairedWith": result.pairedWith.map(Value.init),
+      "models": result.models.map { Value($0.map(value)) },
       "reason": result.status == .skipped ? result.skipReason.map(Value.init) : nil,
       "findings": Value(result.findings.map { $0.value(orAt: (result.file, result.position)) }),
+    ])
+  }
+
+  private static func value(for model: OperationModels.Model) -> Value {
+    Value(object: [
+      "name": Value(model.name), "file": Value(model.location.path), "line": Value(model.location.position.line),
+      "tiedBy": Value(model.reason),
+      "use": model.use.map { Value(object: ["file": Value($0.path), "line": Value($0.position.line)]) },
     ])
   }
 
@@ -74,6 +84,7 @@ package enum JSONReport {
       "line": Value(operation.line),
       "contracts": Value(operation.contracts),
       "tried": Value(operation.tried), "total": Value(operation.total), "untried": Value(untried),
+      "unreadFields": operation.unreadFields.isEmpty ? nil : Value(operation.unreadFields.map(Value.init)),
     ])
   }
 }

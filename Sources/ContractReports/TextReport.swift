@@ -35,7 +35,7 @@ package struct TextReport {
 
   private func lines(for group: FindingGroup) -> [String] {
     var lines = style.lines(for: group.findings[0])
-    if let owner = group.owner, owner.kind != .file {
+    if let owner = group.owner, owner.kind != .file, owner.kind != .model {
       let others = group.caseNames.dropFirst().map { Value($0.shortened(to: 80)).json }
       let also = others.isEmpty ? "" : "; also in \(listed(others, "and", limit: style.isVerbose ? .max : 6))"
       lines.append(
@@ -54,7 +54,7 @@ package struct TextReport {
     let status = style.paint(
       result.status.rawValue, result.status == .failed ? .red : result.status == .passed ? .green : .yellow)
     let detail =
-      result.skipReason ?? (result.kind == .contract ? "checked against \(result.basis)" : nil)
+      result.skipReason ?? (result.kind == .contract ? "checked against \(result.basis)" : result.readers)
     return "\(status) \(result.kind.rawValue) "
       + "\(result.name) (\(result.project.map { $0 + ", " } ?? "")\(result.file):\(result.position.line))\(detail.map { ": \($0)" } ?? "")"
       .printable
@@ -80,6 +80,17 @@ extension CaseResult {
   /// "operation Book", for a reply that was paired with it; or else just the level.
   var basis: String { checkedAgainst.rawValue + (pairedWith.map { " \($0)" } ?? "") }
 
+  /// For an operation: which models read its reply, and why they are taken to.
+  var readers: String? {
+    guard let models else { return nil }
+    let readers = models.map { model in
+      let why = model.use.map { "use at \($0.path):\($0.position.line)" } ?? model.reason
+      return
+        "\(model.name) (\(model.location.path):\(model.location.position.line), \(why == "generated" ? why : "by " + why))"
+    }
+    return readers.isEmpty ? "no model was found" : "read by " + listed(readers, "and")
+  }
+
   /// What its name doesn't say of it.
   fileprivate var context: String {
     (project.map { " of \($0)" } ?? "") + (pairedWith.map { ", taken as a reply to \($0)" } ?? "")
@@ -99,13 +110,15 @@ extension Verification {
   /// How much was checked, and against what.
   var scope: String {
     let contracts = cases.filter { $0.kind == .contract }.map(\.checkedAgainst)
+    let models = cases.count { $0.kind == .model }
     let projects = Set(cases.map(\.project)).count
     let levels = CheckLevel.allCases.map { level in (level, contracts.count { $0 == level }) }.filter { $0.1 > 0 }
     let detail = levels.map {
       "\($1) against \($0 == .nothing ? "nothing" : $0 == .schema ? "the schema" : $0 == .selector ? "a selector" : "an operation")"
     }
     return
-      "Checked \(counted(cases.count { $0.kind == .operation }, "operation")) and \(counted(contracts.count, "contract"))"
+      "Checked \(counted(cases.count { $0.kind == .operation }, "operation"))"
+      + (models > 0 ? ", \(counted(models, "model"))" : "") + " and \(counted(contracts.count, "contract"))"
       + (projects > 1 ? " of \(projects) projects" : "")
       + (detail.isEmpty ? "." : ": \(detail.joined(separator: ", ")).")
   }

@@ -4,6 +4,7 @@ import ContractEngine
 import ContractLoading
 import ContractThreads
 import GraphQLSyntax
+import SwiftModels
 
 /// A case, with what is still to come for it.
 struct RunningCase: Sendable {
@@ -62,10 +63,12 @@ struct CaseRunner: Sendable {
     case file(path: String, faults: [Finding])
     case contract(ContractFile.Entry, position: Int, Router)
     case operation(AppOperation, name: String)
+    case model(ModelCase)
   }
 
   let options: VerifyOptions
   let workspace: Workspace
+  let models: ProjectModels
   let replayer: Replayer
   let drift: Drift?
   let provider: Provider?
@@ -124,7 +127,7 @@ struct CaseRunner: Sendable {
     return selection
   }
 
-  /// The cases of the app's operations, of their files, and of `doubts`. The first is number `first` of the whole.
+  /// The cases of the app's operations, of their files and models, and of `doubts`. The first is number `first` of the whole.
   func runOperations(first: Int, doubts: [Finding]) -> Share {
     let unused = Dictionary(grouping: project.catalog.findingsOfUnusedFragments(by: project.validator)) {
       $0.location?.source.path
@@ -133,10 +136,15 @@ struct CaseRunner: Sendable {
     for file in workspace.chosenOperationFiles {
       selection.offer(file.faults + (unused[file.path] ?? []), ofFile: file.path)
       var names = DistinctNames()
-      for app in file.operations {
+      for app in file.operations where !isCheckedWithItsSource(app) {
         let name = names.name(app.operation.title, in: "")
         selection.offer(.operation(app, name: name), name: name, file: file.path)
       }
+    }
+    var modelNames = DistinctNames()
+    for var model in models.cases(chosenBy: workspace.contracts.choice) {
+      model.name = modelNames.name(model.name, in: model.location.path)
+      selection.offer(.model(model), name: model.name, file: model.location.path)
     }
     // No filter hides these, since any case may rest on what they are about.
     for (path, faults) in Dictionary(grouping: doubts, by: { $0.location?.path ?? "" }).sorted(by: { $0.key < $1.key })
@@ -145,6 +153,14 @@ struct CaseRunner: Sendable {
     }
     let cases = selection.work.chunks(of: 32).concurrentMap { $0.map(run) }
     return Share(cases: cases, total: selection.ordinal - first, hasMatch: selection.hasMatch)
+  }
+
+  /// An operation and the code that is generated from its `.graphql` file are one case.
+  private func isCheckedWithItsSource(_ app: AppOperation) -> Bool {
+    guard app.role == .copy, let name = app.operation.name else { return false }
+    return project.catalog.named(name).contains {
+      !$0.text.isGenerated && workspace.contracts.choice.includes($0.place.file)
+    }
   }
 
   // MARK: Checking
@@ -158,6 +174,7 @@ struct CaseRunner: Sendable {
           result: CaseResult(.file, name: path, at: .line(1, of: path), findings: project.rules.judge(faults)))
       case .contract(let entry, let position, let router): run(entry, at: position, in: router)
       case .operation(let app, let name): run(app, name: name)
+      case .model(let model): run(model)
       }
     running.result.project = workspace.name
     running.result.seconds = stopwatch.seconds
@@ -204,8 +221,20 @@ struct CaseRunner: Sendable {
     if let clash = app.clash, let name = app.operation.name, stubbedNames.contains(name) {
       result.findings += project.rules.judge([clash])
     }
-    drift?.apply(to: &result, operation: app.operation)
+    drift?.apply(to: &result, operation: app)
+    let source = app.role == .copy ? app.operation.name.flatMap { project.catalog.named($0).first } : app
+    if let read = source.flatMap({ models[$0.operation] }) {
+      result.models = read.models
+      result.findings += project.rules.judge(read.findings)
+    }
     return RunningCase(result: result, operation: app.role == .app ? app.operation : nil)
+  }
+
+  private func run(_ model: ModelCase) -> RunningCase {
+    var result = CaseResult(.model, name: model.name, at: model.location, findings: model.findings)
+    result.hidden = model.hidden
+    result.checkedAgainst = .operation
+    return RunningCase(result: result)
   }
 
   /// A selector that no server would accept may not even match itself, and fails the case already.

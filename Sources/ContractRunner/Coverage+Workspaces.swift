@@ -1,11 +1,12 @@
 import ContractBase
 import ContractLoading
+import SwiftModels
 
 extension Coverage {
   /// What `contracts coverage` reports.
   package init(of workspaces: [Workspace]) throws {
     self.init(
-      joining: try workspaces.map { workspace in
+      joining: try zip(workspaces, ProjectModels.of(workspaces)).map { workspace, models in
         let project = workspace.project
         let trials = workspace.mapContracts { Self.trials(of: $0, in: project) }
         let files = workspace.chosenOperationFiles
@@ -14,7 +15,7 @@ extension Coverage {
         let errors = try Baseline(of: workspace.configuration)?.unlisted(faults) ?? faults
         guard errors.isEmpty else { throw FatalFindings(errors) }
         let operations = files.flatMap(\.operations).filter { $0.role == .app }.map(\.operation)
-        return Coverage(trials.outputs.flatMap { $0 }, of: operations, in: project)
+        return Coverage(trials.outputs.flatMap { $0 }, of: operations, in: project, models: models)
       })
     guard !operations.isEmpty else {
       throw Finding(

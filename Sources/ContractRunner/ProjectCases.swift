@@ -30,7 +30,9 @@ struct ProjectCases {
   /// Whether it has a contract, an operation, or a file with something to report.
   var hasAnythingToCheck: Bool {
     let files = workspace.chosenOperationFiles
-    guard contractCount == 0, files.allSatisfy(\.operations.isEmpty) else { return true }
+    guard contractCount == 0, files.allSatisfy(\.operations.isEmpty),
+      runner.models.cases(chosenBy: workspace.contracts.choice).isEmpty
+    else { return true }
     let findings = cases.flatMap(\.result.findings).filter { $0.topic != .project }
     if findings.contains(where: { $0.isError || options.isStrict }) { return true }
     if project.rules.judge(files.flatMap(\.faults)).hasErrors { return true }
@@ -83,7 +85,9 @@ struct ProjectCases {
     return changes
   }
 
-  var coverage: Coverage { Coverage(cases.flatMap(\.trials), of: cases.compactMap(\.operation), in: project) }
+  var coverage: Coverage {
+    Coverage(cases.flatMap(\.trials), of: cases.compactMap(\.operation), in: project, models: runner.models)
+  }
 
   /// `scalars` are the custom scalars of all the run's schemas.
   func notes(scalars: [Name]) throws -> [String] {

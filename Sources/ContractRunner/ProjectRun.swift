@@ -1,6 +1,7 @@
 import ContractBase
 import ContractLoading
 import ContractThreads
+import SwiftModels
 
 /// One project of a run of `verify`, loaded and ready to be checked.
 struct ProjectRun {
@@ -14,7 +15,7 @@ struct ProjectRun {
   var workspace: Workspace { runner.workspace }
   private var options: VerifyOptions { runner.options }
 
-  init(_ workspace: Workspace, options: VerifyOptions, replayer: Replayer) throws {
+  init(_ workspace: Workspace, models: ProjectModels, options: VerifyOptions, replayer: Replayer) throws {
     let timings = options.timings
     let project = workspace.project
     schemaFaults = Background(inParallel: !Concurrency.isSerial) {
@@ -22,12 +23,13 @@ struct ProjectRun {
     }
     let (older, drift) = try timings.measure(.compareSchemas) {
       let older = try OlderSchema(of: project.schema, in: workspace.configuration, inputs: options.inputs)
-      return (older, older.older.map { Drift(since: $0, in: workspace) })
+      return (older, older.older.map { Drift(since: $0, in: workspace, models: models) })
     }
     hasNoPast = if case .none = older { true } else { false }
     let provider = options.provider.map { Provider($0, network: options.inputs.network, project: project) }
-    runner = CaseRunner(options: options, workspace: workspace, replayer: replayer, drift: drift, provider: provider)
-    doubts = Background(inParallel: !Concurrency.isSerial) { workspace.doubts() + older.doubts }
+    runner = CaseRunner(
+      options: options, workspace: workspace, models: models, replayer: replayer, drift: drift, provider: provider)
+    doubts = Background(inParallel: !Concurrency.isSerial) { workspace.doubts() + older.doubts + models.findings }
   }
 
   /// Shards take turns across projects, so `first` is the number of its first case in the whole run.

@@ -19,6 +19,32 @@ struct RunNotes {
       }
   }
 
+  private var modelNotes: [String] {
+    let models = run.runner.models
+    var notes: [String] = []
+    if case let bare = checked.cases.count(where: { $0.result.models?.isEmpty == true }), bare > 0 {
+      notes.append(
+        "No model was found for \(counted(bare, "operation")), so decoding wasn't checked there; --verbose lists them, and `// contracts: operation NAME` above a type names one."
+      )
+    }
+    if !models.unreadTypes.isEmpty {
+      notes.append(
+        "In the models, \(counted(models.unreadTypes.count, "type")) couldn't be followed, and may take anything: \(listed(models.unreadTypes, "and", limit: 5))."
+      )
+    }
+    if !models.emptyTypes.isEmpty {
+      notes.append(
+        "The schema lists no values of \(listed(models.emptyTypes.sorted(), "and", limit: 5)), so the enums that read them weren't checked."
+      )
+    }
+    if models.mockCount > 0 {
+      notes.append(
+        "\(counted(models.mockCount, "Mock object")) of Apollo's needed no check, since the generated code gives their types."
+      )
+    }
+    return notes
+  }
+
   func notes(tolerated: [Finding]) -> [String] {
     var notes = run.workspace.omissions
     if !tolerated.isEmpty {
@@ -39,6 +65,7 @@ struct RunNotes {
       notes.append(
         "In \(counted(partial, "Swift stub")), a whole object is only known when the test runs, and wasn't checked.")
     }
+    notes += modelNotes
     let silenced = checked.cases.reduce(0) { $0 + $1.result.findings.silenced }
     if silenced > 0 { notes.append("`rules` turn off \(counted(silenced, "finding")).") }
     guard let drift = run.runner.drift else {
@@ -54,6 +81,9 @@ struct RunNotes {
     guard !changes.isEmpty else { return notes + ["No drift since \(drift.older.name)."] }
     let unused = changes.filter(\.affects.isEmpty)
     let breaking = unused.count { $0.change.severity == .breaking }
+    if case let taken = drift.takenByModels.withLock(\.count), taken > 0 {
+      notes.append("The app's models already take \(counted(taken, "change")) to the schema.")
+    }
     return notes + [
       "\(counted(changes.count, "change")) since \(drift.older.name): \(changes.count - unused.count) used here, \(unused.count) not"
         + (breaking > 0 ? " (\(breaking) of those breaking)." : ".")

@@ -2,6 +2,7 @@ import ContractBase
 import ContractCore
 import ContractFiles
 import ContractThreads
+import SwiftModels
 
 /// `contracts verify`.
 package struct Verifier {
@@ -32,9 +33,9 @@ package struct Verifier {
   }
 
   private func load() throws -> [ProjectRun] {
-    try options.inputs.workspaces(timings: options.timings).map {
-      try ProjectRun($0, options: options, replayer: replayer)
-    }
+    let workspaces = try options.inputs.workspaces(timings: options.timings)
+    let models = options.timings.measure(.checkModels) { ProjectModels.of(workspaces) }
+    return try zip(workspaces, models).map { try ProjectRun($0, models: $1, options: options, replayer: replayer) }
   }
 
   /// Type-checks every case. Each contract's replay starts as soon as it is checked.

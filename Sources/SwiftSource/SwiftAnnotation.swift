@@ -1,7 +1,7 @@
 import ContractBase
 import GraphQLSyntax
 
-/// A `// contracts:` comment, which overrides what is made of the literals below it.
+/// A `// contracts:` comment, which overrides what is made of the literals or the model below it.
 package struct SwiftAnnotation: Sendable {
   package enum Order: Sendable {
     case operation(NameUse)
@@ -12,13 +12,16 @@ package struct SwiftAnnotation: Sendable {
 
   static let prefix = Array("contracts:".utf8)
   private static let words = ["operation", "unchecked", "ignore", "ignore-file"]
+  private static let typeWords = ["struct", "class", "enum", "typealias"]
 
   package let order: Order
   package let location: Location
   /// The positions of the tokens that it covers.
-  let range: Range<Int>
+  package let range: Range<Int>
   /// Whether those are a function or a type, which may have literals that it isn't meant for.
   package let coversBlock: Bool
+  /// Where the keyword is, if they declare a type, which may be the operation's model.
+  package let typeKeyword: Location?
 
   /// What follows `contracts:`, if the comment starts with that.
   static func text(of comment: ArraySlice<UInt8>) -> ArraySlice<UInt8>? {
@@ -28,7 +31,7 @@ package struct SwiftAnnotation: Sendable {
   }
 
   /// Nil for any other comment. It throws for one that is nearly an annotation.
-  init?(_ comment: Span, in tokens: SwiftTokens) throws {
+  package init?(_ comment: Span, in tokens: SwiftTokens) throws {
     location = tokens.source[comment]
     guard let words = Self.text(of: location.bytes)?.split(whereSeparator: \.isWhitespace), let word = words.first?.text
     else { return nil }
@@ -48,6 +51,10 @@ package struct SwiftAnnotation: Sendable {
     }
     range = Self.range(after: comment, in: tokens)
     coversBlock = tokens.outermost(in: range).contains { tokens.has("{", at: $0) }
+    typeKeyword = tokens.outermost(in: range).first { position in
+      Self.typeWords.contains(tokens.text(at: position)) && tokens.name(at: position + 1) != nil
+        && !["func", "var"].contains(tokens.text(at: position + 1))
+    }.map { tokens.location(of: $0..<$0 + 1) }
   }
 
   /// The next statement, argument or declaration; or, for a comment that ends a line of code, that line.

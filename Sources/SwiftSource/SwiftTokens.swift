@@ -2,8 +2,8 @@ import ContractBase
 
 /// A Swift file as tokens, with its brackets paired. That is enough to see how its literals are put together.
 package struct SwiftTokens: Sendable {
-  struct Token: Sendable {
-    enum Kind: Equatable, Sendable {
+  package struct Token: Sendable {
+    package enum Kind: Equatable, Sendable {
       case name(Name)
       case number
       /// With its position among the file's strings.
@@ -14,17 +14,17 @@ package struct SwiftTokens: Sendable {
       case other
     }
 
-    let kind: Kind
-    let span: Span
-    let startsLine: Bool
+    package let kind: Kind
+    package let span: Span
+    package let startsLine: Bool
     /// The position of the bracket that closes this one; for any other token, its own.
-    var last: Int
+    package var last: Int
   }
 
-  let source: Source
-  private(set) var tokens: [Token] = []
+  package let source: Source
+  package private(set) var tokens: [Token] = []
   package private(set) var strings: [SwiftString] = []
-  private(set) var comments: [Span] = []
+  package private(set) var comments: [Span] = []
   private var openBrackets: [Int] = []
   private var isLineStart = true
 
@@ -56,45 +56,64 @@ package struct SwiftTokens: Sendable {
       }
   }
 
-  var count: Int { tokens.count }
-  subscript(position: Int) -> Token { tokens[position] }
+  package var count: Int { tokens.count }
+  package subscript(position: Int) -> Token { tokens[position] }
 
-  func kind(at position: Int) -> Token.Kind? { tokens.indices.contains(position) ? tokens[position].kind : nil }
-  func name(at position: Int) -> Name? { if case .name(let name) = kind(at: position) { name } else { nil } }
-  func string(at position: Int) -> SwiftString? {
+  package func kind(at position: Int) -> Token.Kind? { tokens.indices.contains(position) ? tokens[position].kind : nil }
+  package func name(at position: Int) -> Name? { if case .name(let name) = kind(at: position) { name } else { nil } }
+  package func string(at position: Int) -> SwiftString? {
     if case .string(let index) = kind(at: position) { strings[index] } else { nil }
   }
-  func has(_ mark: Unicode.Scalar, at position: Int) -> Bool { kind(at: position) == .mark(UInt8(ascii: mark)) }
-  func has(_ word: String, asNameAt position: Int) -> Bool { name(at: position)?.isSpelled(word) == true }
+  package func has(_ mark: Unicode.Scalar, at position: Int) -> Bool { kind(at: position) == .mark(UInt8(ascii: mark)) }
+  package func has(_ word: String, asNameAt position: Int) -> Bool { name(at: position)?.isSpelled(word) == true }
 
-  func has(anyOf marks: String, at position: Int) -> Bool {
+  package func has(anyOf marks: String, at position: Int) -> Bool {
     if case .mark(let mark) = kind(at: position) { marks.utf8.contains(mark) } else { false }
   }
 
+  /// The token as it is written; nothing, past either end.
+  package func text(at position: Int) -> String {
+    tokens.indices.contains(position) ? source.bytes[tokens[position].span.range].text : ""
+  }
+
+  /// The value of a string literal that has no interpolation.
+  package func plainString(at position: Int) -> String? {
+    guard let string = string(at: position), string.interpolations.isEmpty else { return nil }
+    return string.pieces(in: source.bytes).flatMap { piece -> ArraySlice<UInt8> in
+      switch piece {
+      case .text(let span), .interpolation(let span, _): source.bytes[span.range]
+      case .escape(let value, _): value[...]
+      }
+    }.text
+  }
+
+  /// The position of the first token that ends after a byte's offset.
+  package func position(atOffset offset: Int) -> Int { tokens.partitionPoint { $0.span.end > offset } }
+
   /// Whether there is a token here, with no space before it.
-  func isAttached(_ position: Int) -> Bool {
+  package func isAttached(_ position: Int) -> Bool {
     position > 0 && position < count && tokens[position - 1].span.end == tokens[position].span.start
   }
 
-  func location(of range: Range<Int>) -> Location {
+  package func location(of range: Range<Int>) -> Location {
     source[Span(tokens[range.lowerBound].span.start, tokens[range.upperBound - 1].span.end)]
   }
 
   /// The positions in `range` that aren't inside brackets.
-  func outermost(in range: Range<Int>) -> some Sequence<Int> {
+  package func outermost(in range: Range<Int>) -> some Sequence<Int> {
     sequence(first: range.lowerBound) { $0 < range.upperBound ? tokens[$0].last + 1 : nil }.lazy.prefix {
       $0 < range.upperBound
     }
   }
 
   /// The parts of `range` between its outermost marks.
-  func split(_ range: Range<Int>, at mark: Unicode.Scalar) -> [Range<Int>] {
+  package func split(_ range: Range<Int>, at mark: Unicode.Scalar) -> [Range<Int>] {
     let cuts = outermost(in: range).filter { has(mark, at: $0) }
     return zip([range.lowerBound - 1] + cuts, cuts + [range.upperBound]).map { ($0 + 1)..<$1 }
   }
 
   /// The arguments of the call whose name is at `position`, each without its label.
-  func arguments(ofCallAt position: Int) -> [(label: Name?, value: Range<Int>)] {
+  package func arguments(ofCallAt position: Int) -> [(label: Name?, value: Range<Int>)] {
     guard has("(", at: position + 1), case let close = tokens[position + 1].last, close > position + 2 else {
       return []
     }
@@ -133,8 +152,9 @@ package struct SwiftTokens: Sendable {
     }
   }
 
-  private mutating func addCode(_ range: Range<Int>) {
-    let bytes = source.bytes[range]
+  private mutating func addCode(_ range: Range<Int>) { ByteView.of(source.bytes) { addCode(range, of: $0) } }
+
+  private mutating func addCode(_ range: Range<Int>, of bytes: ByteView) {
     var start = range.lowerBound
     while start < range.upperBound {
       let byte = bytes[start]
@@ -142,13 +162,13 @@ package struct SwiftTokens: Sendable {
       if byte.isWhitespace {
         isLineStart = isLineStart || byte.isLineBreak
       } else if byte.isDigit {
-        end = Self.endOfNumber(bytes[start...])
+        end = Self.endOfNumber(source.bytes[start..<range.upperBound])
         add(.number, Span(start, end))
       } else if byte.continuesSwiftName {
-        end = bytes[start...].prefix(while: \.continuesSwiftName).endIndex
-        add(.name(Name(bytes[start..<end].text)), Span(start, end))
+        while end < range.upperBound, bytes[end].continuesSwiftName { end += 1 }
+        add(.name(bytes.name(from: start, to: end, lifetime: .permanent)), Span(start, end))
       } else {
-        if byte.isSwiftOperator { end = bytes[start...].prefix(while: \.isSwiftOperator).endIndex }
+        while byte.isSwiftOperator, end < range.upperBound, bytes[end].isSwiftOperator { end += 1 }
         add(end == start + 1 ? .mark(byte) : .other, Span(start, end))
       }
       start = end
@@ -167,12 +187,22 @@ package struct SwiftTokens: Sendable {
     let position = count
     tokens.append(Token(kind: kind, span: span, startsLine: isLineStart, last: position))
     isLineStart = false
-    if has(anyOf: "([{", at: position) { openBrackets.append(position) }
-    if has(anyOf: ")]}", at: position), let open = openBrackets.popLast() { tokens[open].last = position }
+    guard case .mark(let mark) = kind else { return }
+    switch mark {
+    case "(", "[", "{": openBrackets.append(position)
+    case ")", "]", "}": if let open = openBrackets.popLast() { tokens[open].last = position }
+    default: break
+    }
   }
 }
 
 extension UInt8 {
-  var continuesSwiftName: Bool { continuesName || self == "$" || self > 0x7F }
-  fileprivate var isSwiftOperator: Bool { "/=-+!*%<>&|^~?".utf8.contains(self) }
+  @inlinable package var continuesSwiftName: Bool { continuesName || self == "$" || self > 0x7F }
+
+  fileprivate var isSwiftOperator: Bool {
+    switch self {
+    case "/", "=", "-", "+", "!", "*", "%", "<", ">", "&", "|", "^", "~", "?": true
+    default: false
+    }
+  }
 }

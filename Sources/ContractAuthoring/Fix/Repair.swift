@@ -1,6 +1,7 @@
 import ContractBase
 import ContractFiles
 import ContractLoading
+import SwiftModels
 
 /// `contracts fix`: mends bodies in memory, pass after pass, since one mend can uncover the next.
 package struct Repair {
@@ -24,11 +25,12 @@ package struct Repair {
   /// Without `guessing`, it makes only the edits that keep a body's meaning.
   package init(_ workspaces: [Workspace], bystanders: [Workspace], guessing: Bool) throws {
     let first = RepairSurvey(workspaces, bystanders: bystanders, drafts: [:])
-    guard first.notes.contains(where: \.isChosen) || !first.faults.isEmpty else {
+    let models = zip(workspaces, ProjectModels.of(workspaces)).flatMap { $1.cases(chosenBy: $0.contracts.choice) }
+    guard first.notes.contains(where: \.isChosen) || !first.faults.isEmpty || !models.isEmpty else {
       guard workspaces.contains(where: { !$0.project.catalog.operations.isEmpty }) else {
         throw workspaces[0].nothingToCheck()
       }
-      throw Finding(.nothingToCheck, "no contract or reply was found, and fix never edits an operation", at: nil)
+      throw Finding(.nothingToCheck, "no contract, reply or model was found, and fix never edits an operation", at: nil)
     }
     var survey = first
     let protected = ProtectedText(in: workspaces + bystanders)
@@ -48,6 +50,37 @@ package struct Repair {
     }
     if !guessing { plan = self.plan(for: survey, guessing: true, sparing: protected, first: first) }
     account(for: survey, refusals: plan.refusals, guesses: guessing ? [] : plan.faults)
+    try mend(models, guessing: guessing)
+  }
+
+  /// To make a property optional is a guess, since the code that uses it must then change too.
+  private mutating func mend(_ models: [ModelCase], guessing: Bool) throws {
+    var seen: Set<Location> = []
+    let marks = models.flatMap(\.optionalMarks).filter { seen.insert($0.place).inserted }
+    let marked = Set(marks.map(\.finding.location))
+    remaining +=
+      models.flatMap(\.findings.errors).filter { $0.code != .modelNotOptional || !marked.contains($0.location) }
+      .distinct
+    for (path, marks) in Dictionary(grouping: marks, by: \.place.path).sorted(by: { $0.key < $1.key }) {
+      guard let file = Files.status(path)?.identity else { continue }
+      let objection =
+        !guessing
+        ? "it takes a guess, which --guess makes"
+        : drafts[file] != nil
+          ? "a reply in this file was mended first; run fix again"
+          : (try? Files.requireWritable(path)) == nil ? "\(path) is read-only" : nil
+      if let objection {
+        remaining += marks.map { $0.finding.noting("not mended: \(objection)", at: nil) }
+        if !guessing { guessable.errors += marks.count }
+        continue
+      }
+      var text = marks[0].place.source.bytes
+      for offset in marks.map(\.place.span.start).sorted(by: >) { text.insert(UInt8(ascii: "?"), at: offset) }
+      let original = try Files.read(path)
+      drafts[file] = Draft(
+        path: path, original: original, bytes: TextFile.encode(text, like: original),
+        log: marks.map { RepairLog.Entry(makingOptional: $0.finding, at: $0.place) })
+    }
   }
 
   private mutating func plan(

@@ -9,6 +9,14 @@ struct RepairLog {
     let isGuess: Bool
     let text: String
 
+    init(makingOptional finding: Finding, at place: Location) {
+      path = place.path
+      line = place.position.line
+      code = finding.code
+      isGuess = true
+      text = "made \(finding.subject) optional"
+    }
+
     init(_ mend: Mend, removing removed: ArraySlice<UInt8>, in path: String) {
       self.path = path
       line = mend.location.position.line

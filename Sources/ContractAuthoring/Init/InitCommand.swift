@@ -3,6 +3,7 @@ import ContractCore
 import ContractFiles
 import ContractLoading
 import ContractRunner
+import SwiftModels
 
 /// `contracts init`: a configuration for an app as it is.
 package struct InitCommand {
@@ -97,7 +98,7 @@ package struct InitCommand {
   }
 
   private mutating func report(on workspaces: [Workspace], fixtures: [LooseFixture], writingContracts: Bool) throws {
-    let inventories = workspaces.map(Inventory.init)
+    let inventories = zip(workspaces, ProjectModels.of(workspaces)).map(Inventory.init)
     outcome.findings = inventories.flatMap(\.faults).distinct
     outcome.lines += inventories.flatMap(\.lines)
     var workspaces = workspaces

@@ -1,6 +1,7 @@
 import ContractBase
 import ContractLoading
 import GraphQLTypes
+import SwiftModels
 
 /// What one project has, as `init` tells it.
 struct Inventory {
@@ -9,7 +10,7 @@ struct Inventory {
   let faults: [Finding]
   private(set) var lines: [String] = []
 
-  init(of workspace: Workspace) {
+  init(of workspace: Workspace, models: ProjectModels) {
     let project = workspace.project
     let loaded = workspace.contracts.map(in: .project(project)) {
       (contracts: $0.entries.filter { $0.contract != nil }.map(Self.noun), faults: $0.allFaults)
@@ -23,6 +24,16 @@ struct Inventory {
       [counted(operations.count, "operation") + (inSwift > 0 ? " (\(inSwift) in Swift)" : "")]
       + Dictionary(grouping: nouns) { $0 }.sorted { $0.key < $1.key }.map { counted($1.count, $0) }
     lines = ["Found \(listed(found, "and"))\(workspace.name.map { " for \($0)" } ?? "")."]
+    if case let read = operations.compactMap({ models[$0.operation]?.models }), !read.isEmpty {
+      let generated = read.count { $0.first?.reason == "generated" }
+      let bare = read.count(where: \.isEmpty)
+      let parts = [
+        (read.count - generated - bare, "a Decodable model"), (generated, "Apollo's generated code"),
+        (bare, "none that was found"),
+      ]
+      let account = parts.filter { $0.0 > 0 }.map { "\($1) for \(counted($0, "operation"))" }
+      lines.append("  What reads the replies: \(listed(account, "and")).")
+    }
     let scalars = project.schema.types.filter {
       project.settings.conventions.takesAnyValue($0)
     }.map(\.name)

@@ -12,7 +12,7 @@ package final class FindingCode: Hashable, Sendable, CustomStringConvertible {
   }
 
   package static let allCases = Array(
-    [bodies, contracts, traffic, drift, swiftSources, unseen, loading, operations, typeSystems].joined())
+    [bodies, models, contracts, traffic, drift, swiftSources, unseen, loading, operations, typeSystems].joined())
 
   /// The name that reports, rules and baselines use, which is a promise to users.
   package let rawValue: String

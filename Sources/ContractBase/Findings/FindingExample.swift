@@ -12,6 +12,8 @@ package enum FindingExample: Sendable {
   case definitions(String)
   /// The path and the text of another file, and the arguments that have `verify` read it.
   case file(String, String, arguments: String = "")
+  /// The properties of the Swift type that reads the book in the reply to `bookQuery`, and any other declarations.
+  case model(String, beside: String = "")
   /// Arguments for `verify`.
   case arguments(String)
   /// A change to the text of the schema or of `bookQuery`, made after `contracts lock`.

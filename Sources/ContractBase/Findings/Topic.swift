@@ -11,6 +11,8 @@ package enum Topic: Sendable {
   case body
   /// Whether a stub answers at all.
   case answer
+  /// The Swift that decodes a reply.
+  case model
   case drift
   /// What a real server sent.
   case liveReply

@@ -4,7 +4,7 @@ import ContractFiles
 /// What kind of code a Swift file is, to judge by its path and its text.
 package struct SourceKind: Hashable, Sendable {
   package var isTest = false
-  var isGenerated = false
+  package var isGenerated = false
 
   private static let testImports = ["import XCTest", "import Testing", "import Quick", "@testable import"]
   private static let testFolders = ["Tests", "TestSupport", "TestHelper", "TestUtil", "TestData", "TestKit"]

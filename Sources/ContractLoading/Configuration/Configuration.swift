@@ -34,7 +34,7 @@ package struct Configuration: Sendable {
   package var baseline: String?
   /// For one of several projects: the lock that the file would have without them, and the locks of them all.
   private(set) var formerLock: String?
-  private(set) var allLocks: [String] = []
+  package private(set) var allLocks: [String] = []
   private(set) var territory: String?
   /// Findings for what the file says to no effect.
   private(set) var doubts: [Finding] = []

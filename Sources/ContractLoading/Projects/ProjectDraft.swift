@@ -72,6 +72,16 @@ struct ProjectDraft: Sendable {
     }
   }
 
+  /// Its configuration's, with what its Swift adds. Of several modules' aliases, those nearest to the schema count.
+  var settings: Settings {
+    var own = configuration
+    for (name, aliases) in Dictionary(grouping: sources.scalarAliases, by: \.name) {
+      let types = Set(aliases.best { configuration.nearness(of: $0.path) }.map(\.type))
+      own.conventions.clientScalars[name] = types.count == 1 ? types.first ?? nil : nil
+    }
+    return own.settings
+  }
+
   /// What changes when any of its files but the sources does.
   var stamp: [Files.Status] { (layout.parts.compactMap(\.file) + files.operations).map(\.status) + configuration.stamp }
 

@@ -29,7 +29,7 @@ package struct ProjectLoader: Sendable {
     var unsettled: [Finding] = []
     let drafts = try drafts(cache: cache, unsettled: &unsettled)
     let pairers = zip(drafts, catalogs(of: drafts, cache: cache)).map {
-      ReplyPairer(Project(schema: $0.built.schema, catalog: $1, settings: $0.configuration.settings))
+      ReplyPairer(Project(schema: $0.built.schema, catalog: $1, settings: $0.settings))
     }
     let files = drafts.count > 1 ? drafts.map(\.files.identities) : [[]]
     let claimants = drafts.indices.map { index in

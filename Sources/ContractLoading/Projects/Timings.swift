@@ -9,6 +9,7 @@ package final class Timings: Sendable {
     case validateSchema = "validate schema"
     case loadOperations = "load operations"
     case readSources = "read sources"
+    case checkModels = "check models"
     case compareSchemas = "compare schemas"
     case checkContracts = "check and replay contracts"
     case validateOperations = "validate operations"

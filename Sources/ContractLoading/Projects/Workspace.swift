@@ -27,6 +27,9 @@ package struct Workspace: Sendable {
   package var unsettled: [Finding] = []
 
   package var name: String? { configuration.projectName }
+  package var sourcePaths: [String] { files.sources.map(\.path) }
+  package var modelComments: [ModelComment] { sources.modelComments }
+
   /// Every file that the project's paths lead to, those of its schema too.
   package var knownFiles: Set<Files.Identity> {
     files.identities.union(schemaLayout.parts.compactMap(\.file).identities)
@@ -66,6 +69,7 @@ package struct Workspace: Sendable {
   package func reading(drafts: [Files.Identity: [UInt8]]) -> Workspace {
     var edited = configuration
     edited.reader.drafts = drafts
+    edited.conventions = project.settings.conventions
     var workspace = self
     workspace.project = Project(schema: project.schema, catalog: project.catalog, settings: edited.settings)
     return workspace

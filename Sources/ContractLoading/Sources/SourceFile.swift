@@ -28,6 +28,7 @@ struct SourceFile: Sendable {
   var finds: [Find] = []
   private(set) var faults: [Finding] = []
 
+  private(set) var modelComments: [ModelComment] = []
   private let readsReplies: Bool
   /// A test that defines a schema or selections has literals that are about those.
   private static let schemaMarks = ["type Query {", "var __selections"]
@@ -50,8 +51,13 @@ struct SourceFile: Sendable {
     faults = literals.faults + unread
     for literal in literals.literals { read(literal, constants: constants) }
     let used = Set(finds.compactMap(\.annotation))
-    for annotation in literals.annotations where readsReplies && !used.contains(annotation.location) {
-      guard case .operation = annotation.order else { continue }
+    for annotation in literals.annotations where readsReplies {
+      guard case .operation(let use) = annotation.order else { continue }
+      if let keyword = annotation.typeKeyword {
+        modelComments.append(
+          ModelComment(operation: use, keyword: keyword, coversReply: used.contains(annotation.location)))
+      }
+      guard annotation.typeKeyword == nil, !used.contains(annotation.location) else { continue }
       faults.append(
         Finding(
           .unreadSource, "this comment has no effect, since no reply was found below it; move it, or remove it",

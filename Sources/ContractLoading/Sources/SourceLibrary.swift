@@ -26,6 +26,8 @@ package struct SourceLibrary: Sendable {
   package private(set) var files: [File] = []
   /// How many literals and files are marked to be ignored.
   private(set) var ignored = 0
+  private(set) var modelComments: [ModelComment] = []
+  let scalarAliases: [ScalarAlias]
   private let entries: [FileScanner.Entry]
   private let folder: String
   private let readsReplies: Bool
@@ -36,6 +38,7 @@ package struct SourceLibrary: Sendable {
     self.entries = entries
     self.folder = folder
     self.readsReplies = readsReplies
+    scalarAliases = entries.compactMap { ScalarAlias(path: $0.path, reader: reader) }
     let skimmed = entries.chunks(of: 16).concurrentMap { $0.map { SwiftFile(path: $0.path, reader: reader) } }.flatMap {
       $0
     }
@@ -50,6 +53,7 @@ package struct SourceLibrary: Sendable {
           readsReplies: readsReplies)
       }
     }
+    modelComments = read.flatMap(\.modelComments)
     let pieces = Self.pieces(in: read)
     for file in read { add(file, without: pieces) }
   }

@@ -5,13 +5,17 @@ import ContractLoading
 import ContractReplies
 import GraphQLSyntax
 import GraphQLTypes
+import SwiftModels
 
 /// Ties the changes between two schemas to the cases that use them.
 struct Drift: Sendable {
   let older: SchemaSource.Older
   let changes: [SchemaChange]
   let lockLacksMarks = Locked(false)
+  /// The positions of the changes that some case uses, and that its models take.
+  let takenByModels = Locked<Set<Int>>([])
   private let project: Project
+  private let models: ProjectModels
   private let hasChangedRival: @Sendable (_ file: String) -> Bool
   private var changesByUse: [Use: [Int]] = [:]
   private var changesBySubject: [Coordinate: Int] = [:]
@@ -20,7 +24,8 @@ struct Drift: Sendable {
   private let recordable = Locked<[Use: Bool]>([:])
   private var renameCandidates: [Name: Once<RenameCandidates>] = [:]
 
-  init(since older: SchemaSource.Older, in workspace: Workspace) {
+  init(since older: SchemaSource.Older, in workspace: Workspace, models: ProjectModels = ProjectModels()) {
+    self.models = models
     let project = workspace.project
     hasChangedRival = workspace.hasChangedRival
     self.older = older
@@ -41,8 +46,9 @@ struct Drift: Sendable {
     }
   }
 
-  func apply(to result: inout CaseResult, operation: ResolvedOperation) {
+  func apply(to result: inout CaseResult, operation app: AppOperation) {
     guard isNeeded else { return }
+    let operation = app.operation
     let collector = UsageCollector(schema: older.schema, fallback: project.schema)
     collector.add(operation)
     if let lock = older.lock {
@@ -54,7 +60,7 @@ struct Drift: Sendable {
         lockLacksMarks.withLock { $0 = true }
       }
     }
-    apply(collector.usage, current: collector.usage, to: &result)
+    apply(collector.usage, current: collector.usage, of: [operation], to: &result)
   }
 
   func apply(to result: inout CaseResult, contract checked: CheckedContract) {
@@ -63,12 +69,12 @@ struct Drift: Sendable {
     let isKnown = checked.level == .operation || older.lock == nil
     apply(
       usage, current: isKnown ? usage : checked.usage(of: project.schema, conventions: project.settings.conventions),
-      to: &result)
+      of: checked.level == .operation ? checked.targets.map(\.operation) : [], to: &result)
   }
 
   private var isNeeded: Bool { !changes.isEmpty || older.lock != nil }
 
-  private func apply(_ usage: Usage, current: Usage, to result: inout CaseResult) {
+  private func apply(_ usage: Usage, current: Usage, of operations: [ResolvedOperation], to result: inout CaseResult) {
     var hits: [Int: Location] = [:]
     for (use, location) in usage where !changesByUse.isEmpty {
       for index in changesByUse[use] ?? [] where hits[index].map({ Self.precedes(location, $0) }) ?? true {
@@ -78,6 +84,12 @@ struct Drift: Sendable {
     var findings = JudgedFindings()
     for (index, location) in hits.sorted(by: { $0.key < $1.key }) {
       result.changes.append(index)
+      if !operations.isEmpty,
+        operations.allSatisfy({ models[$0]?.take(changes[index], from: older.schema, to: project.schema) == true })
+      {
+        takenByModels.withLock { _ = $0.insert(index) }
+        continue
+      }
       let change = project.rules.judge([finding(for: index, at: location)])
       guard change.hasErrors else {
         findings += change

@@ -4,6 +4,7 @@ import ContractReplies
 import ContractThreads
 import GraphQLSyntax
 import GraphQLTypes
+import SwiftModels
 
 /// Which of the replies that a server could send to each operation some passing stub tries.
 package struct Coverage: Sendable {
@@ -15,6 +16,8 @@ package struct Coverage: Sendable {
     package let contracts: Int
     package let total: Int
     package let untried: [Variation]
+    /// The selected fields that no model reads.
+    package let unreadFields: [String]
 
     package var tried: Int { total - untried.count }
   }
@@ -46,7 +49,7 @@ package struct Coverage: Sendable {
   }
 
   /// Covers these operations of the app, and whatever else the trials are of.
-  init(_ trials: [Trial], of operations: [ResolvedOperation], in project: Project) {
+  init(_ trials: [Trial], of operations: [ResolvedOperation], in project: Project, models: ProjectModels) {
     var tallies = operations.filter { !$0.isLocal }.map { Tally(operation: $0) }
     var positions = Dictionary(tallies.enumerated().map { (Key.app(ObjectIdentifier($1.operation)), $0) }) { first, _ in
       first
@@ -68,7 +71,8 @@ package struct Coverage: Sendable {
       return Operation(
         project: project.settings.projectName, name: tally.operation.title, file: location.path,
         line: location.position.line, contracts: tally.contracts,
-        total: all.count, untried: all.filter { !tally.tried.contains($0) })
+        total: all.count, untried: all.filter { !tally.tried.contains($0) },
+        unreadFields: models[tally.operation]?.unreadFields ?? [])
     }
   }
 

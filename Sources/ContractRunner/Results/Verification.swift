@@ -1,11 +1,12 @@
 import ContractBase
 import ContractCore
 import GraphQLTypes
+import SwiftModels
 
-/// One test case: a contract, an operation, or a file's faults that belong to neither.
+/// One test case: a contract, an operation, a model, or a file's faults that belong to none of those.
 package struct CaseResult: Sendable {
   package enum Kind: String, Sendable {
-    case contract, operation, file
+    case contract, operation, model, file
   }
 
   package enum Status: String, Sendable {
@@ -19,6 +20,8 @@ package struct CaseResult: Sendable {
   package var project: String?
   /// For a reply that was found with no selector: the operation that it was checked against.
   package var pairedWith: String?
+  /// For an operation: what reads its reply. Nil if the project has no Swift to look in.
+  package var models: [OperationModels.Model]?
   package var checkedAgainst = CheckLevel.nothing
   package var findings: JudgedFindings
   /// Findings that the case's errors make moot, and that count again once a baseline has excused those.

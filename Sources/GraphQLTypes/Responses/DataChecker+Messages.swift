@@ -85,7 +85,7 @@ extension DataChecker {
       let expected =
         switch named?.kind {
         case nil: "a list"
-        case .scalar: named.flatMap { conventions.expectation(unmetBy: value, of: $0) } ?? "another value"
+        case .scalar: named.flatMap { conventions.expectation(unmetByResult: value, of: $0) } ?? "another value"
         case .enumeration: "the name of an enum value"
         default: "an object"
         }

@@ -31,15 +31,15 @@ package final class Layout {
   package fileprivate(set) var slots: [Slot] = []
   fileprivate(set) var keys = NameIndex()
   /// Keys of `@client` fields, which a stub may have though no server sends them.
-  fileprivate(set) var clientKeys = NameIndex()
+  package fileprivate(set) var clientKeys = NameIndex()
   fileprivate(set) var requiredCount = 0
 
   /// Whether more may be selected than is known, as behind a hole.
-  fileprivate(set) var isIncomplete = false
+  package fileprivate(set) var isIncomplete = false
 
   fileprivate init(_ type: NamedType) { self.type = type }
 
-  subscript(key: Name) -> Slot? { keys[key].map { slots[$0] } }
+  package subscript(key: Name) -> Slot? { keys[key].map { slots[$0] } }
 }
 
 /// One response key of an object.
@@ -50,7 +50,7 @@ package final class Slot {
   /// The field, on the type that it was selected on unless the object's own type narrows it.
   package let coordinate: Coordinate
   /// The type of the object that has the key.
-  let owner: NamedType
+  package let owner: NamedType
   /// The first selection of it; nil for a key that is checked only as a field of the schema.
   package let field: Field?
   /// Whether it may be absent, because of `@skip`, `@include` or `@defer`.

@@ -6,6 +6,7 @@ package struct Conventions: Sendable {
   /// The client that is configured, which then needs every reply to have an envelope.
   package var client: Client?
   package var scalars: [Name: ScalarFormat] = [:]
+  package var clientScalars: [Name: ClientScalar] = [:]
   /// The value to make up for a scalar.
   package var examples: [Name: Value] = [:]
   /// Directives that operations may use though the schema doesn't declare them.
@@ -51,10 +52,16 @@ extension Conventions {
   /// Whether a value of a reply fits a type that has no selections.
   package func accepts(_ value: Value, asLeaf type: NamedType) -> Bool {
     switch type.kind {
-    case .scalar: expectation(unmetBy: value, of: type) == nil
+    case .scalar: expectation(unmetByResult: value, of: type) == nil
     case .enumeration: value.string.flatMap(Name.init(known:)).flatMap { type[$0] } != nil
     case .input: true
     case .object, .interface, .union: false
     }
+  }
+
+  /// What the scalar must be in a reply, if `value` isn't that.
+  func expectation(unmetByResult value: Value, of scalar: NamedType) -> String? {
+    if !scalar.isBuiltIn, let read = clientScalars[scalar.name], !read.accepts(value) { return read.phrase }
+    return expectation(unmetBy: value, of: scalar)
   }
 }

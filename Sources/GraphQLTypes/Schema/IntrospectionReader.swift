@@ -6,6 +6,7 @@ package final class IntrospectionReader {
   private let source: Source
   private var badNames = NameIndex()
   private var toleratedFaults: [Finding] = []
+  private var lackingLists: [String] = []
 
   private init(source: Source) { self.source = source }
 
@@ -15,6 +16,7 @@ package final class IntrospectionReader {
     var document = Document(source: reply.source)
     document.schemas = [try reader.schemaDefinition(root)]
     let (types, directives) = (try reader.list("types", in: root), try reader.list("directives", in: root))
+    reader.lackingLists = Self.lackingLists(in: types)
     document.types = try types.map(reader.type).filter { !BuiltIns.isType($0.name) && !$0.name.isReserved }
     document.directives = try directives.map(reader.directive).filter { !BuiltIns.isDirective($0.name) }
     document.toleratedFaults = reader.toleratedFaults
@@ -34,6 +36,12 @@ package final class IntrospectionReader {
           + message.shortened(to: 300), at: error)
     }
     throw fault("this JSON isn't an introspection reply: it has no __schema", at: root)
+  }
+
+  /// A query that was written by hand may leave out whole lists.
+  private static func lackingLists(in types: [Value]) -> [String] {
+    let lists: KeyValuePairs = ["ENUM": "enumValues", "INPUT_OBJECT": "inputFields", "UNION": "possibleTypes"]
+    return lists.filter { kind, key in types.contains { $0["kind"]?.string == kind && $0[key] == nil } }.map(\.value)
   }
 
   private func schemaDefinition(_ root: Value) throws -> SchemaDefinition {
@@ -101,8 +109,10 @@ package final class IntrospectionReader {
 
   private func reference(_ value: Value?, in parent: Value) throws -> TypeReference {
     guard let value, value.members != nil else {
+      let others = lackingLists.isEmpty ? "" : ", and it didn't ask for \(listed(lackingLists))"
       throw fault(
-        "a type is missing here; the introspection query may not have nested ofType deeply enough", at: parent)
+        "a type is missing here; the introspection query may not have nested ofType deeply enough\(others); "
+          + "save the whole schema with `contracts schema URL`", at: parent)
     }
     switch value["kind"]?.string {
     case "LIST":

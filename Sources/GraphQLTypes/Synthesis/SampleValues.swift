@@ -69,6 +69,7 @@ package struct SampleValues: Sendable {
       styles[key] = style
       return style
     }
-    return style.value(named: name, at: path, salt: salt)
+    let value = style.value(named: name, at: path, salt: salt)
+    return type.isBuiltIn ? value : conventions.clientScalars[type.name]?.fitted(value) ?? value
   }
 }

@@ -3,7 +3,7 @@ import ContractBase
 
 extension Command {
   static let fix = Command(
-    name: "fix", operands: "[PATH...]", summary: "Mend stubbed bodies in place",
+    name: "fix", operands: "[PATH...]", summary: "Mend stubbed bodies, and models, in place",
     details: "It edits only the faulty spans, and writes all of its files or none. It exits 1 if errors remain.",
     options: Option.inputs + [.safe, .guess, .dryRun, .verbose]
   ) { arguments, terminal in

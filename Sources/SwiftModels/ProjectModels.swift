@@ -1,0 +1,86 @@
+import ContractBase
+import ContractCore
+import ContractFiles
+import ContractLoading
+import GraphQLSyntax
+
+/// The Swift that reads one project's replies, checked.
+package struct ProjectModels: Sendable {
+  private var cases: [ModelCase] = []
+  /// Errors for the comments that tie no model.
+  package private(set) var findings: [Finding] = []
+  /// The types that take anything, since they aren't understood.
+  package private(set) var unreadTypes: [String] = []
+  /// The types of the schema that list no value to compare the app's enums with.
+  package private(set) var emptyTypes: Set<Name> = []
+  package private(set) var mockCount = 0
+  private var byOperation: [ObjectIdentifier: OperationModels] = [:]
+
+  package init() {}
+
+  /// One for each workspace. Projects that have the same sources read them once.
+  package static func of(_ workspaces: [Workspace]) -> [ProjectModels] {
+    var shared: [[String]: Decodings] = [:]
+    let surveys = workspaces.map { workspace -> ModelSurvey? in
+      let paths = workspace.sourcePaths
+      guard !paths.isEmpty else { return nil }
+      let decodings =
+        shared[paths]
+        ?? Decodings(
+          AppCode(paths: paths, in: workspace.configuration.folder, reader: workspace.project.settings.reader))
+      shared[paths] = decodings
+      return ModelSurvey(of: workspace, by: decodings) { name in
+        workspaces.count < workspace.configuration.allLocks.count
+          || workspaces.contains { other in
+            !other.project.catalog.named(name).isEmpty
+              || other.project.catalog.operations.contains { name.isSpelled($0.operation.title) }
+          }
+      }
+    }
+    // One type may read the replies of several services.
+    var set: Set<ModelProperty> = []
+    for survey in surveys {
+      for entry in survey?.entries ?? [] { for tie in entry.ties { set.formUnion(tie.candidate.reading.set) } }
+    }
+    return surveys.map { survey in survey.map { ProjectModels($0, set: set) } ?? ProjectModels() }
+  }
+
+  private init(_ survey: ModelSurvey, set: Set<ModelProperty>) {
+    findings = survey.findings
+    mockCount = GeneratedCode.mockCount(in: survey.decodings.code)
+    var builder = ModelCaseBuilder()
+    var unread: Set<String> = []
+    for entry in survey.entries {
+      var result = OperationModels(findings: entry.findings)
+      for tie in entry.ties {
+        let reading = tie.candidate.reading
+        let model = survey.model(for: tie)
+        result.unreadFields =
+          result.models.isEmpty ? reading.unreadFields : result.unreadFields.filter(reading.unreadFields.contains)
+        result.models.append(model)
+        result.risks.append(reading.risks)
+        unread.formUnion(reading.unreadTypes)
+        emptyTypes.formUnion(reading.emptyTypes)
+        if tie.reason == .generated {
+          result.findings += reading.faults.map(\.finding.ofGeneratedCode).distinct
+        } else {
+          builder.add(reading, of: entry.app, by: model.name, set: set)
+        }
+      }
+      byOperation[ObjectIdentifier(entry.app.operation)] = result
+    }
+    unreadTypes = unread.sorted()
+    cases = builder.cases(titled: survey.decodings.title, under: survey.project.rules)
+  }
+
+  /// Those that lie in a chosen file, or read an operation that does.
+  package func cases(chosenBy choice: Choice) -> [ModelCase] {
+    cases.filter { model in
+      model.operationFiles.contains(where: choice.includes)
+        || choice.includes(Files.status(model.location.path)?.identity)
+    }
+  }
+
+  /// Nil for an operation that the app doesn't send, and in a project that has no sources.
+  package subscript(operation: ResolvedOperation) -> OperationModels? { byOperation[ObjectIdentifier(operation)] }
+}

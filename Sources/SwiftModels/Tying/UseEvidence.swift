@@ -1,0 +1,88 @@
+import ContractBase
+import ContractCore
+import SwiftSource
+
+/// The types that are named where one operation's document is used, by how much each says.
+struct UseEvidence: Sendable {
+  /// Named in the statement that sends it.
+  private(set) var certain: [Candidate] = []
+  /// Named near it, and they agree with it.
+  private(set) var nearby: [Candidate] = []
+  /// They agree with its one root field, but may as well be what the app makes of the reply.
+  private(set) var ofRootField: [Candidate] = []
+  /// Named in the statement that sends it, though they have no key of it.
+  private(set) var mismatched: [Candidate] = []
+
+  init() {}
+
+  init(of maker: CandidateMaker, from start: Site, documents: [Int: [Int]]) {
+    var evidence = UseEvidence()
+    withoutActuallyEscaping({ evidence.weigh($0, by: maker) }) { consider in
+      UseTrail.follow(from: start, in: maker.decodings.code, documents: documents, consider: consider)
+    }
+    self = evidence
+  }
+
+  private mutating func weigh(_ sighting: UseTrail.Sighting, by maker: CandidateMaker) -> Bool {
+    var overlapping: [Candidate] = []
+    for mention in sighting.mentions.prefix(64) {
+      let candidates = maker.candidates(mention.written)
+      let isNamedToDecode = sighting.isCertain && mention.form == .metatype
+      let isOfField = candidates.contains { $0.level == .rootField && $0.agreement.isGood }
+      for candidate in candidates {
+        if candidate.level != .rootField, candidate.agreement.roots > 0 {
+          overlapping.append(candidate)
+        } else if candidate.level == .rootField, isOfField {
+          if isNamedToDecode {
+            overlapping.append(candidate)
+          } else if isDecoded(candidate, by: maker) {
+            ofRootField.append(candidate)
+          }
+        } else if isNamedToDecode, !sighting.isAfterRequest, !isOfField, isForAnotherRoot(candidate, than: maker.app) {
+          mismatched.append(candidate)
+        }
+      }
+    }
+    guard sighting.isCertain else {
+      let agreeing = overlapping.filter(\.agreement.isGood)
+      nearby += agreeing
+      return !agreeing.isEmpty
+    }
+    certain += overlapping.best(by: \.agreement.score).prefix(1)
+    return !overlapping.isEmpty
+  }
+
+  /// False if the file makes such values itself, as from a dictionary.
+  private func isDecoded(_ candidate: Candidate, by maker: CandidateMaker) -> Bool {
+    let syntax = maker.decodings.code.syntax(at: candidate.written.site)
+    guard let name = candidate.core?.name,
+      !candidate.reading.types.contains(where: { $0.kind == .enum && $0.name == name })
+    else { return false }
+    return syntax.positions(of: Name("JSONSerialization")).allSatisfy {
+      !syntax.tokens.has("jsonObject", asNameAt: $0 + 2)
+    }
+      && !syntax.positions(of: name).contains {
+        syntax.tokens.has(anyOf: "({", at: $0 + 1) && syntax.tokens.isAttached($0 + 1)
+          || syntax.tokens.has("init", asNameAt: $0 + 2)
+      }
+  }
+
+  /// As after a root field is renamed or aliased. A model that has keys from further down may be read from there.
+  private func isForAnotherRoot(_ candidate: Candidate, than app: AppOperation) -> Bool {
+    let keys = candidate.reading.missingRootKeys
+    guard candidate.level != .rootField, candidate.agreement.missingRoots > 0,
+      !keys.contains(where: ["data", "errors", "error", "message", "query", "variables"].contains),
+      candidate.core?.name.description.lowercasedWords.contains("error") == false
+    else { return false }
+    let roots = app.operation.rootFields
+    let inside = app.operation.fragments.fields(in: roots.compactMap(\.selectionSet))
+    var sets = inside.compactMap(\.selectionSet)
+    var deeper = Set(inside.map(\.key.description))
+    for _ in 0..<4 {
+      let fields = app.operation.fragments.fields(in: sets)
+      deeper.formUnion(fields.map(\.key.description))
+      sets = fields.compactMap(\.selectionSet)
+    }
+    return deeper.isDisjoint(with: keys)
+  }
+}
