@@ -7,7 +7,8 @@ import GraphQLSyntax
 /// The other half of a contract: that the app takes every reply that the schema allows.
 ///
 /// These try a full reply, and then one change at a time: each nullable field null, each list empty, each enum value and
-/// each possible type. A null item of a list, and an enum value or a type that the schema doesn't have yet, only warn.
+/// each possible type. A null that comes only beside an error, such as a list's item, only warns. So does an enum value
+/// or a type that the schema doesn't have yet.
 extension ContractStub {
   /// Checks that a model decodes every `data` that the server may send to an operation.
   ///
@@ -23,7 +24,8 @@ extension ContractStub {
   ///   - file: The file to blame.
   ///   - line: The line to blame.
   /// - Returns: The warnings.
-  /// - Throws: ``ContractFailure``, with an `undecodable-reply` for each reply that it doesn't decode.
+  /// - Throws: ``ContractFailure``, with an `undecodable-reply` for each reply that it doesn't decode, or if it
+  ///   asks for keys and the operation selects none of them.
   @discardableResult
   public static func checkDecoding<Model: Decodable>(
     _ type: Model.Type, of query: some CustomStringConvertible, variables: [String: ContractValue] = [:],
@@ -43,7 +45,10 @@ extension ContractStub {
       var exploration = Exploration(of: execution, in: project, takenBy: "\(type)", at: location)
       exploration.varyOpenConditions()
       try exploration.tryAll { _ = try decoder.decode(type, from: Data($0)) }
-      return Array(exploration.findings)
+      var keys = AskedKeys()
+      for data in try exploration.fullReplies() { keys.record(type, from: Data(data), by: decoder) }
+      let unselected = exploration.findings.hasErrors ? [] : keys.findings(of: "\(type)", for: operation, at: location)
+      return Array(exploration.findings + project.rules.judge(unselected))
     }.warningsOrFailure()
   }
 
@@ -101,7 +106,7 @@ extension ContractStub {
     if let thrown {
       try ContractFailure.catching(at: location) { try exploration.record(thrown, for: exploration.full) }
     }
-    for trial in exploration.others {
+    for trial in exploration.others where !trial.isForDecoderOnly {
       guard let error = try await run(trial) else { continue }
       try ContractFailure.catching(at: location) { try exploration.record(error, for: trial) }
     }

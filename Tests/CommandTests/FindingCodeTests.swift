@@ -10,7 +10,7 @@ struct FindingCodeTests {
   private static let page = repositoryRoot.appending(path: "docs/findings.md").path
 
   private static let sections: KeyValuePairs<String, [FindingCode]> = [
-    "Bodies": FindingCode.bodies, "Contracts and requests": FindingCode.contracts,
+    "Bodies": FindingCode.bodies, "Models": FindingCode.models, "Contracts and requests": FindingCode.contracts,
     "In the library and the server": FindingCode.traffic, "Drift": FindingCode.drift,
     "Swift sources": FindingCode.swiftSources, "What a run couldn't see": FindingCode.unseen,
     "Loading": FindingCode.loading, "Operations": FindingCode.operations, "Type systems": FindingCode.typeSystems,
@@ -84,6 +84,8 @@ extension FindingExample {
     case .definitions(let text): "add `\(text)` to the schema"
     case .file(let path, let text, ""): "`\(text)` in `\(path)`"
     case .file(let path, let text, let arguments): "`\(text)` in `\(path)`, and `contracts verify \(arguments)`"
+    case .model(let properties, ""): "a model of `book` that has `\(properties)`"
+    case .model(let properties, let others): "a model of `book` that has `\(properties)`, and `\(others)`"
     case .arguments(let arguments): "`contracts verify \(arguments)`"
     case .editAfterLock(let old, let new): "after `contracts lock`, change `\(old)` to `\(new)`"
     case .inWords(let words): "*in words:* \(words)"
@@ -108,6 +110,10 @@ extension FindingExample {
     case .file(let path, let text, let arguments):
       try project.write(text, to: path)
       command += " " + arguments
+    case .model(let properties, let others):
+      let reply = "// contracts: operation Book\nstruct Reply: Decodable { let book: Book? }"
+      try project.write("\(reply)\nstruct Book: Decodable { \(properties) }\n\(others)", to: "Models.swift")
+      command += " --sources Models.swift"
     case .arguments(let arguments):
       command += " " + arguments
     case .editAfterLock(let old, let new):

@@ -25,6 +25,9 @@ package struct Exploration {
     /// The values that variables are taken to have, though the test gave none.
     var assumption: [Value.Member] = []
 
+    /// An app may do anything with a number, such as make that many rows, so only a decoder is given a huge one.
+    package var isForDecoderOnly: Bool { variant?.isLargestInt == true }
+
     /// What to give of `data`, so that filling in the rest makes it.
     package var given: Value { variant?.given ?? Value(.object([])) }
   }
@@ -102,6 +105,11 @@ package struct Exploration {
     }
   }
 
+  /// The `data` of the full reply, and of one for each other type that an object may have.
+  package func fullReplies() throws -> [[UInt8]] {
+    try ([full] + others.filter { $0.variant?.isChoiceOfType ?? true }).map { try data(of: $0).jsonBytes() }
+  }
+
   private func data(of trial: Trial) throws -> Value {
     try Filler.data(
       for: trial.execution.operation, given: trial.given, variables: trial.execution.values, samples: project.samples)
@@ -111,6 +119,8 @@ package struct Exploration {
   package mutating func record(_ error: any Error, for trial: Trial) throws {
     let complaint = Self.complaint(of: error)
     let variant = trial.variant
+    // An enum of numbers knows more of the field than the schema says.
+    if trial.isForDecoderOnly, complaint.contains("Cannot initialize") { return }
     let isFull = variant == nil && trial.assumption.isEmpty
     let choices: [String?] = [nil] + (variant?.choices ?? [])
     guard !choices.contains(where: { baseFailures[$0]?.contains(complaint) == true }) else { return }

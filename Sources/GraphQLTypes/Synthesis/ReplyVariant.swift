@@ -9,6 +9,7 @@ package struct ReplyVariant: Sendable {
     case emptyList(depth: Int)
     case nullItem(depth: Int)
     case enumValue(Name)
+    case largestInt
     /// It isn't told apart if the operation selects nothing of it that it doesn't of all.
     case type(Name, isToldApart: Bool)
     /// What a later schema may add.
@@ -23,6 +24,7 @@ package struct ReplyVariant: Sendable {
     /// The type of the object that has it, if that could be another.
     let owner: Name?
     var isSemanticallyNonNull = false
+    var isNullOnlyOnError = false
   }
 
   /// An object of a reply, and what is selected of it.
@@ -56,7 +58,7 @@ package struct ReplyVariant: Sendable {
     case .emptyList(depth: 0): Variation(kind: .emptyList, path: path.dotted)
     case .enumValue(let name): Variation(kind: .enumValue, path: path.dotted, value: name.description)
     case .type(let name, true): Variation(kind: .type, path: path.dotted, value: name.description)
-    case .type, .emptyList, .nullItem, .futureEnumValue, .futureType: nil
+    case .type, .emptyList, .nullItem, .largestInt, .futureEnumValue, .futureType: nil
     }
   }
 
@@ -67,7 +69,8 @@ package struct ReplyVariant: Sendable {
   package var isAdvisory: Bool {
     switch change {
     case .nullItem, .futureEnumValue, .futureType: true
-    case .null, .emptyList, .enumValue, .type: false
+    case .null: last.isNullOnlyOnError
+    case .emptyList, .enumValue, .largestInt, .type: false
     }
   }
 
@@ -75,7 +78,8 @@ package struct ReplyVariant: Sendable {
   package var reason: String {
     let head = "\(coordinate) is \(last.type), "
     return switch change {
-    case .null: head + "so it may be null"
+    case .null: head + "so it may be null" + (last.isNullOnlyOnError ? " beside an error" : "")
+    case .largestInt: head + "so it may be \(Int32.max)"
     case .emptyList(let depth): head + (depth == 0 ? "so it may be empty" : "so a list in it may be empty")
     case .nullItem(let depth): head + (depth == 1 ? "so an item may be null" : "so an item of a list in it may be null")
     case .enumValue(let name): head + "so it may be \(name)"
@@ -96,6 +100,8 @@ package struct ReplyVariant: Sendable {
   package var identity: [String] { choices + [path.dotted, reason] }
 
   package var isEnumValue: Bool { if case .enumValue = change { true } else { false } }
+
+  package var isLargestInt: Bool { if case .largestInt = change { true } else { false } }
 
   /// Its `data`, made from that of a variant that differs only in an enum's value. That is quicker than filling it in.
   package func data(from data: Value, of other: ReplyVariant) -> Value? {
@@ -127,6 +133,7 @@ package struct ReplyVariant: Sendable {
       case .emptyList(let depth): (0..<depth).reduce(Value([])) { inner, _ in Value([inner]) }
       case .nullItem(let depth): (0..<depth).reduce(Value(.null)) { inner, _ in Value([inner]) }
       case .enumValue(let name): listed(Value(name.description), as: last.type)
+      case .largestInt: listed(Value(Int(Int32.max)), as: last.type)
       case .futureEnumValue: listed(Value("FUTURE_VALUE"), as: last.type)
       case .type(let name, _): listed(Value(object: ["__typename": Value(name.description)]), as: last.type)
       case .futureType: listed(Value(object: ["__typename": Value("FutureType")]), as: last.type)
@@ -177,10 +184,13 @@ package struct ReplyVariant: Sendable {
           if onEachType { visited = [] }
         }
         for slot in slots where visited.insert(slot.selections).inserted && place.route.count < Limits.nesting {
-          guard let reference = slot.definition?.type, let named = schema[reference.name] else { continue }
+          guard let field = slot.definition, let named = schema[field.type.name] else { continue }
+          let reference = field.type
           let step = Step(
             key: slot.key, type: reference, coordinate: slot.coordinate, owner: isAbstract ? type.name : nil,
-            isSemanticallyNonNull: schema.isSemanticallyNonNull(reference, in: slot))
+            isSemanticallyNonNull: schema.isSemanticallyNonNull(reference, in: slot),
+            isNullOnlyOnError: NullConvention.holds(
+              for: field, of: type, atLevel: 0, root: place.route.isEmpty ? kind : nil))
           let route = place.route + [step]
           let own = changes(of: reference, named: named, in: slot, schema).map {
             ReplyVariant(route: route, change: $0)
@@ -201,6 +211,7 @@ package struct ReplyVariant: Sendable {
       changes.append(.emptyList(depth: depth))
       if !item.isNonNull, !schema.isSemanticallyNonNull(item, in: slot) { changes.append(.nullItem(depth: depth + 1)) }
     }
+    if named.name == .int { changes.append(.largestInt) }
     if named.kind == .enumeration { changes += named.memberNames.map(Change.enumValue) + [.futureEnumValue] }
     return changes + (named.kind.isAbstract ? [.futureType] : [])
   }

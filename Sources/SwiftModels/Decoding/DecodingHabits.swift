@@ -31,10 +31,26 @@ struct DecodingHabits: Sendable {
     }
   }
 
+  /// The type that a function takes, in which its generic parameters stand for any.
+  private struct Overload: Sendable {
+    let pattern: SwiftType
+    let parameters: [Name]
+
+    func matches(_ type: SwiftType, as pattern: SwiftType) -> Bool {
+      switch (pattern, type) {
+      case (.named(let path, _), _) where parameters.contains(path[0]): true
+      case (.named, .named): pattern.name == type.name
+      case (.optional(let own), .optional(let other)), (.array(let own), .array(let other)),
+        (.dictionary(_, let own), .dictionary(_, let other)):
+        matches(other, as: own)
+      default: false
+      }
+    }
+  }
+
   private(set) var keyStyle = KeyStyle.asWritten
   /// The types for which the app overloads a container's `decode`, which the compiler's own decoding then calls.
-  private var overloaded: Set<Name> = []
-  private var overloadsEverything = false
+  private var overloads: [Overload] = []
 
   init(of code: AppCode) {
     if !code.files(having: ["convertFromSnakeCase"]).isEmpty { keyStyle = .either }
@@ -52,7 +68,7 @@ struct DecodingHabits: Sendable {
 
   func isOverloaded(_ type: SwiftType) -> Bool {
     if case .optional(let inner) = type, isOverloaded(inner) { return true }
-    return overloadsEverything || overloaded.contains(Self.head(of: type))
+    return overloads.contains { $0.matches(type, as: $0.pattern) }
   }
 
   private static func setsOwnStrategy(_ tokens: SwiftTokens) -> Bool {
@@ -74,21 +90,10 @@ struct DecodingHabits: Sendable {
       colons[1] - 2 > colons[0], (colons[1] - 2..<colons[1]).contains(where: { tokens.has("forKey", asNameAt: $0) }),
       let type = tokens.type(at: colons[0] + 1)?.type
     else { return }
-    // `Wrapper<T>.Type` has no name of its own.
-    let head = tokens.has("[", at: colons[0] + 1) ? Self.head(of: type) : tokens.name(at: colons[0] + 1)
-    if case .named(let path, _) = type, path.count > 2 { overloaded.insert(path[path.count - 2]) }
-    guard let head else { return }
-    overloaded.insert(head)
-    overloadsEverything = overloadsEverything || generics.names.contains(head)
-  }
-
-  private static func head(of type: SwiftType) -> Name {
-    switch type {
-    case .named(let path, _): path[path.count - 1]
-    case .optional: Name("Optional")
-    case .array: Name("Array")
-    case .dictionary: Name("Dictionary")
-    case .other: Name("_")
-    }
+    var pattern = type
+    if case .named(let path, _) = type, path.count > 1 { pattern = .named(path.dropLast()) }
+    // `Wrapper<T>.Type` is read as no one type.
+    if case .other = type, let name = tokens.name(at: colons[0] + 1) { pattern = .named([name]) }
+    overloads.append(Overload(pattern: pattern, parameters: generics.names))
   }
 }

@@ -94,7 +94,8 @@ struct TypeMembers {
       if text == "true" || text == "false" { return .named([Name("Bool")]) }
       return tokens.kind(at: start) == .number ? .named([Int(text) == nil ? Name("Double") : .int]) : .other
     }
-    guard let written = tokens.type(at: start), written.next + 2 == range.upperBound, tokens.has("(", at: written.next)
+    guard let written = tokens.type(at: start), written.next + 2 == range.upperBound, tokens.has("(", at: written.next),
+      written.type.name?.startsWithCapital != false
     else { return .other }
     return written.type
   }

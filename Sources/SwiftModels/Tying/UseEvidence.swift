@@ -70,7 +70,7 @@ struct UseEvidence: Sendable {
   /// As after a root field is renamed or aliased. A model that has keys from further down may be read from there.
   private func isForAnotherRoot(_ candidate: Candidate, than app: AppOperation) -> Bool {
     let keys = candidate.reading.missingRootKeys
-    guard candidate.level != .rootField, candidate.agreement.missingRoots > 0,
+    guard candidate.level != .rootField, !keys.isEmpty,
       !keys.contains(where: ["data", "errors", "error", "message", "query", "variables"].contains),
       candidate.core?.name.description.lowercasedWords.contains("error") == false
     else { return false }
