@@ -179,6 +179,11 @@ struct DecodingTests {
       try verdicts(ofBook: "let pages: Int; let id: Bool", selecting: "pages id", beside: overload) == ["wrong-type"])
   }
 
+  @Test func anOverloadForOneKindOfArrayLeavesOthersChecked() throws {
+    let overload = "extension KeyedDecodingContainer { func decode(_: [Any].Type, forKey k: K) throws -> [Any] { [] } }"
+    #expect(try verdicts(ofBook: "let id: [String]", selecting: "id", beside: overload) == ["wrong-type"])
+  }
+
   @Test(arguments: [("", []), ("scalars: { DateTime: date-time }", ["wrong-type"])])
   func aCustomScalarIsJudgedOnceItsFormatIsKnown(configuration: String, expected: [String]) throws {
     #expect(
