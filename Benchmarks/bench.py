@@ -11,6 +11,7 @@ from pathlib import Path
 
 import growth
 import limits
+import models
 import pairing
 import server
 import sources
@@ -97,6 +98,7 @@ PARTS: dict[str, Callable[[Path], None]] = {
     "limits": large_inputs,
     "library": library,
     "sources": sources.against_grep,
+    "models": models.against_grep,
     "pairing": pairing.growth,
 }
 

@@ -32,6 +32,7 @@ public func fuzz(_ start: UnsafePointer<UInt8>, _ count: Int) -> Int32 {
     case "graphql": findings = try fuzzGraphQL(source)
     case "json": findings = try fuzzJSON(source)
     case "swift": findings = fuzzSwift(source)
+    case "models": findings = fuzzModels(source)
     default: findings = fuzzContracts(source)
     }
   } catch {

@@ -188,12 +188,12 @@ extension [Finding] {
   /// The findings without those that say the same thing at the same place.
   package var distinct: [Finding] {
     guard count > 1 else { return self }
-    var seen: Set<Statement> = []
-    return filter { seen.insert(Statement(message: $0.message, location: $0.location)).inserted }
+    var seen: Set<PlacedMessage> = []
+    return filter { seen.insert(PlacedMessage(message: $0.message, location: $0.location)).inserted }
   }
 }
 
-private struct Statement: Hashable {
+private struct PlacedMessage: Hashable {
   let message: String
   let location: Location?
 }
