@@ -47,7 +47,7 @@ lint: $(TOOLS)
 # An incremental build can miss a change in the layout of a `package` type, and the result then crashes.
 release: libraries $(JEMALLOC)
 	@Scripts/require libcurl
-	@if [ -n "$$(find Sources -newer .build/release/contracts 2>/dev/null)" ]; then rm -rf .build/release/*.build; fi
+	@if [ -n "$$(find Sources -newer .build/release/contracts 2>/dev/null)" ]; then rm -f .build/release/*.build/*.o; fi
 	swift build -c release --product contracts -debug-info-format none $(LINKED_IN)
 
 # As an object, since Swift hides the symbols of archives, and the shared libraries must use the same `malloc`.

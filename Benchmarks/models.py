@@ -7,9 +7,9 @@ from string import Template
 import sources
 from measure import CONTRACTS, WORK, expect, median, run
 
-ROUNDS = 9
+ROUNDS = 15
 
-# A document, its model and the call that joins them each lie in another file.
+# Each model has a file of its own, ten documents share one, and each call is added to one of the app's other files.
 DOCUMENT = Template("""
 enum Catalog${n}Documents {
   static let details = "query Catalog$n { entry$n: book(id: 1) { id title pages author { name } } }"
@@ -43,10 +43,15 @@ def write_app(folder: Path, count: int) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     sources.write_app(folder)
     paths = sorted((folder / "Sources").rglob("*.swift"))
+    network = folder / "Sources" / "Network"
+    network.mkdir()
     for n in range(count):
+        parts = {network / f"Documents{n // 10}.swift": DOCUMENT, network / f"Catalog{n}.swift": MODEL}
         # One in five has no call, and is tied by its shape.
-        for offset, template in enumerate([DOCUMENT, MODEL, CALL][: 3 if n % 5 else 2]):
-            with paths[(n * 3 + offset) * 7 % len(paths)].open("a") as file:
+        if n % 5:
+            parts[paths[n * 7 % len(paths)]] = CALL
+        for path, template in parts.items():
+            with path.open("a") as file:
                 file.write(template.substitute(n=n))
 
 
@@ -60,7 +65,7 @@ def against_grep(_: Path) -> None:
         searches.append(run(["grep", "-rc", "query", "Sources", "Tests"], cwd=folders[0]))
         for runs, folder, count in zip((small, large), folders, counts, strict=True):
             runs.append(run([CONTRACTS, "verify"], cwd=folder))
-            expect(runs[-1], f"Checked {count + sources.OPERATIONS} operations, {count * 3} models", " 0 warnings")
+            expect(runs[-1], f"Checked {count + sources.OPERATIONS} operations, {count * 3} models", "0 warnings")
     grep, one, ten = median(searches).seconds, median(small).seconds, median(large).seconds
     print(f"500 operations with models: {one / grep:.1f}x grep's time ({one * 1000:.0f} ms against {grep * 1000:.0f})")
     print(f"ten times as many: {ten / one:.1f}x as long ({ten * 1000:.0f} ms)")

@@ -14,7 +14,10 @@ package struct Verifier {
     let stopwatch = Stopwatch()
     let verifier = Verifier(options: options)
     var verification: Verification
-    do { verification = try verifier.verify() } catch {
+    let finished = Locked<[ProjectCases]>([])
+    // To free all that a large run has read takes a tenth of its time, and the report needn't wait for that.
+    defer { Background { finished.withLock { $0 = [] } } }
+    do { verification = try verifier.verify(leavingIn: finished) } catch {
       verification = Verification(failure: error)
       verification.redact(with: Redactor(options.inputs.network.headers))
     }
@@ -22,13 +25,14 @@ package struct Verifier {
     return verification
   }
 
-  private func verify() throws -> Verification {
+  private func verify(leavingIn finished: Locked<[ProjectCases]>) throws -> Verification {
     let runs = try load()
     let configured = runs[0].workspace.configuration.baseline
     // One that is about to be written may be broken, as after a merge.
     let baseline = try (options.baselineToWrite == nil ? options.baseline ?? configured : nil).map(Baseline.init(path:))
     let checked = try check(runs)
     let replayed = replay(checked)
+    finished.withLock { $0 = replayed }
     return try report(replayed, excusing: baseline)
   }
 

@@ -14,21 +14,20 @@ package struct ProjectModels: Sendable {
   /// The types of the schema that list no value to compare the app's enums with.
   package private(set) var emptyTypes: Set<Name> = []
   package private(set) var mockCount = 0
+  /// To free all that was read takes as long as some stages of a run, so that is left to the end.
+  private var decodings: Decodings?
   private var byOperation: [ObjectIdentifier: OperationModels] = [:]
 
   package init() {}
 
   /// One for each workspace. Projects that have the same sources read them once.
   package static func of(_ workspaces: [Workspace]) -> [ProjectModels] {
-    var shared: [[String]: Decodings] = [:]
+    var shared: [ObjectIdentifier: Decodings] = [:]
     let surveys = workspaces.map { workspace -> ModelSurvey? in
-      let paths = workspace.sourcePaths
-      guard !paths.isEmpty else { return nil }
-      let decodings =
-        shared[paths]
-        ?? Decodings(
-          AppCode(paths: paths, in: workspace.configuration.folder, reader: workspace.project.settings.reader))
-      shared[paths] = decodings
+      let files = workspace.swiftFiles
+      guard let key = files.first.map(ObjectIdentifier.init) else { return nil }
+      let decodings = shared[key] ?? Decodings(AppCode(files, in: workspace.configuration.folder))
+      shared[key] = decodings
       return ModelSurvey(of: workspace, by: decodings) { name in
         workspaces.count < workspace.configuration.allLocks.count
           || workspaces.contains { other in
@@ -46,6 +45,7 @@ package struct ProjectModels: Sendable {
   }
 
   private init(_ survey: ModelSurvey, set: Set<ModelProperty>) {
+    decodings = survey.decodings
     findings = survey.findings
     mockCount = GeneratedCode.mockCount(in: survey.decodings.code)
     var builder = ModelCaseBuilder()

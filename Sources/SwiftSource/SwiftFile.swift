@@ -8,8 +8,8 @@ package final class SwiftFile: Sendable {
     let tokens: SwiftTokens
     let outline: SwiftOutline
 
-    init(_ source: Source) {
-      tokens = SwiftTokens(source)
+    init(_ tokens: SwiftTokens) {
+      self.tokens = tokens
       outline = SwiftOutline(tokens)
     }
   }
@@ -21,13 +21,17 @@ package final class SwiftFile: Sendable {
   package let source: Source?
   /// Hashes of the names that may be constants with a string in them.
   let constants: [Int]
-  private let reader: FileReader
+  /// Its text, whatever that holds. It is empty if the file couldn't be read.
+  package let text: Source
+  private let lexed = Once<SwiftTokens>()
   private let parsed = Once<Syntax>()
 
-  package init(path: String, reader: FileReader = FileReader()) {
+  package convenience init(path: String, reader: FileReader = FileReader()) {
+    self.init(path: path, text: Result { try reader.text(path) })
+  }
+
+  package init(path: String, text: Result<Source, any Error>) {
     self.path = path
-    self.reader = reader
-    let text = Result { try reader.text(path) }
     var skim = Skim()
     var fault: Finding?
     do { try skim.read(text.get()) } catch {
@@ -36,15 +40,17 @@ package final class SwiftFile: Sendable {
     }
     self.fault = fault
     source = skim.mayHoldGraphQL ? try? text.get() : nil
+    self.text = (try? text.get()) ?? Source(path: path, bytes: [])
     constants = skim.constants
   }
 
-  var syntax: Syntax { parsed.get { Syntax(source ?? (try? reader.text(path)) ?? Source(path: path, bytes: [])) } }
+  package var tokens: SwiftTokens { lexed.get { SwiftTokens(text) } }
+  var syntax: Syntax { parsed.get { Syntax(tokens) } }
 
   /// Its code, if that may have one of these words. Any other file is spared a close reading.
   func code(mentioning words: [String]) -> [SwiftTokens] {
-    guard let text = source ?? (try? reader.text(path)), words.contains(where: text.bytes.contains) else { return [] }
-    return syntax.tokens.withInterpolations
+    guard words.contains(where: text.bytes.contains) else { return [] }
+    return tokens.withInterpolations
   }
 
   static func hash(of name: some Sequence<UInt8>) -> Int { name.reduce(0) { $0 &* 131 &+ Int($1) } }
@@ -84,14 +90,20 @@ private struct Skim {
 
   /// The name in `let name = "..."`, `case name = "..."` and the like. A wrong guess costs only time.
   private static func name(givenTo string: SwiftString, in bytes: [UInt8]) -> ArraySlice<UInt8>? {
-    let before = bytes[..<string.span.start].suffix(300)
-    guard let end = before.lastIndex(where: { !$0.isWhitespace }),
-      "=+[{".utf8.contains(bytes[end]) || before[...end].suffix(6).elementsEqual("return".utf8)
-    else { return nil }
-    for offset in (before.startIndex..<end).reversed() where bytes[offset] == " " && offset >= 3 {
-      let word = bytes[offset - 3..<offset]
-      if word.elementsEqual("let".utf8) || word.elementsEqual("var".utf8) || word.elementsEqual("ase".utf8) {
+    let floor = max(string.span.start - 300, 0)
+    var end = string.span.start - 1
+    while end >= floor, bytes[end].isWhitespace { end -= 1 }
+    guard end >= floor else { return nil }
+    switch bytes[end] {
+    case "=", "+", "[", "{": break
+    case "n" where end >= 5 && bytes.has("return".utf8, at: end - 5): break
+    default: return nil
+    }
+    for offset in (floor..<end).reversed() where bytes[offset] == " " && offset >= 3 {
+      switch (bytes[offset - 3], bytes[offset - 2], bytes[offset - 1]) {
+      case ("l", "e", "t"), ("v", "a", "r"), ("a", "s", "e"):
         return bytes[offset...].drop { $0.isBlank || $0 == "`" }.prefix(while: \.continuesSwiftName)
+      default: break
       }
     }
     return nil

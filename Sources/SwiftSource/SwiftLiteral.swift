@@ -22,6 +22,14 @@ package struct SwiftLiteral: Sendable {
   }
   package var isDictionary: Bool { if case .dictionary = expression.form { true } else { false } }
 
+  /// The text that is written before any escape, hole or constant.
+  package var lead: ArraySlice<UInt8> {
+    var first = expression
+    while case .sum(let operands) = first.form, let operand = operands.first { first = operand }
+    guard case .string(let string, _) = first.form else { return [] }
+    return first.location.source.bytes[string.content.range].prefix { $0 != "\\" && $0 != "%" }
+  }
+
   /// The start of its text, which is enough to tell what it is.
   package func head(with constants: SwiftConstants) -> [UInt8] { SwiftExpansion.head(of: self, constants: constants) }
 
@@ -60,7 +68,7 @@ package struct SwiftLiterals {
       while waiting.first?.range.lowerBound ?? .max <= position { active.append(waiting.removeFirst()) }
       while let last = active.last, last.range.upperBound <= position { active.removeLast() }
       if tokens.has("]", at: position) { openLists = max(openLists - 1, 0) }
-      if openLists <= Limits.nesting, startsOperand(position), later.remove(position) == nil {
+      if openLists <= Limits.nesting, startsOperand(position), !later.contains(position) {
         let operands = tokens.operands(from: position)
         later.formUnion(operands.dropFirst().map(\.lowerBound))
         add(operands, under: active.last)
@@ -70,7 +78,10 @@ package struct SwiftLiterals {
   }
 
   private func startsOperand(_ position: Int) -> Bool {
-    if tokens.name(at: position) != nil { return !tokens.has(".", at: position - 1) }
+    // A name counts only as the start of a sum.
+    if case .name = tokens.kind(at: position) {
+      return !tokens.has(".", at: position - 1) && tokens.has("+", at: tokens.endOfOperand(from: position))
+    }
     let isSubscript =
       tokens.isAttached(position)
       && (tokens.name(at: position - 1) != nil || tokens.has(anyOf: ")]?!", at: position - 1))

@@ -4,10 +4,11 @@ import ContractBase
 package struct SwiftTokens: Sendable {
   package struct Token: Sendable {
     package enum Kind: Equatable, Sendable {
-      case name(Name)
+      /// With its position among the file's names. A token that holds no reference is cheap to copy and to free.
+      case name(Int32)
       case number
       /// With its position among the file's strings.
-      case string(Int)
+      case string(Int32)
       /// A bracket or other punctuation, or an operator of one character.
       case mark(UInt8)
       /// A longer operator, or a regular expression.
@@ -23,6 +24,7 @@ package struct SwiftTokens: Sendable {
 
   package let source: Source
   package private(set) var tokens: [Token] = []
+  private var names: [Name] = []
   package private(set) var strings: [SwiftString] = []
   package private(set) var comments: [Span] = []
   private var openBrackets: [Int] = []
@@ -34,6 +36,8 @@ package struct SwiftTokens: Sendable {
     var lexer = SwiftLexer(source, in: range)
     var offset = range?.lowerBound ?? 0
     var end = range?.upperBound ?? source.bytes.count
+    tokens.reserveCapacity((end - offset) / 6)
+    names.reserveCapacity((end - offset) / 12)
     do {
       while let element = try lexer.next() {
         addCode(offset..<element.span.start)
@@ -60,16 +64,22 @@ package struct SwiftTokens: Sendable {
   package subscript(position: Int) -> Token { tokens[position] }
 
   package func kind(at position: Int) -> Token.Kind? { tokens.indices.contains(position) ? tokens[position].kind : nil }
-  package func name(at position: Int) -> Name? { if case .name(let name) = kind(at: position) { name } else { nil } }
-  package func string(at position: Int) -> SwiftString? {
-    if case .string(let index) = kind(at: position) { strings[index] } else { nil }
+  package func name(at position: Int) -> Name? {
+    if case .name(let index) = kind(at: position) { names[Int(index)] } else { nil }
   }
-  package func has(_ mark: Unicode.Scalar, at position: Int) -> Bool { kind(at: position) == .mark(UInt8(ascii: mark)) }
+  package func string(at position: Int) -> SwiftString? {
+    if case .string(let index) = kind(at: position) { strings[Int(index)] } else { nil }
+  }
+  package func has(_ mark: Unicode.Scalar, at position: Int) -> Bool {
+    if case .mark(let found) = kind(at: position) { found == mark.value } else { false }
+  }
   package func has(_ word: String, asNameAt position: Int) -> Bool { name(at: position)?.isSpelled(word) == true }
 
   package func has(anyOf marks: String, at position: Int) -> Bool {
     if case .mark(let mark) = kind(at: position) { marks.utf8.contains(mark) } else { false }
   }
+
+  package func positions(of name: Name) -> [Int] { tokens.indices.filter { self.name(at: $0) == name } }
 
   /// The token as it is written; nothing, past either end.
   package func text(at position: Int) -> String {
@@ -144,11 +154,15 @@ package struct SwiftTokens: Sendable {
     case .comment(let span):
       comments.append(span)
     case .string(let string):
-      add(.string(strings.count), string.span)
+      add(.string(Int32(strings.count)), string.span)
       strings.append(string)
     case .quoted(let span):
       let text = source[span].bytes
-      add(text.first == UInt8(ascii: "`") ? .name(Name(text.dropFirst().dropLast().text)) : .other, span)
+      if text.first == UInt8(ascii: "`") {
+        add(Name(text.dropFirst().dropLast().text), span)
+      } else {
+        add(.other, span)
+      }
     }
   }
 
@@ -166,7 +180,7 @@ package struct SwiftTokens: Sendable {
         add(.number, Span(start, end))
       } else if byte.continuesSwiftName {
         while end < range.upperBound, bytes[end].continuesSwiftName { end += 1 }
-        add(.name(bytes.name(from: start, to: end, lifetime: .permanent)), Span(start, end))
+        add(bytes.name(from: start, to: end, lifetime: .permanent), Span(start, end))
       } else {
         while byte.isSwiftOperator, end < range.upperBound, bytes[end].isSwiftOperator { end += 1 }
         add(end == start + 1 ? .mark(byte) : .other, Span(start, end))
@@ -181,6 +195,11 @@ package struct SwiftTokens: Sendable {
       let isSign = (text[offset] == "-" || text[offset] == "+") && text[offset - 1].lowercased == "e"
       return !text[offset].continuesName && !(isBeforeDigit && (text[offset] == "." || isSign))
     } ?? text.endIndex
+  }
+
+  private mutating func add(_ name: Name, _ span: Span) {
+    add(.name(Int32(names.count)), span)
+    names.append(name)
   }
 
   private mutating func add(_ kind: Token.Kind, _ span: Span) {

@@ -10,7 +10,7 @@ import Testing
 struct DriftTests {
   @Test(
     arguments: [
-      ("title: String!", "title: String", 1, ["breaking-change"]),
+      ("title: String!", "title: String", 1, ["breaking-change", "model-not-optional"]),
       ("  SCIENCE", "  SCIENCE\n  POETRY", 0, ["dangerous-change"]), ("  isbn: String\n", "", 0, []),
     ] as [(String, String, Int32, Set<String>)])
   func theExampleFailsOnlyOnDriftThatHurts(old: String, new: String, status: Int32, codes: Set<String>) throws {

@@ -218,14 +218,16 @@ extension [UInt8] {
 
   /// The first offset at or after `start` where `needle` stands.
   package func offset(of needle: [UInt8], from start: Int = 0) -> Int? {
-    guard let first = needle.first else { return nil }
+    guard !needle.isEmpty else { return nil }
+    // Capitals are rare, so a search for one stops less often.
+    let anchor = needle.lastIndex(where: \.isUppercase) ?? 0
     return ByteView.of(self) { bytes in
-      var offset = bytes.next(first, from: start)
+      var offset = bytes.next(needle[anchor], from: start + anchor) - anchor
       while offset &+ needle.count <= bytes.count {
-        var matched = 1
+        var matched = 0
         while matched < needle.count, bytes[offset &+ matched] == needle[matched] { matched &+= 1 }
         if matched == needle.count { return offset }
-        offset = bytes.next(first, from: offset &+ 1)
+        offset = bytes.next(needle[anchor], from: offset &+ anchor &+ 1) &- anchor
       }
       return nil
     }

@@ -3,6 +3,7 @@ import ContractCore
 import ContractEngine
 import ContractFiles
 import GraphQLTypes
+import SwiftSource
 
 /// A project on disk: its schema and operations, loaded, and its contract files, found.
 package struct Workspace: Sendable {
@@ -27,7 +28,7 @@ package struct Workspace: Sendable {
   package var unsettled: [Finding] = []
 
   package var name: String? { configuration.projectName }
-  package var sourcePaths: [String] { files.sources.map(\.path) }
+  package var swiftFiles: [SwiftFile] { sources.swiftFiles }
   package var modelComments: [ModelComment] { sources.modelComments }
 
   /// Every file that the project's paths lead to, those of its schema too.

@@ -83,6 +83,8 @@ struct SourceFile: Sendable {
   }
 
   private mutating func read(_ literal: SwiftLiteral, constants: SwiftConstants) {
+    // To follow a literal's constants may take the reading of other files.
+    guard literal.isCalledQuery || literal.mayBeUnfinished || Self.mayStartGraphQL(literal.lead) else { return }
     let head = literal.head(with: constants)
     let isJSON = literal.isDictionary || Self.startsAsJSON(head)
     let opening = isJSON ? nil : DocumentLiteral.opening(of: head)
@@ -166,6 +168,14 @@ struct SourceFile: Sendable {
     return Finding(
       .unreadSource, "this starts as a reply, but isn't a whole one, so it wasn't checked: \(cause.message)",
       at: cause.location)
+  }
+
+  /// Whether a document or a reply can start with this text.
+  private static func mayStartGraphQL(_ lead: ArraySlice<UInt8>) -> Bool {
+    let text = lead.drop(while: \.isWhitespace)
+    return ["{", "[", "#", "query", "mutation", "subscription", "fragment"].contains { word in
+      zip(text, word.utf8).allSatisfy { $0 == $1 }
+    }
   }
 
   private static func startsAsJSON(_ text: [UInt8]) -> Bool {

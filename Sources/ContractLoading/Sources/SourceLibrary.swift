@@ -27,6 +27,8 @@ package struct SourceLibrary: Sendable {
   /// How many literals and files are marked to be ignored.
   private(set) var ignored = 0
   private(set) var modelComments: [ModelComment] = []
+  /// All of them, for a command, which goes on to look for models. A stub keeps none.
+  private(set) var swiftFiles: [SwiftFile] = []
   let scalarAliases: [ScalarAlias]
   private let entries: [FileScanner.Entry]
   private let folder: String
@@ -42,6 +44,7 @@ package struct SourceLibrary: Sendable {
     let skimmed = entries.chunks(of: 16).concurrentMap { $0.map { SwiftFile(path: $0.path, reader: reader) } }.flatMap {
       $0
     }
+    if readsReplies { swiftFiles = skimmed }
     let constants = SwiftConstants(skimmed)
     let wanted = zip(skimmed, entries).filter { file, _ in file.source != nil || file.fault != nil }
     var read: [SourceFile] = []

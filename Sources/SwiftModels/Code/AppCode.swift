@@ -1,39 +1,19 @@
 import ContractBase
 import ContractFiles
 import ContractThreads
+import SwiftSource
 
 /// All the Swift of a project, with the files that have a word, and the declarations that have a name.
 final class AppCode: Sendable {
   let files: [CodeFile]
   private let numbers: [String: Int]
-  private let declaring: [Int: [Int]]
-  private let extending: [Int: [Int]]
+  private let words: WordIndex
   private let topLevel = Memo<Name, [TypeDeclaration]>()
 
-  /// A file that can't be read counts as empty. Loading the project has reported it.
-  convenience init(paths: [String], in folder: String, reader: FileReader) {
-    self.init(
-      Array(paths.enumerated()).chunks(of: 16).concurrentMap { chunk in
-        chunk.map { number, path in
-          CodeFile(
-            (try? reader.text(path)) ?? Source(path: path, bytes: []), number: number,
-            pathInProject: FilePath.relative(path, from: folder))
-        }
-      }.flatMap { $0 })
-  }
-
-  init(_ files: [CodeFile]) {
-    self.files = files
-    numbers = Dictionary(files.enumerated().map { ($1.source.path, $0) }) { first, _ in first }
-    func index(_ hashes: (CodeFile) -> [Int]) -> [Int: [Int]] {
-      var index: [Int: [Int]] = [:]
-      for (number, file) in files.enumerated() {
-        for hash in hashes(file) where index[hash]?.last != number { index[hash, default: []].append(number) }
-      }
-      return index
-    }
-    declaring = index(\.declared)
-    extending = index(\.extended)
+  init(_ swiftFiles: [SwiftFile], in folder: String) {
+    files = swiftFiles.enumerated().map { CodeFile($1, number: $0, in: folder) }
+    numbers = Dictionary(swiftFiles.enumerated().map { ($1.path, $0) }) { first, _ in first }
+    words = WordIndex(swiftFiles.map(\.text))
   }
 
   func syntax(at site: Site) -> FileSyntax { files[site.file].syntax }
@@ -47,35 +27,27 @@ final class AppCode: Sendable {
   }
 
   /// The numbers of the files that have all of these words. Tests are left out, unless they are what is wanted.
-  func files(having words: [String], among numbers: [Int]? = nil, inTests: Bool = false) -> [Int] {
-    let hashes = words.map { CodeFile.hash(of: $0.utf8) }
-    return (numbers ?? Array(files.indices)).filter { has(words, hashes: hashes, in: files[$0], isTest: inTests) }
+  func files(having wanted: [String], among numbers: Set<Int>? = nil, inTests: Bool = false) -> [Int] {
+    words.files(thatMayHave: wanted).filter { number in
+      numbers?.contains(number) != false && wanted.allSatisfy(files[number].source.bytes.contains)
+        && files[number].kind.isTest == inTests
+    }
   }
 
-  /// Nil if more have it.
-  func files(having word: String, atMost limit: Int) -> [Int]? {
-    let hash = CodeFile.hash(of: word.utf8)
-    let found = Array(
-      files.indices.lazy.filter { self.has([word], hashes: [hash], in: self.files[$0], isTest: false) }.prefix(
-        limit + 1))
-    return found.count > limit ? nil : found
-  }
-
-  private func has(_ words: [String], hashes: [Int], in file: CodeFile, isTest: Bool) -> Bool {
-    hashes.allSatisfy(file.mayHave) && words.allSatisfy(file.source.bytes.contains) && file.kind.isTest == isTest
-  }
+  /// Whether few files have a word. It may say no for one that they do.
+  func isRare(_ word: String) -> Bool { words.files(thatMayHave: [word]).count <= 16 + files.count / 50 }
 
   /// The types of that name that are in no other, and that other files can see.
   func sharedTypes(named name: Name) -> [TypeDeclaration] {
     topLevel.value(for: name) {
-      (declaring[CodeFile.hash(of: name.utf8)] ?? []).flatMap { files[$0].syntax.types(in: FileSyntax.top)[name] ?? [] }
+      words.files(declaring: name).flatMap { files[$0].syntax.types(in: FileSyntax.top)[name] ?? [] }
         .filter { !$0.isPrivate }
     }
   }
 
   /// Those of any type of that name.
   func extensions(named name: Name) -> [TypeDeclaration] {
-    (extending[CodeFile.hash(of: name.utf8)] ?? []).flatMap { number in
+    words.files(extending: name).flatMap { number in
       files[number].syntax.types.filter { $0.kind == .extension && $0.name == name }
     }
   }

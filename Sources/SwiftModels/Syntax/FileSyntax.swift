@@ -7,38 +7,40 @@ final class FileSyntax: Sendable {
   /// The block that is the file itself.
   static var top: Int { -1 }
 
+  private static let typeWords = TypeDeclaration.Kind.allCases.map { Name($0.rawValue) }
+
   let tokens: SwiftTokens
   /// In the order written, extensions too.
   let types: [TypeDeclaration]
   private let blockOfToken: [Int32]
-  private let statements: [Int: [Statement]]
+  private let statements = Memo<Int, [Statement]>()
   private let typesByBlock: [Int: [Name: [TypeDeclaration]]]
   private let owners: [Int: TypeDeclaration]
   /// What `// contracts:` comments say not to check.
   private let waived: IndexRanges
-  private let positionsByName = Once<[Name: [Int]]>()
+  private let positionsByName = Once<NamePositions>()
 
-  init(_ source: Source, file: Int) {
-    let tokens = SwiftTokens(source)
-    var blocks = [Self.top]
+  init(_ tokens: SwiftTokens, file: Int) {
+    // Only the blocks that may declare a type are read at once.
+    var blocks: Set<Int> = []
     var open = [Self.top]
     var blockOfToken: [Int32] = []
     blockOfToken.reserveCapacity(tokens.count)
     for position in 0..<tokens.count {
       blockOfToken.append(Int32(open[open.count - 1]))
       if open.count > 1, tokens[open[open.count - 1]].last == position { open.removeLast() }
-      guard tokens[position].last > position, tokens.has("{", at: position) else { continue }
-      open.append(position)
-      blocks.append(position)
+      if tokens[position].last > position, tokens.has("{", at: position) {
+        open.append(position)
+      } else if let name = tokens.name(at: position), Self.typeWords.contains(name) {
+        blocks.insert(open[open.count - 1])
+      }
     }
 
-    var statements: [Int: [Statement]] = [:]
     var types: [TypeDeclaration] = []
     var typesByBlock: [Int: [Name: [TypeDeclaration]]] = [:]
     var owners: [Int: TypeDeclaration] = [:]
-    for block in blocks {
-      let own = tokens.statements(in: block == Self.top ? 0..<tokens.count : tokens.inside(block))
-      statements[block] = own
+    for block in blocks.sorted() {
+      let own = statements.value(for: block) { Self.statements(in: block, of: tokens) }
       for type in own.compactMap({ TypeDeclaration($0, in: tokens, file: file) }) {
         types.append(type)
         if type.kind != .extension { typesByBlock[block, default: [:]][type.name, default: []].append(type) }
@@ -47,7 +49,6 @@ final class FileSyntax: Sendable {
     }
     self.tokens = tokens
     self.blockOfToken = blockOfToken
-    self.statements = statements
     self.types = types
     self.typesByBlock = typesByBlock
     self.owners = owners
@@ -70,7 +71,14 @@ final class FileSyntax: Sendable {
     sequence(first: block(around: position)) { $0 == Self.top ? nil : self.block(around: $0) }.prefix(Limits.nesting)
   }
 
-  func statements(in block: Int?) -> [Statement] { block.flatMap { statements[$0] } ?? [] }
+  func statements(in block: Int?) -> [Statement] {
+    block.map { block in statements.value(for: block) { Self.statements(in: block, of: tokens) } } ?? []
+  }
+
+  private static func statements(in block: Int, of tokens: SwiftTokens) -> [Statement] {
+    guard block == top || tokens.has("{", at: block) else { return [] }
+    return tokens.statements(in: block == top ? 0..<tokens.count : tokens.inside(block))
+  }
 
   /// The innermost one that holds a token.
   func statement(at position: Int) -> Statement? {
@@ -86,17 +94,25 @@ final class FileSyntax: Sendable {
 
   /// In order.
   func positions(of name: Name) -> [Int] {
-    let all = positionsByName.get {
-      var all: [Name: [Int]] = [:]
-      for position in 0..<tokens.count {
-        if let name = tokens.name(at: position) { all[name, default: []].append(position) }
-      }
-      return all
-    }
-    return all[name] ?? []
+    // A table pays only in a large file, which may be asked for thousands of names.
+    tokens.count < 4096 ? tokens.positions(of: name) : positionsByName.get { NamePositions(tokens) }[name]
   }
 
   func isWaived(_ position: Int) -> Bool { waived.contains(position) }
+}
+
+/// Where each name stands, as a chain from its last use to its first.
+private struct NamePositions: Sendable {
+  private var last: [Name: Int] = [:]
+  private var earlier: [Int?] = []
+
+  init(_ tokens: SwiftTokens) {
+    earlier = (0..<tokens.count).map { position in
+      tokens.name(at: position).flatMap { last.updateValue(position, forKey: $0) }
+    }
+  }
+
+  subscript(name: Name) -> [Int] { last[name].map { sequence(first: $0) { earlier[$0] }.reversed() } ?? [] }
 }
 
 /// Ranges that may overlap.

@@ -9,7 +9,7 @@ struct Site: Hashable, Sendable {
 
 /// The head of a type, an extension or a type alias.
 final class TypeDeclaration: Sendable {
-  enum Kind: String, Sendable {
+  enum Kind: String, CaseIterable, Sendable {
     case `struct`, `class`, `enum`, `actor`, `protocol`, `extension`, `typealias`
   }
 

@@ -7,9 +7,9 @@ extension AppCode {
   /// A use on a value or after a bare dot isn't certain, since its type isn't known.
   func references(to name: Name, of owner: Name?, in file: Int?) -> [(site: Site, isCertain: Bool)] {
     let word = name.description
-    var numbers = file.map { [$0] } ?? files(having: [word] + (owner.map { [$0.description] } ?? []))
     // A name that few files have is worth following even where its type isn't named.
-    if file == nil, owner != nil, let all = files(having: word, atMost: Self.rarityLimit) { numbers = all }
+    let qualifier = owner.flatMap { file != nil || isRare(word) ? nil : [$0.description] } ?? []
+    let numbers = file.map { [$0] } ?? files(having: [word] + qualifier)
     return numbers.flatMap { number in
       let syntax = files[number].syntax
       return syntax.positions(of: name).compactMap { position in
@@ -17,8 +17,6 @@ extension AppCode {
       }
     }
   }
-
-  private static var rarityLimit: Int { 16 }
 }
 
 extension FileSyntax {

@@ -4,7 +4,7 @@ import ContractCore
 /// Finds the `Decodable` types whose keys may be an operation's root keys.
 final class ShapeIndex: Sendable {
   private let decodings: Decodings
-  private let decodableFiles = Once<[Int]>()
+  private let decodableFiles = Once<Set<Int>>()
   private let typesByKey = Memo<Int, [String: [TypeDeclaration]]>()
 
   init(_ decodings: Decodings) { self.decodings = decodings }
@@ -22,16 +22,16 @@ final class ShapeIndex: Sendable {
   }
 
   /// Those that name `Decodable`, or a protocol or an alias that is declared in a file which does and refines it.
-  private func findDecodableFiles() -> [Int] {
+  private func findDecodableFiles() -> Set<Int> {
     let direct = Set(code.files(having: ["Decodable"]) + code.files(having: ["Codable"]))
-    let refinements = ["protocol", "typealias"].flatMap { code.files(having: [$0], among: Array(direct)) }.flatMap {
+    let refinements = ["protocol", "typealias"].flatMap { code.files(having: [$0], among: direct) }.flatMap {
       file in
       code.files[file].syntax.types.filter { type in
         (type.kind == .protocol || type.kind == .typealias)
           && type.inherited.contains { ["Decodable", "Codable"].contains($0.name?.description) }
       }
     }
-    return direct.union(Set(refinements.map(\.name.description)).flatMap { code.files(having: [$0]) }).sorted()
+    return direct.union(Set(refinements.map(\.name.description)).flatMap { code.files(having: [$0]) })
   }
 
   private func types(in file: Int) -> [String: [TypeDeclaration]] {
