@@ -19,10 +19,11 @@ package struct OperationModels: Sendable {
   /// The paths of the selected fields that none of its models reads.
   package internal(set) var unreadFields: [String] = []
   var risks: [ModelReading.Risks] = []
+  var mayHaveOtherReaders = false
 
   /// Whether its models are known to decode the replies as they are after a change. `older` is the schema before that.
   package func take(_ change: SchemaChange, from older: Schema, to newer: Schema) -> Bool {
-    guard !risks.isEmpty, findings.isEmpty else { return false }
+    guard !risks.isEmpty, !mayHaveOtherReaders, findings.isEmpty else { return false }
     switch change.kind {
     case .fieldChangedKind:
       guard let owner = change.coordinate.type, let name = change.coordinate.member, change.coordinate.argument == nil,

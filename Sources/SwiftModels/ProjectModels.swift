@@ -59,6 +59,7 @@ package struct ProjectModels: Sendable {
           result.models.isEmpty ? reading.unreadFields : result.unreadFields.filter(reading.unreadFields.contains)
         result.models.append(model)
         result.risks.append(reading.risks)
+        result.mayHaveOtherReaders = result.mayHaveOtherReaders || !tie.isSoleReader
         unread.formUnion(reading.unreadTypes)
         emptyTypes.formUnion(reading.emptyTypes)
         if tie.reason == .generated {

@@ -37,6 +37,9 @@ struct DecodingTests {
       ("let title: String", "title @include(if: false) id", ["unselected-key"]),
       ("let `id`: String; let name: String", "id name: title", []),
       ("let name: String; let local: Int; enum CodingKeys: String, CodingKey { case name = \"title\" }", "title", []),
+      (
+        "let name: String; enum CodingKeys: CodingKey { case name; var stringValue: String { \"title\" } }", "title", []
+      ),
       ("@Default var pages: Int", "pages", []),
       ("#if DEBUG\nlet pages: Int\n#endif\nlet id: Int", "pages id", ["wrong-type"]),
       ("// contracts: unchecked it is never null\nlet pages: Int\nlet id: Int", "pages id", ["wrong-type"]),
@@ -57,6 +60,7 @@ struct DecodingTests {
       ("if try c.decodeNil(forKey: .pages) { pages = 0; return }\npages = try c.decode(Int.self, forKey: .pages)", []),
       ("pages = try c.decodeNil(forKey: .pages) ? 0 : c.decode(Int.self, forKey: .pages)", []),
       ("pages = try c.lenient(.pages)", []),
+      ("_ = [1].map { return $0 }\npages = try c.decode(Int.self, forKey: .pages)", ["not-optional"]),
       (
         "let a = try c.nestedContainer(keyedBy: K.self, forKey: .author)\npages = try a.decode(Int.self, forKey: .name)",
         ["wrong-type"]
@@ -99,6 +103,19 @@ struct DecodingTests {
           + "switch try d.singleValueContainer().decode(String.self) {\ncase \"NOVEL\": self = .novel\ndefault: throw E() } } }",
         ["missing-case"]
       ),
+      (
+        "enum Genre: String, Codable, Open { case NOVEL }\nprotocol Open {}\n"
+          + "extension RawRepresentable where Self: Open { init(from d: Decoder) throws {} }", []
+      ),
+      (
+        "enum Genre: String, Codable { case NOVEL }\nprotocol Open {}\n"
+          + "extension RawRepresentable where Self: Open { init(from d: Decoder) throws {} }", ["missing-case"]
+      ),
+      (
+        "enum Genre: Decodable { case a\n init(from d: Decoder) throws {\n"
+          + "switch lower(try d.singleValueContainer().decode(String.self)) {\ncase \"novel\": break\ndefault: throw E() } } }",
+        []
+      ),
       ("struct Genre: RawRepresentable, Codable { let rawValue: String }", []),
       ("typealias Genre = Kind<String>\nstruct Kind<T: Decodable>: Decodable { let name: T }", ["wrong-type"]),
     ] as [(String, [String])])
@@ -131,12 +148,19 @@ struct DecodingTests {
   }
 
   @Test(arguments: [
-    (#"case "Book": self = .book(try Book(from: d))"# + "\ndefault: self = .other", ["not-optional"]),
-    (#"case "Book": self = .other"# + "\ndefault: throw E()", ["missing-case"]),
-    (#"case "Book", "Author": self = .other"# + "\ndefault: throw E()", ["closed-enum?"]),
-    (#"case "Author": self = .book(try Book(from: d))"# + "\ndefault: self = .other", ["unselected-key"]),
+    (#"switch type { case "Book": self = .book(try Book(from: d)); default: self = .other }"#, ["not-optional"]),
+    (#"switch type { case "Book": self = .other; default: throw E() }"#, ["missing-case"]),
+    (#"switch type { case "Book", "Author": self = .other; default: throw E() }"#, ["closed-enum?"]),
+    (#"switch type { case "Author": self = .book(try Book(from: d)); default: self = .other }"#, ["unselected-key"]),
+    (#"self = switch type { case "Book": .book(try Book(from: d)); default: .other }"#, ["not-optional"]),
+    (#"if type == "Author" { self = .other } else { self = .book(try Book(from: d)) }"#, ["not-optional"]),
+    (
+      #"if type == "Book" { self = .other } else if type == "Shelf" { self = .other } else { throw E() }"#,
+      ["missing-case"]
+    ),
+    (#"if type == "Author", isNew { self = .book(try Book(from: d)) }"#, []),
   ])
-  func eachTypeTakesItsOwnBranch(cases: String, expected: [String]) throws {
+  func eachTypeTakesItsOwnBranch(choice: String, expected: [String]) throws {
     let models = """
       struct Reply: Decodable { let found: Found }
       struct Book: Decodable { let pages: Int }
@@ -145,9 +169,7 @@ struct DecodingTests {
         enum K: String, CodingKey { case type = "__typename" }
         init(from d: Decoder) throws {
           let type = try d.container(keyedBy: K.self).decode(String.self, forKey: .type)
-          switch type {
-          \(cases)
-          }
+          \(choice)
         }
       }
       """
@@ -168,9 +190,44 @@ struct DecodingTests {
       ])
   }
 
-  @Test(arguments: [("", ["unselected-key"]), ("func f() { d.keyDecodingStrategy = .convertFromSnakeCase }", [])])
+  @Test(arguments: [
+    ("// convertFromSnakeCase", ["unselected-key"]), ("func f() { d.keyDecodingStrategy = .convertFromSnakeCase }", []),
+  ])
   func snakeCaseIsConvertedOnlyInAnAppThatAsksForIt(code: String, expected: [String]) throws {
     #expect(try verdicts(ofBook: "let firstLine: String", selecting: "first_line", beside: code) == expected)
+  }
+
+  @Test(
+    arguments: [
+      ("d.keyDecodingStrategy = .convertFromSnakeCase", "let first_line: String", "first_line", ["unselected-key"]),
+      ("d.keyDecodingStrategy = .convertFromSnakeCase", "let cover2X: String", "cover_2x: title", []),
+      ("", "let title: Date", "title", ["wrong-type"]),
+      ("d.dateDecodingStrategy = .iso8601", "let title: Date", "title", []),
+    ] as [(String, String, String, [String])])
+  func theStrategiesAreThoseOfTheFunctionThatDecodes(strategy: String, body: String, fields: String, expected: [String])
+    throws
+  {
+    let client = "func send<T>(_ q: String, as: T.Type) -> T {\n let d = JSONDecoder()\n\(strategy) }"
+    #expect(try verdicts(ofBook: body, selecting: fields, beside: client) == expected)
+  }
+
+  @Test(arguments: [
+    ("let data: [String: Book]", ["not-optional"]),
+    ("let data: [String: Book?]; let errors: [Book]", ["not-optional?"]),
+  ])
+  func anEnvelopeMustTakeTheReplyToo(body: String, expected: [String]) throws {
+    let models = "struct Reply: Decodable { \(body) }\nstruct Book: Decodable { let id: String }"
+    #expect(try Sandbox.app(query: "query Q { book { id } }", models: models).verify().verdicts == expected)
+  }
+
+  @Test func aFaultThatMayNotBeReachedIsCounted() throws {
+    let models = """
+      struct Reply: Decodable { let book: Book? }
+      struct Inner: Decodable { let pages: Int }
+      struct Book: Decodable { init(from d: Decoder) throws { if isNew { _ = try Inner(from: d) } } }
+      """
+    let run = try Sandbox.app(query: "query Q { book { pages } }", models: models).run("verify")
+    #expect(run.output.contains("may take anything: Inner.pages"))
   }
 
   @Test func anOverloadOfDecodeIsNotSecondGuessed() throws {

@@ -79,6 +79,71 @@ struct TyingTests {
     #expect(try Sandbox.app(["API.swift": code]).verify().ties == ["none"])
   }
 
+  @Test(arguments: [
+    "func f() async -> Book { make(await send(QUERY)) }",
+    "func f(_ book: Book) async -> Book { _ = await send(QUERY)\n return book }",
+    "func f() async -> Any { JSONSerialization.jsonObject(with: await send(QUERY)) }\nstruct Saved: Codable { let book: Book }",
+  ])
+  func aTypeThatIsNeverDecodedFromTheReplyIsNoModel(code: String) throws {
+    let book = """
+      struct Book: Codable { let title: String; let pages: Int }
+      func make(_ json: [String: Any]) -> Book { Book(title: "", pages: json["pages"] as? Int ?? 0) }
+      """
+    let app = try Sandbox.app(["API.swift": code.replacing("QUERY", with: Self.query), "Book.swift": book])
+    #expect(try app.verify().ties == ["none"])
+  }
+
+  @Test(arguments: [
+    "func f() async -> Book { await send(QUERY, as: Reply.self).book }",
+    "func f() async -> Book { let r: Reply = await send(QUERY)\n return r.book }",
+    "struct Q: Request { typealias Response = Reply\n let text = QUERY }",
+  ])
+  func aModelWithTheOldRootKeyFails(code: String) throws {
+    let models = "struct Reply: Decodable { let book: Book }\nstruct Book: Decodable { let title: String }"
+    let api = code.replacing("QUERY", with: #""query Q { item: book { title } }""#)
+    #expect(try Sandbox.app(["API.swift": api, "Models.swift": models]).verify().verdicts == ["unselected-key"])
+  }
+
+  @Test func aFileOfOperationsIsFollowedByItsName() throws {
+    let app = try Sandbox.app([
+      "Models.swift": Self.models, "contracts/one-book.graphql": "query Q { book { title pages } }",
+      "API.swift": #"func f() { send(file: "one-book", as: Reply.self) }"#,
+    ])
+    #expect(try app.verify().ties == ["Reply by use"])
+  }
+
+  @Test func aModelThatIsOnlyTriedFirstMayFail() throws {
+    let code = """
+      struct Strict: Decodable { struct B: Decodable { let title: String; let pages: Int }; let book: B? }
+      func f() async throws {
+        let data = await post(\(Self.query))
+        if let strict = try? decode(Strict.self, from: data) { return }
+        try decode(Reply.self, from: data)
+      }
+      """
+    #expect(try Sandbox.app(["API.swift": code, "Models.swift": Self.models]).verify().verdicts == [])
+  }
+
+  @Test(arguments: [
+    ("", []), ("func g() async { let year = await post(q)[\"year\"] as! Int }", ["breaking-change"]),
+    (
+      "func g() async { stored = await post(q) }\n"
+        + "struct Widget: Decodable { struct B: Decodable { let title: String; let year: Int }; let book: B? }",
+      ["breaking-change", "not-optional"]
+    ),
+  ])
+  func aModelVouchesForAChangeOnlyIfNothingElseReadsTheReply(other: String, expected: [String]) throws {
+    let code = """
+      let q = "query Q { book { title year } }"
+      struct Reply: Decodable { struct B: Decodable { let title: String; let year: Int? }; let book: B? }
+      func f() async { await send(q, as: Reply.self) }
+      """
+    let app = try Sandbox.app(["API.swift": code, "Other.swift": other])
+    try app.run("lock")
+    try app.replace("year: Int!", with: "year: Int", in: "schema.graphql")
+    #expect(try app.verify().verdicts.sorted() == expected)
+  }
+
   @Test func aRootFieldThatGetsAnAliasStillFails() throws {
     let app = try Sandbox.app(query: "query Q { item: book { title pages } }", models: Self.models)
     #expect(try app.verify().verdicts == ["unselected-key?"])

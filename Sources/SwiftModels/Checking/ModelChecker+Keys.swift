@@ -8,6 +8,7 @@ extension ModelChecker {
   func take(_ read: KeyRead, at place: ReplyPlace, _ outer: Context) {
     var context = outer
     context.property = read.property
+    context.isInDictionary = false
     var slots: [Slot] = []
     var lacking: [Name] = []
     for type in place.objectTypes(in: schema) {
@@ -52,11 +53,28 @@ extension ModelChecker {
     }
   }
 
+  func take(envelopeKey read: KeyRead, at place: ReplyPlace, _ outer: Context) {
+    var context = outer
+    context.isInEnvelope = false
+    context.property = read.property
+    if read.key == "data" {
+      take(read.content, at: place, context)
+    } else if read.key == "errors", read.presence == .required, case .value(let written) = read.content.first,
+      case .array = written.type
+    {
+      // Some servers send an empty list, though the specification forbids it.
+      report(.modelNotOptional, as: .warning, at: place, context, needsOptional: true) {
+        "a reply that succeeds has no errors, but \($0) isn't optional"
+      }
+    }
+  }
+
   /// As a dictionary does.
   func takeEachKey(with content: [DecodingStep], at place: ReplyPlace, _ outer: Context) {
     var context = outer
     context.isInEnvelope = false
     guard !outer.isInEnvelope else { return take(content, at: place, context) }
+    context.isInDictionary = true
     for slot in place.objectTypes(in: schema).flatMap({ plan.layout(of: place.shape, on: $0).slots }) {
       markRead(slot, at: place)
       if let inner = place.entering(slot, in: plan) { takeOrNull(content, at: inner, context) }
@@ -106,6 +124,7 @@ extension ModelChecker {
         reading.agreement.missingOptional += 1
       }
     }
+    if read.presence == .required, !isRequired, !context.isCaught { reading.unreadTypes.insert(read.property.title) }
     guard context.isCertain, keyStyle != .custom, read.presence != .selected else { return }
     let types = place.objectTypes(in: schema)
     let selected = types.prefix(16).flatMap { plan.layout(of: place.shape, on: $0).slots.map(\.key) }

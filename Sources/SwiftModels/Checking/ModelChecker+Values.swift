@@ -37,12 +37,15 @@ extension ModelChecker {
     report(
       .modelNotOptional, as: isAdvice ? .warning : .error, at: place, context,
       detail: "null in \(slot.coordinate)" + String(repeating: "[]", count: place.level),
-      needsOptional: place.level == 0
+      needsOptional: place.level == 0 && !context.isInDictionary
     ) {
       let when = isAdvice ? " beside an error" : ""
-      return place.level == 0
+      let isOwn = place.level == 0 && !context.isInDictionary
+      return isOwn
         ? "\(place.declaration), so it may be null\(when), but \($0) isn't optional"
-        : "\(place.declaration), so an item may be null\(when), but the items of \($0) aren't optional"
+        : place.level == 0
+          ? "\(place.declaration), so it may be null\(when), but the values of \($0) aren't optional"
+          : "\(place.declaration), so an item may be null\(when), but the items of \($0) aren't optional"
     }
   }
 
@@ -54,7 +57,7 @@ extension ModelChecker {
       switch step {
       case .object, .oneOf, .key, .branch, .onType: .throwing
       case .unknown: .unknown
-      case .perhaps(let inner): max(verdictOnNull(inner, context), .unknown)
+      case .perhaps(let inner, _): max(verdictOnNull(inner, context), .unknown)
       case .value(let written): verdictOnNull(BoundType(written, context.bindings), context)
       }
     }.min() ?? .taken
@@ -76,6 +79,14 @@ extension ModelChecker {
 
   /// `type` is the title of the Swift type that has the need.
   func checkKind(_ need: Need, of type: String, at place: ReplyPlace, _ context: Context) {
+    if case .scalar(.byStrategy) = need, type == "Date" {
+      if setup.readsDatesAsNumbers {
+        return checkKind(
+          .scalar(.floating), of: "Date, which is a number until the decoder has a dateDecodingStrategy", at: place,
+          context)
+      }
+      reading.unreadTypes.insert(type)
+    }
     let isCustom = !place.type.isList && place.named.isCustomScalar
     let verdicts = kinds(at: place).map { verdict(on: $0, by: need, isCustom: isCustom) }
     // A server sends only one of the forms that its own scalar may have.

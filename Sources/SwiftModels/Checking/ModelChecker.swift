@@ -19,7 +19,11 @@ final class ModelChecker {
     var type: TypeDeclaration?
     /// Whether a failure here would be thrown.
     var isCertain = true
+    /// Whether it would surely be caught.
+    var isCaught = false
     var isInEnvelope = false
+    /// Whether the value at hand is one of those of the property, which is a dictionary.
+    var isInDictionary = false
     var depth = 0
   }
 
@@ -47,7 +51,7 @@ final class ModelChecker {
   let app: AppOperation
   let plan: SelectionPlan
   let decodings: Decodings
-  let keyStyle: DecodingHabits.KeyStyle
+  let setup: DecoderSetup
   var reading = ModelReading()
   var readKeys: Set<ReadKey> = []
   var missingKeys: Set<ModelProperty> = []
@@ -56,24 +60,25 @@ final class ModelChecker {
   private var steps = 0
 
   var schema: Schema { project.schema }
+  var keyStyle: DecodingHabits.KeyStyle { setup.keyStyle }
 
-  private init(_ app: AppOperation, in project: Project, by decodings: Decodings, keyStyle: DecodingHabits.KeyStyle) {
+  private init(_ app: AppOperation, in project: Project, by decodings: Decodings, setup: DecoderSetup) {
     self.project = project
     self.app = app
     self.decodings = decodings
-    self.keyStyle = keyStyle
+    self.setup = setup
     plan = SelectionPlan(schema: project.schema, operation: app.operation)
   }
 
   /// Nil if the operation has no such level.
   static func reading(
     of app: AppOperation, by model: WrittenType, at level: Level, in project: Project, decodings: Decodings,
-    keyStyle: DecodingHabits.KeyStyle
+    setup: DecoderSetup
   ) -> ModelReading? {
     guard let type = project.schema.composite(project.schema.rootName(app.operation.definition.kind)) else {
       return nil
     }
-    let checker = ModelChecker(app, in: project, by: decodings, keyStyle: keyStyle)
+    let checker = ModelChecker(app, in: project, by: decodings, setup: setup)
     let root = ReplyPlace(rootOf: checker.plan, on: type)
     if level == .rootField {
       let slots = checker.plan.layout(of: root.shape, on: type).slots.filter { !$0.isTypename }
@@ -99,10 +104,7 @@ final class ModelChecker {
       case .value(let written): take(BoundType(written, context.bindings), at: place, context)
       case .object:
         if !place.isObject { checkKind(.object, of: context.type.map(decodings.title) ?? "", at: place, context) }
-      case .key(let read) where context.isInEnvelope:
-        var inner = context
-        inner.isInEnvelope = false
-        if read.key == "data" { take(read.content, at: place, inner) }
+      case .key(let read) where context.isInEnvelope: take(envelopeKey: read, at: place, context)
       case .key(let read): if place.isObject { take(read, at: place, context) }
       case .oneOf(let choices): check(choices, at: place, context)
       case .branch(let branching): if place.isObject { take(branching, at: place, context) }
@@ -113,8 +115,9 @@ final class ModelChecker {
           at: place,
           on: context.property.flatMap { $0.owner === context.type ? $0.title : nil }
             ?? context.type.map(decodings.title))
-      case .perhaps(let inner):
+      case .perhaps(let inner, let isCaught):
         var uncertain = context
+        uncertain.isCaught = context.isCaught || isCaught
         uncertain.isCertain = false
         take(inner, at: place, uncertain)
       }
@@ -228,8 +231,14 @@ final class ModelChecker {
     _ code: FindingCode, as severity: Severity? = nil, at place: ReplyPlace, _ context: Context, detail: String? = nil,
     cause: String? = nil, note: Finding.Note? = nil, needsOptional: Bool = false, _ message: (String) -> String
   ) {
-    guard context.isCertain, let property = context.property else { return }
-    var finding = Finding(code, message(property.title), at: property.location).with(severity ?? code.defaultSeverity)
+    guard let property = context.property, !context.isCaught else { return }
+    guard context.isCertain else {
+      if (severity ?? code.defaultSeverity) == .error { reading.unreadTypes.insert(property.title) }
+      return
+    }
+    let isNamesake = property.title == place.slot?.coordinate.description
+    let title = isNamesake ? "the app's \(property.title)" : property.title
+    var finding = Finding(code, message(title), at: property.location).with(severity ?? code.defaultSeverity)
       .naming(property.title)
     finding.detail = detail
     finding.cause = cause

@@ -10,6 +10,7 @@ struct Conformances {
   private(set) var rawType: WrittenType?
   private let type: TypeDeclaration
   private let lookup: TypeLookup
+  private let decodingProtocols: Set<Name>
   private var visited: Set<TypeDeclaration> = []
 
   /// Those of Apple's that are known to have no say in decoding.
@@ -20,7 +21,8 @@ struct Conformances {
     ExpressibleByStringLiteral Transferable BitwiseCopyable
     """.split(separator: " ").map(String.init))
 
-  init(of type: TypeDeclaration, in lookup: TypeLookup) {
+  init(of type: TypeDeclaration, in lookup: TypeLookup, habits: DecodingHabits) {
+    decodingProtocols = habits.decodingProtocols
     self.type = type
     self.lookup = lookup
     for part in [type] + lookup.extensions(of: type) {
@@ -36,15 +38,22 @@ struct Conformances {
       return
     }
     guard case .named(let path, _) = written.type else { return }
+    let name = path[path.count - 1]
+    // An extension that asks for no protocol of the app's own is one for enums with raw values.
+    if decodingProtocols.contains(name),
+      type.kind == .enum || lookup.meaning(of: path, at: written.site).declaration != nil
+    {
+      mayBeDecodedElsewhere = true
+    }
     guard let declared = lookup.meaning(of: path, at: written.site).declaration else {
-      return add(external: path[path.count - 1].description, mayBeSuperclass: isFirst && type.kind == .class)
+      return add(external: name.description, mayBeSuperclass: isFirst && type.kind == .class)
     }
     if declared.kind == .class {
       superclass = written
     } else if visited.count < Limits.nesting, visited.insert(declared).inserted {
       let decodes = lookup.extensions(of: declared).contains { part in
         let members = TypeMembers(of: part, in: lookup.code.syntax(at: part.site))
-        return !members.decoders.isEmpty || members.hasRawValueInitializer
+        return !members.decoders.isEmpty || members.hasOwnRawValues
       }
       mayBeDecodedElsewhere = mayBeDecodedElsewhere || decodes
       for inherited in declared.inherited { add(WrittenType(type: inherited, site: declared.site), isFirst: false) }

@@ -4,7 +4,7 @@ import SwiftSource
 /// Follows a hand-written `init(from:)`. Only a call that is surely made, and whose error is thrown, can be at fault.
 struct DecoderReader {
   /// What a variable holds.
-  private enum Holding {
+  enum Holding {
     case decoder
     /// With the keys of the objects around it, from the outermost.
     case keyed(KeyNames, within: [KeyRead], isCertain: Bool)
@@ -16,29 +16,31 @@ struct DecoderReader {
   }
 
   /// The strings of a `CodingKey` enum, by its cases' names.
-  private typealias KeyNames = [Name: String]
+  typealias KeyNames = [Name: String]
 
   /// What is known where a call stands.
-  private struct Context {
+  struct Context {
     var isCertain = true
+    /// Whether it stands after `try?`.
+    var isCaught = false
     var depth = 0
 
-    var uncertain: Context { Context(isCertain: false, depth: depth + 1) }
-    var inner: Context { Context(isCertain: isCertain, depth: depth + 1) }
+    var uncertain: Context { Context(isCertain: false, isCaught: isCaught, depth: depth + 1) }
+    var inner: Context { Context(isCertain: isCertain, isCaught: isCaught, depth: depth + 1) }
   }
 
-  private(set) var steps: [DecodingStep] = []
-  private let type: TypeDeclaration
+  var steps: [DecodingStep] = []
+  let type: TypeDeclaration
   private let superclass: WrittenType?
   private let file: Int
-  private let syntax: FileSyntax
-  private let decodings: Decodings
-  private var variables: [Name: Holding] = [:]
+  let syntax: FileSyntax
+  let decodings: Decodings
+  var variables: [Name: Holding] = [:]
   /// The property or the variable that the statement at hand sets.
   private var target: Name?
-  private var tokens: SwiftTokens { syntax.tokens }
+  var tokens: SwiftTokens { syntax.tokens }
 
-  private static let endings: Set = ["throw", "fatalError", "preconditionFailure"]
+  static let endings: Set = ["throw", "fatalError", "preconditionFailure"]
 
   init(
     _ initializer: Statement, in file: Int, of type: TypeDeclaration, superclass: WrittenType?, by decodings: Decodings
@@ -59,98 +61,51 @@ struct DecoderReader {
 
   // MARK: Statements
 
-  private mutating func read(_ statements: ArraySlice<Statement>, _ start: Context) {
+  mutating func read(_ statements: ArraySlice<Statement>, _ start: Context) {
     var context = start
     for statement in statements {
       let isWaived = statement.isConditional || syntax.isWaived(statement.head)
       read(statement, isWaived ? context.uncertain : context)
-      if statement.range.contains(where: { tokens.has("return", asNameAt: $0) }) { context = context.uncertain }
+      if mayReturn(statement) { context = context.uncertain }
     }
+  }
+
+  /// In a statement of any other kind, a `return` is a closure's.
+  private func mayReturn(_ statement: Statement) -> Bool {
+    let isLabelled = tokens.has(":", at: statement.head + 1)
+    return
+      (isLabelled || ["return", "if", "guard", "switch", "do", "for", "while", "repeat"].contains(statement.keyword))
+      && statement.range.contains { tokens.has("return", asNameAt: $0) }
   }
 
   private mutating func read(_ statement: Statement, _ context: Context) {
     let isDeclaration = statement.keyword == "let" || statement.keyword == "var"
     let equals = tokens.outermost(in: statement.range).first { tokens.has("=", at: $0) }
     target = isDeclaration ? tokens.name(at: statement.head + 1) : equals.flatMap { tokens.name(at: $0 - 1) }
+    // A `switch` or an `if` may also be the value that is assigned.
+    let start = ["switch", "if"].contains(statement.keyword) ? statement.head : equals.map { $0 + 1 } ?? statement.head
+    let name = target
+    if readChoice(in: start..<statement.range.upperBound, context) {
+      if let name, start > statement.head { variables[name] = nil }
+      return
+    }
     switch statement.keyword {
-    case "switch" where readSwitch(statement, context):
-      break
     case "do" where statement.rest.count > 1 && tokens[statement.head + 1].last + 1 == statement.range.upperBound:
       read(syntax.statements(in: statement.head + 1)[...], context.inner)
     case "while", "repeat", "func":
       read(expression: statement.rest, context.uncertain)
     default:
-      let name = target
       let holding = read(expression: statement.range, context)
       // What is set in a branch may not have been.
       if let name { variables[name] = context.isCertain || isDeclaration ? holding : nil }
     }
   }
 
-  /// False unless it is on a decoded string, and each of its cases is understood.
-  private mutating func readSwitch(_ statement: Statement, _ context: Context) -> Bool {
-    guard context.isCertain, let body = tokens.brace(in: statement.rest), body > statement.head + 1 else {
-      return false
-    }
-    var trial = self
-    guard case .decoded(let read, let written) = trial.read(expression: statement.head + 1..<body, context) else {
-      return false
-    }
-    var rawValues: KeyNames?
-    if case .declared(let enumeration, _) = decodings.lookup.resolve(BoundType(written)) {
-      rawValues = decodings.rawValues(of: enumeration)
-    }
-    let statements = syntax.statements(in: body)
-    let labels = statements.indices.filter { ["case", "default"].contains(statements[$0].keyword) }
-    var cases: [String: [DecodingStep]] = [:]
-    var otherwise: [DecodingStep] = []
-    var throwsOtherwise = false
-    for (label, end) in zip(labels, labels.dropFirst() + [statements.count]) {
-      let inside = statements[(label + 1)..<end]
-      var branch = trial
-      branch.steps = []
-      branch.read(inside, context.inner)
-      if statements[label].keyword == "default" {
-        throwsOtherwise = inside.contains { Self.endings.contains($0.keyword) }
-        otherwise = throwsOtherwise ? [] : branch.steps
-      } else {
-        guard let values = values(of: statements[label], rawValues: rawValues) else { return false }
-        for value in values where cases[value] == nil { cases[value] = branch.steps }
-      }
-    }
-    self = trial
-    let choices = Choices(
-      values: Set(cases.keys), title: "the switch in \(decodings.title(of: type))",
-      location: tokens.location(at: statement.head))
-    guard var subject = read else {
-      steps +=
-        [.perhaps(cases.keys.sorted().flatMap { cases[$0] ?? [] } + otherwise)]
-        + (throwsOtherwise ? [.oneOf(choices)] : [])
-      return true
-    }
-    steps.append(.branch(Branching(subject: subject, cases: cases, otherwise: otherwise)))
-    subject.content = [.oneOf(choices)]
-    if throwsOtherwise { steps.append(.key(subject)) }
-    return true
-  }
-
-  /// The strings of `case "A", "B":` or of `case .a, .b:`.
-  private func values(of label: Statement, rawValues: KeyNames?) -> [String]? {
-    guard !label.isConditional, label.rest.count > 1 else { return nil }
-    let patterns = tokens.split(label.rest.dropLast(), at: ",")
-    let values = patterns.compactMap { pattern -> String? in
-      if pattern.count == 1 { return tokens.plainString(at: pattern.lowerBound) }
-      guard pattern.count == 2, tokens.has(".", at: pattern.lowerBound) else { return nil }
-      return tokens.name(at: pattern.lowerBound + 1).flatMap { rawValues?[$0] }
-    }
-    return values.count == patterns.count ? values : nil
-  }
-
   // MARK: Expressions
 
   /// Returns what the expression comes to, if it ends in a variable or a call that is understood.
   @discardableResult
-  private mutating func read(expression range: Range<Int>, _ start: Context) -> Holding? {
+  mutating func read(expression range: Range<Int>, _ start: Context) -> Holding? {
     guard start.depth < Limits.nesting else {
       steps.append(.unknown)
       return nil
@@ -171,7 +126,7 @@ struct DecoderReader {
       switch (text, holding) {
       case ("try", _):
         isTrying = !tokens.has("?", at: position + 1)
-        if !isTrying { context = context.uncertain }
+        if !isTrying { context = Context(isCertain: false, isCaught: true, depth: context.depth + 1) }
       case ("??", _), ("&&", _), ("||", _), ("else", _), ("catch", _):
         context = context.uncertain
       case ("?", _) where !tokens.isAttached(position):
@@ -181,7 +136,9 @@ struct DecoderReader {
         read(syntax.statements(in: position)[...], context.uncertain)
         target = outer
       case ("(", _), ("[", _):
-        holding = read(expression: tokens.inside(position), context.inner)
+        let inner = read(expression: tokens.inside(position), context.inner)
+        // Nothing is known of what a call makes of its argument.
+        holding = inner.map { tokens.isAttached(position) && tokens.name(at: position - 1) != nil ? .other : $0 }
       case ("!", _) where tokens.isAttached(position) && !tokens.has("try", asNameAt: position - 1):
         steps.append(.unknown)
       case (_, .decoder), (_, .keyed), (_, .singleValue):
@@ -222,7 +179,7 @@ struct DecoderReader {
       case .decoder = tokens.name(at: open + 3).flatMap({ variables[$0] }),
       let written = isSuper ? superclass : WrittenType(type: found.type, site: Site(file: file, position: start))
     else { return nil }
-    add(.value(written), isCertain: context.isCertain)
+    add(.value(written), context)
     return open + 5
   }
 
@@ -233,11 +190,11 @@ struct DecoderReader {
     case ("singleValueContainer", .decoder):
       return .singleValue
     case ("container", .decoder):
-      add(.object, isCertain: context.isCertain)
+      add(.object, context)
       return written.flatMap(keyNames).map { .keyed($0, within: [], isCertain: true) }
     case ("decode", .singleValue):
       guard let written else { return nil }
-      add(.value(written), isCertain: context.isCertain)
+      add(.value(written), context)
       return context.isCertain ? .decoded(nil, written) : .other
     case (let verb, .keyed(let names, let outer, let isReached)):
       guard arguments.count == 2, let written, arguments[1].label?.isSpelled("forKey") == true,
@@ -248,16 +205,17 @@ struct DecoderReader {
       var read = KeyRead(
         key: key, content: [.value(written)], presence: verb == "decodeIfPresent" ? .ifPresent : .required,
         property: ModelProperty(owner: type, title: title, location: tokens.location(at: method)))
-      let isCertain = isReached && context.isCertain
+      let context = isReached ? context : context.uncertain
+      let isCertain = context.isCertain
       if verb == "nestedContainer", let inner = keyNames(written) {
         read.content = [.object]
-        add(read, within: outer, isCertain: isCertain)
+        add(read, within: outer, context)
         return .keyed(inner, within: outer + [read], isCertain: isCertain)
       }
       guard verb == "decode" || verb == "decodeIfPresent", !decodings.habits.isOverloaded(written.type) else {
         return nil
       }
-      add(read, within: outer, isCertain: isCertain)
+      add(read, within: outer, context)
       return outer.isEmpty && isCertain && verb == "decode" ? .decoded(read, written) : .other
     default:
       return nil
@@ -284,14 +242,16 @@ struct DecoderReader {
     return Dictionary(properties.map { ($0.name, $0.name.description) }) { first, _ in first }
   }
 
-  private mutating func add(_ read: KeyRead, within outer: [KeyRead], isCertain: Bool) {
+  private mutating func add(_ read: KeyRead, within outer: [KeyRead], _ context: Context) {
     let step = outer.reversed().reduce(DecodingStep.key(read)) { inner, around in
       var around = around
       around.content = [inner]
       return .key(around)
     }
-    add(step, isCertain: isCertain)
+    add(step, context)
   }
 
-  private mutating func add(_ step: DecodingStep, isCertain: Bool) { steps.append(isCertain ? step : .perhaps([step])) }
+  private mutating func add(_ step: DecodingStep, _ context: Context) {
+    steps.append(context.isCertain ? step : .perhaps([step], isCaught: context.isCaught))
+  }
 }

@@ -1,4 +1,5 @@
 import ContractBase
+import Foundation
 import SwiftSource
 
 /// What an app does that bears on all of its models.
@@ -26,7 +27,7 @@ struct DecodingHabits: Sendable {
     static func camelCased(_ key: String) -> String {
       let words = key.split(separator: "_")
       guard words.count > 1, let last = words.last else { return key }
-      let later = words.dropFirst().map { $0.prefix(1).uppercased() + $0.dropFirst().lowercased() }
+      let later = words.dropFirst().map(\.capitalized)
       return key[..<words[0].startIndex] + words[0].lowercased() + later.joined() + key[last.endIndex...]
     }
   }
@@ -48,12 +49,32 @@ struct DecodingHabits: Sendable {
     }
   }
 
+  private static let standardProtocols = ["Decodable", "RawRepresentable", "CaseIterable"].map(Name.init)
+
   private(set) var keyStyle = KeyStyle.asWritten
   /// The types for which the app overloads a container's `decode`, which the compiler's own decoding then calls.
   private var overloads: [Overload] = []
+  private(set) var setsDateStrategy = false
+  /// The files that make a `JSONDecoder`, by the names of their generic functions.
+  private(set) var decodingFiles: [Name: [FileSyntax]] = [:]
+  /// The protocols that an extension of one of Swift's own requires, to give a type its decoding.
+  private(set) var decodingProtocols: Set<Name> = []
 
   init(of code: AppCode) {
-    if !code.files(having: ["convertFromSnakeCase"]).isEmpty { keyStyle = .either }
+    func files(using word: String) -> [FileSyntax] {
+      code.files(having: [word]).map { code.files[$0].syntax }.filter { !$0.positions(of: Name(word)).isEmpty }
+    }
+    if !files(using: "convertFromSnakeCase").isEmpty { keyStyle = .either }
+    setsDateStrategy = !files(using: "dateDecodingStrategy").isEmpty
+    for syntax in files(using: "JSONDecoder") {
+      let generic = syntax.positions(of: Name("func")).filter { syntax.tokens.has("<", at: $0 + 2) }
+      for name in Set(generic.compactMap { syntax.tokens.name(at: $0 + 1) }) {
+        decodingFiles[name, default: []].append(syntax)
+      }
+    }
+    for name in Self.standardProtocols {
+      for part in code.extensions(named: name) { add(constrained: part, in: code.syntax(at: part.site)) }
+    }
     for number in code.files(having: ["keyDecodingStrategy"])
     where Self.setsOwnStrategy(code.files[number].syntax.tokens) {
       keyStyle = .custom
@@ -77,6 +98,16 @@ struct DecodingHabits: Sendable {
         && tokens.has(".", at: position + 2)
         && !["convertFromSnakeCase", "useDefaultKeys"].contains(tokens.text(at: position + 3))
     }
+  }
+
+  /// As in `extension RawRepresentable where Self: Lenient { init(from:) }`.
+  private mutating func add(constrained part: TypeDeclaration, in syntax: FileSyntax) {
+    let members = TypeMembers(of: part, in: syntax)
+    guard let body = part.body, !members.decoders.isEmpty else { return }
+    let required = Set((part.statement.head + 1..<body).compactMap(syntax.tokens.name).filter(\.startsWithCapital))
+      .subtracting(["Self", "RawValue", "String", "Int"].map(Name.init))
+    let telling = required.subtracting(["Decodable", "Codable", "RawRepresentable"].map(Name.init))
+    decodingProtocols.formUnion(telling.isEmpty ? ["Decodable", "Codable"].map(Name.init) : Array(telling))
   }
 
   /// It has the form `func decode<T>(_ type: [T].Type, forKey key: Key)`.

@@ -21,8 +21,8 @@ indirect enum DecodingStep: Sendable {
   case onType(Name, [DecodingStep])
   /// Does what isn't understood: it may read any key, or throw.
   case unknown
-  /// Steps that may not be taken, or whose failure is caught.
-  case perhaps([DecodingStep])
+  /// Steps that may not be taken, or whose failure may be caught. With `isCaught`, it surely is.
+  case perhaps([DecodingStep], isCaught: Bool = false)
 }
 
 /// The reading of one key of an object.

@@ -22,9 +22,9 @@ final class Decodings: Sendable {
 
   /// The strings of an enum's cases, by their names. Nil if they aren't all known.
   func rawValues(of type: TypeDeclaration) -> [Name: String]? {
-    let members = members(of: type)
-    guard type.kind == .enum, !members.isOpen, !members.hasRawValueInitializer else { return nil }
-    return Dictionary(members.cases.map { ($0.name, $0.rawValue) }) { first, _ in first }
+    let parts = ([type] + lookup.extensions(of: type)).map(members)
+    guard type.kind == .enum, !parts.contains(where: { $0.isOpen || $0.hasOwnRawValues }) else { return nil }
+    return Dictionary(parts[0].cases.map { ($0.name, $0.rawValue) }) { first, _ in first }
   }
 
   private func members(of type: TypeDeclaration) -> TypeMembers {
@@ -35,7 +35,7 @@ final class Decodings: Sendable {
     let syntax = code.syntax(at: type.site)
     guard [.struct, .class, .enum].contains(type.kind), let body = type.body else { return nil }
     if let selections = GeneratedSelections(of: type, titled: title(of: type), in: syntax) { return selections.steps }
-    let conformances = Conformances(of: type, in: lookup)
+    let conformances = Conformances(of: type, in: lookup, habits: habits)
     let inheritsDecoding = isDecodable(superclass: conformances.superclass)
     guard conformances.isDecodable || inheritsDecoding else { return nil }
     guard syntax.tokens[body].last > body, !syntax.isWaived(type.statement.head) else { return [.unknown] }
@@ -54,7 +54,7 @@ final class Decodings: Sendable {
       return [.unknown]
     }
     if inheritsDecoding, let superclass = conformances.superclass { return [.value(superclass)] }
-    let hasOwnRawValues = parts.contains(where: \.members.hasRawValueInitializer)
+    let hasOwnRawValues = parts.contains(where: \.members.hasOwnRawValues)
     if type.kind == .enum, let raw = conformances.rawType {
       guard raw.type.name == .string, !hasOwnRawValues else { return [.value(raw), .unknown] }
       let values = Set(parts[0].members.cases.map(\.rawValue))
@@ -74,7 +74,7 @@ final class Decodings: Sendable {
 
   private func conformances(of written: WrittenType) -> Conformances? {
     guard case .declared(let type, _) = lookup.resolve(BoundType(written)) else { return nil }
-    return Conformances(of: type, in: lookup)
+    return Conformances(of: type, in: lookup, habits: habits)
   }
 
   private func synthesizedSteps(of type: TypeDeclaration, properties: [TypeMembers.Property]) -> [DecodingStep] {

@@ -26,7 +26,8 @@ struct TypeMembers {
   private(set) var cases: [Case] = []
   /// Each `init(from:)` that takes a `Decoder`.
   private(set) var decoders: [Statement] = []
-  private(set) var hasRawValueInitializer = false
+  /// Whether it has an `init(rawValue:)`, or the `stringValue` of a key.
+  private(set) var hasOwnRawValues = false
   /// Whether it may have other cases or members than those that were read.
   private(set) var isOpen = false
   private let tokens: SwiftTokens
@@ -46,6 +47,7 @@ struct TypeMembers {
 
   private mutating func readProperties(_ statement: Statement) {
     guard !["static", "class", "lazy"].contains(where: { tokens.has(modifier: $0, in: statement) }) else { return }
+    if tokens.has("stringValue", asNameAt: statement.head + 1) { hasOwnRawValues = true }
     // The commas of generic arguments part nothing.
     let starts = tokens.outermost(in: statement.rest).filter { position in
       position == statement.head + 1
@@ -56,7 +58,10 @@ struct TypeMembers {
     for (start, end) in zip(starts, starts.dropFirst() + [statement.range.upperBound]).reversed() {
       guard var property = property(in: start..<end, of: statement) else { continue }
       // In `let a, b: Int`, both are `Int`.
-      if tokens.has(",", at: start + 1), let next = declared.last { property.type = next.type }
+      if tokens.has(",", at: start + 1), let next = declared.last {
+        property.type = next.type
+        declared[declared.count - 1].typeEnd = nil
+      }
       declared.append(property)
     }
     properties += declared.reversed()
@@ -111,7 +116,7 @@ struct TypeMembers {
   private mutating func readInitializer(_ statement: Statement) {
     guard let open = tokens.outermost(in: statement.rest).first(where: { tokens.has("(", at: $0) }) else { return }
     let parameters = tokens.inside(open)
-    if tokens.has("rawValue", asNameAt: open + 1) { hasRawValueInitializer = true }
+    if tokens.has("rawValue", asNameAt: open + 1) { hasOwnRawValues = true }
     guard tokens.has("from", asNameAt: open + 1), tokens.has("Decoder", asNameAt: parameters.upperBound - 1),
       !parameters.contains(where: { tokens.has(",", at: $0) })
     else { return }

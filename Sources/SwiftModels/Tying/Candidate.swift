@@ -23,24 +23,12 @@ struct CandidateMaker {
   /// One for each level of the reply at which the type has keys.
   func candidates(_ written: WrittenType, at levels: [ModelChecker.Level] = ModelChecker.Level.allCases) -> [Candidate]
   {
-    let style = keyStyle(at: written.site)
+    let setup = DecoderSetup(at: written.site, in: decodings)
     return levels.compactMap { level in
-      ModelChecker.reading(of: app, by: written, at: level, in: project, decodings: decodings, keyStyle: style).map {
+      ModelChecker.reading(of: app, by: written, at: level, in: project, decodings: decodings, setup: setup).map {
         Candidate(written: written, level: level, reading: $0)
       }
     }.filter { !$0.reading.types.isEmpty && ($0.level != .rootField || $0.agreement.shared > 0) }
-  }
-
-  /// A function that sets the strategy and names the type decodes it that way.
-  private func keyStyle(at site: Site) -> DecodingHabits.KeyStyle {
-    guard decodings.habits.keyStyle == .either else { return decodings.habits.keyStyle }
-    let syntax = decodings.code.syntax(at: site)
-    let block = syntax.block(around: site.position)
-    guard block != FileSyntax.top, syntax.owner(of: block) == nil else { return .either }
-    let inside = syntax.tokens.inside(block)
-    func count(_ word: String) -> Int { syntax.positions(of: Name(word)).count(where: inside.contains) }
-    return count("convertFromSnakeCase") == 1 && count("JSONDecoder") == 1 && count("decode") == 1
-      ? .fromSnakeCase : .either
   }
 }
 

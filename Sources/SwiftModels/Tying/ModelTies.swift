@@ -13,6 +13,8 @@ struct ModelTies {
   struct Tie: Sendable {
     let candidate: Candidate
     let reason: Reason
+    /// False if the app may well read the reply in some other way too, so that this model can't vouch for a change.
+    var isSoleReader = true
   }
 
   /// For each operation, in order.
@@ -28,22 +30,26 @@ struct ModelTies {
       }
     }
     let evidence = Array(makers.indices).concurrentMap { [ties] index in
-      let maker = makers[index]
-      guard ties[index].isEmpty, let start = maker.decodings.code.site(of: maker.app.operation.definition.location)
-      else { return UseEvidence() }
-      return UseEvidence(of: maker, from: start, documents: documents)
+      ties[index].isEmpty ? UseEvidence(of: makers[index], documents: documents) : UseEvidence()
     }
-    tie(by: .use) { evidence[$0].certain }
+    tie(by: .use) { [makers] in evidence[$0].certain.withoutAttempts(in: makers[$0].decodings.code) }
     // What is certainly decoded from another document is no sign of this one.
     let claimed = Set(evidence.flatMap(\.certain).map(\.written.site))
     tie(by: .use) { index in
       [evidence[index].nearby.filter { !claimed.contains($0.written.site) }.clearBest].compactMap { $0 }
     }
-    tieByShape(shapes)
-    tie(by: .use) {
+    tieByShape(shapes, outcomes: evidence.map(\.outcome))
+    tie(by: .use, isSoleReader: false) {
+      Array(evidence[$0].mismatched.filter { !claimed.contains($0.written.site) }.prefix(1))
+    }
+    let tied = Set(ties.joined().map(\.candidate.core))
+    tie(by: .use, isSoleReader: false) { Array(evidence[$0].misnamed.filter { !tied.contains($0.core) }.prefix(1)) }
+    tie(by: .use, isSoleReader: false) {
       [evidence[$0].ofRootField.filter { !claimed.contains($0.written.site) }.clearBest].compactMap { $0 }
     }
-    tie(by: .use) { Array(evidence[$0].mismatched.filter { !claimed.contains($0.written.site) }.prefix(1)) }
+    for index in ties.indices where evidence[index].outcome.hasUnknownReader && !ties[index].isEmpty {
+      ties[index][0].isSoleReader = false
+    }
   }
 
   /// A comment is obeyed even where no key agrees. The type is then taken for `data`, unless it is an envelope.
@@ -53,20 +59,20 @@ struct ModelTies {
     return [agreement.isGood.score, Int(agreement.score * 1000), isOfData.score]
   }
 
-  private mutating func tie(by reason: Reason, _ candidates: (Int) -> [Candidate]) {
+  private mutating func tie(by reason: Reason, isSoleReader: Bool = true, _ candidates: (Int) -> [Candidate]) {
     for index in ties.indices where ties[index].isEmpty {
       var cores: Set<TypeDeclaration?> = []
       ties[index] = candidates(index).filter { cores.insert($0.core).inserted }.map {
-        Tie(candidate: $0, reason: reason)
+        Tie(candidate: $0, reason: reason, isSoleReader: isSoleReader)
       }
     }
   }
 
-  private mutating func tieByShape(_ shapes: ShapeIndex) {
+  private mutating func tieByShape(_ shapes: ShapeIndex, outcomes: [UseTrail.Outcome]) {
     let known = ties.joined().map(\.candidate)
     let inner = known.reduce(into: Set<TypeDeclaration>()) { $0.formUnion($1.reading.innerTypes) }
     let likenesses = Array(makers.indices).concurrentMap { [ties, makers] index -> [Candidate] in
-      guard ties[index].isEmpty else { return [] }
+      guard ties[index].isEmpty ? !outcomes[index].isReadByHand : outcomes[index].hasUnknownReader else { return [] }
       return shapes.types(for: makers[index].app).prefix(512).flatMap { makers[index].candidates($0, at: [.data]) }
         .filter { $0.agreement.isLikeness && $0.core.map(inner.contains) == false }
     }
@@ -76,11 +82,38 @@ struct ModelTies {
     for candidate in likenesses.joined() {
       bestScores[candidate.core] = max(bestScores[candidate.core] ?? 0, candidate.agreement.score)
     }
-    tie(by: .shape) { index in
+    for index in ties.indices {
+      // A further model of an operation that has one must be no other's, and hold the right kinds of value.
+      let isFirst = ties[index].isEmpty
       let possible = likenesses[index].filter {
-        $0.agreement.missingRequired == 0 || $0.agreement.score == bestScores[$0.core]
+        let isBest = $0.agreement.score == bestScores[$0.core]
+        return isFirst
+          ? isBest || $0.agreement.missingRequired == 0
+          : isBest && $0.reading.faults.allSatisfy { [.modelNotOptional, .modelClosedEnum].contains($0.finding.code) }
       }
-      return [possible.clearBest].compactMap { $0 }
+      if let best = possible.clearBest { ties[index].append(Tie(candidate: best, reason: .shape)) }
+    }
+  }
+}
+
+extension [Candidate] {
+  /// A model that is decoded under `try?` may be expected to fail, if there is another to fall back on.
+  fileprivate func withoutAttempts(in code: AppCode) -> [Candidate] {
+    func isAttempt(_ candidate: Candidate) -> Bool {
+      let site = candidate.written.site
+      let syntax = code.syntax(at: site)
+      return syntax.statement(at: site.position)?.range.prefix { $0 < site.position }.contains {
+        syntax.tokens.has("try", asNameAt: $0) && syntax.tokens.has("?", at: $0 + 1)
+      } == true
+    }
+    return filter { candidate in
+      let site = candidate.written.site
+      let rest = code.syntax(at: site).tokens.inside(Swift.max(code.syntax(at: site).block(around: site.position), 0))
+      return !isAttempt(candidate)
+        || !contains {
+          $0.written.site.file == site.file && $0.written.site.position > site.position
+            && rest.contains($0.written.site.position)
+        }
     }
   }
 }

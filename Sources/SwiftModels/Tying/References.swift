@@ -1,4 +1,5 @@
 import ContractBase
+import ContractFiles
 import SwiftSource
 
 extension AppCode {
@@ -14,6 +15,20 @@ extension AppCode {
       let syntax = files[number].syntax
       return syntax.positions(of: name).compactMap { position in
         syntax.isUse(at: position, of: owner).map { (Site(file: number, position: position), $0) }
+      }
+    }
+  }
+
+  /// The string literals that are a file's name, with or without its suffix, as when the app loads it from its bundle.
+  func strings(namingFile path: String) -> [Site] {
+    let name = FilePath.name(of: path)
+    let stem = FilePath.removingSuffix(name)
+    let words = stem.utf8.split { !$0.continuesSwiftName }.compactMap(String.init)
+    guard !words.isEmpty else { return [] }
+    return files(having: words).filter { files[$0].source.bytes.contains("\"" + stem) }.flatMap { number in
+      let tokens = files[number].syntax.tokens
+      return (0..<tokens.count).filter { [name, stem].contains(tokens.plainString(at: $0)) }.map {
+        Site(file: number, position: $0)
       }
     }
   }

@@ -12,15 +12,23 @@ struct UseEvidence: Sendable {
   private(set) var ofRootField: [Candidate] = []
   /// Named in the statement that sends it, though they have no key of it.
   private(set) var mismatched: [Candidate] = []
+  /// Named near it, and they read its one root field under another key.
+  private(set) var misnamed: [Candidate] = []
+  private(set) var outcome = UseTrail.Outcome()
 
   init() {}
 
-  init(of maker: CandidateMaker, from start: Site, documents: [Int: [Int]]) {
+  init(of maker: CandidateMaker, documents: [Int: [Int]]) {
+    let code = maker.decodings.code
+    let location = maker.app.operation.definition.location
+    let literal = code.site(of: location)
+    let starts = literal.map { [$0] } ?? code.strings(namingFile: location.path)
     var evidence = UseEvidence()
-    withoutActuallyEscaping({ evidence.weigh($0, by: maker) }) { consider in
-      UseTrail.follow(from: start, in: maker.decodings.code, documents: documents, consider: consider)
+    let outcome = withoutActuallyEscaping({ evidence.weigh($0, by: maker) }) { consider in
+      UseTrail.follow(from: starts, areCertain: literal != nil, in: code, documents: documents, consider: consider)
     }
     self = evidence
+    self.outcome = outcome
   }
 
   private mutating func weigh(_ sighting: UseTrail.Sighting, by maker: CandidateMaker) -> Bool {
@@ -40,6 +48,8 @@ struct UseEvidence: Sendable {
           }
         } else if isNamedToDecode, !sighting.isAfterRequest, !isOfField, isForAnotherRoot(candidate, than: maker.app) {
           mismatched.append(candidate)
+        } else if isMisnamed(candidate, by: maker) {
+          misnamed.append(candidate)
         }
       }
     }
@@ -52,9 +62,19 @@ struct UseEvidence: Sendable {
     return !overlapping.isEmpty
   }
 
-  /// False if the file makes such values itself, as from a dictionary.
+  private func isMisnamed(_ candidate: Candidate, by maker: CandidateMaker) -> Bool {
+    guard candidate.level != .rootField, let core = candidate.core, let steps = maker.decodings.steps(of: core),
+      steps.count == 2, case .key(let read) = steps[1], case .value(let inner) = read.content.first,
+      isForAnotherRoot(candidate, than: maker.app)
+    else { return false }
+    return maker.candidates(inner, at: [.rootField]).contains(where: \.agreement.isLikeness)
+      && isDecoded(candidate, by: maker)
+  }
+
+  /// False if the app makes such values itself, as from a dictionary.
   private func isDecoded(_ candidate: Candidate, by maker: CandidateMaker) -> Bool {
-    let syntax = maker.decodings.code.syntax(at: candidate.written.site)
+    let code = maker.decodings.code
+    let syntax = code.syntax(at: candidate.written.site)
     guard let name = candidate.core?.name,
       !candidate.reading.types.contains(where: { $0.kind == .enum && $0.name == name })
     else { return false }
@@ -64,6 +84,15 @@ struct UseEvidence: Sendable {
       && !syntax.positions(of: name).contains {
         syntax.tokens.has(anyOf: "({", at: $0 + 1) && syntax.tokens.isAttached($0 + 1)
           || syntax.tokens.has("init", asNameAt: $0 + 2)
+      }
+      && !code.references(to: name, of: nil, in: nil).contains { site, _ in
+        // A preview or a placeholder is made of literals.
+        let tokens = code.syntax(at: site).tokens
+        return tokens.has("(", at: site.position + 1)
+          && tokens.inside(site.position + 1).contains {
+            tokens.has("as", asNameAt: $0)
+              || (tokens.has("[", at: $0) && tokens.isAttached($0) && tokens.string(at: $0 + 1) != nil)
+          }
       }
   }
 

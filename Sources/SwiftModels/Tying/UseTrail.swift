@@ -19,6 +19,16 @@ struct UseTrail {
     var isCertain = true
     var isAfterRequest = false
     var hops = 0
+    /// The uses of a constant, a function or a type through which it got here.
+    var uses: [Site] = []
+  }
+
+  /// What was met on the way, other than models.
+  struct Outcome: Sendable {
+    /// Whether some uses of the document led to a model, and others to none.
+    var hasUnknownReader = false
+    /// Whether a function that sends it takes the reply apart itself.
+    var isReadByHand = false
   }
 
   private static var hopLimit: Int { 6 }
@@ -31,17 +41,24 @@ struct UseTrail {
   private let consider: (Sighting) -> Bool
   private var pending: [Lead] = []
   private var seen: Set<Site> = []
+  private var fruitfulUses: Set<Site> = []
+  private var outcome = Outcome()
 
   static func follow(
-    from start: Site, in code: AppCode, documents: [Int: [Int]], consider: @escaping (Sighting) -> Bool
-  ) {
+    from starts: [Site], areCertain: Bool, in code: AppCode, documents: [Int: [Int]],
+    consider: @escaping (Sighting) -> Bool
+  ) -> Outcome {
     var trail = UseTrail(
-      code: code, documents: documents, consider: consider, pending: [Lead(site: start)], seen: [start])
+      code: code, documents: documents, consider: consider,
+      pending: starts.map { Lead(site: $0, isCertain: areCertain) }, seen: Set(starts))
     var next = 0
     while next < trail.pending.count {
       trail.follow(trail.pending[next])
       next += 1
     }
+    let uses = Set(trail.pending.flatMap(\.uses))
+    trail.outcome.hasUnknownReader = !trail.fruitfulUses.isEmpty && uses != trail.fruitfulUses
+    return trail.outcome
   }
 
   private mutating func follow(_ lead: Lead) {
@@ -55,6 +72,8 @@ struct UseTrail {
       return follow(member: statement, at: lead.site, onward)
     }
     if sight(statement.range, from: lead, isCertain: lead.isCertain) { return }
+    // The reply is thrown away.
+    if statement.keyword == "_" { return fruitfulUses.formUnion(lead.uses) }
     onward.isAfterRequest = lead.isAfterRequest || statement.range.contains { tokens.has("await", asNameAt: $0) }
 
     // The function, or the computed property or closure, that is a member of a type or of the file.
@@ -63,7 +82,13 @@ struct UseTrail {
     guard let body = blocks.last, let member = syntax.statement(at: body) else { return }
     followVariables(setBy: statement, in: block, of: body, onward)
     if sight(member.range, from: lead, isCertain: false) { return }
-    guard !member.range.contains(where: { tokens.has("await", asNameAt: $0) }) else { return }
+    func has(_ word: String) -> Bool { member.range.contains { tokens.has(word, asNameAt: $0) } }
+    if lead.isCertain, has("jsonObject"), !has("decode"),
+      !member.range.contains(where: { tokens.has("self", asNameAt: $0) && tokens.has(".", at: $0 - 1) })
+    {
+      outcome.isReadByHand = true
+    }
+    guard !has("await") else { return }
     if hasSeveralDocuments(in: member.range, of: lead.site.file) {
       onward.isCertain = false
       if follow(caseAround: statement, in: block, onward) { return }
@@ -71,17 +96,25 @@ struct UseTrail {
     follow(member: member, at: Site(file: lead.site.file, position: body), onward)
   }
 
-  private func sight(_ range: Range<Int>, from lead: Lead, isCertain: Bool) -> Bool {
+  private mutating func sight(_ range: Range<Int>, from lead: Lead, isCertain: Bool) -> Bool {
     let mentions = code.syntax(at: lead.site).mentions(in: range, of: lead.site.file)
     return !mentions.isEmpty
-      && consider(
-        Sighting(mentions: mentions, site: lead.site, isCertain: isCertain, isAfterRequest: lead.isAfterRequest))
+      && show(
+        Sighting(mentions: mentions, site: lead.site, isCertain: isCertain, isAfterRequest: lead.isAfterRequest), lead)
   }
 
-  private mutating func add(_ site: Site, _ lead: Lead, isCertain: Bool = true) {
+  private mutating func show(_ sighting: Sighting, _ lead: Lead) -> Bool {
+    guard consider(sighting) else { return false }
+    fruitfulUses.formUnion(lead.uses)
+    return true
+  }
+
+  private mutating func add(_ site: Site, _ lead: Lead, isCertain: Bool = true, isUse: Bool = false) {
     guard lead.hops <= Self.hopLimit, pending.count < Self.leadLimit, seen.insert(site).inserted else { return }
     pending.append(
-      Lead(site: site, isCertain: lead.isCertain && isCertain, isAfterRequest: lead.isAfterRequest, hops: lead.hops))
+      Lead(
+        site: site, isCertain: lead.isCertain && isCertain, isAfterRequest: lead.isAfterRequest, hops: lead.hops,
+        uses: lead.uses + (isUse && isCertain ? [site] : [])))
   }
 
   private func hasSeveralDocuments(in range: Range<Int>, of file: Int) -> Bool {
@@ -127,7 +160,7 @@ struct UseTrail {
     else { return false }
     for (site, _) in code.references(to: name, of: owner.name, in: nil)
     where code.syntax(at: site).statement(at: site.position)?.keyword != "case" {
-      add(site, lead)
+      add(site, lead, isUse: true)
     }
     return true
   }
@@ -151,7 +184,7 @@ struct UseTrail {
       for (use, isCertain) in code.references(to: name, of: owner?.name, in: file)
       where use.file != site.file || !member.range.contains(use.position) {
         // A protocol's requirement, such as `query`, is named on values of every type that has it.
-        if isCertain || isStatic || !standsForType { add(use, lead, isCertain: isCertain) }
+        if isCertain || isStatic || !standsForType { add(use, lead, isCertain: isCertain, isUse: true) }
       }
     }
     guard let owner, standsForType else { return }
@@ -160,20 +193,20 @@ struct UseTrail {
       let tokens = code.syntax(at: use).tokens
       // A static member's own uses are followed above.
       guard tokens.has("(", at: use.position + 1) || tokens.has("self", asNameAt: use.position + 2) else { continue }
-      add(use, lead, isCertain: tokens.has("(", at: use.position + 1) && member.keyword != "func")
+      add(use, lead, isCertain: tokens.has("(", at: use.position + 1) && member.keyword != "func", isUse: true)
     }
   }
 
   /// A type that is one request may name its reply in an alias, in a generic argument, or as a type inside it.
-  private func sightModels(of owner: TypeDeclaration, _ lead: Lead) -> Bool {
+  private mutating func sightModels(of owner: TypeDeclaration, _ lead: Lead) -> Bool {
     let syntax = code.syntax(at: owner.site)
     let inside = syntax.types(in: owner.body).values.joined().sorted { $0.site.position < $1.site.position }
-    func sight(_ types: [SwiftType], isCertain: Bool) -> Bool {
-      let mentions = types.map { Mention(written: WrittenType(type: $0, site: owner.inside), form: .annotation) }
-      return consider(Sighting(mentions: mentions, site: owner.site, isCertain: isCertain, isAfterRequest: true))
+    let inherited = owner.inherited.flatMap(\.parts).map { WrittenType(type: $0, site: owner.inside) }
+    let aliases = inside.filter { $0.kind == .typealias }.map(\.written)
+    let nested = inside.filter { $0.kind != .typealias }.map(\.written)
+    return [(aliases + inherited, lead.isCertain), (nested, false)].contains { types, isCertain in
+      let mentions = types.map { Mention(written: $0, form: .annotation) }
+      return show(Sighting(mentions: mentions, site: owner.site, isCertain: isCertain, isAfterRequest: true), lead)
     }
-    let aliases = inside.filter { $0.kind == .typealias }.map { SwiftType.named([$0.name]) }
-    return sight(aliases + owner.inherited.flatMap(\.parts), isCertain: lead.isCertain)
-      || sight(inside.filter { $0.kind != .typealias }.map { .named([$0.name]) }, isCertain: false)
   }
 }
