@@ -8,6 +8,7 @@ final class AppCode: Sendable {
   let files: [CodeFile]
   private let numbers: [String: Int]
   private let words: WordIndex
+  private let memberUsers = Memo<String, [Int]>()
   private let topLevel = Memo<Name, [TypeDeclaration]>()
 
   init(_ swiftFiles: [SwiftFile], in folder: String) {
@@ -34,8 +35,16 @@ final class AppCode: Sendable {
     }
   }
 
-  /// Whether few files have a word. It may say no for one that they do.
-  func isRare(_ word: String) -> Bool { words.files(thatMayHave: [word]).count <= 16 + files.count / 50 }
+  /// The files that may use a member without naming its type, if those are few enough to be worth reading.
+  func fewFiles(using member: String) -> [Int] {
+    memberUsers.value(for: member) {
+      let limit = 16 + files.count / 50
+      let all = files(having: [member])
+      guard all.count > limit else { return all }
+      let afterBareDot = all.filter { [" .\(member)", "(.\(member)"].contains(where: files[$0].source.bytes.contains) }
+      return afterBareDot.count <= limit ? afterBareDot : []
+    }
+  }
 
   /// The types of that name that are in no other, and that other files can see.
   func sharedTypes(named name: Name) -> [TypeDeclaration] {

@@ -8,9 +8,10 @@ extension AppCode {
   /// A use on a value or after a bare dot isn't certain, since its type isn't known.
   func references(to name: Name, of owner: Name?, in file: Int?) -> [(site: Site, isCertain: Bool)] {
     let word = name.description
-    // A name that few files have is worth following even where its type isn't named.
-    let qualifier = owner.flatMap { file != nil || isRare(word) ? nil : [$0.description] } ?? []
-    let numbers = file.map { [$0] } ?? files(having: [word] + qualifier)
+    let numbers =
+      file.map { [$0] }
+      ?? owner.map { Set(files(having: [word, $0.description]) + fewFiles(using: word)).sorted() }
+      ?? files(having: [word])
     return numbers.flatMap { number in
       let syntax = files[number].syntax
       return syntax.positions(of: name).compactMap { position in
