@@ -13,7 +13,7 @@ func fuzzModels(_ source: Source) -> [Finding] {
   let syntax = code.files[0].syntax
   let strings = (0..<syntax.tokens.count).filter { syntax.tokens.string(at: $0) != nil }
   for position in strings.prefix(4) {
-    _ = UseEvidence(of: maker, from: Site(file: 0, position: position), documents: [0: strings])
+    _ = UseEvidence(of: maker, from: [Site(file: 0, position: position)], areCertain: true, documents: [0: strings])
   }
   _ = GeneratedCode(in: code)
   let types = syntax.types.map(\.written) + ShapeIndex(decodings).types(for: maker.app)

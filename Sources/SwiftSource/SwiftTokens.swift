@@ -175,11 +175,13 @@ package struct SwiftTokens: Sendable {
       var end = start + 1
       if byte.isWhitespace {
         isLineStart = isLineStart || byte.isLineBreak
+      } else if bytes.hasNoBreakSpace(at: start) {
+        end += 1
       } else if byte.isDigit {
         end = Self.endOfNumber(source.bytes[start..<range.upperBound])
         add(.number, Span(start, end))
       } else if byte.continuesSwiftName {
-        while end < range.upperBound, bytes[end].continuesSwiftName { end += 1 }
+        while end < range.upperBound, bytes[end].continuesSwiftName, !bytes.hasNoBreakSpace(at: end) { end += 1 }
         add(bytes.name(from: start, to: end, lifetime: .permanent), Span(start, end))
       } else {
         while byte.isSwiftOperator, end < range.upperBound, bytes[end].isSwiftOperator { end += 1 }
@@ -213,6 +215,11 @@ package struct SwiftTokens: Sendable {
     default: break
     }
   }
+}
+
+extension ByteView {
+  /// Code that was pasted from a web page may have one, and the compiler takes it for a space.
+  @inlinable package func hasNoBreakSpace(at offset: Int) -> Bool { self[offset] == 0xC2 && self[offset &+ 1] == 0xA0 }
 }
 
 extension UInt8 {

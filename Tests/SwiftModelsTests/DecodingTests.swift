@@ -16,6 +16,7 @@ struct DecodingTests {
   @Test(
     arguments: [
       ("let pages: Int", "pages", ["not-optional"]),
+      ("\u{A0}let\u{A0}pages: Int", "pages", ["not-optional"]),
       ("let pages: Int!", "pages", []),
       ("let pages: Optional<Int>", "pages", []),
       ("var pages = 0", "pages", ["not-optional"]),

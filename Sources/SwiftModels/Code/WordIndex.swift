@@ -14,7 +14,7 @@ struct WordIndex: Sendable {
 
   private static var rowCount: Int { 1 << 13 }
   private static let typeWords = TypeDeclaration.Kind.allCases.map { hash(of: $0.rawValue.utf8) }
-  private static let isOfName = (0...255).map { UInt8($0).continuesSwiftName }
+  private static let isOfName = (0...255).map { UInt8($0).continuesSwiftName && $0 != 0xC2 }
   private static let extensionWord = hash(of: "extension".utf8)
 
   /// The rows of each shelf in turn.
@@ -70,7 +70,7 @@ struct WordIndex: Sendable {
         word = step(word, bytes[offset])
         offset &+= 1
       }
-      defer { offset &+= 1 }
+      defer { offset &+= bytes.hasNoBreakSpace(at: offset) ? 2 : 1 }
       guard offset > start else { continue }
       for number in 0..<3 { shelf.rows[row(number, of: word)] |= bit }
       if previous == extensionWord {

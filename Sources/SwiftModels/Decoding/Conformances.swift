@@ -52,7 +52,7 @@ struct Conformances {
       superclass = written
     } else if visited.count < Limits.nesting, visited.insert(declared).inserted {
       let decodes = lookup.extensions(of: declared).contains { part in
-        let members = TypeMembers(of: part, in: lookup.code.syntax(at: part.site))
+        let members = DeclaredMembers(of: part, in: lookup.code.syntax(at: part.site))
         return !members.decoders.isEmpty || members.hasOwnRawValues
       }
       mayBeDecodedElsewhere = mayBeDecodedElsewhere || decodes

@@ -238,7 +238,7 @@ struct DecoderReader {
     guard written.type.name?.isSpelled("CodingKeys") == true,
       decodings.lookup.member(Name("CodingKeys"), of: type, seenFrom: written.site) == nil
     else { return nil }
-    let properties = TypeMembers(of: type, in: decodings.code.syntax(at: type.site)).properties
+    let properties = DeclaredMembers(of: type, in: decodings.code.syntax(at: type.site)).properties
     return Dictionary(properties.map { ($0.name, $0.name.description) }) { first, _ in first }
   }
 

@@ -102,7 +102,7 @@ struct DecodingHabits: Sendable {
 
   /// As in `extension RawRepresentable where Self: Lenient { init(from:) }`.
   private mutating func add(constrained part: TypeDeclaration, in syntax: FileSyntax) {
-    let members = TypeMembers(of: part, in: syntax)
+    let members = DeclaredMembers(of: part, in: syntax)
     guard let body = part.body, !members.decoders.isEmpty else { return }
     let required = Set((part.statement.head + 1..<body).compactMap(syntax.tokens.name).filter(\.startsWithCapital))
       .subtracting(["Self", "RawValue", "String", "Int"].map(Name.init))

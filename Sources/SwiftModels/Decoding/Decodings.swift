@@ -27,8 +27,8 @@ final class Decodings: Sendable {
     return Dictionary(parts[0].cases.map { ($0.name, $0.rawValue) }) { first, _ in first }
   }
 
-  private func members(of type: TypeDeclaration) -> TypeMembers {
-    TypeMembers(of: type, in: code.syntax(at: type.site))
+  private func members(of type: TypeDeclaration) -> DeclaredMembers {
+    DeclaredMembers(of: type, in: code.syntax(at: type.site))
   }
 
   private func read(_ type: TypeDeclaration) -> [DecodingStep]? {
@@ -77,7 +77,7 @@ final class Decodings: Sendable {
     return Conformances(of: type, in: lookup, habits: habits)
   }
 
-  private func synthesizedSteps(of type: TypeDeclaration, properties: [TypeMembers.Property]) -> [DecodingStep] {
+  private func synthesizedSteps(of type: TypeDeclaration, properties: [DeclaredMembers.Property]) -> [DecodingStep] {
     var keys: [Name: String]?
     if let meaning = lookup.member(Name("CodingKeys"), of: type, seenFrom: type.inside) {
       guard let declared = meaning.declaration, !declared.statement.isConditional || type.statement.isConditional,

@@ -18,14 +18,21 @@ struct UseEvidence: Sendable {
 
   init() {}
 
+  /// It starts at the document's literal, or else wherever the document's file is named.
   init(of maker: CandidateMaker, documents: [Int: [Int]]) {
     let code = maker.decodings.code
     let location = maker.app.operation.definition.location
     let literal = code.site(of: location)
-    let starts = literal.map { [$0] } ?? code.strings(namingFile: location.path)
+    self.init(
+      of: maker, from: literal.map { [$0] } ?? code.strings(namingFile: location.path), areCertain: literal != nil,
+      documents: documents)
+  }
+
+  init(of maker: CandidateMaker, from starts: [Site], areCertain: Bool, documents: [Int: [Int]]) {
     var evidence = UseEvidence()
     let outcome = withoutActuallyEscaping({ evidence.weigh($0, by: maker) }) { consider in
-      UseTrail.follow(from: starts, areCertain: literal != nil, in: code, documents: documents, consider: consider)
+      UseTrail.follow(
+        from: starts, areCertain: areCertain, in: maker.decodings.code, documents: documents, consider: consider)
     }
     self = evidence
     self.outcome = outcome

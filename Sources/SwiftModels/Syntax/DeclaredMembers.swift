@@ -2,7 +2,7 @@ import ContractBase
 import SwiftSource
 
 /// What the body of a type or an extension declares, as far as decoding depends on it.
-struct TypeMembers {
+struct DeclaredMembers {
   /// One that is stored in each value.
   struct Property {
     let name: Name
