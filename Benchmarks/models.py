@@ -5,7 +5,7 @@ from pathlib import Path
 from string import Template
 
 import sources
-from measure import CONTRACTS, WORK, expect, median, run
+from measure import CONTRACTS, WORK, Run, expect, median, run
 
 ROUNDS = 15
 
@@ -60,7 +60,9 @@ def against_grep(_: Path) -> None:
     folders = [WORK / f"models-{count}" for count in counts]
     for folder, count in zip(folders, counts, strict=True):
         write_app(folder, count)
-    searches, small, large = [], [], []
+    searches: list[Run] = []
+    small: list[Run] = []
+    large: list[Run] = []
     for _round in range(ROUNDS):
         searches.append(run(["grep", "-rc", "query", "Sources", "Tests"], cwd=folders[0]))
         for runs, folder, count in zip((small, large), folders, counts, strict=True):

@@ -14,11 +14,6 @@ package struct ByteView {
   @usableFromInline let base: UnsafePointer<UInt8>
   @usableFromInline package let count: Int
 
-  init(base: UnsafePointer<UInt8>, count: Int) {
-    self.base = base
-    self.count = count
-  }
-
   /// Lends a view of `bytes`. It must not outlive `body`.
   package static func of<Result>(_ bytes: [UInt8], _ body: (ByteView) throws -> Result) rethrows -> Result {
     try (bytes.isEmpty ? [0] : bytes).withUnsafeBufferPointer {

@@ -30,9 +30,9 @@ struct UseEvidence: Sendable {
 
   init(of maker: CandidateMaker, from starts: [Site], areCertain: Bool, documents: [Int: [Int]]) {
     var evidence = UseEvidence()
-    let outcome = withoutActuallyEscaping({ evidence.weigh($0, by: maker) }) { consider in
-      UseTrail.follow(
-        from: starts, areCertain: areCertain, in: maker.decodings.code, documents: documents, consider: consider)
+    let outcome = UseTrail.follow(from: starts, areCertain: areCertain, in: maker.decodings.code, documents: documents)
+    {
+      evidence.weigh($0, by: maker)
     }
     self = evidence
     self.outcome = outcome
