@@ -190,7 +190,7 @@ extension Collection<UInt8> {
 }
 
 extension [UInt8] {
-  package func has(_ needle: some Collection<UInt8>, at offset: Int) -> Bool {
+  @inlinable package func has(_ needle: some Collection<UInt8>, at offset: Int) -> Bool {
     offset >= 0 && offset <= count && self[offset...].starts(with: needle)
   }
 
