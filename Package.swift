@@ -21,7 +21,7 @@ let libraryTargets: [Target] = [
   .target(name: "GraphQLTypes", dependencies: ["GraphQLSyntax"]),
   .target(name: "ContractThreads", dependencies: ["ContractBase"]),
   .target(name: "ContractFiles", dependencies: ["ContractBase", yaml]),
-  .target(name: "SwiftSource", dependencies: ["GraphQLSyntax", "ContractFiles"]),
+  .target(name: "SwiftSource", dependencies: ["GraphQLSyntax", "ContractThreads", "ContractFiles"]),
   .target(name: "ContractCore", dependencies: ["GraphQLTypes", "ContractThreads", "ContractFiles"]),
   .target(name: "ContractReplies", dependencies: ["ContractCore"]),
   .target(name: "ContractEngine", dependencies: ["ContractReplies"]),

@@ -125,7 +125,7 @@ extension Verification {
 
   var advice: [String] {
     let findings = cases.flatMap(\.findings)
-    let mendable = findings.count(where: \.isMendable)
+    let mendable = cases.filter(\.isEditable).flatMap(\.findings).count(where: \.isMendable)
     var advice: [String] = []
     if mendable > 0 {
       advice.append(

@@ -14,6 +14,8 @@ struct RunningCase: Sendable {
   /// Whether it names an operation in a project that has none.
   var lacksOperations = false
   var hidesObjects = false
+  /// Where it comes from, if only its request could be read.
+  var unknownReply: Contract.Origin?
   /// What it will send to the provider, and where the reply's findings go.
   var live: (request: Provider.Request, location: Location)?
   var trials: [Coverage.Trial] = []
@@ -136,7 +138,7 @@ struct CaseRunner: Sendable {
     for file in workspace.chosenOperationFiles {
       selection.offer(file.faults + (unused[file.path] ?? []), ofFile: file.path)
       var names = DistinctNames()
-      for app in file.operations where !isCheckedWithItsSource(app) {
+      for app in file.operations where app.role != .variant && !isCheckedWithItsSource(app) {
         let name = names.name(app.operation.title, in: "")
         selection.offer(.operation(app, name: name), name: name, file: file.path)
       }
@@ -190,7 +192,11 @@ struct CaseRunner: Sendable {
     running.result.checkedAgainst = checked.level
     running.result.skipReason = checked.skipReason
     running.result.pairedWith = checked.pairing?.operation?.operation.title
+    running.result.isEditable = checked.objectionToEditing == nil
     running.hidesObjects = checked.pairing?.hidesObjects == true
+    if case .handler = checked.contract.source, checked.skipReason == nil {
+      running.unknownReply = checked.contract.origin
+    }
     running.lacksOperations = checked.level == .schema && checked.pairing == nil
     if let warning = router.unreachability(of: checked, at: position) {
       running.result.findings += project.rules.judge([warning])
@@ -221,7 +227,12 @@ struct CaseRunner: Sendable {
     if let clash = app.clash, let name = app.operation.name, stubbedNames.contains(name) {
       result.findings += project.rules.judge([clash])
     }
-    drift?.apply(to: &result, operation: app)
+    let family = project.catalog.family(of: app)
+    for variant in family.dropFirst() { result.findings += project.findings(of: variant) }
+    if family.count > 1 { result.findings = result.findings.reworded { $0 = $0.resolved }.distinct }
+    result.findings += project.rules.judge(project.catalog.findings(ofVariablesBeside: app, by: project.validator))
+    result.findings = result.findings.reworded(workspace.otherService(of: app))
+    drift?.apply(to: &result, operations: family.map(\.operation))
     let source = app.role == .copy ? app.operation.name.flatMap { project.catalog.named($0).first } : app
     if let read = source.flatMap({ models[$0.operation] }) {
       result.models = read.models

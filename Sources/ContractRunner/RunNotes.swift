@@ -65,6 +65,13 @@ struct RunNotes {
       notes.append(
         "In \(counted(partial, "Swift stub")), a whole object is only known when the test runs, and wasn't checked.")
     }
+    if case let count = checked.cases.count(where: { $0.unknownReply == .source }), count > 0 {
+      notes.append(
+        "The reply of \(counted(count, "endpoint")) is only known when its test runs, and the library checks it then.")
+    }
+    if case let count = checked.cases.count(where: { $0.unknownReply == .recording }), count > 0 {
+      notes.append("No reply was saved for \(counted(count, "recorded request")), so only the request was checked.")
+    }
     notes += modelNotes
     let silenced = checked.cases.reduce(0) { $0 + $1.result.findings.silenced }
     if silenced > 0 { notes.append("`rules` turn off \(counted(silenced, "finding")).") }

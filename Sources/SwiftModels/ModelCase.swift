@@ -76,7 +76,7 @@ struct ModelCaseBuilder {
 
   private static func finding(for occurrence: Occurrence) -> Finding {
     let first = occurrence.operations[0].operation
-    let others = occurrence.operations.dropFirst().map(\.operation.title)
+    let others = occurrence.operations.dropFirst().filter { $0.role != .variant }.map(\.operation.title)
     let also = others.isEmpty ? "" : "; also to \(listed(others, "and", limit: 5))"
     return occurrence.fault.finding.noting(
       "\(occurrence.model) reads the reply to \(first.title)\(also)", at: first.definition.location.resolved)

@@ -30,7 +30,8 @@ struct ModelSurvey {
     let generated = GeneratedCode(in: decodings.code)
     let copies = Dictionary(
       grouping: project.catalog.files.flatMap(\.operations).filter { $0.role == .copy }, by: \.operation.name)
-    entries = project.catalog.operations.filter { !$0.operation.isLocal }.concurrentMap { app in
+    entries = project.catalog.operations.filter { !$0.operation.isLocal }.flatMap(project.catalog.family).concurrentMap
+    { app in
       Self.entry(for: app, copies: copies[app.operation.name] ?? [], generated: generated, in: project, by: decodings)
     }
     tieHandWrittenModels(comments: workspace.modelComments)
@@ -111,9 +112,14 @@ struct ModelSurvey {
     let ties = ModelTies(
       of: open.map { CandidateMaker(app: entries[$0].app, project: project, decodings: decodings) },
       commented: open.map { commented[entries[$0].app.operation.title] ?? [] },
-      documents: Dictionary(grouping: sites, by: \.file).mapValues { $0.map(\.position).sorted() },
+      documents: Dictionary(grouping: sites, by: \.file).mapValues { Set($0.map(\.position)).sorted() },
       shapes: ShapeIndex(decodings))
-    for (index, found) in zip(open, ties.ties) { entries[index].ties = found }
+    for (index, found) in zip(open, ties.ties) {
+      // Of a document's several texts, each may have a model of its own.
+      let fitting =
+        entries[index].app.text.way == nil ? [] : found.filter { $0.candidate.agreement.missingRequired == 0 }
+      entries[index].ties = fitting.isEmpty ? found : fitting
+    }
   }
 
   private mutating func commentedType(_ comment: ModelComment) -> TypeDeclaration? {

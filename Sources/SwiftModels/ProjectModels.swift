@@ -24,9 +24,9 @@ package struct ProjectModels: Sendable {
   package static func of(_ workspaces: [Workspace]) -> [ProjectModels] {
     var shared: [ObjectIdentifier: Decodings] = [:]
     let surveys = workspaces.map { workspace -> ModelSurvey? in
-      let files = workspace.swiftFiles
-      guard let key = files.first.map(ObjectIdentifier.init) else { return nil }
-      let decodings = shared[key] ?? Decodings(AppCode(files, in: workspace.configuration.folder))
+      guard let sources = workspace.swiftSources else { return nil }
+      let key = ObjectIdentifier(sources)
+      let decodings = shared[key] ?? Decodings(AppCode(sources, in: workspace.configuration.folder))
       shared[key] = decodings
       return ModelSurvey(of: workspace, by: decodings) { name in
         workspaces.count < workspace.configuration.allLocks.count

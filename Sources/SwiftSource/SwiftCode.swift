@@ -9,7 +9,7 @@ package struct SwiftCode {
 
   package init(paths: [String], reader: FileReader, isTest: @escaping (Source) -> Bool) {
     files = paths.map { SwiftFile(path: $0, reader: reader) }
-    constants = SwiftConstants(files)
+    constants = SwiftConstants(SwiftSources(files))
     self.isTest = { isTest($0.syntax.tokens.source) }
   }
 }

@@ -1,121 +1,145 @@
 import ContractBase
-import ContractFiles
 
-/// Follows a name to the one constant of the sources that it means.
+/// Follows a name to the declaration of the sources that it means, and to a constant's value.
 package final class SwiftConstants: Sendable {
   struct Constant {
-    let name: Name
     let value: SwiftExpression
-    let binding: Binding
+    let binding: SwiftBinding
 
+    var name: Name { binding.name }
     var file: SwiftFile { binding.file }
   }
 
-  /// A declaration, and where it stands.
-  struct Binding {
-    struct ID: Hashable {
-      let file: ObjectIdentifier
-      let start: Int
-    }
-
-    let declaration: SwiftOutline.Declaration
-    /// The type that it is a member of.
-    let owner: Name?
-    let file: SwiftFile
-    /// Whether it is inside a function or a closure, where every use of it can be seen.
-    var isLocal = false
-
-    var id: ID { ID(file: ObjectIdentifier(file), start: declaration.start) }
+  /// Some code, read apart from its file, as that inside `\(...)` has to be.
+  struct Code {
+    let tokens: SwiftTokens
+    let expression: SwiftExpression
   }
 
-  private let files: [SwiftFile]
+  package let sources: SwiftSources
+  let types: SwiftTypes
   private let filesByHash = Once<[Int: [SwiftFile]]>()
-  private let members = Locked<[Name: [Binding]]>([:])
-  private let values = Locked<[Location: SwiftExpression]>([:])
+  private let globals = Memo<Name, [SwiftBinding]>()
+  private let code = Memo<Location, Code>()
+  private let variables = Memo<SwiftBinding.ID, SwiftVariable>()
+  private let callers = Memo<SwiftBinding.ID, SwiftCallers?>()
   private let formats = Once<SwiftFormats>()
   /// How much more text may be put together, in all.
   let budget = Locked(Limits.fileBytes * 4)
 
-  package init(_ files: [SwiftFile]) { self.files = files }
+  package init(_ sources: SwiftSources) {
+    self.sources = sources
+    types = SwiftTypes(in: sources)
+  }
 
   /// Nil for a variable, a parameter, a member of some value, or a name that several constants may be meant by.
   func constant(_ path: [Name], at offset: Int, in file: SwiftFile) -> Constant? {
     let isRawValue = path.count > 1 && path.last?.isSpelled("rawValue") == true
     let path = path.dropLast(isRawValue ? 1 : 0)
-    guard let name = path.last, let binding = binding(path, at: offset, in: file),
-      binding.declaration.isCase == isRawValue, let value = value(of: binding)
+    // Most names are no constant's, and to look one up among a type's members takes the reading of other files.
+    guard let name = path.last,
+      local(name, at: offset, in: file) != nil || file.syntax.outline.memberScopes[name] != nil
+        || !files(thatMayHaveConstant: name).isEmpty,
+      let binding = binding(path, at: offset, in: file), binding.declaration.isCase == isRawValue
     else { return nil }
-    return Constant(name: name, value: value, binding: binding)
+    return constant(of: binding)
+  }
+
+  func constant(of binding: SwiftBinding) -> Constant? {
+    guard let start = binding.declaration.value else { return nil }
+    let tokens = binding.file.tokens
+    let end = tokens.endOfStatement(from: start)
+    return end > start ? Constant(value: code(at: tokens.location(of: start..<end)).expression, binding: binding) : nil
   }
 
   /// Whether some code gives this literal to `String(format:)` by way of a name.
   func isFormat(_ literal: Location) -> Bool {
     literal.bytes.contains(UInt8(ascii: "%"))
-      && formats.get { SwiftFormats(in: files, constants: self) }.contains(literal)
+      && formats.get { SwiftFormats(in: sources.files, constants: self) }.contains(literal)
   }
 
-  func binding(_ path: ArraySlice<Name>, at offset: Int, in file: SwiftFile) -> Binding? {
-    guard let name = path.last else { return nil }
-    let position = max(file.syntax.tokens.tokens.partitionPoint { $0.span.start > offset } - 1, 0)
-    let scopes = file.syntax.outline.scopes(around: position)
+  func code(at place: Location) -> Code {
+    code.value(for: place) {
+      // Whether a string is a format shows in what stands before it, and `isFormat` finds that out.
+      let tokens = SwiftTokens(place.source, in: place.span.range)
+      return Code(
+        tokens: tokens,
+        expression: tokens.count > 0
+          ? tokens.expression(in: 0..<tokens.count) : SwiftExpression(form: .unknown, location: place))
+    }
+  }
+
+  func variable(_ binding: SwiftBinding) -> SwiftVariable {
+    variables.value(for: binding.id) { SwiftVariable(binding, constants: self) }
+  }
+
+  func callers(of binding: SwiftBinding) -> SwiftCallers? {
+    callers.value(for: binding.id) { SwiftCallers(of: binding, in: sources) }
+  }
+
+  func binding(_ path: ArraySlice<Name>, at offset: Int, in file: SwiftFile) -> SwiftBinding? {
+    bindings(path, at: offset, in: file).filter { !$0.isRequirement }.nearest(to: file).only
+  }
+
+  /// As Swift looks for them: in the function, then in each type around it, and last among the globals. There are
+  /// several for overloads, under `#if`, and in other modules.
+  func bindings(_ path: ArraySlice<Name>, at offset: Int, in file: SwiftFile) -> [SwiftBinding] {
+    guard let name = path.last else { return [] }
     let qualifier = path.dropLast().last
-    if let qualifier, !qualifier.isSpelled("self"), !qualifier.isSpelled("Self") {
-      return only(of: members(named: name, seenFrom: file).filter { $0.owner == qualifier }, near: file)
+    if let qualifier, !qualifier.isSelf { return types.members(named: name, of: qualifier, seenFrom: file) }
+    if qualifier == nil, let local = local(name, at: offset, in: file) { return [local] }
+    for type in file.syntax.outline.scopes(around: file.syntax.position(of: offset)).compactMap(\.type) {
+      let members = types.members(named: name, of: type, seenFrom: file)
+      if !members.isEmpty || qualifier != nil { return members }
     }
-    for scope in scopes where qualifier == nil || scope.type != nil {
-      let declarations = scope.declarations[name] ?? []
-      let earlier = scope.holdsMembers ? declarations.count : declarations.partitionPoint { $0.start > position }
-      // A type has several only under `#if`.
-      if scope.holdsMembers, earlier > 1 { return nil }
-      guard earlier > 0 else { continue }
-      return Binding(
-        declaration: declarations[earlier - 1], owner: scope.type, file: file, isLocal: !scope.holdsMembers)
+    let own = SwiftBinding.all(named: name, in: file.syntax.outline.scopes[0], of: file)
+    return own.isEmpty ? globals(named: name) : own
+  }
+
+  func local(_ name: Name, at offset: Int, in file: SwiftFile) -> SwiftBinding? {
+    let position = file.syntax.position(of: offset)
+    for scope in file.syntax.outline.scopes(around: position).prefix(while: { !$0.holdsMembers }) {
+      guard let declaration = file.syntax.local(named: name, of: scope, at: position) else { continue }
+      return SwiftBinding(name: name, declaration: declaration, scope: scope, file: file)
     }
-    let members = members(named: name, seenFrom: file)
-    let owner = scopes.filter(\.holdsMembers).map(\.type).first { owner in members.contains { $0.owner == owner } }
-    return owner.flatMap { owner in only(of: members.filter { $0.owner == owner }, near: file) }
+    return nil
   }
 
-  /// Modules have no mark in a file, so of several the one that is nearest in the tree is taken.
-  private func only(of members: [Binding], near file: SwiftFile) -> Binding? {
-    let nearest = members.best { FilePath.nearness(of: $0.file.path, to: file.path) }
-    return nearest.count == 1 ? nearest[0] : nil
-  }
-
-  private func value(of binding: Binding) -> SwiftExpression? {
-    guard let start = binding.declaration.value else { return nil }
-    let tokens = binding.file.syntax.tokens
-    let key = tokens.location(of: start..<start + 1)
-    if let known = values.withLock({ $0[key] }) { return known }
-    let end = tokens.endOfStatement(from: start)
-    guard end > start else { return nil }
-    let value = tokens.expression(in: start..<end)
-    values.withLock { $0[key] = value }
-    return value
-  }
-
-  private func members(named name: Name, seenFrom file: SwiftFile) -> [Binding] {
-    let shared =
-      members.withLock { $0[name] }
-      ?? (filesByHash.get(index)[SwiftFile.hash(of: name.utf8)] ?? []).flatMap { Self.members(named: name, in: $0) }
-    members.withLock { $0[name] = shared }
-    return shared.filter { $0.file !== file && !$0.declaration.isPrivate } + Self.members(named: name, in: file)
-  }
-
-  private static func members(named name: Name, in file: SwiftFile) -> [Binding] {
-    let outline = file.syntax.outline
-    return (outline.memberScopes[name] ?? []).flatMap { index in
-      (outline.scopes[index].declarations[name] ?? []).map {
-        Binding(declaration: $0, owner: outline.scopes[index].type, file: file)
+  private func globals(named name: Name) -> [SwiftBinding] {
+    globals.value(for: name) {
+      let isFunction = name.utf8.last == UInt8(ascii: ")")
+      let word = String(name.description.prefix { $0 != "(" })
+      let heading = Array((isFunction ? "func \(word)(" : "var \(word):").utf8)
+      let others = sources.files(having: [word, "String"]).filter { $0.text.bytes.hasUnindented(heading) }
+      var seen: Set<ObjectIdentifier> = []
+      return (files(thatMayHaveConstant: name) + others).filter { seen.insert(ObjectIdentifier($0)).inserted }.flatMap {
+        SwiftBinding.all(named: name, in: $0.syntax.outline.scopes[0], of: $0)
       }
     }
   }
 
-  private func index() -> [Int: [SwiftFile]] {
-    var index: [Int: [SwiftFile]] = [:]
-    for file in files {
-      for hash in Set(file.constants) { index[hash, default: []].append(file) }
+  private func files(thatMayHaveConstant name: Name) -> [SwiftFile] {
+    let index = filesByHash.get {
+      var index: [Int: [SwiftFile]] = [:]
+      for file in sources.files {
+        for hash in Set(file.constants) { index[hash, default: []].append(file) }
+      }
+      return index
     }
-    return index
+    return index[WordIndex.hash(of: name.utf8)] ?? []
+  }
+}
+
+extension Name {
+  var isSelf: Bool { isSpelled("self") || isSpelled("Self") }
+}
+
+extension [UInt8] {
+  /// Whether the text is on a line that has no indent, as a global's declaration is.
+  fileprivate func hasUnindented(_ text: [UInt8]) -> Bool {
+    sequence(first: offset(of: text)) { $0.map { offset(of: text, from: $0 + 1) } }.contains { found in
+      guard let found else { return false }
+      return !self[self[..<found].suffix(80).lastIndex(where: \.isLineBreak).map { $0 + 1 } ?? 0].isBlank
+    }
   }
 }

@@ -5,11 +5,27 @@ package struct SwiftExpansion {
   /// What stands in the text for a hole. No UTF-8 has this byte.
   package static let hole = UInt8.max
 
-  private enum Mode {
+  enum Mode {
     case text
     /// Text inside a JSON string.
     case quoted
     case json
+  }
+
+  /// An expression, and whether it is wanted as text or as JSON.
+  struct Subject {
+    let expression: SwiftExpression
+    let mode: Mode
+  }
+
+  /// What went into a text.
+  package struct Trace: Sendable {
+    /// Each name that was followed, and the constant that it means.
+    var references: [(place: Location, constant: SwiftConstants.Constant)] = []
+    /// Where each literal starts, but for those of a function that takes arguments, which may give other texts too.
+    package var parts: Set<Location> = []
+    /// Every string.
+    package var strings: [Location] = []
   }
 
   /// Thrown once enough has been put together to tell what the text is.
@@ -19,6 +35,8 @@ package struct SwiftExpansion {
   private static var pieceCost: Int { 256 }
 
   private let constants: SwiftConstants
+  /// With none, only constants are followed.
+  private var evaluator: SwiftEvaluator?
   private let root: Location
   /// The size at which it stops with what it has, if only the start is wanted.
   private let cutoff: Int?
@@ -26,31 +44,31 @@ package struct SwiftExpansion {
   private var size = 0
   /// The constants that are being followed, and their names.
   private var chain: [(value: Location, name: Name)] = []
-  /// Each name that was followed, and the constant that it means.
-  private(set) var references: [(place: Location, constant: SwiftConstants.Constant)] = []
-  /// Where each literal starts that went into this one.
-  package private(set) var parts: Set<Location> = []
+  package private(set) var trace = Trace()
 
-  /// The start of the text, up to any constant that can't be followed.
-  static func head(of literal: SwiftLiteral, constants: SwiftConstants) -> [UInt8] {
-    var expansion = SwiftExpansion(at: literal.location, constants: constants, cutoff: 16384)
-    try? expansion.add(literal)
-    return expansion.splice.text
-  }
-
-  /// It throws if constants refer to each other, or if the text is too large.
-  static func whole(of literal: SwiftLiteral, constants: SwiftConstants) throws -> SwiftExpansion {
-    var expansion = SwiftExpansion(at: literal.location, constants: constants, cutoff: nil)
-    guard constants.budget.withLock({ $0 > 0 }) else { throw expansion.tooLarge }
-    defer { constants.budget.withLock { $0 -= expansion.size } }
-    try expansion.add(literal)
-    return expansion
+  /// Unless it has a `cutoff`, it throws if constants refer to each other, or if the text is too large.
+  init(
+    of subject: Subject, in file: SwiftFile, constants: SwiftConstants, evaluator: SwiftEvaluator? = nil,
+    cutoff: Int? = nil
+  ) throws {
+    self.init(at: subject.expression.location, constants: constants, cutoff: cutoff)
+    self.evaluator = evaluator
+    guard cutoff != nil || constants.budget.withLock({ $0 > 0 }) else { throw tooLarge }
+    defer { if cutoff == nil { constants.budget.withLock { [size] in $0 -= size } } }
+    do { try add(subject.expression, in: SwiftFrame(in: file), as: subject.mode) } catch
+      where cutoff != nil && !(error is SwiftPath.DeadEnd)
+    {}
+    trace.parts.remove(root.start)
+    self.evaluator = nil
   }
 
   /// As much of an expression as can be put together, to learn which constants go into it.
-  static func tracing(_ expression: SwiftExpression, of file: SwiftFile, constants: SwiftConstants) -> SwiftExpansion {
-    var expansion = SwiftExpansion(at: expression.location, constants: constants, cutoff: Limits.fileBytes)
-    try? expansion.add(expression, of: file, as: .text)
+  static func tracing(
+    _ expression: SwiftExpression, of file: SwiftFile, as mode: Mode = .text, constants: SwiftConstants,
+    cutoff: Int = Limits.fileBytes
+  ) -> SwiftExpansion {
+    var expansion = SwiftExpansion(at: expression.location, constants: constants, cutoff: cutoff)
+    try? expansion.add(expression, in: SwiftFrame(in: file), as: mode)
     return expansion
   }
 
@@ -61,69 +79,98 @@ package struct SwiftExpansion {
     splice = Splice(root.source)
   }
 
+  package var bytes: [UInt8] { splice.text }
   /// The text, each part of which knows where it was written.
   package var text: Source { splice.finished(joiningPieces: true) }
 
   private var tooLarge: Finding { Limits.tooLarge("this text, with the constants in it,", at: root) }
 
-  private mutating func add(_ literal: SwiftLiteral) throws {
-    try add(literal.expression, of: literal.file, as: literal.isDictionary ? .json : .text)
-    parts.remove(root.start)
-  }
-
-  private mutating func add(_ expression: SwiftExpression, of file: SwiftFile, as mode: Mode, depth: Int = 0) throws {
+  /// `use` is what a hole is blamed on, if not on the expression itself.
+  private mutating func add(
+    _ expression: SwiftExpression, in frame: SwiftFrame, as mode: Mode, use: Location? = nil, depth: Int = 0
+  ) throws {
     let place = expression.location
     guard depth <= Limits.nesting else { throw Limits.tooDeep(at: root) }
     try spend(0)
     switch (expression.form, mode) {
-    case (.reference(let path), _):
-      return try follow(path, at: place, in: file, as: mode, depth: depth)
+    case (.reference, _), (.unknown, _):
+      return try follow(expression, in: frame, as: mode, use: use ?? place, depth: depth)
     case (.string, .json):
-      try addQuoted(expression, of: file, depth: depth)
+      try addQuoted(expression, in: frame, depth: depth)
     case (.sum(let operands), .json):
       let hasText = operands.contains { if case .string = $0.form { true } else { false } }
-      if hasText { try addQuoted(expression, of: file, depth: depth) } else { try insert([Self.hole], for: place) }
+      if hasText { try addQuoted(expression, in: frame, depth: depth) } else { try insert([Self.hole], for: place) }
     case (.string(let string, let isArgument), _):
       // To learn of other formats takes a search of all the sources, which only a whole text is worth.
       let isFormat = isArgument || (cutoff == nil && mode == .text && constants.isFormat(place))
-      try add(string, of: file, as: mode, isFormat: isFormat, depth: depth)
+      trace.strings.append(place)
+      try add(string, in: frame, as: mode, isFormat: isFormat, depth: depth)
     case (.sum(let operands), _):
-      for operand in operands { try add(operand, of: file, as: mode, depth: depth + 1) }
+      for operand in operands { try add(operand, in: frame, as: mode, depth: depth + 1) }
     case (.list(let items), .json):
-      try enclose(items, at: place, in: "[]") { try $0.add($1, of: file, as: .json, depth: depth + 1) }
+      try enclose(items, at: place, in: "[]") { try $0.add($1, in: frame, as: .json, depth: depth + 1) }
     case (.dictionary(let entries), .json):
       try enclose(entries, at: place, in: "{}") { expansion, entry in
-        try expansion.addQuoted(entry.key, of: file, depth: depth + 1)
+        try expansion.addQuoted(entry.key, in: frame, depth: depth + 1)
         try expansion.insert(":", for: entry.key.location.end)
-        try expansion.add(entry.value, of: file, as: .json, depth: depth + 1)
+        try expansion.add(entry.value, in: frame, as: .json, depth: depth + 1)
       }
     case (.scalar(let json), .json):
       return try insert(json, for: place)
     case (.tooDeep, _):
       throw Limits.tooDeep(at: place)
     default:
-      return try insert([Self.hole], for: place)
+      return try insert([Self.hole], for: use ?? place)
     }
-    if cutoff == nil { parts.insert(place.start) }
+    if cutoff == nil, frame.arguments.isEmpty { trace.parts.insert(place.start) }
   }
 
-  private mutating func follow(_ path: [Name], at place: Location, in file: SwiftFile, as mode: Mode, depth: Int) throws
-  {
-    guard let name = path.last, let constant = constants.constant(path, at: place.span.start, in: file) else {
-      return try insert([Self.hole], for: place)
+  private mutating func follow(
+    _ expression: SwiftExpression, in frame: SwiftFrame, as mode: Mode, use: Location, depth: Int
+  ) throws {
+    guard let operands = try operands(of: expression, in: frame, depth: depth), mode != .json || operands.count == 1
+    else {
+      return try insert([Self.hole], for: use)
     }
+    for operand in operands {
+      let value = operand.constant?.value ?? constants.code(at: operand.place).expression
+      let use = operands.count == 1 ? use : nil
+      guard let constant = operand.constant else {
+        try add(value, in: operand.frame, as: mode, use: use, depth: depth + 1)
+        continue
+      }
+      try add(constant, in: operand.frame, as: mode, use: use ?? operand.place, depth: depth + 1)
+    }
+  }
+
+  private func operands(of expression: SwiftExpression, in frame: SwiftFrame, depth: Int) throws -> [SwiftOperand]? {
+    let place = expression.location
+    if let evaluator { return try evaluator.operands(of: SwiftOperand(place: place, frame: frame), depth: depth) }
+    guard case .reference(let path) = expression.form else { return nil }
+    return constants.constant(path, at: place.span.start, in: frame.file).map {
+      [SwiftOperand(place: $0.value.location, frame: SwiftFrame(in: $0.file), constant: $0)]
+    }
+  }
+
+  private mutating func add(
+    _ constant: SwiftConstants.Constant, in frame: SwiftFrame, as mode: Mode, use: Location, depth: Int
+  ) throws {
+    var innerUse: Location?
     switch (constant.value.form, mode) {
     case (.string, _), (.sum, _), (.reference, _), (.list, .json), (.dictionary, .json): break
-    default: return try insert([Self.hole], for: place)
+    case (.unknown, _) where evaluator != nil: innerUse = use
+    default: return try insert([Self.hole], for: use)
     }
     if let first = chain.firstIndex(where: { $0.value == constant.value.location }) {
-      let route = (chain[first...].map(\.name) + [name]).map(\.description).joined(separator: " uses ")
-      throw Finding(.includeCycle, "these constants refer to each other: \(route)", at: place)
+      // A function may call itself with other arguments.
+      guard frame.arguments.isEmpty else { return try insert([Self.hole], for: use) }
+      let route = (chain[first...].map(\.name) + [constant.name]).map(\.description).joined(separator: " uses ")
+      throw Finding(.includeCycle, "these constants refer to each other: \(route)", at: use)
     }
-    references.append((place, constant))
-    chain.append((constant.value.location, name))
+    trace.references.append((use, constant))
+    chain.append((constant.value.location, constant.name))
     defer { chain.removeLast() }
-    try add(constant.value, of: constant.file, as: mode, depth: depth + 1)
+    try add(constant.value, in: frame, as: mode, use: innerUse, depth: depth)
   }
 
   private mutating func enclose<Item>(
@@ -137,15 +184,16 @@ package struct SwiftExpansion {
     try insert(String(brackets.suffix(1)), for: place.end)
   }
 
-  private mutating func addQuoted(_ expression: SwiftExpression, of file: SwiftFile, depth: Int) throws {
+  private mutating func addQuoted(_ expression: SwiftExpression, in frame: SwiftFrame, depth: Int) throws {
     try insert("\"", for: expression.location.start)
-    try add(expression, of: file, as: .quoted, depth: depth)
+    try add(expression, in: frame, as: .quoted, depth: depth)
     try insert("\"", for: expression.location.end)
   }
 
-  private mutating func add(_ string: SwiftString, of file: SwiftFile, as mode: Mode, isFormat: Bool, depth: Int) throws
+  private mutating func add(_ string: SwiftString, in frame: SwiftFrame, as mode: Mode, isFormat: Bool, depth: Int)
+    throws
   {
-    let source = file.syntax.tokens.source
+    let source = frame.file.text
     for piece in string.pieces(in: source.bytes) {
       switch piece {
       case .text(let span) where isFormat:
@@ -157,10 +205,12 @@ package struct SwiftExpansion {
       case .escape(let value, let span):
         try insert(mode == .text ? value : Self.quoted(value[...]), for: source[span])
       case .interpolation(let span, let inner):
-        let names = source[inner].bytes.text.trimmed.utf8.split(
-          separator: UInt8(ascii: "."), omittingEmptySubsequences: false)
-        let isName = names.allSatisfy { !$0.isEmpty && $0.allSatisfy(\.continuesSwiftName) }
-        try follow(isName ? names.map { Name($0.text) } : [], at: source[span], in: file, as: mode, depth: depth)
+        let expression = constants.code(at: source[inner]).expression
+        if evaluator == nil {
+          try follow(expression, in: frame, as: mode, use: source[span], depth: depth)
+        } else {
+          try add(expression, in: frame, as: mode, use: source[span], depth: depth + 1)
+        }
       }
     }
   }

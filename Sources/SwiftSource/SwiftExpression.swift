@@ -73,7 +73,8 @@ extension SwiftTokens {
       let collection = collection(in: (start + 1)..<close, depth: depth + 1)
       return end == close + 1 ? collection : joined(collection, by: (close + 1)..<end)
     }
-    return scalar(in: start..<end).map(SwiftExpression.Form.scalar) ?? reference(in: start..<end)
+    return scalar(in: start..<end).map(SwiftExpression.Form.scalar) ?? path(in: start..<end).map(
+      SwiftExpression.Form.reference) ?? .unknown
   }
 
   /// `as` and a type, with nothing after it that could make another value, such as `?? []`.
@@ -108,7 +109,7 @@ extension SwiftTokens {
     return .sum(Array(items.flatMap { [separator, $0] }.dropFirst()))
   }
 
-  private func scalar(in range: Range<Int>) -> String? {
+  func scalar(in range: Range<Int>) -> String? {
     guard range.count <= 3 else { return nil }
     let text = location(of: range).bytes.filter { !$0.isWhitespace }.text
     if Self.nulls.contains(text) { return "null" }
@@ -121,10 +122,5 @@ extension SwiftTokens {
       UInt64(digits.dropFirst(radix == nil ? 0 : 2), radix: radix ?? 10).map(String.init)
       ?? Double(digits).flatMap { $0.isFinite ? $0.description : nil }
     return number.map { (isNegative ? "-" : "") + $0 }
-  }
-
-  private func reference(in range: Range<Int>) -> SwiftExpression.Form {
-    let names = stride(from: range.lowerBound, to: range.upperBound, by: 2).compactMap(name)
-    return names.count * 2 - 1 == range.count ? .reference(names) : .unknown
   }
 }

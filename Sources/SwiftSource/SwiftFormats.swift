@@ -14,7 +14,7 @@ struct SwiftFormats: Sendable {
           guard let format = Self.format(ofCallAt: position, in: tokens) else { continue }
           let expansion = SwiftExpansion.tracing(format, of: file, constants: constants)
           if expansion.text.bytes == [SwiftExpansion.hole] { openFiles.insert(tokens.source.start) }
-          for place in [format.location] + expansion.references.map(\.constant.value.location) {
+          for place in [format.location] + expansion.trace.references.map(\.constant.value.location) {
             spans[place.source.start, default: []].append(place.span)
           }
         }

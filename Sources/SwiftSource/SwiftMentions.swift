@@ -9,21 +9,26 @@ struct SwiftMentions {
     let isQualified: Bool
   }
 
-  private var firstByBinding: [Name: [SwiftConstants.Binding.ID: Location]] = [:]
+  private var firstByBinding: [Name: [SwiftBinding.ID: Location]] = [:]
   private var open: [Name: [OpenMention]] = [:]
 
   /// Each of `excepted` is an expression or an interpolation whose last name doesn't count.
-  init(of names: Set<Name>, in code: SwiftCode, but excepted: [Location]) {
+  init(
+    of names: Set<Name>, constants: SwiftConstants, but excepted: [Location],
+    inFiles includes: (SwiftFile) -> Bool = { _ in true }
+  ) {
     guard !names.isEmpty else { return }
     let exceptedEnds = Set(
       excepted.compactMap { place in place.bytes.lastIndex(where: \.continuesSwiftName).map { place.source[byteAt: $0] }
       })
     let words = names.map(\.description)
-    for file in code.files {
+    for file in Array(Set(words.flatMap { constants.sources.words.files(thatMayHave: [$0]) })).sorted().map({
+      constants.sources.files[$0]
+    }) where includes(file) {
       for tokens in file.code(mentioning: words) {
         for (name, position) in Self.uses(of: names, in: tokens)
         where !exceptedEnds.contains(tokens.source[byteAt: tokens[position].span.end - 1]) {
-          add(name, at: position, in: tokens, of: file, constants: code.constants)
+          add(name, at: position, in: tokens, of: file, constants: constants)
         }
       }
     }

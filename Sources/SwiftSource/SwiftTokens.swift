@@ -116,10 +116,10 @@ package struct SwiftTokens: Sendable {
     }
   }
 
-  /// The parts of `range` between its outermost marks.
-  package func split(_ range: Range<Int>, at mark: Unicode.Scalar) -> [Range<Int>] {
-    let cuts = outermost(in: range).filter { has(mark, at: $0) }
-    return zip([range.lowerBound - 1] + cuts, cuts + [range.upperBound]).map { ($0 + 1)..<$1 }
+  /// The parts of `range` between its outermost tokens that are written as `mark`.
+  package func split(_ range: Range<Int>, at mark: String) -> [Range<Int>] {
+    let cuts = outermost(in: range).filter { source[tokens[$0].span].bytes.elementsEqual(mark.utf8) }
+    return zip([range.lowerBound - 1] + cuts, cuts + [range.upperBound]).map { ($0 + 1)..<max($1, $0 + 1) }
   }
 
   /// The arguments of the call whose name is at `position`, each without its label.
@@ -131,6 +131,9 @@ package struct SwiftTokens: Sendable {
       $0.count > 2 && has(":", at: $0.lowerBound + 1) ? (name(at: $0.lowerBound), $0.dropFirst(2)) : (nil, $0)
     }
   }
+
+  /// Whether a name is an argument's label.
+  package func isLabel(at position: Int) -> Bool { has(":", at: position + 1) && has(anyOf: "(,", at: position - 1) }
 
   /// Where the statement or the argument that goes on at `start` ends.
   func endOfStatement(from start: Int) -> Int {

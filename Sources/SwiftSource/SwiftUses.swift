@@ -35,17 +35,19 @@ package final class SwiftUses {
     var byValue: [Location: Piece] = [:]
     for file in code.files {
       guard let offsets = starts[file.path] else { continue }
-      for reply in SwiftLiterals(in: file).literals where offsets.contains(reply.location.span.start) {
+      for reply in SwiftLiterals(in: file, constants: code.constants).literals
+      where offsets.contains(reply.location.span.start) {
         replies[reply.location.source.start, default: []].append(reply)
         let expansion = SwiftExpansion.tracing(reply.expression, of: file, constants: code.constants)
-        for (place, constant) in expansion.references {
+        for (place, constant) in expansion.trace.references {
           byValue[constant.value.location, default: Piece(constant: constant)].references.append(place)
         }
       }
     }
     let all = byValue.values.sorted { $0.value.span.start < $1.value.span.start }
     pieces = Dictionary(grouping: all, by: \.value.source.start)
-    mentions = SwiftMentions(of: Set(all.map(\.constant.name)), in: code, but: all.flatMap(\.references))
+    mentions = SwiftMentions(
+      of: Set(all.map(\.constant.name)), constants: code.constants, but: all.flatMap(\.references))
   }
 
   /// Nil if the text at this offset is only ever a reply, or part of one.

@@ -20,8 +20,10 @@ struct SwiftLiteralAgreementTests {
 
     try project.write("let brace = \"{\"\n" + text, to: "read.swift")
     let file = SwiftFile(path: project.url("read.swift").path)
-    let constants = SwiftConstants([file])
-    let literals = SwiftLiterals(in: file).literals.filter { $0.label?.description.hasPrefix("v") == true }
+    let constants = SwiftConstants(SwiftSources([file]))
+    let literals = SwiftLiterals(in: file, constants: constants).literals.filter {
+      $0.label?.description.hasPrefix("v") == true
+    }
     try #require(literals.count == count)
     for (literal, expected) in zip(literals, printed) {
       #expect(

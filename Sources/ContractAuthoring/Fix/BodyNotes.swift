@@ -54,7 +54,7 @@ struct BodyNotes: Sendable {
       leaveAlone(body, because: checked.skipReason == nil ? "a script or a Mustache template makes this body" : nil)
       return
     }
-    if let reason = checked.pairing.flatMap(Self.refusal) {
+    if let reason = checked.objectionToEditing {
       leaveAlone(body, because: reason)
       return
     }
@@ -101,11 +101,6 @@ struct BodyNotes: Sendable {
     protected += body.findings.compactMap(\.location)
   }
 
-  private static func refusal(for pairing: Pairing) -> String? {
-    if pairing.form == .dictionary { return "fix edits JSON text, and this is a dictionary" }
-    return pairing.isMostlyExplained ? nil : "no operation selects most of this body, so it may be another's"
-  }
-
   private static func notation(of body: ValueDocument, declaredAs declared: Body?, in checked: CheckedContract)
     -> Mend.Notation
   {
@@ -116,7 +111,7 @@ struct BodyNotes: Sendable {
     case .json(let value), .text(let value): Mend.Notation(isJSON: value.string != nil, quoting: quoting(of: value))
     case .yaml(let value): Mend.Notation(isJSON: false, quoting: quoting(of: value))
     case .fill: Mend.Notation(isJSON: false)
-    case .found: Mend.Notation(isSwift: checked.pairing?.form == .string)
+    case .found: Mend.Notation(isSwift: checked.pairing?.form == .string || checked.contract.origin == .source)
     default: Mend.Notation(isJSON: !FileScanner.yamlSuffixes.contains(FilePath.suffix(of: body.source.path)))
     }
   }

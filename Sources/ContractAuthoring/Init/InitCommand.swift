@@ -52,7 +52,13 @@ package struct InitCommand {
       flags.apply(to: &projects[index])
       projects[index].baseline = FilePath.join(projects[index].defaultContractFolder, "baseline.json")
     }
-    let drafts = try load(projects)
+    var drafts = try load(projects)
+    if inputs.operations.isEmpty, !survey.manifests.isEmpty {
+      for (index, draft) in drafts.enumerated() {
+        projects[index].operations += survey.manifests(for: draft.project.schema)
+      }
+      drafts = try load(projects)
+    }
     let fixtures = LooseFixture.all(among: survey.jsonFiles, in: drafts)
     var exclusions: [String] = []
     if inputs.fixtures.isEmpty {
@@ -105,12 +111,14 @@ package struct InitCommand {
     let hasCases =
       inventories.contains { $0.stubs > 0 } || workspaces.contains { !$0.project.catalog.operations.isEmpty }
     if writingContracts, case let configuration = try Configuration(path: path).projects[0],
-      case let lines = try FixtureContracts.write(fixtures, in: configuration.contractFolder()), !lines.isEmpty
+      case let lines = try FixtureContracts.write(fixtures.filter { !$0.isTraffic }, in: configuration.contractFolder())
+        + workspaces.flatMap(TrafficContracts.write),
+      !lines.isEmpty
     {
       outcome.lines += lines
       workspaces = (try? inputs.workspaces()) ?? workspaces
     }
-    let strays = fixtures.filter { $0.pairing.operation == nil }
+    let strays = fixtures.filter { $0.pairing.operation == nil && !$0.isTraffic }
     if !strays.isEmpty {
       outcome.lines +=
         ["No operation was found for \(counted(strays.count, "fixture")):"]

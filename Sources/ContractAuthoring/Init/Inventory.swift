@@ -19,7 +19,7 @@ struct Inventory {
     stubs = nouns.count
     faults = loaded.flatMap(\.faults)
     let operations = project.catalog.operations
-    let inSwift = operations.count(where: \.isSentAsWritten)
+    let inSwift = operations.count { $0.isSentAsWritten && $0.text.persistedID == nil }
     let found =
       [counted(operations.count, "operation") + (inSwift > 0 ? " (\(inSwift) in Swift)" : "")]
       + Dictionary(grouping: nouns) { $0 }.sorted { $0.key < $1.key }.map { counted($1.count, $0) }
@@ -34,6 +34,9 @@ struct Inventory {
       let account = parts.filter { $0.0 > 0 }.map { "\($1) for \(counted($0, "operation"))" }
       lines.append("  What reads the replies: \(listed(account, "and")).")
     }
+    lines += workspace.unseenBuilders.map {
+      "  Not checked: what the app builds with \($0.subject). `contracts verify` says what to do."
+    }
     let scalars = project.schema.types.filter {
       project.settings.conventions.takesAnyValue($0)
     }.map(\.name)
@@ -44,7 +47,10 @@ struct Inventory {
   }
 
   @Sendable private static func noun(for entry: ContractFile.Entry) -> String? {
-    guard let pairing = entry.pairing else { return "contract" }
+    if entry.contract?.origin == .recording {
+      return entry.contract?.uncheckedReason == nil ? "recorded exchange" : nil
+    }
+    guard let pairing = entry.pairing else { return entry.contract?.origin == .source ? "Swift stub" : "contract" }
     return !pairing.isOfService ? nil : pairing.form == .fixture ? "fixture" : "Swift stub"
   }
 }

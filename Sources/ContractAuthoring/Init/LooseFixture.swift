@@ -11,12 +11,16 @@ struct LooseFixture: Sendable {
   /// In the project that it fits best.
   let pairing: Pairing
 
+  /// Whether it is a HAR file or a WireMock mapping.
+  var isTraffic: Bool { pairing.form == .recording }
   /// Why it can't be checked.
   var fault: Finding? { if case .uncheckable(let finding) = pairing.subject { finding } else { nil } }
 
   static func all(among files: [FileScanner.Entry], in workspaces: [Workspace]) -> [LooseFixture] {
     let used = Set(workspaces.flatMap(\.bodyFiles))
-    return files.filter { !used.contains($0.status.identity) }.concurrentMap { file in
+    let known = Set(workspaces.flatMap { $0.project.catalog.files.map(\.identity) })
+    return files.filter { !used.contains($0.status.identity) && !known.contains($0.status.identity) }.concurrentMap {
+      file in
       let all = pairings(of: file, in: workspaces).map { LooseFixture(file: file, pairing: $0) }
       return all.best(by: \.pairing.standing).first.flatMap {
         $0.pairing.isOfService || ($0.fault != nil && !$0.pairing.isForeign) ? $0 : nil
@@ -32,7 +36,10 @@ struct LooseFixture: Sendable {
         ?? FilePath.folder(of: file.path)
     }
     return PathPatterns.outermost(folders.filter { $0 != root }).map { PathPatterns.below($0, like: files) }
-      + (folders.contains(root) ? [FilePath.join(root, "*.json")] : [])
+      + (folders.contains(root)
+        ? Set(zip(files, folders).filter { $1 == root }.map { FilePath.suffix(of: $0.0.path) }).sorted().map {
+          FilePath.join(root, "*." + $0)
+        } : [])
   }
 
   /// The files that the patterns lead to, and that hold only JSON that is plainly no GraphQL reply.
@@ -46,7 +53,12 @@ struct LooseFixture: Sendable {
   /// Of each reply in the file, in each project.
   private static func pairings(of file: FileScanner.Entry, in workspaces: [Workspace]) -> [Pairing] {
     workspaces.flatMap { workspace in
-      FoundReply.all(inFixture: file.path, settings: workspace.project.settings).map { workspace.pairer.pair($0) }
+      let fixture = FixtureFile(path: file.path, settings: workspace.project.settings)
+      // A HAR file that can't be read is kept, so that `verify` says why.
+      guard fixture.hasRequest(to: workspace.project) || fixture.isBroken else {
+        return fixture.replies.map(workspace.pairer.pair)
+      }
+      return [Pairing(subject: .unrelated, form: .recording, standing: .reply([]))]
     }
   }
 

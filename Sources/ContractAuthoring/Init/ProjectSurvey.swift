@@ -2,6 +2,7 @@ import ContractBase
 import ContractCore
 import ContractFiles
 import ContractLoading
+import GraphQLTypes
 
 /// What lies in a project's folder, sorted by kind.
 struct ProjectSurvey {
@@ -10,6 +11,7 @@ struct ProjectSurvey {
   /// Amplify's, which look like a schema and aren't the service's.
   private(set) var modelFiles: [String] = []
   private(set) var operationFiles: [FileScanner.Entry] = []
+  private(set) var manifests: [FileScanner.Entry] = []
   private(set) var swiftFiles: [FileScanner.Entry] = []
   /// Those that may be fixtures.
   private(set) var jsonFiles: [FileScanner.Entry] = []
@@ -22,7 +24,7 @@ struct ProjectSurvey {
   init(folder: String) throws {
     self.folder = folder
     var foreign: [String] = []
-    let suffixes = FileScanner.schemaSuffixes.union(FileKind.sources.suffixes)
+    let suffixes = FileScanner.schemaSuffixes.union(FileKind.sources.suffixes).union(FileKind.fixtures.suffixes)
     let found = try FileScanner.survey(
       [folder.isEmpty ? "." : folder], suffixes: suffixes,
       skipping: { path in
@@ -42,6 +44,20 @@ struct ProjectSurvey {
       || !apolloConfigurations.isEmpty
   }
 
+  /// The paths of those that have an operation for the schema.
+  func manifests(for schema: Schema) -> [String] {
+    manifests.filter { OperationCatalog([$0]).operations.contains { $0.operation.rootsKnown(to: schema) > 0 } }.map(
+      \.path)
+  }
+
+  /// A saved request has an operation too, but under the key `query`.
+  private static func isManifest(_ file: FileScanner.Entry, startingWith head: [UInt8]) -> Bool {
+    guard ["persisted-query-manifest", "\"query ", "\"mutation ", "\"subscription "].contains(where: head.contains),
+      case let manifest = OperationFile(manifest: file.path), manifest.faults.isEmpty
+    else { return false }
+    return manifest.texts.contains { $0.persistedID != "query" }
+  }
+
   private mutating func add(_ file: FileScanner.Entry) {
     let name = FilePath.name(of: file.path)
     if file.isSwift {
@@ -59,9 +75,11 @@ struct ProjectSurvey {
       }
     } else if name.hasPrefix("apollo-codegen-config") {
       apolloConfigurations.append(file.path)
-    } else if file.status.isRegular, Files.head(of: file.path, count: 600).filter({ $0 != 0 }).contains("\"__schema\"")
+    } else if file.isJSON, file.status.isRegular,
+      case let head = Files.head(of: file.path, count: 600).filter({ $0 != 0 }),
+      head.contains("\"__schema\"") || Self.isManifest(file, startingWith: head)
     {
-      schemaFiles.append(file)
+      if head.contains("\"__schema\"") { schemaFiles.append(file) } else { manifests.append(file) }
     } else {
       jsonFiles.append(file)
     }

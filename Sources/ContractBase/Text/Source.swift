@@ -82,6 +82,8 @@ package struct Location: Hashable, Sendable, CustomStringConvertible {
   package var path: String { resolved.source.path }
   package var bytes: ArraySlice<UInt8> { source.bytes[span.range] }
 
+  package func holds(_ other: Location) -> Bool { source === other.source && span.range.contains(other.span.start) }
+
   package var position: Position {
     let location = resolved
     let source = location.source

@@ -29,10 +29,14 @@ package final class Contract: Sendable {
   }
 
   /// Where it comes from, which decides how much is asked of it.
-  package enum Origin: Sendable {
+  package enum Origin: Equatable, Sendable {
     case file
     /// A test's own, which needs to fit only the requests that it gets.
     case endpoint
+    /// An endpoint, as it is read in a test's source.
+    case source
+    /// An exchange of a HAR file or a WireMock mapping. Its selector is the whole of its request.
+    case recording
     /// It came in a request, and so may have no file read.
     case posted
   }

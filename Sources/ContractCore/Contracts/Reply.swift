@@ -49,10 +49,12 @@ package struct Body: Sendable {
   package var content: Content
   package var contentType: String?
   package var templateData = Value(.object([]))
+  /// What the spans of its values refer to, if not to its contract's source.
+  package let source: Source?
 
-  package init(_ content: Content, contentType: String? = nil) {
+  package init(_ content: Content, contentType: String? = nil, writtenIn source: Source? = nil) {
     self.content = content
     self.contentType = contentType
+    self.source = source
   }
-
 }

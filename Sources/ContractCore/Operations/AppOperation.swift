@@ -9,6 +9,10 @@ package final class AppOperation: Sendable {
     case app
     /// Generated code for an operation that is also known from its source.
     case copy
+    /// Another text of an operation that code puts together. It is part of the first one's case.
+    case variant
+    /// A manifest's text of an operation that is also known from its source, and may be an older one.
+    case persisted
     /// One that only a test has.
     case test
     case unchecked(reason: String)
@@ -22,30 +26,42 @@ package final class AppOperation: Sendable {
   private let faults: [Finding]
   /// An earlier one of the app's that has its name.
   private let namesake: ResolvedOperation?
+  private let isVariant: Bool
+  private let ownValidation = Once<[Finding]>()
   private let validation = Once<[Finding]>()
 
   init(
     _ operation: ResolvedOperation, in text: OperationText, at place: Place, faults: [Finding],
-    namesake: ResolvedOperation? = nil
+    namesake: ResolvedOperation? = nil, isVariant: Bool = false
   ) {
     self.operation = operation
     self.text = text
     self.place = place
     self.faults = faults
     self.namesake = namesake
+    self.isVariant = isVariant
   }
 
   func following(_ namesake: ResolvedOperation?) -> AppOperation {
     namesake === self.namesake ? self : AppOperation(operation, in: text, at: place, faults: faults, namesake: namesake)
   }
 
+  func adding(_ more: [Finding]) -> AppOperation { AppOperation(operation, in: text, at: place, faults: faults + more) }
+
+  func marked(asVariant isVariant: Bool) -> AppOperation {
+    isVariant == self.isVariant
+      ? self : AppOperation(operation, in: text, at: place, faults: faults, isVariant: isVariant)
+  }
+
   /// The same operation, for another schema.
   package var unvalidated: AppOperation {
-    AppOperation(operation, in: text, at: place, faults: faults, namesake: namesake)
+    AppOperation(operation, in: text, at: place, faults: faults, namesake: namesake, isVariant: isVariant)
   }
 
   package var role: Role {
+    if isVariant { return .variant }
     if let reason = text.uncheckedReason { return .unchecked(reason: reason) }
+    if text.persistedID != nil, namesake != nil { return .persisted }
     return text.isGenerated && namesake != nil ? .copy : text.isTest ? .test : .app
   }
 
@@ -53,14 +69,25 @@ package final class AppOperation: Sendable {
   package var mayBeSent: Bool { !text.isTest && !operation.definition.isFlat }
   package var uncheckedReason: String? { text.uncheckedReason }
   /// A client adds to the operations of `.graphql` files as it generates their code, and to no others.
-  package var isSentAsWritten: Bool { text.swift != nil }
+  package var isSentAsWritten: Bool { text.swift != nil || text.persistedID != nil }
 
   /// The operation's findings, worked out once. A catalog serves one schema.
   package func findings(by validator: OperationValidator, in catalog: OperationCatalog) -> [Finding] {
     validation.get {
-      let all = faults + findings(by: validator).map { catalog.withFragmentHint($0).waivable(by: .comment) }
+      var all = ownFindings(by: validator, in: catalog)
+      if let way = text.way, !all.isEmpty {
+        let family = catalog.family(of: self).map {
+          (way: $0.text.way, findings: $0.ownFindings(by: validator, in: catalog))
+        }
+        all = way.weighing(all, among: family)
+      }
+      all = all.map { $0.waivable(by: .comment) }
       return role == .copy ? all.filter(\.isError) : all
     }
+  }
+
+  private func ownFindings(by validator: OperationValidator, in catalog: OperationCatalog) -> [Finding] {
+    ownValidation.get { faults + findings(by: validator).map(catalog.withFragmentHint) }
   }
 
   /// What is wrong with it in any schema.

@@ -10,6 +10,8 @@ package struct Execution: Sendable {
     case selector
     /// The document of a real request.
     case request
+    /// That of a request that was saved.
+    case recording
     /// Text that was handed over on its own.
     case text
   }
@@ -38,7 +40,7 @@ package struct Execution: Sendable {
   package var expectation: Expectation {
     if case .selector = origin { return .selector(operation, variables: values) }
     var expectation = Expectation.operation(operation, variables: values)
-    expectation.isSentAsWritten = app?.isSentAsWritten == true
+    expectation.isSentAsWritten = if case .recording = origin { true } else { app?.isSentAsWritten == true }
     return expectation
   }
 }

@@ -28,11 +28,26 @@ package final class OperationCatalog: Sendable {
     package init(unusedFragments: Set<Place>? = nil) { self.unusedFragments = unusedFragments }
   }
 
+  /// What the texts of one operation have in common.
+  private struct Writing: Hashable {
+    let place: Location
+    let name: Name?
+
+    init(_ app: AppOperation) {
+      place = app.operation.definition.start
+      name = app.operation.name
+    }
+  }
+
   package let files: [File]
   /// Those that the app sends.
   package let operations: [AppOperation]
   package let selection: Selection
   private let byName: [Name: [AppOperation]]
+  /// The texts of each operation that code puts together in several ways.
+  private let families: [Writing: [AppOperation]]
+  private let requests: [Location: [WrittenRequest]]
+  private let byPersistedID: [String: OperationText]
   private let fragments: SharedFragments
   private let index = Once<SelectionIndex>()
   private let operationHints = Hints()
@@ -43,17 +58,28 @@ package final class OperationCatalog: Sendable {
   package init(_ files: [File], _ fragments: SharedFragments, _ selection: Selection = Selection()) {
     var byName: [Name: [AppOperation]] = [:]
     var others: [Name: [AppOperation]] = [:]
+    var families: [Writing: [AppOperation]] = [:]
+    let isBuilt = Set(files.lazy.flatMap(\.operations).filter { $0.text.way != nil }.map(Writing.init))
     self.files = files.map { file in
       var file = file
       file.operations = file.operations.filter { !selection.foreignOperations.contains($0.place) }.map { found in
-        guard let name = found.operation.name else { return found }
-        let app = found.following(byName[name]?.first?.operation)
+        let writing =
+          isBuilt.isEmpty || found.text.isTest ? nil : isBuilt.firstIndex(of: Writing(found)).map { isBuilt[$0] }
+        var app = found.marked(asVariant: writing.map { families[$0] != nil } ?? false)
+        defer { if let writing { families[writing, default: []].append(app) } }
+        guard let name = app.operation.name, app.role != .variant else { return app }
+        app = app.following(byName[name]?.first?.operation)
         if app.role == .app { byName[name, default: []].append(app) } else { others[name] = others[name] ?? [app] }
         return app
       }
       return file
     }
     self.byName = byName.merging(others) { app, _ in app }
+    self.families = families
+    requests = Dictionary(grouping: files.flatMap(\.parsed.requests), by: \.definition.start)
+    byPersistedID = Dictionary(
+      files.flatMap(\.parsed.texts).compactMap { text in text.persistedID.map { (Self.bare($0), text) } }
+    ) { first, _ in first }
     self.fragments = fragments
     self.selection = selection
     operations = self.files.flatMap(\.operations).filter { $0.role == .app }
@@ -70,6 +96,27 @@ package final class OperationCatalog: Sendable {
 
   /// The app's operations of that name or, if it has none, one of another role.
   package func named(_ name: Name) -> [AppOperation] { byName[name] ?? [] }
+
+  /// Every text of the operation, itself among them.
+  package func family(of app: AppOperation) -> [AppOperation] {
+    families.isEmpty ? [app] : families[Writing(app)] ?? [app]
+  }
+
+  /// What is wrong with the variables that are written beside an operation.
+  package func findings(ofVariablesBeside app: AppOperation, by validator: OperationValidator) -> [Finding] {
+    guard !requests.isEmpty else { return [] }
+    let all = (requests[app.operation.definition.start] ?? []).filter { $0.definition.name == app.operation.name }.map {
+      (way: $0.way, findings: $0.findings(by: validator))
+    }
+    return all.flatMap { way, findings in way?.weighing(findings, among: all) ?? findings }.map {
+      $0.resolved.waivable(by: .comment)
+    }.distinct
+  }
+
+  /// The text that a manifest has for a hash or a `documentId`.
+  package func persistedText(for id: String) -> [UInt8]? { byPersistedID[Self.bare(id)]?.document.source.bytes }
+
+  private static func bare(_ id: String) -> String { id.hasPrefix("sha256:") ? String(id.dropFirst(7)) : id }
 
   package var names: [Name] { operations.compactMap(\.operation.name) }
 
@@ -142,14 +189,27 @@ extension OperationCatalog.File {
       operations += text.document.operations.map { definition in
         var own = byPlace.removeValue(forKey: definition.location) ?? []
         let operation = fragments.resolve(definition, faults: &own)
+        own += fragments.findings(ofFragmentsLackedBy: operation, in: text)
         let place = Place(file: identity, offset: definition.location.resolved.span.start)
         return AppOperation(operation, in: text, at: place, faults: allowed(own))
       }
-      faults += text.findings(ofFragmentsUnusedBy: operations.suffix(text.document.operations.count).map(\.operation))
+      let unused = text.findings(
+        ofFragmentsUnusedBy: operations.suffix(text.document.operations.count).map(\.operation))
+      // Another of its ways may use them, and that is weighed with the operation's findings.
+      if text.way != nil, !unused.isEmpty {
+        operations.append(operations.removeLast().adding(unused))
+      } else {
+        faults += unused
+      }
       faults += ofDocument.filter { byPlace[$0.location] != nil && !text.isTest }
     }
     self.init(parsed: parsed, identity: identity, operations: operations, faults: faults)
   }
+}
+
+extension OperationDefinition {
+  /// Its first byte in the file, which is the same in each text that it is put into.
+  package var start: Location { extent.source[byteAt: extent.span.start].resolved }
 }
 
 /// Suggestions among one list of names. A name that is like none may be compared with most, so each search is bounded,

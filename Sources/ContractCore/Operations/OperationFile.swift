@@ -5,6 +5,7 @@ import GraphQLSyntax
 package struct OperationFile: Sendable {
   package let path: String
   package var texts: [OperationText] = []
+  package var requests: [WrittenRequest] = []
   package private(set) var faults: [Finding] = []
   /// The files that its `#import "..."` lines name.
   package private(set) var imports: [String] = []
@@ -27,14 +28,16 @@ package struct OperationFile: Sendable {
     isUnreadable = true
   }
 
-  package init(swiftPath: String, faults: [Finding]) {
-    path = swiftPath
+  /// A file whose documents are yet to be added.
+  package init(path: String, faults: [Finding]) {
+    self.path = path
     self.faults = faults
   }
 
-  package mutating func add(_ fault: Finding, keepingUnread text: [UInt8]) {
+  package mutating func add(_ fault: Finding, keepingUnread text: [UInt8], waiver: Waiver? = .comment) {
     if faults.last?.location != fault.location?.resolved {
-      faults.append(fault.resolved.tied(toUnchecked: text).waivable(by: .comment))
+      let tied = fault.resolved.tied(toUnchecked: text)
+      faults.append(waiver.map(tied.waivable) ?? tied)
     }
     unread? += text
   }

@@ -1,7 +1,7 @@
 import ContractBase
 import GraphQLSyntax
 
-/// One document of the app's: a `.graphql` file, or a Swift string.
+/// One document of the app's: a `.graphql` file, a Swift string, or an entry of a manifest.
 package struct OperationText: Sendable {
   package let document: Document
   /// Nil for a `.graphql` file.
@@ -12,6 +12,14 @@ package struct OperationText: Sendable {
   /// A hole that may hold more definitions, and one that may define variables.
   package var hidingDefinitions: Location?
   package var hidingVariables: Location?
+  /// For one of the texts that code may put together.
+  package var way: Way?
+  /// Whether it belongs to a struct of which the app makes no value, so that its holes hide nothing.
+  package var isNeverMade = false
+  /// Its fragments that no code can append to another document.
+  package var sealedFragments: Set<Name> = []
+  /// What a manifest calls it.
+  package var persistedID: String?
 
   /// What a test may leave out or repeat, since no server gets its query.
   private static let looseInTests: Set<FindingCode> = [
@@ -29,7 +37,8 @@ package struct OperationText: Sendable {
 
   /// Whether it is a string that the app sends just as it is, with nothing in it that is only known then.
   var isSentWhole: Bool {
-    swift != nil && !isTest && !isGenerated && !mayBeProse && uncheckedReason == nil && !document.operations.isEmpty
+    (swift != nil || persistedID != nil) && !isTest && !isGenerated && !mayBeProse && uncheckedReason == nil
+      && !document.operations.isEmpty
       && hidingDefinitions == nil && !document.source.bytes.contains(Hole.several)
   }
 
@@ -53,7 +62,9 @@ package struct OperationText: Sendable {
     guard uncheckedReason == nil else { return nil }
     if let location = finding.location, hasHoles {
       let name = location.bytes.drop { "$@[".utf8.contains($0) }
-      if name.starts(with: Hole.several.utf8) { return .unread(location, "what it stands for wasn't checked") }
+      if name.starts(with: Hole.several.utf8) {
+        return isNeverMade ? nil : .unread(location, "what it stands for wasn't checked")
+      }
       if name.starts(with: Hole.name.utf8) || finding.code == .unusedVariable { return nil }
       if [.leafSelection, .missingArgument].contains(finding.code), Self.isBeforeHole(location) { return nil }
     }

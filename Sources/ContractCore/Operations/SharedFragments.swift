@@ -9,6 +9,9 @@ package struct SharedFragments: Sendable {
   private var bySource: [ObjectIdentifier: FragmentSet] = [:]
   private var kinds: [ObjectIdentifier: SourceKind] = [:]
   private var imports: [String: Set<String>] = [:]
+  /// The texts that are sent just as they are, and so have no fragment but their own.
+  private var selfContained: Set<ObjectIdentifier> = []
+  private var sealed: Set<Location> = []
   private var crowds: [Name: Crowd] = [:]
 
   /// The many definitions of one name.
@@ -25,6 +28,12 @@ package struct SharedFragments: Sendable {
         let source = ObjectIdentifier(text.document.source)
         bySource[source] = FragmentSet(text.document.fragments)
         kinds[source] = text.swift
+        guard text.persistedID == nil else {
+          selfContained.insert(source)
+          continue
+        }
+        sealed.formUnion(
+          text.document.fragments.filter { text.sealedFragments.contains($0.name) }.map(\.location.resolved))
         // A constant's fragment is in each document that holds it.
         for fragment in text.document.fragments
         where text.swift == nil || text.isTest || written.insert(fragment.location.resolved).inserted {
@@ -49,9 +58,10 @@ package struct SharedFragments: Sendable {
   /// The equally good definitions for a spread.
   func candidates(for spread: FragmentSpread) -> [FragmentDefinition] {
     let all = byName[spread.name] ?? []
-    guard all.count > 1 || !kinds.isEmpty else { return all }
+    guard all.count > 1 || !kinds.isEmpty || !selfContained.isEmpty else { return all }
     let source = spread.location.source
     if let own = bySource[ObjectIdentifier(source)]?[spread.name] { return [own] }
+    guard !selfContained.contains(ObjectIdentifier(source)) else { return [] }
     let kind = kinds[ObjectIdentifier(source)]
     return shortlist(for: spread, from: kind).filter { kind?.isTest == true || self.kind(of: $0)?.isTest != true }.best
     {
@@ -103,6 +113,22 @@ package struct SharedFragments: Sendable {
       faults.append(finding.noting("one is here", at: chosen.location).noting("the other is here", at: rival.location))
     }
     return operation
+  }
+
+  /// An error for each fragment that a string of the app's needs, and that only another string has for good.
+  func findings(ofFragmentsLackedBy operation: ResolvedOperation, in text: OperationText) -> [Finding] {
+    guard !sealed.isEmpty, text.isSentWhole else { return [] }
+    let own = operation.fragments.definitions.filter { $0.location.source === text.document.source }
+    return (operation.definition.spreads + own.flatMap(\.spreads)).compactMap { spread in
+      guard let fragment = operation.fragments[spread.name], fragment.location.source !== text.document.source,
+        byName[spread.name]?.allSatisfy({ sealed.contains($0.location.resolved) || kind(of: $0)?.isTest == true })
+          == true
+      else { return nil }
+      let message =
+        "this string spreads \(spread.name) and doesn't hold it, and no code can append it, so a server refuses the request"
+      return Finding(.unknownFragment, message, at: spread.location).naming(spread.name)
+        .noting("add this fragment's text to the string", at: fragment.location)
+    }
   }
 
   private static func text(of fragment: FragmentDefinition) -> String {

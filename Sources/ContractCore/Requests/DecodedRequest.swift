@@ -10,13 +10,18 @@ package struct DecodedRequest: Sendable {
   /// Whether its body is declared as what it is, without which a server doesn't read it.
   package private(set) var isWellTyped = true
   private let dialect: Dialect
+  private let catalog: OperationCatalog
+  /// Whether a request that has only an id is taken for GraphQL though no manifest has that.
+  private let takesAnyID: Bool
 
-  /// `parse` lets the caller reuse a document that it has seen before.
+  /// `parse` lets the caller reuse a document that it has seen before. `catalog` has the texts of the app's manifests.
   package init(
-    _ request: WireRequest, dialect: Dialect = .contracts,
-    parse: (String) -> RequestDocument
+    _ request: WireRequest, dialect: Dialect = .contracts, catalog: OperationCatalog = .empty, takesAnyID: Bool = false,
+    parse: (String) -> RequestDocument = { RequestDocument(text: Array($0.utf8)) }
   ) {
     self.dialect = dialect
+    self.catalog = catalog
+    self.takesAnyID = takesAnyID
     let contentType = request.headers["Content-Type"] ?? ""
     let mediaType = MediaType.essence(of: contentType)
     var payload: Value?
@@ -76,11 +81,21 @@ package struct DecodedRequest: Sendable {
     call.variables = members(.variables)
     call.extensions = members(.extensions)
     if let query = text(.query) { call.document = parse(query) }
-    call.hasDocumentID = call.document == nil && Self.documentKeys.contains { payload[$0] != nil }
+    if call.document == nil {
+      call.documentID = Self.documentKeys.lazy.compactMap { payload[$0] }.first.map { $0.string ?? $0.json }
+    }
     if let name = text(.operationNameKey) ?? (dialect.takesOperationKey ? payload["operation"]?.string : nil) {
       call.operationName = Name(name, lifetime: .transient)
     }
-    return call.document != nil || call.operationName != nil || call.persistedHash != nil ? call : nil
+    // Any REST call may have an `id`.
+    let namesDocument = payload["documentId"] != nil || (call.documentID != nil && payload[.variables] != nil)
+    guard call.document == nil else { return call }
+    guard call.operationName != nil || call.persistedHash != nil || namesDocument else { return nil }
+    if let text = (call.persistedHash ?? call.documentID).flatMap(catalog.persistedText) {
+      call.document = parse(text.text)
+      call.isStored = true
+    }
+    return call.isStored || call.operationName != nil || call.persistedHash != nil || takesAnyID ? call : nil
   }
 
   /// The GraphQL multipart request: `operations` has null where each file goes, and `map` says where that is.

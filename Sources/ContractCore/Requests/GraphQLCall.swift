@@ -9,8 +9,10 @@ package struct GraphQLCall: Sendable {
   package var extensions: [Value.Member] = []
   /// What is wrong with the request's form.
   package var fault: String?
-  /// Whether it names a stored document in some other way than Apollo's hash.
-  package var hasDocumentID = false
+  /// What it calls a stored document, if it names one in some other way than by Apollo's hash.
+  package var documentID: String?
+  /// Whether its document came from a manifest, and not with the request.
+  package var isStored = false
   /// For a call that stands for every request of a kind: the names that its document has, if that isn't known.
   var assumedNames: [Name]?
   /// Such a call's variables that have no value may hold anything, so their defaults don't apply.

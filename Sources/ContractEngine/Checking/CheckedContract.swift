@@ -77,9 +77,21 @@ package final class CheckedContract {
 
   /// How the user says that it needn't be checked.
   private func waiver(under settings: Settings) -> Waiver {
-    guard let pairing else { return contract.origin == .endpoint ? .argument : .contractKey }
-    guard pairing.form == .fixture else { return .comment }
-    return .pattern(FilePath.relative(contract.location.path, from: settings.folder ?? ""), key: "fixtures")
+    if contract.origin == .recording || pairing?.form == .fixture {
+      return .pattern(FilePath.relative(contract.location.path, from: settings.folder ?? ""), key: "fixtures")
+    }
+    return pairing != nil
+      ? .comment : contract.origin == .endpoint || contract.origin == .source ? .argument : .contractKey
+  }
+
+  /// Why `fix` leaves its body as it is, if that is for how the body is written.
+  package var objectionToEditing: String? {
+    if contract.origin == .recording { return "this is a recording; record it again" }
+    let isText = if case .found = contract.reply?.body.content { true } else { false }
+    if pairing?.form == .dictionary || (contract.origin == .source && !isText) {
+      return "fix edits JSON text, and this is a dictionary"
+    }
+    return pairing?.isMostlyExplained == false ? "no operation selects most of this body, so it may be another's" : nil
   }
 
   /// Takes a fault that kept the reply from being made.

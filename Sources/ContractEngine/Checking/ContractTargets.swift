@@ -29,7 +29,7 @@ struct ContractTargets {
     self.contract = contract
     self.project = project
     if let pairing {
-      alternatives = pairing.operation.map { [[Execution($0, values: [])]] } ?? []
+      alternatives = (pairing.operation.map(project.catalog.family) ?? []).map { [Execution($0, values: [])] }
       findings = project.rules.judge(pairing.findings)
       isWhole = pairing.operation != nil
       mayBeAnyOperation = pairing.operation == nil
@@ -37,6 +37,7 @@ struct ContractTargets {
     }
     switch contract.selector {
     case .operations(let names): resolve(names)
+    case .query(let operation, let document) where contract.origin == .recording: resolve(sent: operation, document)
     case .query(let selector, let document): resolve(selector, document, isTaken: isTaken)
     case .queries(let selectors, let document):
       for selector in selectors { resolve(selector, document, isTaken: { _ in false }) }
@@ -52,7 +53,9 @@ struct ContractTargets {
       if found.isEmpty {
         unknown += absence(of: use).map { [$0.naming(use.name)] } ?? []
       } else {
-        alternatives.append(found.map { Execution($0, values: contract.variables) })
+        // A reply needs to fit only one of the texts that code may put together.
+        let variants = found.count == 1 ? project.catalog.family(of: found[0]).dropFirst() : []
+        alternatives += ([found] + variants.map { [$0] }).map { $0.map { Execution($0, values: contract.variables) } }
       }
     }
     findings = project.rules.judge(unknown)
@@ -60,6 +63,13 @@ struct ContractTargets {
     mayBeAnyOperation = alternatives.isEmpty && unknown.isEmpty
     let declaring = alternatives.filter { $0.allSatisfy(declaresVariables) }
     if !declaring.isEmpty { alternatives = declaring }
+  }
+
+  private mutating func resolve(sent operation: ResolvedOperation, _ document: Document) {
+    let validator = OperationValidator(schema: project.schema, conventions: project.settings.conventions.onTheWire)
+    findings = project.rules.judge(validator.validate(document))
+    alternatives = [[Execution(operation, from: .recording, values: contract.variables)]]
+    isWhole = true
   }
 
   private func absence(of use: NameUse) -> Finding? {
@@ -97,7 +107,8 @@ struct ContractTargets {
       matches = search(byArguments: false)
     }
     let isNewOperation = validation.isWhole && selector.name.map { catalog.named($0).isEmpty } == true
-    if matches.isEmpty, contract.origin != .endpoint, !catalog.operations.isEmpty, !isNewOperation, !findings.hasErrors
+    if matches.isEmpty, contract.origin != .endpoint, contract.origin != .source, !catalog.operations.isEmpty,
+      !isNewOperation, !findings.hasErrors
     {
       findings += project.rules.judge([unmatched(selector, nearest: nearest)])
     }
@@ -105,7 +116,8 @@ struct ContractTargets {
     let declaring = matches.filter(declaresVariables)
     let answered = (declaring.isEmpty ? matches : declaring).filter { !isTaken($0) }
     let own = Execution(selector, from: .selector, values: contract.variables, variables: validation.variables)
-    alternatives.append(answered.isEmpty ? [own] : answered)
+    // A test's endpoint gets only the requests of that test.
+    alternatives += answered.isEmpty ? [[own]] : contract.origin == .source ? answered.map { [$0] } : [answered]
     isWhole = !answered.isEmpty || validation.isWhole
     declaresAllVariables = !answered.isEmpty || (validation.isWhole && !selector.definition.variables.isEmpty)
   }

@@ -93,7 +93,7 @@ extension Project {
     case .app(let app): validate(app).filter { $0.isError && $0.code != .unreadSource }
     case .text: validator.validate(execution.operation)
     // A selector is validated as it is resolved, and a request with the rest of its document.
-    case .selector, .request: []
+    case .selector, .request, .recording: []
     }
   }
 

@@ -6,6 +6,8 @@ package struct Pairing: Sendable {
   /// How it is written.
   package enum Form: Sendable {
     case fixture, string, dictionary
+    /// The body of a WireMock mapping.
+    case recording
   }
 
   package enum Subject: Sendable {

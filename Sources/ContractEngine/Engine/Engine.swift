@@ -133,7 +133,7 @@ package final class Engine: Sendable {
   /// It never waits.
   package func respond(to request: WireRequest, policy: any AnswerPolicy = StubPolicy()) -> Response {
     let decoded = DecodedRequest(
-      request, dialect: environment.settings.dialect,
+      request, dialect: environment.settings.dialect, catalog: environment.catalog,
       parse: document)
     var calls = decoded.calls.map { graphQL in
       var graphQL = graphQL
@@ -193,8 +193,8 @@ package final class Engine: Sendable {
     let filtered = state.withLock { state in
       if let graphQL = incoming.call.graphQL {
         if let clash = state.memory.persist(graphQL) { routed.findings = [clash] }
+        routed.received.isPersisted = graphQL.document == nil || graphQL.isStored
         if graphQL.document == nil {
-          routed.received.isPersisted = true
           routed.received.call = Call(incoming.call.request, graphQL: state.memory.completed(graphQL))
         } else if !state.awaitingText.isEmpty {
           state.awaitingText.removeAll(where: graphQL.isRetry)

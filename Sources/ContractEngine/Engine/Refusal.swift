@@ -85,7 +85,7 @@ package struct Refusal: Sendable {
       return Refusal(415, "its body is JSON, but its Content-Type \(declared); send application/json")
     }
     if let fault = call.fault { return Refusal(400, fault) }
-    guard call.document != nil || call.hasDocumentID || call.extensions[.persistedQuery] != nil else {
+    guard call.document != nil || call.documentID != nil || call.extensions[.persistedQuery] != nil else {
       return Refusal(400, "it has no query, and no hash or id of a stored one")
     }
     guard request.method == "GET", call.runnable.count == 1, call.runnable[0].definition.kind == .mutation else {

@@ -21,6 +21,10 @@ package struct OperationRecorder: Sendable {
     else { return }
     let headers = Redactor(call.call.request.headers.credentials).ignoringShortValues
     let echoes = Redactor(credentials: RequestSecrets(of: graphQL).values) + headers
+    try record(sent, hiding: echoes)
+  }
+
+  package func record(_ sent: ResolvedOperation, hiding echoes: Redactor) throws {
     let text = sent.textWithoutCredentials(in: environment.project, orEchoesOf: echoes)
     guard let operation = RequestDocument(text: text).operations.first, !isKnown(operation)
     else { return }

@@ -9,6 +9,7 @@ package struct FileScanner {
     package let isNamed: Bool
 
     package var isSwift: Bool { FilePath.suffix(of: path) == "swift" }
+    package var isJSON: Bool { FilePath.suffix(of: path) == "json" }
     package var isGraphQL: Bool { FileScanner.graphQLSuffixes.contains(FilePath.suffix(of: path)) }
   }
 

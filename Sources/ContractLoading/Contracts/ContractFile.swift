@@ -15,6 +15,8 @@ package struct ContractFile: Sendable {
     package var isChosen = true
     /// For a reply that was found with no selector: what it was taken to answer.
     package var pairing: Pairing?
+    /// For a recording: the headers whose values must stay out of what is written from it.
+    package var secretHeaders: [Header] = []
   }
 
   /// How a file is tied to others.
@@ -44,6 +46,24 @@ package struct ContractFile: Sendable {
       (contract.reply?.bodies ?? []).compactMap {
         $0.path(for: contract, under: settings).flatMap(Files.status)?.identity
       }
+    }
+  }
+}
+
+extension ContractFile.Entry {
+  init(_ found: FoundContract, in project: Project, scenario: String) {
+    do {
+      let contract = try found.contract(in: project.catalog, scenario: scenario)
+      self.init(
+        name: contract.name, location: contract.location, contract: contract, faults: [],
+        secretHeaders: found.secretHeaders)
+    } catch {
+      let path = FilePath.relative(found.location.path, from: project.settings.folder ?? "")
+      let fault = Finding(error).waivable(
+        by: found.origin == .source ? .argument : .pattern(path, key: FileKind.fixtures.key))
+      self.init(
+        name: found.name ?? "request at line \(found.location.position.line)", location: found.location, contract: nil,
+        faults: found.uncheckedReason == nil ? [fault] : [])
     }
   }
 }

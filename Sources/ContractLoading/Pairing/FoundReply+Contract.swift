@@ -19,7 +19,8 @@ extension FoundReply {
     ])
     if let app = pairing.operation, app.operation.name == nil { selector = .query(app.operation, app.text.document) }
     return Contract(
-      name: name, location: location, target: .graphQL(selector, variables: []), conditions: .init(scenario: scenario),
+      name: name, origin: form == .recording ? .recording : .file, location: location,
+      target: .graphQL(selector, variables: []), conditions: .init(scenario: scenario),
       uncheckedReason: reason, source: .fixed(Reply(body: Body(content))))
   }
 }

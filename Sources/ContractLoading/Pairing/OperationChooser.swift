@@ -20,7 +20,9 @@ struct OperationChooser {
 
   /// The scores that tie for the best. If no operation is a candidate, there is one, which is the schema's.
   func bestScores(for body: ValueDocument) -> [PairingScore] {
-    if let use = reply.namedOperation { return bestScores(for: body, among: project.catalog.named(use.name)) }
+    if let use = reply.namedOperation {
+      return bestScores(for: body, among: project.catalog.named(use.name).flatMap(project.catalog.family))
+    }
     let keys = PairingIndex.Keys(of: body.root)
     let names = NameLikeness(reply.hints)
     let candidates = shortlist(for: body, keys: keys, names: names)

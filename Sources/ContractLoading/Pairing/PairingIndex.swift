@@ -139,7 +139,7 @@ struct PairingIndex: Sendable {
 
 extension PairingIndex.ByRole {
   init(_ catalog: OperationCatalog) {
-    let others = catalog.files.flatMap(\.operations).filter { $0.role != .app && $0.role != .copy }
+    let others = catalog.files.flatMap(\.operations).filter { ![.app, .variant, .copy].contains($0.role) }
     let byFile = Dictionary(grouping: others, by: \.operation.definition.location.source.path)
     self.init(
       app: PairingIndex(catalog.operations), tests: PairingIndex(others),

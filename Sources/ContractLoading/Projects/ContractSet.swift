@@ -21,6 +21,8 @@ package struct ContractSet: Sendable {
   /// With none, no replies are looked for.
   private let pairer: ReplyPairer?
   let shared: SharedFiles
+  /// What is kept of a HAR file is small, and to read it again would take long.
+  private let traffic = Memo<String, FixtureFile>()
 
   init(
     _ files: ProjectFiles, sources: SourceLibrary? = nil, pairer: ReplyPairer? = nil,
@@ -34,7 +36,7 @@ package struct ContractSet: Sendable {
 
   package var choice: Choice { files.choice }
   package var fileCount: Int {
-    files.contracts.count + files.fixtures.count + (sources?.files.count { !$0.replies.isEmpty } ?? 0)
+    files.contracts.count + files.fixtures.count + (sources?.files.count(where: \.hasStubs) ?? 0)
   }
 
   /// Loads each file on all cores, and keeps only what `transform` makes of it.
@@ -82,35 +84,53 @@ package struct ContractSet: Sendable {
       .concurrentMap { transform(contracts(of: $0, pairedBy: pairer)) }
   }
 
-  /// A fixture, or a Swift file that has replies.
+  /// A fixture, or a Swift file that has stubs.
   private struct ReplyFile: Sendable {
     let entry: FileScanner.Entry
-    let replies: @Sendable () -> [FoundReply]
+    let stubs: @Sendable () -> (replies: [FoundReply], contracts: [FoundContract], faults: [Finding])
   }
 
   private func replyFiles(without used: Set<Files.Identity>, under settings: Settings) -> [ReplyFile] {
     let sources = settings.reader.drafts.isEmpty ? sources : sources?.reread(with: settings.reader)
-    return files.fixtures.filter { !used.contains($0.status.identity) }.map { entry in
-      ReplyFile(entry: entry) { FoundReply.all(inFixture: entry.path, settings: settings) }
-    }
-      + (sources?.files ?? []).filter { !$0.replies.isEmpty && files.replySources.includes($0.entry.status.identity) }
-      .map { file in
-        ReplyFile(entry: file.entry) { file.replies }
+    @Sendable func fixture(_ path: String) -> FixtureFile {
+      guard FixtureFile.mayBeTraffic(path), settings.reader.drafts.isEmpty else {
+        return FixtureFile(path: path, settings: settings)
       }
+      return traffic.value(for: path) { FixtureFile(path: path, settings: settings) }
+    }
+    let bodies = files.fixtures.map(\.path).filter(FixtureFile.mayBeTraffic).flatMap { fixture($0).bodyFiles }
+    let used = used.union(bodies.compactMap { Files.status($0)?.identity })
+    let fixtures = files.fixtures.filter { !used.contains($0.status.identity) }.map { entry in
+      ReplyFile(entry: entry) {
+        let fixture = fixture(entry.path)
+        return (fixture.replies, fixture.contracts, fixture.faults)
+      }
+    }
+    let tests = (sources?.files ?? []).filter { $0.hasStubs && files.replySources.includes($0.entry.status.identity) }
+    return fixtures + tests.map { file in ReplyFile(entry: file.entry) { (file.replies, file.endpoints, []) } }
   }
 
   private func contracts(of file: ReplyFile, pairedBy pairer: ReplyPairer) -> ContractFile {
     let isChosen = choice.includes(file.entry.status.identity)
-    let entries = file.replies().enumerated().compactMap { position, reply -> ContractFile.Entry? in
+    let (replies, contracts, faults) = file.stubs()
+    let project = pairer.project
+    var entries = replies.enumerated().compactMap { position, reply -> ContractFile.Entry? in
       let pairing = pairer.pair(reply)
-      guard shared.isOwn(reply, pairing: pairing, at: position, in: file.entry, of: pairer.project),
+      guard shared.isOwn(reply, pairing: pairing, at: position, in: file.entry, of: project),
         let contract = reply.contract(pairing, scenario: String(position))
       else { return nil }
       return ContractFile.Entry(
-        name: contract.name, location: contract.location, contract: contract, faults: [], isChosen: isChosen,
-        pairing: pairing)
+        name: contract.name, location: contract.location, contract: contract, faults: [], pairing: pairing)
     }
-    return ContractFile(path: file.entry.path, entries: entries)
+    for (position, found) in zip(replies.count..., contracts.settingAsideOtherServices(of: project))
+    where shared.isOwn(contracts[position - replies.count], at: position, in: file.entry, of: project) {
+      entries.append(ContractFile.Entry(found, in: project, scenario: String(position)))
+    }
+    for index in entries.indices { entries[index].isChosen = isChosen }
+    let waiver = Waiver.pattern(
+      FilePath.relative(file.entry.path, from: project.settings.folder ?? ""), key: FileKind.fixtures.key)
+    return ContractFile(
+      path: file.entry.path, entries: entries, faults: isChosen ? faults.map { $0.waivable(by: waiver) } : [])
   }
 
   /// Every contract, in order. It throws all the findings that the files have.

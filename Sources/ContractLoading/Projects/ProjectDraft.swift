@@ -101,6 +101,6 @@ struct ProjectDraft: Sendable {
     Workspace(
       configuration: configuration, project: pairer.project, pairer: pairer,
       contracts: ContractSet(files, sources: sources, pairer: pairer, shared: shared), builtSchema: built, scope: scope,
-      schemaLayout: layout, files: files, sources: sources)
+      schemaLayout: layout, files: files, sources: sources, earlierSchemas: { earlierSchemas })
   }
 }

@@ -95,6 +95,14 @@ struct SharedFiles: Sendable {
     return [hasOperation.score, isAtHome.score, hasValidSelector.score, -checked.findings.errors.count]
   }
 
+  func isOwn(_ found: FoundContract, at position: Int, in entry: FileScanner.Entry, of own: Project) -> Bool {
+    isOwn(position, in: entry, of: own) { pairer, isHome in
+      (try? found.contract(in: pairer.project.catalog, scenario: "")).map {
+        Self.fit(of: $0, in: pairer.project, isHome: isHome)
+      }
+    }
+  }
+
   func isOwn(_ reply: FoundReply, pairing: Pairing, at position: Int, in entry: FileScanner.Entry, of own: Project)
     -> Bool
   {

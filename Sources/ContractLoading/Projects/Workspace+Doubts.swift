@@ -8,7 +8,7 @@ extension Workspace {
     var all = schemaLayout.doubts(about: builtSchema)
     all += strayOperations() + strayContracts() + files.doubts
     all += configuration.doubts + [configuration.findOrphanedLock()].compactMap { $0 }
-    all += unsettled + skippedStrings
+    all += unsettled + skippedStrings + unseenBuilders
     var seen: Set<String> = []
     return all.filter {
       seen.insert($0.message + ($0.detail == nil ? "" : $0.location?.description ?? "")).inserted
@@ -16,7 +16,9 @@ extension Workspace {
   }
 
   /// The findings for Swift that may hold operations, and couldn't be read.
-  package var unreadSources: [Finding] { project.catalog.files.flatMap(\.faults).filter { $0.code == .unreadSource } }
+  package var unreadSources: [Finding] {
+    project.catalog.files.flatMap(\.faults).filter { $0.code == .unreadSource } + unseenBuilders
+  }
 
   /// The app's own strings that are shaped like a query, and were taken for none.
   private var skippedStrings: [Finding] {
@@ -50,7 +52,7 @@ extension Workspace {
     let known = files.contracts.identities
     let strays = paths.inclusions.flatMap {
       (try? FileKind.fixtures.survey([$0] + paths.exclusions + configuration.contracts.exclusions).entries) ?? []
-    }.filter { !known.contains($0.status.identity) && Self.holdsContracts($0) }
+    }.filter { $0.isJSON && !known.contains($0.status.identity) && Self.holdsContracts($0) }
     guard !strays.isEmpty else { return [] }
     let used = Set(
       ContractSet(files.withoutFixtures).map(in: .project(project), includingUnchosen: true) {

@@ -24,11 +24,14 @@ package struct Workspace: Sendable {
   let schemaLayout: SchemaLoader.Layout
   let files: ProjectFiles
   let sources: SourceLibrary
+  let earlierSchemas: @Sendable () -> [Schema]
+  /// The operations that look like another service's.
+  let strangers = Once<[AppOperation]>()
   /// A finding for each project that shares files with this one, and couldn't be loaded to say which are its own.
   package var unsettled: [Finding] = []
 
   package var name: String? { configuration.projectName }
-  package var swiftFiles: [SwiftFile] { sources.swiftFiles }
+  package var swiftSources: SwiftSources? { sources.swift }
   package var modelComments: [ModelComment] { sources.modelComments }
 
   /// Every file that the project's paths lead to, those of its schema too.
@@ -43,6 +46,12 @@ package struct Workspace: Sendable {
       notes.append("`!` patterns leave out \(listed(files.excluded.sorted(), "and", limit: 3)).")
     }
     if sources.ignored > 0 { notes.append("Comments say to ignore \(counted(sources.ignored, "place")) in Swift.") }
+    if sources.unreadEndpoints > 0 {
+      notes.append(
+        "The selector of \(counted(sources.unreadEndpoints, "endpoint")) is only known when its test runs, and the library checks it then."
+      )
+    }
+    notes += builderNote.map { [$0] } ?? []
     if case let skippedStrings = project.catalog.selection.skippedStrings.filter({ !$0.mayBeSent }),
       !skippedStrings.isEmpty
     {

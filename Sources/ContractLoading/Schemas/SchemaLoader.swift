@@ -139,16 +139,20 @@ package enum SchemaLoader {
 
   /// Throws unless operations can be checked against the schema.
   package static func requireUsable(_ built: BuiltSchema) throws {
+    try refuseAmplifyModel(built.schema)
     guard let first = built.fatalFaults.first else { return }
-    // An Amplify model may have `@key` too.
-    let isModel = built.schema.types.contains { $0.definition.isAmplifyModel }
-    guard isModel || isSubgraph(built.schema) else { throw FatalFindings(built.fatalFaults) }
+    guard isSubgraph(built.schema) else { throw FatalFindings(built.fatalFaults) }
     let message =
-      isModel
-      ? amplifyAdvice
-      : "this is a Federation subgraph, which can't stand alone; use the composed schema: the supergraph, "
-        + "or the router's own reply to introspection"
+      "this is a Federation subgraph, which can't stand alone; use the composed schema: the supergraph, "
+      + "or the router's own reply to introspection"
     throw Finding(.unusableSchema, message, at: first.location?.source.start).noting(first.message, at: first.location)
+  }
+
+  /// It lacks the fields that Amplify makes for each model, even where it has a `Query` of its own.
+  package static func refuseAmplifyModel(_ schema: Schema) throws {
+    guard schema.directive(Name("model")) == nil, let model = schema.types.first(where: \.definition.isAmplifyModel)
+    else { return }
+    throw Finding(.unusableSchema, amplifyAdvice, at: model.definition.location)
   }
 
   private static func isJSON(_ bytes: [UInt8]) -> Bool {

@@ -18,7 +18,7 @@ package enum FileKind: String, Sendable {
     case .contracts: FileScanner.yamlSuffixes.union(FileScanner.graphQLSuffixes)
     case .operations: FileScanner.graphQLSuffixes
     case .sources: ["swift"]
-    case .fixtures: ["json"]
+    case .fixtures: ["json", "har"]
     }
   }
 
@@ -43,7 +43,11 @@ package enum FileKind: String, Sendable {
   package func survey(_ paths: [String], skipping isSkipped: @escaping (String) -> Bool = { _ in false }) throws
     -> FileScanner.Survey
   {
-    try FileScanner.survey(paths, suffixes: suffixes, skipping: isSkipped, pruning: { isCommon && Self.isForeign($0) })
+    // A folder of operations has other JSON too, so a manifest must be asked for.
+    let suffixes = suffixes.union(
+      self == .operations && paths.inclusions.contains { $0.hasSuffix(".json") } ? ["json"] : [])
+    return try FileScanner.survey(
+      paths, suffixes: suffixes, skipping: isSkipped, pruning: { isCommon && Self.isForeign($0) })
   }
 }
 

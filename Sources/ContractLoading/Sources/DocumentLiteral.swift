@@ -30,6 +30,7 @@ enum DocumentLiteral {
     }
     func takeName() -> ArraySlice<UInt8> { take { $0.continuesName || $0.isHole || $0 == "-" } }
     guard !rest.isEmpty else { return .nothing }
+    if rest.first == UInt8(ascii: "\"") { return openingAfterDescription(rest) }
     if take({ $0 == "{" }).count == 1 {
       return rest.first.map { $0.startsName || $0.isHole || $0 == "." } == true ? .brace : nil
     }
@@ -51,6 +52,15 @@ enum DocumentLiteral {
     return rest.first.map { $0 == "{" || $0 == "@" } == true ? .keyword : nil
   }
 
+  private static func openingAfterDescription(_ text: ArraySlice<UInt8>) -> Opening? {
+    let bytes = Array(text)
+    let quotes = Array((bytes.starts(with: "\"\"\"".utf8) ? "\"\"\"" : "\"").utf8)
+    guard var end = bytes.offset(of: quotes, from: quotes.count) else { return nil }
+    while bytes[end - 1] == "\\", let next = bytes.offset(of: quotes, from: end + 1) { end = next }
+    let rest = significant(bytes[(end + quotes.count)...]) { _ in false }
+    return rest.first?.isLetter == true && opening(of: Array(rest)) == .keyword ? .keyword : nil
+  }
+
   private static func significant(_ text: ArraySlice<UInt8>, skipping isSkipped: (UInt8) -> Bool) -> ArraySlice<UInt8> {
     var rest = text.drop { $0.isWhitespace || isSkipped($0) }
     while rest.first == UInt8(ascii: "#") {
@@ -59,14 +69,15 @@ enum DocumentLiteral {
     return rest
   }
 
-  /// Nil if it is no document after all.
-  static func read(_ source: Source, of literal: SwiftLiteral, in kind: SourceKind) -> Outcome? {
+  /// Nil if it is no document after all. With `isKnown`, the same code also makes texts that are documents.
+  static func read(_ source: Source, of literal: SwiftLiteral, in kind: SourceKind, isKnown: Bool = false) -> Outcome? {
     let opening = opening(of: source.bytes)
     let isNested = source.bytes.count { $0 == "{" } > 1
     guard opening != .nothing, opening != nil || (literal.isCalledQuery && isNested) else { return nil }
     var holes = GraphQLHoles(source)
     let document: Document
     do { document = try Parser.parse(holes.fill()) } catch {
+      if isKnown, !kind.isTest, !source.bytes.contains(where: \.isHole) { return .unread(Finding(error)) }
       let hasArguments = source.bytes.drop { !$0.continuesName }.drop(while: \.continuesName).first == UInt8(ascii: "(")
       guard opening == .keyword || (isNested && (literal.isCalledQuery || hasArguments)) else { return nil }
       return fault(Finding(error), in: source, of: literal, in: kind, isCertain: opening == .keyword).map(
@@ -113,40 +124,6 @@ enum DocumentLiteral {
     return Finding(
       .unreadSource, "this starts as GraphQL, but isn't a whole document, so it wasn't checked: \(cause.message)",
       at: place)
-  }
-
-  /// The `query` of a request's body, if the text is one.
-  static func query(inRequest source: Source) throws -> Source? {
-    let bytes = source.bytes
-    guard bytes.contains("\"query\""), let quote = valueOfQuery(in: HoledText(source)) else { return nil }
-    var splice = Splice(source)
-    var offset = quote + 1
-    while case let end = bytes.offset(of: "\"", "\\", or: "\"", from: offset), end + 1 < bytes.count {
-      try splice.copy(source[Span(offset, end)])
-      guard bytes[end] == "\\" else { return splice.finished(joiningPieces: true) }
-      let escaped = bytes[end + 1]
-      try splice.insert(
-        ["nrt".utf8.contains(escaped) ? UInt8(ascii: "\n") : escaped], replacing: source[Span(end, end + 2)])
-      offset = end + 2
-    }
-    return nil
-  }
-
-  /// Where the string starts that the outermost object has for the key `query`.
-  private static func valueOfQuery(in text: HoledText) -> Int? {
-    let bytes = text.bytes
-    var depth = 0
-    var offset = 0
-    while case let next = bytes.offset(of: "\"", "{", or: "}", from: offset), next < bytes.count {
-      depth += bytes[next] == "{" ? 1 : bytes[next] == "}" ? -1 : 0
-      offset = bytes[next] == "\"" ? text.endOfString(at: next) : next + 1
-      guard depth == 1, bytes[next..<offset].elementsEqual("\"query\"".utf8), text.next(from: offset) == ":" else {
-        continue
-      }
-      let value = bytes[offset...].drop { $0.isWhitespace || $0 == ":" }
-      return value.first == UInt8(ascii: "\"") ? value.startIndex : nil
-    }
-    return nil
   }
 }
 

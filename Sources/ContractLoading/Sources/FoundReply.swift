@@ -1,8 +1,6 @@
 import ContractBase
 import ContractCore
 import ContractEngine
-import ContractFiles
-import ContractReplies
 import GraphQLSyntax
 import SwiftSource
 
@@ -25,25 +23,6 @@ package struct FoundReply: Sendable {
   var mayBeChance = false
   /// Findings for the holes that hide part of it.
   var doubts: [Finding] = []
-
-  /// The replies of a fixture: one, or those of a batch.
-  package static func all(inFixture path: String, settings: Settings) -> [FoundReply] {
-    let name = FilePath.removingSuffix(FilePath.name(of: path))
-    var text: Source?
-    let body: Content
-    do {
-      let written = try settings.reader.text(path)
-      text = written
-      body = .json(try TextFile.parsing(settings.substituted(written), JSONParser.parse))
-    } catch {
-      var fault = Finding(error).placed(at: .line(1, of: path))
-      if let marker = fault.marker { fault.message += "; if the tests replace \(marker), say so under `substitutions`" }
-      body = .broken(fault, text: text?.bytes ?? [])
-    }
-    if settings.isSubstituted(path), !SourceFile.mentionsEnvelope(text?.bytes ?? []) { return [] }
-    let hints = [name, FilePath.name(of: FilePath.folder(of: path))]
-    return FoundReply(form: .fixture, name: name, location: .line(1, of: path), body: body, hints: hints).batch
-  }
 
   /// Each item, if it is a list of replies; or else itself, and the replies that it may wrap, as a socket's message does.
   var batch: [FoundReply] {
@@ -91,4 +70,6 @@ extension Value {
 
 extension SwiftAnnotation {
   var uncheckedReason: String? { if case .unchecked(let reason) = order { reason } else { nil } }
+  var isIgnore: Bool { if case .ignore = order { true } else { false } }
+  var isWaiver: Bool { isIgnore || uncheckedReason != nil }
 }

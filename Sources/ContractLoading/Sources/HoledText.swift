@@ -24,9 +24,9 @@ struct HoledText {
   func next(from offset: Int) -> UInt8 { bytes[offset...].first { !$0.isWhitespace } ?? 0 }
 
   /// Where the string whose quote is at `start` ends, or its line if it doesn't.
-  func endOfString(at start: Int) -> Int {
+  func endOfString(at start: Int, spanningLines: Bool = false) -> Int {
     var offset = start + 1
-    while offset < bytes.count, bytes[offset] != "\"", !bytes[offset].isLineBreak {
+    while offset < bytes.count, bytes[offset] != "\"", spanningLines || !bytes[offset].isLineBreak {
       offset += bytes[offset] == "\\" ? 2 : 1
     }
     return min(offset + 1, bytes.count)

@@ -6,10 +6,12 @@ import GraphQLSyntax
 
 extension OperationCatalog {
   package convenience init(_ entries: [FileScanner.Entry], sources: [SourceLibrary.File] = []) {
-    let loaded =
-      zip(entries.map(\.path).concurrentMap(OperationFile.init(path:)), entries).filter { parsed, entry in
-        !parsed.isTypeSystem || entry.isNamed
-      } + sources.map { ($0.operations, $0.entry) }
+    let files = entries.concurrentMap {
+      ($0.isJSON ? OperationFile(manifest: $0.path) : OperationFile(path: $0.path), $0)
+    }
+    .filter { parsed, entry in !parsed.isTypeSystem || entry.isNamed }
+    // A manifest comes last, since it repeats what is written elsewhere.
+    let loaded = files.filter { !$1.isJSON } + sources.map { ($0.operations, $0.entry) } + files.filter { $1.isJSON }
     let fragments = SharedFragments(Self.addingImports(to: loaded.map(\.0)))
     self.init(loaded.concurrentMap { File($0, identity: $1.status.identity, fragments: fragments) }, fragments)
   }

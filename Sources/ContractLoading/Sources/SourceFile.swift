@@ -17,17 +17,24 @@ struct SourceFile: Sendable {
 
     var content: Content
     let start: Location
-    /// Where each literal starts that went into it.
-    let parts: Set<Location>
+    /// Nil if it couldn't be put together.
+    var expansion: SwiftExpansion.Trace?
     /// The comment that covers it.
     var annotation: Location?
+
+    /// Where each literal starts that went into it.
+    var parts: Set<Location> { expansion?.parts ?? [] }
+    /// Where each string starts that went into it, but for its own.
+    var borrowed: [Location] { (expansion?.strings ?? []).map(\.start).filter { $0 != start } }
   }
 
   let entry: FileScanner.Entry
   private(set) var kind = SourceKind()
   var finds: [Find] = []
   private(set) var faults: [Finding] = []
-
+  private(set) var requests: [WrittenRequest] = []
+  private(set) var builders: [QueryBuilder.Use] = []
+  private(set) var endpoints: [WrittenEndpoint] = []
   private(set) var modelComments: [ModelComment] = []
   private let readsReplies: Bool
   /// A test that defines a schema or selections has literals that are about those.
@@ -38,18 +45,26 @@ struct SourceFile: Sendable {
     self.entry = entry
     self.readsReplies = readsReplies
     let unread = file.fault.map { [$0.waivable(by: .pattern(path, key: FileKind.sources.key))] } ?? []
-    guard let source = file.source else {
-      faults = unread
-      return
-    }
-    let literals = SwiftLiterals(in: file)
+    let source = file.text
+    let literals = SwiftLiterals(in: file, constants: constants)
     guard !literals.isIgnored else {
-      finds = [Find(content: .ignored, start: source.start, parts: [])]
+      finds = [Find(content: .ignored, start: source.start)]
       return
     }
     kind = SourceKind(of: source, at: path)
     faults = literals.faults + unread
+    if readsReplies, source.bytes.contains(WrittenEndpoint.typeName) {
+      endpoints = WrittenEndpoint.all(in: file, among: literals, constants: constants)
+    }
     for literal in literals.literals { read(literal, constants: constants) }
+    if readsReplies, !kind.isTest, source.bytes.contains("variables") {
+      for request in SwiftRequest.all(in: file) where literals.annotation(at: request.variables)?.isWaiver != true {
+        requests += WrittenRequest.all(of: request, constants: constants)
+      }
+    }
+    if readsReplies, !kind.isTest {
+      builders = QueryBuilder.uses(in: file).filter { literals.annotation(at: $0.place)?.isWaiver != true }
+    }
     let used = Set(finds.compactMap(\.annotation))
     for annotation in literals.annotations where readsReplies {
       guard case .operation(let use) = annotation.order else { continue }
@@ -72,8 +87,10 @@ struct SourceFile: Sendable {
   }
 
   private mutating func setAsideAll(for mark: String, in source: Source) {
-    let hasGraphQL = finds.contains { if case .reply(_, false) = $0.content { false } else { true } }
+    let hasGraphQL =
+      !endpoints.isEmpty || finds.contains { if case .reply(_, false) = $0.content { false } else { true } }
     finds.removeAll { if case .reply(let reply, _) = $0.content { reply.namedOperation == nil } else { true } }
+    endpoints = []
     guard hasGraphQL, let offset = source.bytes.offset(of: Array(mark.utf8)) else { return }
     let message =
       "this test has a schema or selections of its own, so its GraphQL wasn't checked; mark a reply with "
@@ -86,54 +103,44 @@ struct SourceFile: Sendable {
     // To follow a literal's constants may take the reading of other files.
     guard literal.isCalledQuery || literal.mayBeUnfinished || Self.mayStartGraphQL(literal.lead) else { return }
     let head = literal.head(with: constants)
-    let isJSON = literal.isDictionary || Self.startsAsJSON(head)
-    let opening = isJSON ? nil : DocumentLiteral.opening(of: head)
-    guard opening != nil || (!isJSON && literal.isCalledQuery) || (isJSON && (readsReplies || !literal.isDictionary))
-    else { return }
-    let start = literal.location.start
-    do {
-      let expansion = try literal.expanded(with: constants)
-      let text = expansion.text
-      let contents =
-        literal.isDictionary || Self.startsAsJSON(text.bytes)
-        ? try replies(in: text, of: literal) : document(in: text, of: literal)
-      finds += contents.map {
-        Find(
-          content: literal.isIgnored ? .ignored : $0, start: start, parts: expansion.parts,
-          annotation: literal.annotation?.location)
+    let isJSON = literal.isDictionary || head.startsAsJSON
+    var opening = isJSON ? nil : DocumentLiteral.opening(of: head)
+    if opening == .nothing, head.contains(where: \.isHole) {
+      let heads = literal.heads(with: constants)
+      let isOurs = heads.contains {
+        $0.startsAsJSON ? $0.contains("\"query\"") : DocumentLiteral.opening(of: $0) ?? .nothing != .nothing
       }
+      opening = isOurs ? .keyword : nil
+    }
+    do {
+      if isJSON ? !literal.isDictionary && head.contains("\"query\"") : opening != nil || literal.isCalledQuery {
+        let documents = try LiteralDocuments(of: literal, in: kind, constants: constants)
+        finds += documents.finds
+        if readsReplies, !kind.isTest, literal.annotation?.isWaiver != true { requests += documents.requests }
+        if documents.isGraphQL { return }
+      }
+      guard isJSON, readsReplies else { return }
+      let expansion = try literal.expanded(with: constants)
+      finds += replies(in: expansion.text, of: literal).map { Find($0, of: literal, from: expansion) }
     } catch {
       let written = Array(literal.location.bytes)
       let isOurs =
-        isJSON ? Self.mentionsEnvelope(head) : (opening != nil && opening != .nothing) || written.contains("{")
+        isJSON
+        ? Self.mentionsEnvelope(head) || head.contains("\"query\"")
+        : (opening != nil && opening != .nothing) || written.contains("{")
       guard isOurs else { return }
-      let isExcused = literal.isIgnored || literal.annotation?.uncheckedReason != nil
       finds.append(
-        Find(content: isExcused ? .ignored : .unread(Finding(error), text: written), start: start, parts: []))
+        Find(
+          content: literal.annotation?.isWaiver == true ? .ignored : .unread(Finding(error), text: written),
+          start: literal.location.start))
     }
   }
 
-  private func document(in text: Source, of literal: SwiftLiteral) -> [Find.Content] {
-    let reason = literal.annotation?.uncheckedReason
-    switch DocumentLiteral.read(text, of: literal, in: kind) {
-    case .document(var document):
-      document.uncheckedReason = reason
-      return [.document(document)]
-    case .unread(let finding): return [reason == nil ? .unread(finding, text: text.bytes) : .ignored]
-    case .none: return []
-    }
-  }
-
-  private func replies(in text: Source, of literal: SwiftLiteral) throws -> [Find.Content] {
-    if !literal.isDictionary, let query = try DocumentLiteral.query(inRequest: text),
-      case let found = document(in: query, of: literal), !found.isEmpty
-    {
-      return found
-    }
+  private func replies(in text: Source, of literal: SwiftLiteral) -> [Find.Content] {
     let mayBeBare =
       (kind.isTest || literal.annotation != nil) && literal.argument?.isSpelled("variables") != true
       && literal.argument?.isSpelled("filling") != true && literal.label?.isSpelled("variables") != true
-    guard readsReplies, mayBeBare || Self.mentionsEnvelope(text.bytes) else { return [] }
+    guard mayBeBare || Self.mentionsEnvelope(text.bytes) else { return [] }
     var holes = JSONHoles(text)
     let body: FoundReply.Content
     do { body = .json(try holes.parse()) } catch {
@@ -173,20 +180,26 @@ struct SourceFile: Sendable {
   /// Whether a document or a reply can start with this text.
   private static func mayStartGraphQL(_ lead: ArraySlice<UInt8>) -> Bool {
     let text = lead.drop(while: \.isWhitespace)
-    return ["{", "[", "#", "query", "mutation", "subscription", "fragment"].contains { word in
+    return ["{", "[", "#", "\"", "query", "mutation", "subscription", "fragment"].contains { word in
       zip(text, word.utf8).allSatisfy { $0 == $1 }
     }
-  }
-
-  private static func startsAsJSON(_ text: [UInt8]) -> Bool {
-    let head = text.lazy.filter { !$0.isWhitespace }.drop { $0 == "[" }
-    return head.starts(with: "{\"".utf8)
-      || head.starts(with: [UInt8(ascii: "{"), SwiftExpansion.hole]) && mentionsEnvelope(text)
   }
 
   static func mentionsEnvelope(_ text: [UInt8]) -> Bool { text.contains("\"data\"") || text.contains("\"errors\"") }
 }
 
-extension SwiftLiteral {
-  fileprivate var isIgnored: Bool { if case .ignore = annotation?.order { true } else { false } }
+extension SourceFile.Find {
+  init(_ content: Content, of literal: SwiftLiteral, from expansion: SwiftExpansion) {
+    self.init(
+      content: literal.annotation?.isIgnore == true ? .ignored : content, start: literal.location.start,
+      expansion: expansion.trace, annotation: literal.annotation?.location)
+  }
+}
+
+extension [UInt8] {
+  var startsAsJSON: Bool {
+    let head = lazy.filter { !$0.isWhitespace }.drop { $0 == "[" }
+    return head.starts(with: "{\"".utf8)
+      || head.starts(with: [UInt8(ascii: "{"), SwiftExpansion.hole]) && SourceFile.mentionsEnvelope(self)
+  }
 }

@@ -11,6 +11,9 @@ package struct SourceLibrary: Sendable {
     package let entry: FileScanner.Entry
     package let operations: OperationFile
     package let replies: [FoundReply]
+    let endpoints: [FoundContract]
+
+    var hasStubs: Bool { !replies.isEmpty || !endpoints.isEmpty }
   }
 
   /// The literals that are only pieces of others, and are checked there.
@@ -18,7 +21,10 @@ package struct SourceLibrary: Sendable {
     /// For the app's own code, only those of the app's documents count.
     var ofAppDocuments: Set<Location> = []
     var ofDocuments: Set<Location> = []
+    /// A function's literal may be a piece in one call, and whole in another, so only its faults are left to the whole.
+    var ofCalls: Set<Location> = []
     var ofUnread: Set<Location> = []
+    var ofEndpoints: Set<Location> = []
     var ofReplies: Set<Location> = []
     var ofValues: Set<Location> = []
   }
@@ -26,9 +32,12 @@ package struct SourceLibrary: Sendable {
   package private(set) var files: [File] = []
   /// How many literals and files are marked to be ignored.
   private(set) var ignored = 0
+  /// How many endpoints have a selector that is only known when the test runs.
+  private(set) var unreadEndpoints = 0
+  private(set) var builders: [QueryBuilder.Use] = []
   private(set) var modelComments: [ModelComment] = []
   /// All of them, for a command, which goes on to look for models. A stub keeps none.
-  private(set) var swiftFiles: [SwiftFile] = []
+  private(set) var swift: SwiftSources?
   let scalarAliases: [ScalarAlias]
   private let entries: [FileScanner.Entry]
   private let folder: String
@@ -44,9 +53,17 @@ package struct SourceLibrary: Sendable {
     let skimmed = entries.chunks(of: 16).concurrentMap { $0.map { SwiftFile(path: $0.path, reader: reader) } }.flatMap {
       $0
     }
-    if readsReplies { swiftFiles = skimmed }
-    let constants = SwiftConstants(skimmed)
-    let wanted = zip(skimmed, entries).filter { file, _ in file.source != nil || file.fault != nil }
+    let tests = Memo<String, Bool>()
+    let constants = SwiftConstants(
+      SwiftSources(skimmed) { file in
+        tests.value(for: file.path) { SourceKind(of: file.text, at: FilePath.relative(file.path, from: folder)).isTest }
+      })
+    if readsReplies, !skimmed.isEmpty { swift = constants.sources }
+    let words = readsReplies ? ["variables", WrittenEndpoint.typeName] + QueryBuilder.words : []
+    let marked = Set(words.flatMap { constants.sources.files(having: [$0]) }.map(ObjectIdentifier.init))
+    let wanted = zip(skimmed, entries).filter { file, _ in
+      file.mayHoldGraphQL || file.fault != nil || marked.contains(ObjectIdentifier(file))
+    }
     var read: [SourceFile] = []
     guard !wanted.isEmpty else { return }
     onLargeStack {
@@ -55,7 +72,11 @@ package struct SourceLibrary: Sendable {
           file, entry: entry, path: FilePath.relative(entry.path, from: folder), constants: constants,
           readsReplies: readsReplies)
       }
+      SealedFragments.mark(in: &read, constants: constants)
     }
+    builders = read.flatMap(\.builders)
+    unreadEndpoints = read.flatMap(\.endpoints).count { $0.contracts.isEmpty && !$0.isIgnored }
+    ignored = read.flatMap(\.endpoints).count(where: \.isIgnored)
     modelComments = read.flatMap(\.modelComments)
     let pieces = Self.pieces(in: read)
     for file in read { add(file, without: pieces) }
@@ -69,18 +90,20 @@ package struct SourceLibrary: Sendable {
   private static func pieces(in files: [SourceFile]) -> Pieces {
     var pieces = Pieces()
     for file in files {
+      for endpoint in file.endpoints { pieces.ofEndpoints.formUnion(endpoint.parts) }
       for find in file.finds {
         switch find.content {
         case .document(let text):
           pieces.ofDocuments.formUnion(find.parts)
+          if !file.kind.isTest { pieces.ofCalls.formUnion(find.borrowed) }
           if !file.kind.isTest, text.uncheckedReason == nil, !text.mayBeProse {
             pieces.ofAppDocuments.formUnion(find.parts)
           }
-        case .unread: pieces.ofUnread.formUnion(find.parts)
+        case .unread: pieces.ofUnread.formUnion(find.parts.union(find.borrowed))
         case .reply(_, let hasEnvelope):
           pieces.ofValues.formUnion(find.parts)
           if hasEnvelope { pieces.ofReplies.formUnion(find.parts) }
-        case .ignored: break
+        case .ignored: pieces.ofUnread.formUnion(find.parts)
         }
       }
     }
@@ -88,17 +111,20 @@ package struct SourceLibrary: Sendable {
   }
 
   private mutating func add(_ file: SourceFile, without pieces: Pieces) {
-    var operations = OperationFile(swiftPath: file.entry.path, faults: file.faults)
+    var operations = OperationFile(path: file.entry.path, faults: file.faults)
+    operations.requests = file.requests
     var replies: [FoundReply] = []
     var ignoredParts: Set<Location> = []
-    for find in file.finds {
+    for find in file.finds where !pieces.ofEndpoints.contains(find.start) {
       let isInDocument = (file.kind.isTest ? pieces.ofDocuments : pieces.ofAppDocuments).contains(find.start)
       switch find.content {
       case .document(let text):
         // A fragment stays, for the documents that spread it and don't hold it.
         if !isInDocument || text.document.operations.isEmpty { operations.texts.append(text) }
       case .unread(let fault, let text):
-        if !isInDocument, !pieces.ofUnread.contains(find.start) { operations.add(fault, keepingUnread: text) }
+        if !isInDocument, !pieces.ofUnread.contains(find.start), !pieces.ofCalls.contains(find.start) {
+          operations.add(fault, keepingUnread: text)
+        }
       case .reply(var reply, let hasEnvelope):
         reply.mayBeChance = reply.mayBeChance || pieces.ofValues.contains(find.start)
         if !(hasEnvelope ? pieces.ofReplies : pieces.ofValues).contains(find.start) { replies.append(reply) }
@@ -107,7 +133,11 @@ package struct SourceLibrary: Sendable {
         ignoredParts.formUnion(find.parts)
       }
     }
-    guard !operations.texts.isEmpty || !operations.faults.isEmpty || !replies.isEmpty else { return }
-    files.append(File(entry: file.entry, operations: operations, replies: replies))
+    guard
+      !operations.texts.isEmpty || !operations.faults.isEmpty || !replies.isEmpty || !file.requests.isEmpty
+        || !file.endpoints.isEmpty
+    else { return }
+    files.append(
+      File(entry: file.entry, operations: operations, replies: replies, endpoints: file.endpoints.flatMap(\.contracts)))
   }
 }

@@ -25,7 +25,7 @@ struct ReplyRenderer {
   }
 
   private init(_ reply: Reply, writtenIn source: Source, for context: RenderContext) {
-    self.source = source
+    self.source = reply.body.source ?? source
     self.context = context
     body = reply.body
     // Voodoo has no such body, and its values must keep their types.

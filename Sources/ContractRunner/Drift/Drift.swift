@@ -46,21 +46,20 @@ struct Drift: Sendable {
     }
   }
 
-  func apply(to result: inout CaseResult, operation app: AppOperation) {
+  func apply(to result: inout CaseResult, operations: [ResolvedOperation]) {
     guard isNeeded else { return }
-    let operation = app.operation
     let collector = UsageCollector(schema: older.schema, fallback: project.schema)
-    collector.add(operation)
+    for operation in operations { collector.add(operation) }
     if let lock = older.lock {
       // Fields of two types meet only under a type condition.
       if collector.usage.keys.contains(where: { if case .narrowed = $0 { true } else { false } }) {
-        collector.addMergedFields(of: operation)
+        operations.forEach(collector.addMergedFields)
       }
       if collector.usage.keys.contains(where: { lock.lacksMark(for: $0, in: project.schema) }) {
         lockLacksMarks.withLock { $0 = true }
       }
     }
-    apply(collector.usage, current: collector.usage, of: [operation], to: &result)
+    apply(collector.usage, current: collector.usage, of: operations, to: &result)
   }
 
   func apply(to result: inout CaseResult, contract checked: CheckedContract) {

@@ -26,6 +26,7 @@ package enum SchemaSource {
     var findings: [Finding]
     do {
       let built = try SchemaLoader.build(inputs, asWritten: true)
+      try SchemaLoader.refuseAmplifyModel(built.schema)
       findings = built.fatalFaults + built.tolerableFaults()
     } catch let finding as Finding where finding.code == .syntaxError {
       findings = [finding]
@@ -79,6 +80,7 @@ extension SchemaSource.Older {
       return
     }
     let built = try SchemaLoader.build(inputs)
+    try SchemaLoader.refuseAmplifyModel(built.schema)
     if built.fatalFaults.contains(where: { $0.code != .missingQueryRoot }) { try SchemaLoader.requireUsable(built) }
     self.init(name: name, schema: built.schema, lock: nil, doubts: doubts(built))
   }

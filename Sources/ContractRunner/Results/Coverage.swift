@@ -89,7 +89,11 @@ package struct Coverage: Sendable {
         variations = recorder.variations
         if reply.error != nil || reply.head.status >= 400 || reply.hasGraphQLErrors { variations.insert(.error) }
       }
-      return Trial(operation: target.operation, isApp: target.app != nil, variations: variations)
+      // Another text of an operation, or a recording of one, counts for the operation.
+      let recorded =
+        checked.contract.origin == .recording ? target.operation.name.flatMap { project.catalog.named($0).first } : nil
+      let app = (target.app ?? recorded).map { project.catalog.family(of: $0)[0] }
+      return Trial(operation: app?.operation ?? target.operation, isApp: app != nil, variations: variations)
     }
   }
 }

@@ -27,6 +27,8 @@ package struct CaseResult: Sendable {
   /// Findings that the case's errors make moot, and that count again once a baseline has excused those.
   var hidden = JudgedFindings()
   package var skipReason: String?
+  /// False if `fix` leaves its body alone, whatever is wrong with it.
+  package var isEditable = true
   package var seconds = 0.0
   package var status = Status.passed
   /// The positions, among the run's changes, of those that touch this case.

@@ -101,12 +101,7 @@ package final class Recorder: Sendable {
       say("Didn't record \(operation.title): its reply doesn't fit the schema, which may be out of date")
     } else {
       let declared = operation.definition.variables.map(\.name)
-      let selector = operation.selector(
-        variables: graphQL.variables.filter { declared.contains($0.key) },
-        absent: declared.filter { graphQL.variables[$0] == nil },
-        isKnown: operation.name.map { project?.catalog.named($0).isEmpty == false } ?? false, in: project,
-        hiding: hidden
-      )
+      let selector = execution.recordedSelector(variables: graphQL.variables, in: project, hiding: hidden)
       let pinned = selector["variables"]?.members ?? []
       let loose = graphQL.variables.filter {
         declared.contains($0.key) && pinned[$0.key]?.isEquivalent(to: $0.value) != true
@@ -125,15 +120,7 @@ package final class Recorder: Sendable {
   {
     try written.withLock { written in
       guard !written.selectors.contains(selector.jsonBytes().stableHash) else { return nil }
-      var body = Value(object: ["json": result])
-      // Only a file is sent with no placeholder filled in.
-      if Template.mayAppear(in: result.jsonBytes()) {
-        let text = result.jsonBytes(indent: "  ").text + "\n"
-        body = Value(object: [
-          "file": Value(
-            FilePath.name(of: try written.files.write(text, stem: operation.fileStem, suffix: "json", in: folder)))
-        ])
-      }
+      let body = try written.files.body(sending: result, stem: operation.fileStem, in: folder)
       let contract = Value(object: ["graphQL": selector, "response": Value(object: ["body": body])])
       let path = try written.files.write(
         contract.yaml, stem: operation.fileStem, suffix: suffix, in: folder)

@@ -11,10 +11,11 @@ final class AppCode: Sendable {
   private let memberUsers = Memo<String, [Int]>()
   private let topLevel = Memo<Name, [TypeDeclaration]>()
 
-  init(_ swiftFiles: [SwiftFile], in folder: String) {
+  init(_ sources: SwiftSources, in folder: String) {
+    let swiftFiles = sources.files
     files = swiftFiles.enumerated().map { CodeFile($1, number: $0, in: folder) }
     numbers = Dictionary(swiftFiles.enumerated().map { ($1.path, $0) }) { first, _ in first }
-    words = WordIndex(swiftFiles.map(\.text))
+    words = sources.words
   }
 
   func syntax(at site: Site) -> FileSyntax { files[site.file].syntax }
@@ -59,17 +60,5 @@ final class AppCode: Sendable {
     words.files(extending: name).flatMap { number in
       files[number].syntax.types.filter { $0.kind == .extension && $0.name == name }
     }
-  }
-}
-
-/// Values that are worked out on demand, by any thread. No lock is held meanwhile, so one may need another.
-struct Memo<Key: Hashable & Sendable, Stored: Sendable>: Sendable {
-  private let values = Locked<[Key: Stored]>([:])
-
-  func value(for key: Key, _ compute: () -> Stored) -> Stored {
-    if let known = values.withLock({ $0[key] }) { return known }
-    let computed = compute()
-    values.withLock { $0[key] = computed }
-    return computed
   }
 }

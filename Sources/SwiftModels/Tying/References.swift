@@ -67,8 +67,3 @@ extension FileSyntax {
     }
   }
 }
-
-extension SwiftTokens {
-  /// Whether a name is an argument's label.
-  func isLabel(at position: Int) -> Bool { has(":", at: position + 1) && has(anyOf: "(,", at: position - 1) }
-}

@@ -1,18 +1,20 @@
 import ContractBase
-import SwiftSource
 
 /// A statement or a declaration, as positions of tokens.
-struct Statement: Sendable {
-  let range: Range<Int>
+package struct Statement: Sendable {
+  package let range: Range<Int>
   /// The position of its first token after any attributes and modifiers.
-  let head: Int
+  package let head: Int
   /// That token, such as `struct`, `let` or `return`.
-  let keyword: String
+  package let keyword: String
   /// Whether it stands between `#if` and `#endif`.
-  let isConditional: Bool
+  package let isConditional: Bool
+
+  /// Whether it is the `case` or `default` that starts a branch of a `switch`.
+  var isLabel: Bool { keyword == "case" || keyword == "default" }
 
   /// What follows the keyword.
-  var rest: Range<Int> { min(head + 1, range.upperBound)..<range.upperBound }
+  package var rest: Range<Int> { min(head + 1, range.upperBound)..<range.upperBound }
 }
 
 extension SwiftTokens {
@@ -25,7 +27,7 @@ extension SwiftTokens {
   private static let continuations = Set(["else", "catch", "where", "throws", "async", "as"].map(Name.init))
 
   /// The statements of a file, or of what lies between two braces. A `case` or `default` with its colon is one.
-  func statements(in block: Range<Int>) -> [Statement] {
+  package func statements(in block: Range<Int>) -> [Statement] {
     var statements: [Statement] = []
     var conditions = 0
     var start = block.lowerBound
@@ -49,7 +51,9 @@ extension SwiftTokens {
     var position = start
     while true {
       if has("@", at: position) {
-        position = max(type(at: position + 1)?.next ?? 0, position + 1)
+        position += name(at: position + 1) == nil ? 1 : 2
+        while has(".", at: position), isAttached(position) { position += 2 }
+        if isAttached(position) { position = endOfGenerics(from: position) }
       } else if let word = name(at: position), Self.modifiers.contains(word), isModifier(at: position) {
         position += 1
       } else {
@@ -57,6 +61,18 @@ extension SwiftTokens {
       }
       if has("(", at: position), isAttached(position) { position = self[position].last + 1 }
     }
+  }
+
+  /// The position after the angle brackets that start here, if any do. The tokens take `>>` and `>?` for operators.
+  func endOfGenerics(from start: Int) -> Int {
+    guard has("<", at: start) else { return start }
+    var depth = 0
+    let last = outermost(in: start..<count).prefix(64).first { position in
+      let text = source[self[position].span].bytes
+      depth += text.count { $0 == "<" } - (text.first == UInt8(ascii: "-") ? 0 : text.count { $0 == ">" })
+      return depth <= 0
+    }
+    return last.map { $0 + 1 } ?? start
   }
 
   /// Most of them may also be a variable's name, and `class` may start a type.
@@ -88,18 +104,18 @@ extension SwiftTokens {
   private func isOperator(at position: Int) -> Bool { kind(at: position) == .other || has("?", at: position) }
 
   /// Whether a statement has this modifier, with no `(set)` after it.
-  func has(modifier: String, in statement: Statement) -> Bool {
+  package func has(modifier: String, in statement: Statement) -> Bool {
     outermost(in: statement.range.lowerBound..<statement.head).contains {
       has(modifier, asNameAt: $0) && !has("(", at: $0 + 1)
     }
   }
 
-  func isPrivate(_ statement: Statement) -> Bool {
+  package func isPrivate(_ statement: Statement) -> Bool {
     has(modifier: "private", in: statement) || has(modifier: "fileprivate", in: statement)
   }
 
   /// Whether it has an attribute that may be a macro or a property wrapper. The compiler's own start in lower case.
-  func hasCustomAttribute(_ statement: Statement) -> Bool {
+  package func hasCustomAttribute(_ statement: Statement) -> Bool {
     outermost(in: statement.range.lowerBound..<statement.head).contains {
       has("@", at: $0) && name(at: $0 + 1)?.startsWithCapital == true
         && !["MainActor", "ObservationIgnored"].contains(text(at: $0 + 1))
@@ -107,14 +123,14 @@ extension SwiftTokens {
   }
 
   /// The position of the first opening brace that isn't inside other brackets.
-  func brace(in range: Range<Int>) -> Int? { outermost(in: range).first { has("{", at: $0) } }
+  package func brace(in range: Range<Int>) -> Int? { outermost(in: range).first { has("{", at: $0) } }
 
   /// What lies between a bracket and its partner.
-  func inside(_ open: Int) -> Range<Int> { (open + 1)..<max(self[open].last, open + 1) }
+  package func inside(_ open: Int) -> Range<Int> { (open + 1)..<max(self[open].last, open + 1) }
 
-  func location(at position: Int) -> Location { location(of: position..<position + 1) }
+  package func location(at position: Int) -> Location { location(of: position..<position + 1) }
 }
 
 extension Name {
-  var startsWithCapital: Bool { utf8.first?.isUppercase == true }
+  package var startsWithCapital: Bool { utf8.first?.isUppercase == true }
 }

@@ -1,10 +1,9 @@
 import ContractBase
 import ContractThreads
-import SwiftSource
 
 /// Which files may have a word, and which may declare or extend a type of that name. It takes one pass over their
 /// bytes, and doesn't tell code from comments.
-struct WordIndex: Sendable {
+package struct WordIndex: Sendable {
   /// Up to 64 files, one for each bit of a row. A word sets its file's bit in three rows.
   private struct Shelf: Sendable {
     var rows = [UInt64](repeating: 0, count: rowCount)
@@ -13,7 +12,7 @@ struct WordIndex: Sendable {
   }
 
   private static var rowCount: Int { 1 << 13 }
-  private static let typeWords = TypeDeclaration.Kind.allCases.map { hash(of: $0.rawValue.utf8) }
+  private static let typeWords = ["class", "struct", "enum", "actor", "protocol", "typealias"].map { hash(of: $0.utf8) }
   private static let isOfName = (0...255).map { UInt8($0).continuesSwiftName && $0 != 0xC2 }
   private static let extensionWord = hash(of: "extension".utf8)
 
@@ -40,7 +39,7 @@ struct WordIndex: Sendable {
   }
 
   /// In order. It never leaves out a file that has them all, and seldom gives one that doesn't.
-  func files(thatMayHave words: [String]) -> [Int] {
+  package func files(thatMayHave words: [String]) -> [Int] {
     let wanted = words.flatMap { word in (0..<3).map { Self.row($0, of: Self.hash(of: word.utf8)) } }
     var files: [Int] = []
     let rows = rows
@@ -55,8 +54,8 @@ struct WordIndex: Sendable {
     return files
   }
 
-  func files(declaring name: Name) -> [Int] { declaring[Self.hash(of: name.utf8)] ?? [] }
-  func files(extending name: Name) -> [Int] { extending[Self.hash(of: name.utf8)] ?? [] }
+  package func files(declaring name: Name) -> [Int] { declaring[Self.hash(of: name.utf8)] ?? [] }
+  package func files(extending name: Name) -> [Int] { extending[Self.hash(of: name.utf8)] ?? [] }
 
   private static func add(_ bytes: ByteView, as file: Int, to shelf: inout Shelf) {
     let bit: UInt64 = 1 << (file % 64)
@@ -83,7 +82,7 @@ struct WordIndex: Sendable {
     }
   }
 
-  private static func hash(of word: some Sequence<UInt8>) -> Int { word.reduce(0, step) }
+  static func hash(of word: some Sequence<UInt8>) -> Int { word.reduce(0, step) }
   private static func step(_ hash: Int, _ byte: UInt8) -> Int { hash &* 131 &+ Int(byte) }
 
   private static func row(_ number: Int, of word: Int) -> Int {

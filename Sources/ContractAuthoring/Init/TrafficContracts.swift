@@ -1,0 +1,118 @@
+import ContractBase
+import ContractCore
+import ContractEngine
+import ContractFiles
+import ContractLoading
+import ContractReplies
+import ContractRunner
+
+/// Writes a contract for each exchange of a project's HAR files and WireMock mappings, with no header and no secret.
+enum TrafficContracts {
+  private struct Recording: Sendable {
+    let execution: Execution
+    let selector: Value
+    let status: Int
+    /// One, or a subscription's events. None, for a failure whose body isn't GraphQL.
+    let results: [Value]
+    let isStream: Bool
+    let secrets: Redactor
+
+    var reply: String { "\(status) \(Value(results).json)" }
+  }
+
+  /// Returns what it did.
+  static func write(of workspace: Workspace) throws -> [String] {
+    let project = workspace.project
+    let folder = workspace.configuration.recordingFolder()
+    let files = workspace.contracts.map(in: .project(project)) { file in
+      (
+        recordings: file.entries.filter { $0.contract?.origin == .recording && $0.contract?.uncheckedReason == nil }.map
+        { recording(of: $0, in: project) },
+        written: file.contracts.filter { $0.origin == .file && FilePath.folder(folder, holds: $0.location.path) }.map(
+          \.name)
+      )
+    }
+    let all = files.flatMap(\.recordings)
+    let written = Set(files.flatMap(\.written))
+    let fresh = all.compactMap { $0 }.filter { !written.contains($0.execution.operation.title) }
+    var newFiles = NewFiles()
+    var count = 0
+    for recordings in grouped(fresh, by: \.execution.operation.fileStem) {
+      let stem = recordings[0].execution.operation.fileStem
+      let contracts = try grouped(recordings, by: \.selector.json).flatMap {
+        try Self.contracts(for: $0, stem: stem, in: folder, &newFiles)
+      }
+      _ = try newFiles.write(
+        Value(contracts).yaml, stem: stem, suffix: workspace.configuration.contractSuffix, in: folder)
+      count += contracts.count
+      for recording in recordings where recording.execution.app == nil && recording.selector["query"] != nil {
+        try OperationRecorder(in: folder, for: .project(project)).record(
+          recording.execution.operation, hiding: recording.secrets)
+      }
+    }
+    let skipped = all.count { $0 == nil }
+    return
+      (count > 0
+      ? ["Wrote \(counted(count, "contract")) from recorded traffic to \(folder), with no header or credential."] : [])
+      + (skipped > 0
+        ? [
+          "Wrote none for \(counted(skipped, "exchange")) with an error, or with no JSON reply; `contracts verify` shows the errors."
+        ] : [])
+  }
+
+  /// In the order of each group's first.
+  private static func grouped(_ recordings: [Recording], by key: (Recording) -> String) -> [[Recording]] {
+    Dictionary(grouping: recordings.enumerated()) { key($0.element) }.values.sorted { $0[0].offset < $1[0].offset }.map
+    { $0.map(\.element) }
+  }
+
+  private static func recording(of entry: ContractFile.Entry, in project: Project) -> Recording? {
+    guard let contract = entry.contract,
+      case let checked = CheckedContract(at: 0, in: Router([contract]), project: project, pairing: entry.pairing),
+      !checked.findings.hasErrors, let execution = checked.targets.first, let reply = checked.rendered
+    else { return nil }
+    let isStream = reply.events != nil
+    let bodies = isStream ? reply.events?.listed.compactMap(\.document) ?? [] : reply.checkableBody.map { [$0] } ?? []
+    guard !bodies.isEmpty || !reply.head.isSuccess else { return nil }
+    let (operation, variables, headers) = (execution.operation, contract.variables, entry.secretHeaders)
+    // A mapping that only names its operation answers it whatever the variables.
+    let selector =
+      execution.app != nil && variables.isEmpty
+      ? operation.selector() : execution.recordedSelector(variables: variables, in: project, hiding: headers)
+    return Recording(
+      execution: execution, selector: selector, status: reply.head.status,
+      results: bodies.map {
+        ExchangeSecrets(of: operation, variables: variables, headers: headers, reply: $0, in: project).recording(
+          of: execution)
+      },
+      isStream: isStream,
+      secrets: Redactor(
+        credentials: RequestSecrets(of: [operation], variables: variables, schema: project.schema).values)
+        + Redactor(headers).ignoringShortValues)
+  }
+
+  /// Replies that differ are given in turn, and the last from then on.
+  private static func contracts(for recordings: [Recording], stem: String, in folder: String, _ files: inout NewFiles)
+    throws -> [Value]
+  {
+    var runs: [(recording: Recording, times: Int)] = []
+    for recording in recordings {
+      if runs.last?.recording.reply == recording.reply {
+        runs[runs.count - 1].times += 1
+      } else {
+        runs.append((recording, 1))
+      }
+    }
+    return try runs.enumerated().map { index, run in
+      let bodies = try run.recording.results.map { try files.body(sending: $0, stem: stem, in: folder) }
+      let response = Value(object: [
+        "status": run.recording.status == 200 ? nil : Value(run.recording.status),
+        "body": run.recording.isStream ? nil : bodies.first, "events": run.recording.isStream ? Value(bodies) : nil,
+      ])
+      return Value(object: [
+        "graphQL": run.recording.selector, "times": index < runs.count - 1 ? Value(run.times) : nil,
+        "response": response,
+      ])
+    }
+  }
+}

@@ -1,0 +1,63 @@
+import ContractBase
+import GraphQLSyntax
+import GraphQLTypes
+
+/// The variables that the app's Swift writes beside a document.
+package struct WrittenRequest: Sendable {
+  let definition: OperationDefinition
+  /// An object, in which a hole is a variable.
+  let variables: ValueDocument
+  /// The variables that other code may add on the way to the server.
+  package var addedLater: Set<Name> = []
+  let way: Way?
+
+  package init(_ definition: OperationDefinition, variables: ValueDocument, way: Way?) {
+    self.definition = definition
+    self.variables = variables
+    self.way = way
+  }
+
+  /// The required variables that aren't among them.
+  package var absent: [VariableDefinition] {
+    let given = variables.root.members ?? []
+    return given.contains(where: \.key.isHole)
+      ? [] : definition.variables.filter { $0.isRequired && given[$0.name] == nil && !$0.name.isHole }
+  }
+
+  func findings(by validator: OperationValidator) -> [Finding] {
+    let operation = ResolvedOperation(definition) { _ in nil }
+    let given = (variables.root.members ?? []).filter { !$0.key.isHole }
+    let declared = definition.variables.map(\.name)
+    let unknown = given.filter { !declared.contains($0.key) && !declared.contains(where: \.isHole) }.map { member in
+      let hint = Suggestions.hintOrChoices(for: member.key, among: declared)
+      return Finding(
+        .unknownVariable, "\(operation.title) has no variable $\(member.key), so a server ignores this\(hint)",
+        at: variables.source[member.keySpan]
+      ).naming("$\(member.key)").with(.warning)
+    }
+    let missing = absent.filter { !addedLater.contains($0.name) }.map { variable in
+      Finding(
+        .invalidVariable, "$\(variable.name) is \(variable.type), but these variables give it no value",
+        at: variables.source[variables.root.span]
+      ).naming("$\(variable.name)").noting("$\(variable.name) is declared here", at: variable.location)
+    }
+    let known = given.map { Value.Member($0.key, $0.value.asFarAsKnown, keySpan: $0.keySpan) }
+    return missing + unknown
+      + validator.validate(values: known, in: variables.source, against: operation.variableSignatures, of: operation)
+  }
+}
+
+extension Value {
+  /// With a variable, which fits any type, for each string or object that a hole has a part in.
+  package var asFarAsKnown: Value {
+    let unknown = Value(.variable(Name(Hole.name)), span)
+    switch kind {
+    case .string(let text): return Hole.appears(in: Array(text.utf8)) ? unknown : self
+    case .list(let items): return Value(.list(items.map(\.asFarAsKnown)), span)
+    case .object(let members) where members.contains(where: \.key.isHole): return unknown
+    case .object(let members):
+      return Value(.object(members.map { Member($0.key, $0.value.asFarAsKnown, keySpan: $0.keySpan) }), span)
+    default: return self
+    }
+  }
+}

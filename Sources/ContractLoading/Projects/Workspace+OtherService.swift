@@ -1,0 +1,45 @@
+import ContractBase
+import ContractCore
+import ContractFiles
+import GraphQLSyntax
+
+extension Workspace {
+  /// Rewords the errors of an operation that has no root field of the schema, so that all such are one finding.
+  ///
+  /// Each still fails its own case, so that a baseline's excuse for one covers no other.
+  package func otherService(of app: AppOperation) -> (inout Finding) -> Void {
+    guard app.role == .app, isStranger(app),
+      case let all = strangers.get({ project.catalog.operations.filter(isStranger) })
+    else { return { _ in } }
+    let paths = all.map { FilePath.relative($0.operation.definition.location.path, from: configuration.folder) }
+    let folders = Set(paths.map(FilePath.folder))
+    let place =
+      Set(paths).count == 1
+      ? paths[0] : folders.count == 1 && folders != [""] ? FilePath.folder(of: paths[0]) : "FOLDER"
+    let key = app.isSentAsWritten ? "sources" : "operations"
+    let advice =
+      "give that service a project, as in `projects: { other: { schema: OTHER.graphql, \(key): [\(place)] }, ... }`, or leave its files out with a `!` pattern"
+    return { finding in
+      guard finding.isError else { return }
+      let isOfRoot =
+        app.operation.rootFields.contains { $0.location.resolved == finding.location?.resolved }
+        || finding.code == .unknownOperationType
+      guard isOfRoot else { return }
+      guard all.count > 1 else {
+        finding = finding.noting("if this operation is for another service, \(advice)", at: nil)
+        return
+      }
+      finding.cause = "another service"
+      finding.message +=
+        "; \(counted(all.count, "operation")) have no root field of this schema, and look like another service's"
+      finding = finding.noting("they are \(listed(all.map(\.operation.title), "and", limit: 6))", at: nil).noting(
+        advice, at: nil)
+    }
+  }
+
+  /// One whose root field an earlier schema had is broken, and no stranger.
+  private func isStranger(_ app: AppOperation) -> Bool {
+    !app.operation.rootFields.isEmpty && !app.operation.isLocal && app.operation.rootsKnown(to: project.schema) == 0
+      && earlierSchemas().allSatisfy { app.operation.rootsKnown(to: $0) == 0 }
+  }
+}

@@ -1,0 +1,63 @@
+import ContractBase
+import SwiftSource
+
+/// A library that makes documents as the app runs, so that they can't be read in the sources.
+enum QueryBuilder {
+  struct Use: Sendable {
+    let library: String
+    let place: Location
+    /// If not, it is a call that may send a document which the app has written out.
+    var isCertain = true
+  }
+
+  private static let modelVerbs: Set<String> = [
+    "get", "list", "create", "update", "delete", "mutation", "subscription", "syncQuery",
+  ]
+  /// A file that has none of these uses none.
+  static let words = ["SwiftGraphQL", "SociableWeaver", "buildQuery", "buildMutation", "Amplify", "AWSPluginsCore"]
+
+  /// The first use of each library.
+  static func uses(in file: SwiftFile) -> [Use] {
+    guard words.contains(where: file.text.bytes.contains) else { return [] }
+    let tokens = file.tokens
+    let imports = Set(tokens.positions(of: Name("import")).map { tokens.text(at: $0 + 1) })
+    let all = (0..<tokens.count).compactMap { position -> Use? in
+      guard let word = tokens.name(at: position)?.description else { return nil }
+      return use(of: word, at: position, in: tokens, importing: imports)
+    }
+    return Dictionary(grouping: all, by: \.library).values.compactMap { $0.first(where: \.isCertain) ?? $0.first }
+  }
+
+  private static func use(of word: String, at position: Int, in tokens: SwiftTokens, importing imports: Set<String>)
+    -> Use?
+  {
+    let member = tokens.has(".", at: position + 1) ? tokens.text(at: position + 2) : ""
+    let place = tokens.location(at: position)
+    let amplify = Use(library: "Amplify's model calls", place: place)
+    switch word {
+    case "Selection" where imports.contains("SwiftGraphQL"), "Objects" where imports.contains("SwiftGraphQL"):
+      return Use(library: "SwiftGraphQL", place: place)
+    case "Weave" where imports.contains("SociableWeaver"):
+      return Use(library: "SociableWeaver", place: place)
+    case "Storefront" where member == "buildQuery" || member == "buildMutation":
+      return Use(library: "the Buy SDK", place: place)
+    case "ModelBasedGraphQLDocumentBuilder":
+      return amplify
+    case "Amplify" where member == "DataStore":
+      return ["query", "save", "delete", "observe", "observeQuery"].contains(tokens.text(at: position + 4))
+        ? amplify : nil
+    case "Amplify" where member == "API" && ["query", "mutate", "subscribe"].contains(tokens.text(at: position + 4)):
+      let request = tokens.arguments(ofCallAt: position + 4).first?.value
+      let isOfModel = request.map {
+        tokens.has(".", at: $0.lowerBound) && modelVerbs.contains(tokens.text(at: $0.lowerBound + 1))
+      }
+      return Use(library: amplify.library, place: place, isCertain: isOfModel == true)
+    case "GraphQLRequest" where imports.contains("Amplify"):
+      // As in `GraphQLRequest<Book>.list(...)`, and in `-> GraphQLRequest<Book> { .list(...) }`.
+      let next = (position + 1..<min(position + 16, tokens.count)).prefix { !tokens.has("(", at: $0) }.last ?? position
+      return tokens.has(".", at: next - 1) && modelVerbs.contains(tokens.text(at: next)) ? amplify : nil
+    default:
+      return nil
+    }
+  }
+}

@@ -1,0 +1,160 @@
+import ContractBase
+
+/// Conditions. Two that test the same value agree on every path, however each is written.
+extension SwiftEvaluator {
+  /// With `wanted`, an open test goes the way that gives that result.
+  func holds(_ range: Range<Int>, in code: SwiftContext, wanted: Bool? = nil, depth: Int = 0) throws -> Bool {
+    try count(depth: depth)
+    let tokens = code.tokens
+    let range = tokens.core(of: range)
+    guard !range.isEmpty else { return true }
+    func part(_ range: Range<Int>) throws -> Bool { try holds(range, in: code, wanted: wanted, depth: depth + 1) }
+    for mark in [",", "||", "&&"] {
+      guard case let parts = tokens.split(range, at: mark), parts.count > 1 else { continue }
+      return try mark == "||" ? parts.contains(where: part) : parts.allSatisfy(part)
+    }
+    func test(_ label: String, _ subject: Range<Int>, is outcome: Bool) throws -> Bool {
+      try matches(label, code[subject], wanted: wanted.map { $0 == outcome }, depth: depth + 1) == outcome
+    }
+    let sides = tokens.split(range.dropFirst(), at: "=")
+    let keyword = tokens.text(at: range.lowerBound)
+    if keyword == "let" || keyword == "var", let value = sides.last, !value.isEmpty {
+      return try test("nil", value, is: false)
+    }
+    if keyword == "case", sides.count == 2, !sides[1].isEmpty {
+      return try matches(pattern: sides[0], sides[1], in: code, wanted: wanted)
+    }
+    for (mark, outcome) in [("==", true), ("!=", false)] {
+      guard case let sides = tokens.split(range, at: mark), sides.count == 2, !sides[0].isEmpty,
+        let label = tokens.label(in: sides[1])
+      else { continue }
+      return try test(label, sides[0], is: outcome)
+    }
+    if keyword == "!", range.count > 1 {
+      return try !holds(range.dropFirst(), in: code, wanted: wanted.map(!), depth: depth + 1)
+    }
+    if let value = try value(of: code[range]), case (let inner, let all) = context(of: value) {
+      return try holds(all, in: inner, wanted: wanted, depth: depth + 1)
+    }
+    return try decide("true", code[range], wanted: wanted, depth: depth)
+  }
+
+  func passes(_ test: SwiftBranch.Test, in code: SwiftContext, wanted: Bool?) throws -> Bool {
+    switch test {
+    case .none: return true
+    case .condition(let range): return try holds(range, in: code, wanted: wanted)
+    case .patterns(let range, let subject):
+      return try code.tokens.split(range, at: ",").contains { item in
+        let parts = code.tokens.split(item, at: "where")
+        return try matches(pattern: parts[0], subject, in: code, wanted: wanted)
+          && parts.dropFirst().allSatisfy { try holds($0, in: code, wanted: wanted) }
+      }
+    }
+  }
+
+  /// Whether a value is the literal or the case that `label` spells.
+  func matches(_ label: String, _ subject: SwiftOperand, wanted: Bool? = nil, depth: Int) throws -> Bool {
+    try count(depth: depth)
+    if let value = try value(of: subject) { return try matches(label, value, wanted: wanted, depth: depth + 1) }
+    guard label == "true" || label == "false", case (let code, let range) = context(of: subject) else {
+      return try decide(label, subject, wanted: wanted, depth: depth)
+    }
+    return try holds(range, in: code, wanted: wanted.map { $0 == (label == "true") }, depth: depth + 1)
+      == (label == "true")
+  }
+
+  private func matches(pattern: Range<Int>, _ subject: Range<Int>, in code: SwiftContext, wanted: Bool?) throws -> Bool
+  {
+    let tokens = code.tokens
+    let bare = pattern.drop { ["let", "var"].contains(tokens.text(at: $0)) }
+    guard !bare.isEmpty, bare.count > 1 || (bare.count == pattern.count && !tokens.has("_", asNameAt: bare.lowerBound))
+    else { return true }
+    if tokens.has("(", at: bare.lowerBound), tokens.has("(", at: subject.lowerBound),
+      case (let items, let values) = (
+        tokens.split(tokens.core(of: bare), at: ","), tokens.split(tokens.core(of: subject), at: ",")
+      ),
+      items.count == values.count, !values.contains(where: \.isEmpty)
+    {
+      return try zip(items, values).allSatisfy { try matches(pattern: $0, $1, in: code, wanted: wanted) }
+    }
+    let label = tokens.label(in: bare)
+    if label == ".some" || tokens.has("?", at: bare.upperBound - 1) {
+      return try !matches("nil", code[subject], wanted: wanted.map(!), depth: 0)
+    }
+    // A case whose payload is tested too may be followed by the same case.
+    let payload = tokens.has(")", at: bare.upperBound - 1) ? bare.drop { !tokens.has("(", at: $0) }.dropFirst() : 0..<0
+    let testsPayload =
+      payload.contains { tokens.name(at: $0) == nil && !tokens.has(anyOf: ",:)", at: $0) }
+      || payload.contains { ["true", "false", "nil"].contains(tokens.text(at: $0)) }
+    if let label, try !matches(label, code[subject], wanted: wanted, depth: 0) { return false }
+    guard label == nil || testsPayload else { return true }
+    let whole = try identity(of: code[subject], depth: 0) + " ~= " + tokens.location(of: bare).bytes.text
+    return path.decide(.init(subject: whole, label: "true"), at: tokens.location(of: bare), preferring: wanted)
+  }
+
+  private func decide(_ label: String, _ subject: SwiftOperand, wanted: Bool?, depth: Int) throws -> Bool {
+    let (code, range) = context(of: subject)
+    if let known = code.tokens.label(in: range) {
+      return known == label
+    }
+    let test = SwiftPath.Test(subject: try identity(of: subject, depth: depth), label: label)
+    return path.decide(test, at: subject.place, preferring: wanted)
+  }
+
+  /// What a plain name has been given for good: an argument, the value of a local `let`, or what `self` is.
+  private func value(of operand: SwiftOperand) throws -> SwiftOperand? {
+    let (code, range) = context(of: operand)
+    let frame = operand.frame
+    guard range.count == 1, let name = code.tokens.name(at: range.lowerBound), !frame.hidden.contains(name) else {
+      return nil
+    }
+    if name.isSpelled("self") { return frame.receiver }
+    guard let binding = constants.local(name, at: operand.place.span.start, in: frame.file) else { return nil }
+    if let argument = try argument(for: binding, in: frame, at: operand.place) { return argument }
+    guard declaration(of: binding)?.keyword == "let" else { return nil }
+    return constants.constant(of: binding).map { self.operand(for: $0, at: operand) }
+  }
+
+  /// Text that is the same for two expressions if they have one value.
+  func identity(of operand: SwiftOperand, depth: Int) throws -> String {
+    try count(depth: depth)
+    if let value = try value(of: operand) { return try identity(of: value, depth: depth + 1) }
+    let (code, range) = context(of: operand)
+    let (tokens, frame) = (code.tokens, operand.frame)
+    // Each call of `random()` and its like has a result of its own.
+    if range.count > 2, tokens.has("(", at: range.upperBound - 2) { return "\(frame.id)@\(operand.place.span.start)" }
+    return try range.map { position in
+      let text = tokens.text(at: position)
+      guard let name = tokens.name(at: position), position == 0 || !tokens.has(".", at: position - 1),
+        !name.startsWithCapital
+      else { return text }
+      if range.count > 1, let value = try value(of: code[position..<position + 1]) {
+        return try identity(of: value, depth: depth + 1)
+      }
+      let offset = tokens[position].span.start
+      guard let local = constants.local(name, at: offset, in: frame.file) else {
+        return name.isSelf
+          ? text : try (frame.receiver.map { try identity(of: $0, depth: depth + 1) } ?? "self") + "." + text
+      }
+      let changes = constants.variable(local).changes(in: 0..<frame.file.syntax.position(of: offset)).count
+      return "\(text)@\(frame.id):\(local.id.start):\(changes)"
+    }.joined()
+  }
+}
+
+extension SwiftTokens {
+  /// How a literal or an enum's case is told from others: `.fiction` for `.fiction(let shelf)` too.
+  fileprivate func label(in range: Range<Int>) -> String? {
+    guard !range.isEmpty else { return nil }
+    let text = text(at: range.lowerBound)
+    if range.count == 1 {
+      let isLiteral = plainString(at: range.lowerBound) != nil || kind(at: range.lowerBound) == .number
+      return isLiteral || ["true", "false", "nil"].contains(text) ? text : nil
+    }
+    guard text == ".", let name = name(at: range.lowerBound + 1),
+      range.count == 2
+        || (has("(", at: range.lowerBound + 2) && self[range.lowerBound + 2].last == range.upperBound - 1)
+    else { return nil }
+    return name.isSpelled("none") ? "nil" : ".\(name)"
+  }
+}
