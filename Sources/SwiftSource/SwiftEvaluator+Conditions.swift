@@ -101,7 +101,7 @@ extension SwiftEvaluator {
     return path.decide(test, at: subject.place, preferring: wanted)
   }
 
-  /// What a plain name has been given for good: an argument, the value of a local `let`, or what `self` is.
+  /// What a plain name has been given for good: an argument, the value of a local `let` or `if let`, or what `self` is.
   private func value(of operand: SwiftOperand) throws -> SwiftOperand? {
     let (code, range) = context(of: operand)
     let frame = operand.frame
@@ -111,8 +111,18 @@ extension SwiftEvaluator {
     if name.isSpelled("self") { return frame.receiver }
     guard let binding = constants.local(name, at: operand.place.span.start, in: frame.file) else { return nil }
     if let argument = try argument(for: binding, in: frame, at: operand.place) { return argument }
-    guard declaration(of: binding)?.keyword == "let" else { return nil }
-    return constants.constant(of: binding).map { self.operand(for: $0, at: operand) }
+    guard let statement = declaration(of: binding), let keyword = binding.declaration.keyword,
+      case let tokens = frame.file.tokens,
+      tokens.has("let", asNameAt: keyword), tokens.name(at: keyword + 1) == name
+    else { return nil }
+    if statement.keyword == "let" { return constants.constant(of: binding).map { self.operand(for: $0, at: operand) } }
+    guard ["if", "guard"].contains(statement.keyword), keyword == statement.head + 1 || tokens.has(",", at: keyword - 1)
+    else { return nil }
+    let start = keyword + (tokens.has("=", at: keyword + 2) ? 3 : 1)
+    let end = tokens.outermost(in: start..<tokens.count).first {
+      tokens.has(anyOf: ",{", at: $0) || tokens.has("else", asNameAt: $0)
+    }
+    return end.flatMap { $0 > start ? SwiftOperand(place: tokens.location(of: start..<$0), frame: frame) : nil }
   }
 
   /// Text that is the same for two expressions if they have one value.

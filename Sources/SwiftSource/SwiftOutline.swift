@@ -101,7 +101,7 @@ struct SwiftOutline: Sendable {
         end: position, type: tokens.name(at: last), keyword: word, supertypes: supertypes(after: last))
     } else if (word.isSpelled("func") && next != nil) || word.isSpelled("init") || word.isSpelled("subscript") {
       readFunction(named: word.isSpelled("func") ? next : nil, at: position)
-    } else if word.isSpelled("for"), !tokens.has(":", at: position + 1) {
+    } else if word.isSpelled("for"), !tokens.has(":", at: position + 1), heading?.end ?? 0 <= position {
       heading = Heading(end: position, parameters: names(before: "in", from: position + 1))
     } else if word.isSpelled("let") || word.isSpelled("var") || (word.isSpelled("case") && scopes[current].type != nil)
     {
@@ -197,7 +197,8 @@ struct SwiftOutline: Sendable {
     let mark = tokens.outermost(in: keyword + 2..<max(tokens.count, keyword + 2)).prefix(64).first {
       tokens.has(anyOf: "={},;)", at: $0) || tokens[$0].startsLine
     }
-    var declaration = declaration(at: keyword)
+    // In `if let a`, the name is also an earlier one.
+    var declaration = declaration(at: keyword, start: keyword + 2)
     if let mark, mark + 1 < tokens.count, tokens.has(anyOf: "={", at: mark) {
       let isComputed = tokens.has("{", at: mark)
       let value = mark + (isComputed && tokens.has("return", asNameAt: mark + 1) ? 2 : 1)

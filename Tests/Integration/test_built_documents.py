@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import subprocess
 from pathlib import Path
 
@@ -14,6 +15,9 @@ FUNCTIONS = 150
 
 
 def is_valid(text, schema):
+    # graphql-core takes an empty selection set, which the specification doesn't.
+    if re.search(r"{\s*}", text):
+        return False
     try:
         return not graphql.validate(schema, graphql.parse(text))
     except graphql.GraphQLSyntaxError:

@@ -1,5 +1,6 @@
 """The manual's commands, contracts and links. Its Swift is run by `test_consumer.py`."""
 
+import json
 import os
 import re
 import shutil
@@ -101,3 +102,16 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings], path
+
+
+def test_coverage_counts_the_endpoints_of_the_samples(project):
+    copy_example(project.folder)
+    texts = [one.text for one in samples("swift") if one.page in ("README.md", "docs/library.md")]
+    endpoints = [text for text in texts if '.operations("BookDetails")' in text]
+
+    def count(*arguments):
+        operations = json.loads(project.run("coverage", "--format", "json", *arguments).stdout)["operations"]
+        return sum(operation["contracts"] for operation in operations if operation["name"] == "BookDetails")
+
+    project.write({f"Tests/Sample{number}.swift": text for number, text in enumerate(endpoints)})
+    assert count("--sources", "Tests") - count() >= "".join(endpoints).count('.operations("BookDetails")') > 5

@@ -17,6 +17,7 @@ enum TrafficContracts {
     let isStream: Bool
     let secrets: Redactor
 
+    var order: Int { execution.operation.name == nil ? -execution.operation.definition.extent.bytes.count : .min }
     var reply: String { "\(status) \(Value(results).json)" }
   }
 
@@ -35,25 +36,24 @@ enum TrafficContracts {
     let all = files.flatMap(\.recordings)
     let written = Set(files.flatMap(\.written))
     let fresh = all.compactMap { $0 }.filter { !written.contains($0.execution.operation.title) }
+    // A selector with no name also takes the requests that select more, so it goes after theirs.
+    let groups = grouped(fresh, by: \.selector.json).sorted { $0[0].order < $1[0].order }
     var newFiles = NewFiles()
-    var count = 0
-    for recordings in grouped(fresh, by: \.execution.operation.fileStem) {
-      let stem = recordings[0].execution.operation.fileStem
-      let contracts = try grouped(recordings, by: \.selector.json).flatMap {
-        try Self.contracts(for: $0, stem: stem, in: folder, &newFiles)
-      }
-      _ = try newFiles.write(
-        Value(contracts).yaml, stem: stem, suffix: workspace.configuration.contractSuffix, in: folder)
-      count += contracts.count
-      for recording in recordings where recording.execution.app == nil && recording.selector["query"] != nil {
-        try OperationRecorder(in: folder, for: .project(project)).record(
-          recording.execution.operation, hiding: recording.secrets)
-      }
+    let contracts = try groups.flatMap { try Self.contracts(for: $0, in: folder, &newFiles) }
+    var lines: [String] = []
+    if !contracts.isEmpty {
+      let path = try newFiles.write(
+        Value(contracts).yaml, stem: "traffic", suffix: workspace.configuration.contractSuffix, in: folder)
+      lines = [
+        "Wrote \(path), with \(counted(contracts.count, "contract")) from recorded traffic, and no header or credential."
+      ]
+    }
+    for recording in fresh where recording.selector["query"] != nil {
+      try OperationRecorder(in: folder, for: .project(project)).record(
+        recording.execution.operation, hiding: recording.secrets)
     }
     let skipped = all.count { $0 == nil }
-    return
-      (count > 0
-      ? ["Wrote \(counted(count, "contract")) from recorded traffic to \(folder), with no header or credential."] : [])
+    return lines
       + (skipped > 0
         ? [
           "Wrote none for \(counted(skipped, "exchange")) with an error, or with no JSON reply; `contracts verify` shows the errors."
@@ -92,7 +92,7 @@ enum TrafficContracts {
   }
 
   /// Replies that differ are given in turn, and the last from then on.
-  private static func contracts(for recordings: [Recording], stem: String, in folder: String, _ files: inout NewFiles)
+  private static func contracts(for recordings: [Recording], in folder: String, _ files: inout NewFiles)
     throws -> [Value]
   {
     var runs: [(recording: Recording, times: Int)] = []
@@ -104,7 +104,13 @@ enum TrafficContracts {
       }
     }
     return try runs.enumerated().map { index, run in
-      let bodies = try run.recording.results.map { try files.body(sending: $0, stem: stem, in: folder) }
+      let bodies = try run.recording.results.map { result in
+        let operation = run.recording.execution.operation
+        let body = try files.body(sending: result, stem: operation.fileStem, in: folder)
+        // A selector with no name may get a request that needs more than was recorded.
+        guard operation.name == nil, body["json"] != nil, result[.errors] == nil else { return body }
+        return Value(object: ["fill": result[.data]])
+      }
       let response = Value(object: [
         "status": run.recording.status == 200 ? nil : Value(run.recording.status),
         "body": run.recording.isStream ? nil : bodies.first, "events": run.recording.isStream ? Value(bodies) : nil,

@@ -6,7 +6,7 @@ extension Workspace {
   /// Each library's uses, in order.
   private var builderUses: [[QueryBuilder.Use]] {
     let hasDocuments = project.catalog.operations.contains(where: \.isSentAsWritten)
-    let uses = sources.builders.filter { $0.isCertain || !hasDocuments }
+    let uses = sources.builders.filter { $0.isCertain || $0.isWaived || !hasDocuments }
     return Dictionary(grouping: uses, by: \.library).sorted { $0.key < $1.key }.map(\.value)
   }
 
@@ -27,7 +27,8 @@ extension Workspace {
 
   /// An error for each library, until something stands in for it.
   package var unseenBuilders: [Finding] {
-    guard case let all = builderUses, !all.isEmpty, recordedCount == 0 else { return [] }
+    guard case let all = builderUses.filter({ !$0.contains(where: \.isWaived) }), !all.isEmpty, recordedCount == 0
+    else { return [] }
     return all.map { uses in
       let more = uses.count > 1 ? ", as in \(counted(uses.count - 1, "other file"))" : ""
       let message =
@@ -37,15 +38,16 @@ extension Workspace {
         .noting(
           "or run its tests with CONTRACTS_RECORD=1, if they use the stub, and commit what that writes",
           at: nil)
-      return finding.waivable(by: configuration.exclusion(of: uses[0].place.path, from: .sources))
+      return finding.waivable(by: .comment)
     }
   }
 
   /// That a pass covers only what was recorded.
   var builderNote: String? {
-    guard case let names = builderUses.map({ $0[0].library }), !names.isEmpty, case let count = recordedCount, count > 0
-    else { return nil }
+    guard case let names = builderUses.map({ $0[0].library }), !names.isEmpty, unseenBuilders.isEmpty else {
+      return nil
+    }
     return
-      "Of what the app builds with \(listed(names, "and")), only the \(counted(count, "operation")) that \(count == 1 ? "was" : "were") recorded can be checked."
+      "What the app builds with \(listed(names, "and")) can't be read, so that is checked only in \(counted(recordedCount, "recorded operation"))."
   }
 }

@@ -8,6 +8,8 @@ enum QueryBuilder {
     let place: Location
     /// If not, it is a call that may send a document which the app has written out.
     var isCertain = true
+    /// Whether a comment says that it is left unchecked, which then holds for the library.
+    var isWaived = false
   }
 
   private static let modelVerbs: Set<String> = [
@@ -16,16 +18,21 @@ enum QueryBuilder {
   /// A file that has none of these uses none.
   static let words = ["SwiftGraphQL", "SociableWeaver", "buildQuery", "buildMutation", "Amplify", "AWSPluginsCore"]
 
-  /// The first use of each library.
-  static func uses(in file: SwiftFile) -> [Use] {
+  /// One use of each library.
+  static func uses(in file: SwiftFile, among literals: SwiftLiterals) -> [Use] {
     guard words.contains(where: file.text.bytes.contains) else { return [] }
     let tokens = file.tokens
     let imports = Set(tokens.positions(of: Name("import")).map { tokens.text(at: $0 + 1) })
     let all = (0..<tokens.count).compactMap { position -> Use? in
       guard let word = tokens.name(at: position)?.description else { return nil }
-      return use(of: word, at: position, in: tokens, importing: imports)
+      guard var use = use(of: word, at: position, in: tokens, importing: imports) else { return nil }
+      let annotation = literals.annotation(at: use.place)
+      use.isWaived = annotation?.uncheckedReason != nil
+      return annotation?.isIgnore == true ? nil : use
     }
-    return Dictionary(grouping: all, by: \.library).values.compactMap { $0.first(where: \.isCertain) ?? $0.first }
+    return Dictionary(grouping: all, by: \.library).values.map {
+      $0.best { $0.isWaived.score * 2 + $0.isCertain.score }[0]
+    }
   }
 
   private static func use(of word: String, at position: Int, in tokens: SwiftTokens, importing imports: Set<String>)

@@ -63,7 +63,7 @@ struct SourceFile: Sendable {
       }
     }
     if readsReplies, !kind.isTest {
-      builders = QueryBuilder.uses(in: file).filter { literals.annotation(at: $0.place)?.isWaiver != true }
+      builders = QueryBuilder.uses(in: file, among: literals)
     }
     let used = Set(finds.compactMap(\.annotation))
     for annotation in literals.annotations where readsReplies {
@@ -105,7 +105,7 @@ struct SourceFile: Sendable {
     let head = literal.head(with: constants)
     let isJSON = literal.isDictionary || head.startsAsJSON
     var opening = isJSON ? nil : DocumentLiteral.opening(of: head)
-    if opening == .nothing, head.contains(where: \.isHole) {
+    if !isJSON, opening == nil || opening == .nothing, head.first(where: { !$0.isWhitespace })?.isHole == true {
       let heads = literal.heads(with: constants)
       let isOurs = heads.contains {
         $0.startsAsJSON ? $0.contains("\"query\"") : DocumentLiteral.opening(of: $0) ?? .nothing != .nothing
