@@ -13,6 +13,7 @@ import growth
 import limits
 import models
 import pairing
+import reach
 import server
 import sources
 import suites
@@ -99,6 +100,7 @@ PARTS: dict[str, Callable[[Path], None]] = {
     "library": library,
     "sources": sources.against_grep,
     "models": models.against_grep,
+    "reach": reach.measure,
     "pairing": pairing.growth,
 }
 

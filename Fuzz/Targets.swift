@@ -55,16 +55,16 @@ private func fuzzGraphQL(_ source: Source) throws -> [Finding] {
 }
 
 private func fuzzJSON(_ source: Source) throws -> [Finding] {
-  _ = DecodedRequest(WireRequest(method: "POST", url: RequestURL("/"), body: source.bytes)) {
-    RequestDocument(text: Array($0.utf8))
-  }
+  _ = DecodedRequest(WireRequest(method: "POST", url: RequestURL("/"), body: source.bytes))
   let body = try JSONParser.parse(source)
   precondition(
     (try? JSONParser.parse(Source(path: "", text: body.root.json)))?.root.json == body.root.json,
     "printing isn't stable")
   let expectations = project.catalog.operations.map { Expectation.operation($0.operation, variables: []) } + [.schema]
   _ = try? IntrospectionReader.read(body)
-  return body.duplicateKeys() + expectations.flatMap { project.bodyChecker.check(body, against: $0) }
+  let recorded = ((try? HARFile(body))?.contracts ?? []) + (WireMockFile(body, reader: FileReader())?.contracts ?? [])
+  return findings(of: recorded) + body.duplicateKeys()
+    + expectations.flatMap { project.bodyChecker.check(body, against: $0) }
 }
 
 private func fuzzSwift(_ source: Source) -> [Finding] {
@@ -81,7 +81,14 @@ private func fuzzSwift(_ source: Source) -> [Finding] {
     return Array(CheckedContract(at: 0, in: Router([contract]), project: project, pairing: pairing).findings)
   }
   return catalog.files.flatMap(\.faults) + operations + catalog.findingsOfUnusedFragments(by: project.validator)
-    + ofReplies
+    + ofReplies + findings(of: library.files.flatMap(\.endpoints))
+    + catalog.operations.flatMap { catalog.findings(ofVariablesBeside: $0, by: project.validator) }
+}
+
+private func findings(of found: [FoundContract]) -> [Finding] {
+  found.compactMap { try? $0.contract(in: project.catalog, scenario: "") }.flatMap {
+    CheckedContract(at: 0, in: Router([$0]), project: project).findings
+  }
 }
 
 private func fuzzContracts(_ source: Source) -> [Finding] {

@@ -13,7 +13,8 @@ package struct WordIndex: Sendable {
 
   private static var rowCount: Int { 1 << 13 }
   private static let typeWords = ["class", "struct", "enum", "actor", "protocol", "typealias"].map { hash(of: $0.utf8) }
-  private static let isOfName = (0...255).map { UInt8($0).continuesSwiftName && $0 != 0xC2 }
+  /// All ones for a byte of a name. A no-break space is 0xC2 0xA0.
+  private static let masks = (0...255).map { UInt8($0).continuesSwiftName && $0 != 0xC2 && $0 != 0xA0 ? -1 : 0 }
   private static let extensionWord = hash(of: "extension".utf8)
 
   /// The rows of each shelf in turn.
@@ -24,7 +25,7 @@ package struct WordIndex: Sendable {
   init(_ texts: [Source]) {
     let shelves = Array(texts.indices).chunks(of: 64).concurrentMap { files in
       var shelf = Shelf()
-      for file in files { ByteView.of(texts[file].bytes) { Self.add($0, as: file, to: &shelf) } }
+      for file in files { Self.add(texts[file].bytes, as: file, to: &shelf) }
       return shelf
     }
     rows = shelves.reduce(into: []) { $0 += $1.rows }
@@ -57,33 +58,46 @@ package struct WordIndex: Sendable {
   package func files(declaring name: Name) -> [Int] { declaring[Self.hash(of: name.utf8)] ?? [] }
   package func files(extending name: Name) -> [Int] { extending[Self.hash(of: name.utf8)] ?? [] }
 
-  private static func add(_ bytes: ByteView, as file: Int, to shelf: inout Shelf) {
-    let bit: UInt64 = 1 << (file % 64)
-    let (typeWords, extensionWord, isOfName) = (typeWords, extensionWord, isOfName)
-    var previous = 0
-    var offset = 0
-    while offset < bytes.count {
-      let start = offset
-      var word = 0
-      while isOfName[Int(bytes[offset])] {
-        word = step(word, bytes[offset])
-        offset &+= 1
+  /// Each word's hash, doubled, and odd if a dot follows. It has no branch on the text, since those are slow to predict.
+  private static func words(in bytes: [UInt8]) -> [Int] {
+    let masks = masks
+    return [Int](unsafeUninitializedCapacity: bytes.count / 2 + 2) { words, count in
+      var (word, next) = (0, 0)
+      for byte in bytes {
+        let mask = masks[Int(byte)]
+        words[next] = word &<< 1 | (byte == 0x2E ? 1 : 0)
+        next &+= word & ~mask != 0 ? 1 : 0
+        word = step(word, byte) & mask
       }
-      defer { offset &+= bytes.hasNoBreakSpace(at: offset) ? 2 : 1 }
-      guard offset > start else { continue }
-      for number in 0..<3 { shelf.rows[row(number, of: word)] |= bit }
-      if previous == extensionWord {
-        shelf.extended.append((word, file))
-        if bytes[offset] == "." { continue }
-      } else if typeWords.contains(previous) {
-        shelf.declared.append((word, file))
-      }
-      previous = word
+      words[next] = word &<< 1
+      count = next + 1
     }
   }
 
-  static func hash(of word: some Sequence<UInt8>) -> Int { word.reduce(0, step) }
-  private static func step(_ hash: Int, _ byte: UInt8) -> Int { hash &* 131 &+ Int(byte) }
+  private static func add(_ bytes: [UInt8], as file: Int, to shelf: inout Shelf) {
+    let words = words(in: bytes)
+    let bit: UInt64 = 1 << (file % 64)
+    shelf.rows.withUnsafeMutableBufferPointer { rows in
+      for word in words { for number in 0..<3 { rows[row(number, of: word >> 1)] |= bit } }
+    }
+    let (typeWords, extensionWord) = (typeWords, extensionWord)
+    let sieve = (typeWords + [extensionWord]).reduce(0) { $0 | 1 &<< $1 }
+    for index in 1..<words.count where sieve &>> (words[index - 1] >> 1) & 1 != 0 {
+      if words[index - 1] >> 1 == extensionWord {
+        let last = words[index...].firstIndex { $0 & 1 == 0 } ?? index
+        shelf.extended += words[index...last].map { ($0 >> 1, file) }
+      } else if typeWords.contains(words[index - 1] >> 1) {
+        shelf.declared.append((words[index] >> 1, file))
+      }
+    }
+  }
+
+  /// A name that has a byte of a no-break space goes by its first part.
+  static func hash(of word: some Sequence<UInt8>) -> Int {
+    (word.lazy.drop { masks[Int($0)] == 0 }.prefix { masks[Int($0)] != 0 }.reduce(0, step) &<< 1) >> 1
+  }
+
+  private static func step(_ hash: Int, _ byte: UInt8) -> Int { hash &* 129 &+ Int(byte) }
 
   private static func row(_ number: Int, of word: Int) -> Int {
     Int((UInt64(truncatingIfNeeded: word) &* 0x9E37_79B9_7F4A_7C15) &>> (51 - 13 * number)) & (rowCount - 1)

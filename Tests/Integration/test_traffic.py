@@ -50,7 +50,9 @@ SESSION = har(
         {"data": {"signIn": {"accessToken": SECRETS[2]}}},
     ),
     entry({"query": CART}, {"data": {"cart": []}}),
-    entry([{"query": CART}, {"query": "{ cart { title } }"}], [{"data": {"cart": [{"id": "1"}]}}, {"data": {"cart": []}}]),
+    entry(
+        [{"query": CART}, {"query": "{ cart { title } }"}], [{"data": {"cart": [{"id": "1"}]}}, {"data": {"cart": []}}]
+    ),
     entry(PERSISTED, {"errors": [{"message": "PersistedQueryNotFound"}]}),
     entry(PERSISTED | {"query": BOOK}, EMMA),
     entry(PERSISTED | {"variables": {"id": "3"}}, {"data": {"book": None}}),

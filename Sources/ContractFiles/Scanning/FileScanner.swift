@@ -1,4 +1,5 @@
 import ContractBase
+import ContractThreads
 
 /// Turns paths, folders and globs into a list of files, each once, in a fixed order.
 package struct FileScanner {
@@ -22,6 +23,8 @@ package struct FileScanner {
 
     package init() {}
   }
+
+  fileprivate typealias Listing = Result<[(path: String, status: Files.Status?)], any Error>
 
   package static let graphQLSuffixes: Set<String> = ["graphql", "gql", "graphqls", "gqls"]
   package static let schemaSuffixes = graphQLSuffixes.union(["json"])
@@ -64,7 +67,8 @@ package struct FileScanner {
     }
   }
 
-  private mutating func add(_ path: String, _ status: Files.Status, isNamed: Bool) throws {
+  private mutating func add(_ path: String, _ status: Files.Status, isNamed: Bool, listing known: Listing? = nil) throws
+  {
     let isWanted =
       isNamed || (status.isFolder ? !skipsFolder(path) && !prunes(path) : suffixes.contains(FilePath.suffix(of: path)))
     guard isWanted else { return }
@@ -76,16 +80,24 @@ package struct FileScanner {
     // Each folder is entered once, which also ends any loop of links.
     guard seen.insert(status.identity).inserted else { return }
     var links: [(path: String, status: Files.Status)] = []
-    for (name, child) in try tree.visibleChildren(of: path) {
-      if FilePath.suffix(of: name) == "json", !suffixes.contains("json") { continue }
-      guard let status = tree.status(child) else {
+    let (tree, wantsJSON) = (tree, suffixes.contains("json"))
+    let children = try (known ?? tree.listing(of: path, withJSON: wantsJSON)).get()
+    // To look at each file takes most of a scan, so many folders are listed at once.
+    let folders = children.filter { $0.status?.isFolder == true && !prunes($0.path) && !exclusions.covers($0.path) }
+      .map(\.path)
+    let listings =
+      folders.count < 8
+      ? [:]
+      : Dictionary(uniqueKeysWithValues: folders.concurrentMap { ($0, tree.listing(of: $0, withJSON: wantsJSON)) })
+    for (child, status) in children {
+      guard let status else {
         try addUnreadable(child)
         continue
       }
       if status.isFolder, tree.isLink(child) {
         links.append((child, status))
       } else {
-        try add(child, status, isNamed: false)
+        try add(child, status, isNamed: false, listing: status.isFolder ? listings[child] : nil)
       }
     }
     for link in links where !tree.link(link.path, leadsAbove: path) { try add(link.path, link.status, isNamed: false) }
@@ -121,6 +133,14 @@ extension FileTree {
     let prefix = folder.isEmpty || folder == "/" ? folder : folder + "/"
     return try names(in: folder).filter { !$0.utf8.starts(with: ".".utf8) && $0 != "node_modules" }.map {
       ($0, prefix + $0)
+    }
+  }
+
+  fileprivate func listing(of folder: String, withJSON: Bool) -> FileScanner.Listing {
+    Result {
+      try visibleChildren(of: folder).filter { withJSON || FilePath.suffix(of: $0.name) != "json" }.map {
+        ($0.path, status($0.path))
+      }
     }
   }
 

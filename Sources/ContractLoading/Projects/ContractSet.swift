@@ -114,8 +114,9 @@ package struct ContractSet: Sendable {
     let isChosen = choice.includes(file.entry.status.identity)
     let (replies, contracts, faults) = file.stubs()
     let project = pairer.project
+    let pairings = replies.concurrentMap(width: replies.count > 16 ? nil : 1, pairer.pair)
     var entries = replies.enumerated().compactMap { position, reply -> ContractFile.Entry? in
-      let pairing = pairer.pair(reply)
+      let pairing = pairings[position]
       guard shared.isOwn(reply, pairing: pairing, at: position, in: file.entry, of: project),
         let contract = reply.contract(pairing, scenario: String(position))
       else { return nil }

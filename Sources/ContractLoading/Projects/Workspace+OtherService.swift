@@ -8,7 +8,7 @@ extension Workspace {
   ///
   /// Each still fails its own case, so that a baseline's excuse for one covers no other.
   package func otherService(of app: AppOperation) -> (inout Finding) -> Void {
-    guard app.role == .app, isStranger(app),
+    guard app.role == .app, project.findings(of: app).hasErrors, isStranger(app),
       case let all = strangers.get({ project.catalog.operations.filter(isStranger) })
     else { return { _ in } }
     let paths = all.map { FilePath.relative($0.operation.definition.location.path, from: configuration.folder) }
@@ -37,9 +37,12 @@ extension Workspace {
     }
   }
 
-  /// One whose root field an earlier schema had is broken, and no stranger.
+  /// One is only broken if an earlier schema had its root field, or if this one has a field of nearly that name.
   private func isStranger(_ app: AppOperation) -> Bool {
-    !app.operation.rootFields.isEmpty && !app.operation.isLocal && app.operation.rootsKnown(to: project.schema) == 0
-      && earlierSchemas().allSatisfy { app.operation.rootsKnown(to: $0) == 0 }
+    let (operation, schema) = (app.operation, project.schema)
+    guard operation.rootsKnown(to: schema) == 0, !operation.rootFields.isEmpty, !operation.isLocal else { return false }
+    let known = schema.composite(schema.rootName(operation.definition.kind))?.memberNames ?? []
+    return earlierSchemas().allSatisfy { operation.rootsKnown(to: $0) == 0 }
+      && operation.rootFields.allSatisfy { Suggestions.hint(for: $0.name, among: known).isEmpty }
   }
 }

@@ -152,7 +152,7 @@ package enum SchemaLoader {
   package static func refuseAmplifyModel(_ schema: Schema) throws {
     guard schema.directive(Name("model")) == nil, let model = schema.types.first(where: \.definition.isAmplifyModel)
     else { return }
-    throw Finding(.unusableSchema, amplifyAdvice, at: model.definition.location)
+    throw Finding(.unusableSchema, amplifyAdvice, at: model.definition.location.source.start)
   }
 
   private static func isJSON(_ bytes: [UInt8]) -> Bool {
