@@ -16,11 +16,18 @@ package final class SwiftConstants: Sendable {
     let expression: SwiftExpression
   }
 
+  /// The same code has other positions when it is read apart.
+  private struct Block: Hashable {
+    let place: Location
+    let start: Int
+  }
+
   package let sources: SwiftSources
   let types: SwiftTypes
   private let filesByHash = Once<[Int: [SwiftFile]]>()
   private let globals = Memo<Name, [SwiftBinding]>()
   private let code = Memo<Location, Code>()
+  private let blocks = Memo<Block, [Statement]>()
   private let variables = Memo<SwiftBinding.ID, SwiftVariable>()
   private let callers = Memo<SwiftBinding.ID, SwiftCallers?>()
   private let formats = Once<SwiftFormats>()
@@ -66,6 +73,13 @@ package final class SwiftConstants: Sendable {
         tokens: tokens,
         expression: tokens.count > 0
           ? tokens.expression(in: 0..<tokens.count) : SwiftExpression(form: .unknown, location: place))
+    }
+  }
+
+  func statements(in block: Range<Int>, of tokens: SwiftTokens) -> [Statement] {
+    guard !block.isEmpty else { return [] }
+    return blocks.value(for: Block(place: tokens.location(of: block), start: block.lowerBound)) {
+      tokens.statements(in: block)
     }
   }
 

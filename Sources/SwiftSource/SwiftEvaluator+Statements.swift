@@ -26,7 +26,7 @@ extension SwiftEvaluator {
   }
 
   private static let traps: Set<String> = ["throw", "fatalError", "preconditionFailure"]
-  private static let exits = Set((traps.union(["return", "break", "continue"])).map(Name.init))
+  private static let exits = traps.union(["return", "break", "continue"]).map(Name.init)
 
   /// The expression that these statements return.
   func result(of block: Range<Int>, in code: SwiftContext) throws -> SwiftOperand? {
@@ -84,8 +84,7 @@ extension SwiftEvaluator {
 
   /// With `isValue`, a lone expression is the result.
   private func pass(_ block: Range<Int>, in run: inout Run, isValue: Bool = false, depth: Int) throws -> Ending {
-    let statements = run.tokens.statements(in: block)
-    // A `switch` declares its branches' variables in one scope.
+    let statements = constants.statements(in: block, of: run.tokens)
     for statement in statements.prefix(while: { !$0.isLabel }) {
       try count(depth: depth)
       let ending = try pass(statement, in: &run, isValue: isValue && statements.count == 1, depth: depth + 1)
@@ -100,8 +99,10 @@ extension SwiftEvaluator {
       return try approach(goal, in: statement, &run, depth: depth)
     }
     let changes = run.variable.changes(in: statement.range)
-    let mayExit = statement.range.contains { tokens.name(at: $0).map(Self.exits.contains) == true }
-    guard isValue || mayExit || !changes.isEmpty else { return .next }
+    guard
+      isValue || !changes.isEmpty
+        || statement.range.contains(where: { tokens.name(at: $0).map(Self.exits.contains) == true })
+    else { return .next }
     if statement.isConditional { throw Unknown() }
     if Self.traps.contains(statement.keyword) { throw SwiftPath.DeadEnd() }
     switch statement.keyword {

@@ -40,9 +40,9 @@ package struct SwiftLiteral: Sendable {
       .bytes
   }
 
-  /// The starts of some of its texts, with the code that makes them followed too.
-  package func heads(with constants: SwiftConstants) -> [[UInt8]] {
-    SwiftWays.heads(of: subject, in: file, constants: constants)
+  /// Whether the start of one of its texts passes a test, with the code that makes them followed too.
+  package func hasHead(with constants: SwiftConstants, where test: ([UInt8]) -> Bool) -> Bool {
+    SwiftWays.hasHead(of: subject, in: file, constants: constants, where: test)
   }
 
   /// Its text, with only constants followed.

@@ -16,6 +16,8 @@ struct SwiftPath {
     let place: Location
     /// Whether it could have gone the other way, given the steps before it.
     let isFree: Bool
+    /// Whether the code may go on either way, as it doesn't after a `guard`.
+    let isOpen: Bool
 
     var description: String {
       var subject = "`\(place.bytes.text.shortened(to: 40))`"
@@ -50,7 +52,7 @@ struct SwiftPath {
     let holds = known ?? planned[test] ?? wanted ?? usual
     outcomes[test] = holds
     if holds { labels[test.subject] = test.label }
-    steps.append(Step(test: test, holds: holds, place: place, isFree: known == nil))
+    steps.append(Step(test: test, holds: holds, place: place, isFree: known == nil, isOpen: wanted == nil))
     return holds
   }
 

@@ -1,9 +1,10 @@
 import ContractBase
 
 /// A Swift file as tokens, with its brackets paired. That is enough to see how its literals are put together.
+@usableFromInline
 package struct SwiftTokens: Sendable {
-  package struct Token: Sendable {
-    package enum Kind: Equatable, Sendable {
+  @usableFromInline package struct Token: Sendable {
+    @usableFromInline package enum Kind: Equatable, Sendable {
       /// With its position among the file's names. A token that holds no reference is cheap to copy and to free.
       case name(Int32)
       case number
@@ -15,7 +16,7 @@ package struct SwiftTokens: Sendable {
       case other
     }
 
-    package let kind: Kind
+    @usableFromInline package let kind: Kind
     package let span: Span
     package let startsLine: Bool
     /// The position of the bracket that closes this one; for any other token, its own.
@@ -23,8 +24,8 @@ package struct SwiftTokens: Sendable {
   }
 
   package let source: Source
-  package private(set) var tokens: [Token] = []
-  private var names: [Name] = []
+  @usableFromInline package private(set) var tokens: [Token] = []
+  @usableFromInline private(set) var names: [Name] = []
   package private(set) var strings: [SwiftString] = []
   package private(set) var comments: [Span] = []
   private var openBrackets: [Int] = []
@@ -60,17 +61,19 @@ package struct SwiftTokens: Sendable {
       }
   }
 
-  package var count: Int { tokens.count }
-  package subscript(position: Int) -> Token { tokens[position] }
+  @inlinable package var count: Int { tokens.count }
+  @inlinable package subscript(position: Int) -> Token { tokens[position] }
 
-  package func kind(at position: Int) -> Token.Kind? { tokens.indices.contains(position) ? tokens[position].kind : nil }
-  package func name(at position: Int) -> Name? {
+  @inlinable package func kind(at position: Int) -> Token.Kind? {
+    tokens.indices.contains(position) ? tokens[position].kind : nil
+  }
+  @inlinable package func name(at position: Int) -> Name? {
     if case .name(let index) = kind(at: position) { names[Int(index)] } else { nil }
   }
   package func string(at position: Int) -> SwiftString? {
     if case .string(let index) = kind(at: position) { strings[Int(index)] } else { nil }
   }
-  package func has(_ mark: Unicode.Scalar, at position: Int) -> Bool {
+  @inlinable package func has(_ mark: Unicode.Scalar, at position: Int) -> Bool {
     if case .mark(let found) = kind(at: position) { found == mark.value } else { false }
   }
   package func has(_ word: String, asNameAt position: Int) -> Bool { name(at: position)?.isSpelled(word) == true }
@@ -118,7 +121,9 @@ package struct SwiftTokens: Sendable {
 
   /// The parts of `range` between its outermost tokens that are written as `mark`.
   package func split(_ range: Range<Int>, at mark: String) -> [Range<Int>] {
-    let cuts = outermost(in: range).filter { source[tokens[$0].span].bytes.elementsEqual(mark.utf8) }
+    let cuts = outermost(in: range).filter {
+      tokens[$0].span.range.count == mark.utf8.count && source.bytes.has(mark.utf8, at: tokens[$0].span.start)
+    }
     return zip([range.lowerBound - 1] + cuts, cuts + [range.upperBound]).map { ($0 + 1)..<max($1, $0 + 1) }
   }
 

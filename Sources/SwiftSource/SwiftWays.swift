@@ -16,7 +16,7 @@ package struct SwiftWays {
     let hasRunCode: Bool
   }
 
-  /// So few paths are all taken. Of more, it is one for each alternative, and the two that take all or none.
+  /// So few paths are all taken. Of more, it is enough to take each alternative.
   private static var combinationLimit: Int { 32 }
   static var headLength: Int { 16384 }
   private static var runLimit: Int { 4096 }
@@ -42,12 +42,14 @@ package struct SwiftWays {
     return ways.outcomes(of: try (values > 8 ? nil : ways.everyPath()) ?? ways.eachAlternative())
   }
 
-  /// The starts of the texts on the two paths that take all or none.
-  static func heads(of subject: SwiftExpansion.Subject, in file: SwiftFile, constants: SwiftConstants) -> [[UInt8]] {
+  /// Whether the start of some text passes a test.
+  static func hasHead(
+    of subject: SwiftExpansion.Subject, in file: SwiftFile, constants: SwiftConstants, where test: ([UInt8]) -> Bool
+  ) -> Bool {
     let ways = SwiftWays(subjects: [subject], file: file, constants: constants, cutoff: headLength)
-    return [false, true].compactMap {
-      try? ways.run(SwiftPath(otherwise: $0), entering: false).expansions?[0].text.bytes
-    }
+    func passes(_ run: Run) -> Bool { run.expansions.map { test($0[0].bytes) } ?? false }
+    guard let plain = try? ways.run(SwiftPath(), entering: false) else { return false }
+    return passes(plain) || (!plain.path.steps.isEmpty && (try? ways.eachAlternative().contains(where: passes)) == true)
   }
 
   private func run(_ path: SwiftPath, entering: Bool = true) throws -> Run {
@@ -77,6 +79,21 @@ package struct SwiftWays {
     return nil
   }
 
+  /// Paths on which, with those that pass no test and all, any two tests go each of their four ways.
+  /// Two numbers differ in some bit, so it takes two for each bit of a test's number.
+  private static func spread(over ends: [Run]) -> [SwiftPath] {
+    var seen: Set<SwiftPath.Test> = []
+    let tests = ends.flatMap { $0.path.steps.filter(\.isOpen).map(\.test) }.filter {
+      seen.insert($0).inserted
+    }
+    let bits = 0..<(Int.bitWidth - max(tests.count - 1, 0).leadingZeroBitCount)
+    return bits.flatMap { bit in
+      [0, 1].map { set in
+        SwiftPath(planned: Dictionary(uniqueKeysWithValues: tests.enumerated().map { ($1, $0 >> bit & 1 == set) }))
+      }
+    }
+  }
+
   private func eachAlternative() throws -> [Run] {
     struct Alternative: Hashable {
       let test: SwiftPath.Test
@@ -87,17 +104,18 @@ package struct SwiftWays {
     var taken: Set<Alternative> = []
     var attempted: Set<Alternative> = []
     // Each with the alternative that it is for, and the tests that were turned to get past a dead end.
-    var pending: [(path: SwiftPath, aim: Alternative?, turned: Set<SwiftPath.Test>)] = [
-      (SwiftPath(otherwise: true), nil, []), (SwiftPath(), nil, []),
-    ]
+    let ends = [try run(SwiftPath()), try run(SwiftPath(otherwise: true))]
+    var pending: [(path: SwiftPath, aim: Alternative?, turned: Set<SwiftPath.Test>)] =
+      (ends.map(\.path) + Self.spread(over: ends)).map { ($0, nil, []) }
     var count = 0
-    while let (path, aim, turned) = pending.popLast() {
-      if let aim, taken.contains(aim) { continue }
+    while count < pending.count {
+      let (path, aim, turned) = pending[count]
       count += 1
-      guard count <= Self.runLimit else {
+      if let aim, taken.contains(aim) { continue }
+      guard runs.count <= Self.runLimit else {
         throw Finding(.limitExceeded, "this can be put together in over \(Self.runLimit) ways", at: root)
       }
-      let run = try run(path)
+      let run = count <= ends.count ? ends[count - 1] : try run(path)
       let steps = run.path.steps
       guard run.expansions != nil else {
         if let last = steps.lastIndex(where: { !turned.contains($0.test) }), turned.count < 8 {

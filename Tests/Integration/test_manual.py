@@ -94,6 +94,14 @@ def test_the_sample_of_constants_is_read_whole(project):
     assert [(finding["code"], finding["line"]) for finding in findings] == [("undefined-field", 1)]
 
 
+def test_the_sample_of_a_built_document_is_one_case_with_each_branch_checked(project):
+    copy_example(project.folder)
+    (sample,) = (one for one in samples("swift") if one.page == "docs/built-documents.md")
+    project.write({"App.swift": sample.text.replace('" pages"', '" paegs"')})
+    findings = project.cases("App.swift", kind="operation")["BooksOfGenre"]["findings"]
+    assert [(finding["code"], finding["line"]) for finding in findings] == [("undefined-field", 5)]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text()):

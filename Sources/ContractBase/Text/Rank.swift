@@ -13,7 +13,7 @@ extension Bool {
 
 extension Collection {
   /// The elements that tie for the highest score, in order.
-  package func best<Score: Comparable>(by score: (Element) throws -> Score) rethrows -> [Element] {
+  @inlinable package func best<Score: Comparable>(by score: (Element) throws -> Score) rethrows -> [Element] {
     guard count > 1 else { return Array(self) }
     let scores = try map(score)
     let highest = scores.max()

@@ -67,7 +67,8 @@ package enum FilePath {
   /// The way from `folder` to `path`.
   package static func relative(_ path: String, from folder: String) -> String {
     let here = FileManager.default.currentDirectoryPath
-    let (target, base) = (join(here, path).split(separator: "/"), join(here, folder).split(separator: "/"))
+    func names(_ path: String) -> [String] { join(here, path).utf8.split(separator: UInt8(ascii: "/")).map(\.text) }
+    let (target, base) = (names(path), names(folder))
     let shared = zip(target, base).prefix { $0 == $1 }.count
     let parts = Array(repeating: "..", count: base.count - shared) + target[shared...]
     return parts.isEmpty ? "." : parts.joined(separator: "/")

@@ -106,8 +106,7 @@ struct SourceFile: Sendable {
     let isJSON = literal.isDictionary || head.startsAsJSON
     var opening = isJSON ? nil : DocumentLiteral.opening(of: head)
     if !isJSON, opening == nil || opening == .nothing, head.first(where: { !$0.isWhitespace })?.isHole == true {
-      let heads = literal.heads(with: constants)
-      let isOurs = heads.contains {
+      let isOurs = literal.hasHead(with: constants) {
         $0.startsAsJSON ? $0.contains("\"query\"") : DocumentLiteral.opening(of: $0) ?? .nothing != .nothing
       }
       opening = isOurs ? .keyword : nil

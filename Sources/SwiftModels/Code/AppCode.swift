@@ -30,19 +30,21 @@ final class AppCode: Sendable {
 
   /// The numbers of the files that have all of these words. Tests are left out, unless they are what is wanted.
   func files(having wanted: [String], among numbers: Set<Int>? = nil, inTests: Bool = false) -> [Int] {
-    words.files(thatMayHave: wanted).filter { number in
-      numbers?.contains(number) != false && wanted.allSatisfy(files[number].source.bytes.contains)
-        && files[number].kind.isTest == inTests
-    }
+    words.files(thatMayHave: wanted).filter { numbers?.contains($0) != false && has(wanted, in: $0, inTests: inTests) }
+  }
+
+  private func has(_ texts: [String], in file: Int, inTests: Bool = false) -> Bool {
+    texts.allSatisfy(files[file].source.bytes.contains) && files[file].kind.isTest == inTests
   }
 
   /// The files that may use a member without naming its type, if those are few enough to be worth reading.
   func fewFiles(using member: String) -> [Int] {
     memberUsers.value(for: member) {
       let limit = 16 + files.count / 50
-      let all = files(having: [member])
+      let likely = words.files(thatMayHave: [member])
+      let all = Array(likely.lazy.compactMap { self.has([member], in: $0) ? $0 : nil }.prefix(limit + 1))
       guard all.count > limit else { return all }
-      let afterBareDot = all.filter { [" .\(member)", "(.\(member)"].contains(where: files[$0].source.bytes.contains) }
+      let afterBareDot = likely.filter { number in [" .\(member)", "(.\(member)"].contains { has([$0], in: number) } }
       return afterBareDot.count <= limit ? afterBareDot : []
     }
   }
@@ -53,6 +55,12 @@ final class AppCode: Sendable {
       words.files(declaring: name).flatMap { files[$0].syntax.types(in: FileSyntax.top)[name] ?? [] }
         .filter { !$0.isPrivate }
     }
+  }
+
+  /// False for a type such as `[String]`, which is no model.
+  func mayDeclare(partOf type: SwiftType) -> Bool {
+    type.name.map { $0.isSpelled("Self") || !words.files(declaring: $0).isEmpty } == true
+      || type.parts.contains(where: mayDeclare)
   }
 
   /// Those of any type of that name.

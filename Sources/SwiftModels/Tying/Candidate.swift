@@ -23,6 +23,7 @@ struct CandidateMaker {
   /// One for each level of the reply at which the type has keys.
   func candidates(_ written: WrittenType, at levels: [ModelChecker.Level] = ModelChecker.Level.allCases) -> [Candidate]
   {
+    guard decodings.code.mayDeclare(partOf: written.type) else { return [] }
     let setup = DecoderSetup(at: written.site, in: decodings)
     return levels.compactMap { level in
       ModelChecker.reading(of: app, by: written, at: level, in: project, decodings: decodings, setup: setup).map {

@@ -6,8 +6,9 @@ extension FindingCode {
     "unread-source", .error, .project, remedy: .waiver,
     .file("App.swift", #"let title = "Emma"#, arguments: "--sources App.swift"),
     "Part of a Swift file wasn't checked: the file can't be read to its end, a [hole](existing-apps.md#holes) "
-      + "hides part of a document or a reply, a literal is only the start of one, or a `// contracts:` comment is "
-      + "misspelt.")
+      + "hides part of a document or a reply, a literal is only the start of one, a document is invalid only if "
+      + "[two conditions](built-documents.md#conditions) go a certain way, the app uses a [query "
+      + "builder](traffic.md#apps-with-a-query-builder), or a `// contracts:` comment is misspelt.")
 
   /// What a run couldn't see of the project.
   package static let unseen: [FindingCode] = [.conflictingSchemas, .unreadEntry, .emptyPath]
@@ -22,7 +23,7 @@ extension FindingCode {
     .file("contracts/more.json", #"[{"graphQL": {"operations": "Book"}, "response": {"status": 500}}]"#),
     "Something that may belong to the project wasn't read. It is one of these: an entry that a scan can't read, "
       + "such as a link that leads nowhere; operations in the schema's files; a JSON file of contracts that no "
-      + "contract file includes; the older schema, if there is no lock and [git can't give "
+      + "contract file includes; a HAR file or a manifest that lacks a part; the older schema, if there is no lock and [git can't give "
       + "it](drift.md#which-older-schema); a `.contracts.yaml` beside `.contracts.yml`; a lock from before the "
       + "configuration had `projects`, while a project has no lock of its own; an edit that `serve` never loaded, "
       + "while the older files answered requests.")
