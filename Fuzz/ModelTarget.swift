@@ -7,7 +7,7 @@ import SwiftSource
 
 /// Holds each type of the file against one operation, and follows each string as if it were that operation's text.
 func fuzzModels(_ source: Source) -> [Finding] {
-  let code = AppCode([SwiftFile(path: source.path, text: .success(source))], in: "")
+  let code = AppCode(SwiftSources([SwiftFile(path: source.path, text: .success(source))]), in: "")
   let decodings = Decodings(code)
   let maker = CandidateMaker(app: modelProject.catalog.operations[0], project: modelProject, decodings: decodings)
   let syntax = code.files[0].syntax
