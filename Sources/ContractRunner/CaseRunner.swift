@@ -206,6 +206,17 @@ struct CaseRunner: Sendable {
       running.replay = replayer.start(Replay(checked, at: position, in: router, project: project, expecting: expected))
     }
     drift?.apply(to: &running.result, contract: checked)
+    if checked.contract.origin == .recording, !running.result.findings.isEmpty,
+      let operation = checked.targets.first?.operation
+    {
+      let secrets = ([nil] + (checked.rendered?.checkableBodies ?? [])).map {
+        ExchangeSecrets(
+          of: operation, variables: checked.contract.variables, headers: entry.secretHeaders, reply: $0, in: project)
+      }
+      running.result.findings = running.result.findings.reworded { finding in
+        for each in secrets { finding = each.hiding(in: finding) }
+      }
+    }
     // Tracing each place back now, on all cores, also frees the texts that were derived from the file.
     running.result.findings = running.result.findings.reworded { $0 = $0.resolved }
     if let provider, checked.skipReason == nil {

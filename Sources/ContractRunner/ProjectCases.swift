@@ -43,7 +43,8 @@ struct ProjectCases {
 
   /// Why a run that has nothing to check can't go on, and what may be the cause.
   var emptiness: [Finding] {
-    [workspace.nothingToCheck()] + workspace.doubts().filter { $0.code == .unreadEntry } + workspace.unreadSources
+    (workspace.unseenBuilders.isEmpty ? [workspace.nothingToCheck()] : [])
+      + workspace.doubts().filter { $0.code == .unreadEntry } + workspace.unreadSources
   }
 
   /// A failing case, if there is a provider and no shard has anything to send it.

@@ -36,6 +36,16 @@ package struct SwiftArgument {
     return (name.description, arguments(ofCallAt: dot + 1))
   }
 
+  /// The value of the constant that it names, or else itself.
+  package var followed: SwiftArgument {
+    guard let path = tokens.path(in: range), let constant = constants.constant(path, at: location.span.start, in: file),
+      let start = constant.binding.declaration.value
+    else { return self }
+    return SwiftArgument(
+      label: label, range: start..<constant.file.tokens.endOfStatement(from: start), file: constant.file,
+      constants: constants)
+  }
+
   /// Each call of `.name(...)` anywhere in it.
   package func members(named name: String) -> [SwiftArgument] {
     range.filter { tokens.has(".", at: $0) && tokens.has(name, asNameAt: $0 + 1) && tokens.has("(", at: $0 + 2) }.map {

@@ -13,7 +13,8 @@ struct SwiftCallers: Sendable {
   private(set) var calls: [Call] = []
 
   /// Nil if some call may be elsewhere, or can't be told from that of another function.
-  init?(of binding: SwiftBinding, in sources: SwiftSources) {
+  init?(of binding: SwiftBinding, constants: SwiftConstants) {
+    let sources = constants.sources
     let (scope, syntax) = (binding.scope, binding.file.syntax)
     let isParameter = scope.parenthesis != nil && binding.declaration.keyword == nil
     guard let brace = scope.brace, let name = isParameter ? scope.function : scope.type,
@@ -25,26 +26,32 @@ struct SwiftCallers: Sendable {
     else { return nil }
     id = "\(binding.file.path):\(brace)"
     var declarations = 0
+    var isMentioned = false
     for file in sources.files(having: [name.description]) where !sources.isTest(file) {
       for tokens in file.tokens.withInterpolations {
         for position in tokens.positions(of: name) {
           let before = tokens.text(at: position - 1)
           if ["func", "struct", "class"].contains(before) {
             declarations += 1
-          } else if tokens.has("(", at: position + 1) {
-            calls.append(Call(file: file, place: tokens.location(of: position..<tokens[position + 1].last + 1)))
+          } else if case let open = tokens.endOfGenerics(from: position + 1), tokens.has("(", at: open) {
+            calls.append(Call(file: file, place: tokens.location(of: position..<tokens[open].last + 1)))
           } else if isParameter
             ? tokens.isFunctionValue(at: position, in: file)
-            : before == "extension" && Self.hasInitializer(after: position, in: tokens)
+            : before == "=" || (before == "extension" && Self.hasInitializer(after: position, in: tokens))
           {
             return nil
+          } else if before != "extension" {
+            isMentioned = true
           }
         }
       }
     }
-    guard declarations == 1,
-      isParameter ? !calls.isEmpty : !Self.mayBeMadeUnnamed(name, with: binding.name, in: sources)
-    else { return nil }
+    guard declarations == 1, !calls.isEmpty || !(isParameter || isMentioned) else { return nil }
+    guard !isParameter else { return }
+    let isDecoded = constants.types.lineage(of: name, seenFrom: binding.file).contains {
+      $0.isSpelled("Decodable") || $0.isSpelled("Codable")
+    }
+    guard !isDecoded, !Self.mayBeMadeUnnamed(name, with: binding.name, in: sources) else { return nil }
   }
 
   private static func isSetByMemberwiseInitializer(_ binding: SwiftBinding) -> Bool {
@@ -54,20 +61,19 @@ struct SwiftCallers: Sendable {
     else { return false }
     return tokens.has("let", asNameAt: keyword) && binding.declaration.value == nil
       && !hasInitializer(after: brace - 1, in: tokens)
-      && !binding.scope.supertypes.contains { $0.description.hasSuffix("odable") }
+
   }
 
-  /// Whether the type or the extension that is named here has an `init`, or has the compiler make one that decodes it.
+  /// Whether the type or the extension that is named here has an `init`.
   private static func hasInitializer(after name: Int, in tokens: SwiftTokens) -> Bool {
     guard let brace = tokens.brace(in: name..<tokens.count) else { return true }
-    return (name..<brace).contains { tokens.text(at: $0).hasSuffix("odable") }
-      || tokens.outermost(in: tokens.inside(brace)).contains { tokens.has("init", asNameAt: $0) }
+    return tokens.outermost(in: tokens.inside(brace)).contains { tokens.has("init", asNameAt: $0) }
   }
 
   /// As by `.init(label: ...)`, `Self(label: ...)` or `map(Name.init)`.
   private static func mayBeMadeUnnamed(_ type: Name, with label: Name, in sources: SwiftSources) -> Bool {
     sources.files(having: [type.description]).contains {
-      $0.text.bytes.contains("\(type).init") || $0.text.bytes.contains("= \(type)\n")
+      $0.text.bytes.contains("\(type).init")
     }
       || sources.files(having: [label.description]).contains { file in
         let tokens = file.tokens
@@ -83,7 +89,7 @@ struct SwiftCallers: Sendable {
 extension SwiftTokens {
   /// Whether a function's name that isn't called may be passed on, as in `map(query)`.
   fileprivate func isFunctionValue(at position: Int, in file: SwiftFile) -> Bool {
-    guard let name = name(at: position), !has(":", at: position + 1), has(anyOf: "),", at: position + 1) else {
+    guard let name = name(at: position), !has(":", at: position + 1) else {
       return false
     }
     let scopes = file.syntax.outline.scopes(around: file.syntax.position(of: self[position].span.start))

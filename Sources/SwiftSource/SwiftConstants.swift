@@ -88,7 +88,7 @@ package final class SwiftConstants: Sendable {
   }
 
   func callers(of binding: SwiftBinding) -> SwiftCallers? {
-    callers.value(for: binding.id) { SwiftCallers(of: binding, in: sources) }
+    callers.value(for: binding.id) { SwiftCallers(of: binding, constants: self) }
   }
 
   func binding(_ path: ArraySlice<Name>, at offset: Int, in file: SwiftFile) -> SwiftBinding? {

@@ -24,9 +24,10 @@ extension SwiftEvaluator {
     if keyword == "case", sides.count == 2, !sides[1].isEmpty {
       return try matches(pattern: sides[0], sides[1], in: code, wanted: wanted)
     }
+    if let known = try knownOutcome(of: range, in: code, depth: depth) { return known }
     for (mark, outcome) in [("==", true), ("!=", false)] {
       guard case let sides = tokens.split(range, at: mark), sides.count == 2, !sides[0].isEmpty,
-        let label = tokens.label(in: sides[1])
+        let label = label(in: sides[1], of: tokens)
       else { continue }
       return try test(label, sides[0], is: outcome)
     }
@@ -77,7 +78,7 @@ extension SwiftEvaluator {
     {
       return try zip(items, values).allSatisfy { try matches(pattern: $0, $1, in: code, wanted: wanted) }
     }
-    let label = tokens.label(in: bare)
+    let label = label(in: bare, of: tokens)
     if label == ".some" || tokens.has("?", at: bare.upperBound - 1) {
       return try !matches("nil", code[subject], wanted: wanted.map(!), depth: 0)
     }
@@ -89,16 +90,59 @@ extension SwiftEvaluator {
     if let label, try !matches(label, code[subject], wanted: wanted, depth: 0) { return false }
     guard label == nil || testsPayload else { return true }
     let whole = try identity(of: code[subject], depth: 0) + " ~= " + tokens.location(of: bare).bytes.text
-    return path.decide(.init(subject: whole, label: "true"), at: tokens.location(of: bare), preferring: wanted)
+    return try path.decide(.init(subject: whole, label: "true"), at: tokens.location(of: bare), preferring: wanted)
   }
 
   private func decide(_ label: String, _ subject: SwiftOperand, wanted: Bool?, depth: Int) throws -> Bool {
     let (code, range) = context(of: subject)
-    if let known = code.tokens.label(in: range) {
+    if let known = self.label(in: range, of: code.tokens), known == label || !mayBeStatic(known, beside: label) {
       return known == label
     }
     let test = SwiftPath.Test(subject: try identity(of: subject, depth: depth), label: label)
-    return path.decide(test, at: subject.place, preferring: wanted)
+    return try path.decide(test, at: subject.place, preferring: wanted)
+  }
+
+  /// `Genre.fiction` is `.fiction`, if that is a case of it.
+  private func label(in range: Range<Int>, of tokens: SwiftTokens) -> String? {
+    guard range.count >= 3, let type = tokens.name(at: range.lowerBound), type.startsWithCapital else {
+      return tokens.label(in: range)
+    }
+    return constants.types.cases(of: type).contains(tokens.text(at: range.lowerBound + 2))
+      ? tokens.label(in: range.dropFirst()) : nil
+  }
+
+  /// The outcome of `a.isEmpty`, or of a comparison of numbers, where literals settle it.
+  private func knownOutcome(of range: Range<Int>, in code: SwiftContext, depth: Int) throws -> Bool? {
+    let tokens = code.tokens
+    func isEmpty(_ name: Int) throws -> Bool? {
+      let isLocal =
+        tokens.name(at: name).flatMap { constants.local($0, at: tokens[name].span.start, in: code.frame.file) } != nil
+      return isLocal && tokens.has(".", at: name + 1) && !path.isClosed
+        ? try self.isEmpty(code[name..<name + 1], depth: depth + 1) : nil
+    }
+    func number(_ operand: SwiftOperand) throws -> Int? {
+      try Int(operand.place.bytes.text) ?? value(of: operand).flatMap(number)
+    }
+    if range.count == 3, tokens.has("isEmpty", asNameAt: range.upperBound - 1) { return try isEmpty(range.lowerBound) }
+    let comparisons: [String: (Int, Int) -> Bool] = [
+      ">": (>), ">=": (>=), "<": (<), "<=": (<=), "==": (==), "!=": (!=),
+    ]
+    guard range.count > 2, tokens.kind(at: range.upperBound - 1) == .number,
+      let compare = comparisons[tokens.text(at: range.upperBound - 2)],
+      let right = Int(tokens.text(at: range.upperBound - 1))
+    else { return nil }
+    if range.count == 3 { return try number(code[range.dropLast(2)]).map { compare($0, right) } }
+    guard range.count == 5, tokens.has("count", asNameAt: range.lowerBound + 2), right == 0 else { return nil }
+    return try isEmpty(range.lowerBound).map { compare($0 ? 0 : 1, 0) }
+  }
+
+  /// Whether `.name` may be a static member, which can have any value, and not a case.
+  private func mayBeStatic(_ known: String, beside label: String) -> Bool {
+    guard known.hasPrefix("."), label != "nil", case let name = String(known.dropFirst()) else { return false }
+    return !label.hasPrefix(".")
+      || constants.sources.files(having: [name, "static"]).contains { file in
+        ["let", "var", "func"].contains { file.text.bytes.contains("static \($0) \(name)") }
+      }
   }
 
   /// What a plain name has been given for good: an argument, the value of a local `let` or `if let`, or what `self` is.

@@ -47,11 +47,13 @@ extension SwiftEvaluator {
     for (index, call) in callers.calls.enumerated() {
       let isLast = index == callers.calls.count - 1
       let test = SwiftPath.Test(subject: SwiftPath.callerPrefix + callers.id, label: call.place.description)
-      guard path.decide(test, at: use, preferring: isLast ? true : nil) else { continue }
+      guard try path.decide(test, at: use, preferring: isLast ? true : nil) else { continue }
       let caller = SwiftFrame(in: call.file, id: test.label, calledFrom: frame)
       try enter(call.place, in: caller)
       let code = context(of: SwiftOperand(place: call.place, frame: caller)).code
-      let given = code.tokens.arguments(ofCallAt: 0).map { (label: $0.label, value: code[$0.value]) }
+      let given = code.tokens.arguments(ofCallAt: code.tokens.endOfGenerics(from: 1) - 1).map {
+        (label: $0.label, value: code[$0.value])
+      }
       guard binding.isLocal else { return given.first { $0.label == binding.name }?.value }
       return match(given, toParametersAt: binding.scope.parenthesis, in: binding.file)?[binding.name]
     }
@@ -110,7 +112,7 @@ extension SwiftEvaluator {
       let isLast = heir == heirs.last && !types.isConcrete(type)
       let test = SwiftPath.Test(subject: subject, label: heir.description)
       try count(depth: 0)
-      if path.decide(test, at: use.place, preferring: isLast ? true : nil) { return members(of: heir) }
+      if try path.decide(test, at: use.place, preferring: isLast ? true : nil) { return members(of: heir) }
     }
     guard types.isConcrete(type) else { throw SwiftPath.DeadEnd() }
     return nil

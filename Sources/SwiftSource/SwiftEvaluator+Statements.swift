@@ -14,13 +14,24 @@ extension SwiftEvaluator {
     case arrived
   }
 
+  /// Each looks at only the statements that matter to it, so a long function costs little.
+  private enum Purpose {
+    case result, contents
+    /// To settle the `case`s around the goal.
+    case cases
+    /// To learn whether the goal can be reached.
+    case reach
+  }
+
   /// One run through statements.
   private struct Run {
     let code: SwiftContext
+    let purpose: Purpose
     /// The position at which it ends. With none, it ends with a result.
     var goal: Int?
     var variable = SwiftVariable()
     var contents: [SwiftOperand]?
+    var isInChange = false
 
     var tokens: SwiftTokens { code.tokens }
   }
@@ -30,7 +41,7 @@ extension SwiftEvaluator {
 
   /// The expression that these statements return.
   func result(of block: Range<Int>, in code: SwiftContext) throws -> SwiftOperand? {
-    var run = Run(code: code)
+    var run = Run(code: code, purpose: .result)
     do {
       guard case .returned(let value) = try pass(block, in: &run, isValue: true, depth: 0), !value.isEmpty else {
         return nil
@@ -39,13 +50,26 @@ extension SwiftEvaluator {
     } catch is Unknown { return nil }
   }
 
-  /// Takes the branches that lead from the start of its function to a place.
+  /// Notes that the path must get to a place. The `case` that it lies in is settled at once, so that no other is tried.
   func enter(_ place: Location, in frame: SwiftFrame) throws {
+    destinations.append(SwiftOperand(place: place, frame: frame))
+    try walk(to: place, in: frame, for: .cases)
+  }
+
+  /// Throws if what the path has decided keeps it from a place that it must get to.
+  func requireArrival() throws {
+    path.isClosed = true
+    for destination in destinations { try walk(to: destination.place, in: destination.frame, for: .reach) }
+  }
+
+  private func walk(to place: Location, in frame: SwiftFrame, for purpose: Purpose) throws {
     let syntax = frame.file.syntax
     let goal = syntax.position(of: place.span.start)
     guard let body = syntax.outline.scopes(around: goal).prefix(while: { !$0.holdsMembers }).last?.brace else { return }
-    var run = Run(code: SwiftContext(tokens: syntax.tokens, frame: frame), goal: goal)
-    do { try arrive(through: syntax.tokens.closureBody(at: body), in: &run) } catch is Unknown {}
+    var run = Run(code: SwiftContext(tokens: syntax.tokens, frame: frame), purpose: purpose, goal: goal)
+    do { try arrive(through: syntax.tokens.closureBody(at: body), in: &run) } catch is Unknown {} catch is SwiftPath
+      .Undecided
+    {}
   }
 
   /// The statement that declares a local name.
@@ -68,9 +92,26 @@ extension SwiftEvaluator {
     }
     let rest = statement.range.upperBound..<max(tokens[brace].last, statement.range.upperBound)
     var run = Run(
-      code: code, goal: binding.file.syntax.position(of: use.place.span.start), variable: constants.variable(binding),
+      code: code, purpose: .contents, goal: binding.file.syntax.position(of: use.place.span.start),
+      variable: constants.variable(binding),
       contents: first.map { [code[isBranching ? $0.lowerBound..<statement.range.upperBound : $0]] })
-    do { try arrive(through: rest, in: &run) } catch is Unknown { return nil }
+    do { try arrive(through: rest, in: &run) } catch is Unknown {
+      // All that is added to it, taken together, shows whether it is a document, which is then reported as unread.
+      var all = Run(code: code, purpose: .contents, contents: first.map { [code[$0]] } ?? [])
+      for (_, change) in run.variable.changes {
+        switch change {
+        case .assignment(let start), .addition(let start):
+          try? apply(.addition(start), endingAt: tokens.endOfStatement(from: start), to: &all)
+        case .call: try? apply(change, endingAt: 0, to: &all)
+        case .edit, .unknown: break
+        }
+      }
+      guard let pieces = all.contents, pieces.contains(where: { $0.place.bytes.contains(UInt8(ascii: "{")) }) else {
+        return nil
+      }
+      unreadVariable = tokens.location(at: statement.head + 1)
+      return pieces
+    }
     return run.contents
   }
 
@@ -99,11 +140,16 @@ extension SwiftEvaluator {
       return try approach(goal, in: statement, &run, depth: depth)
     }
     let changes = run.variable.changes(in: statement.range)
+    // What follows a `break` in a branch that changes the variable is skipped too.
+    let heedsExits = run.purpose != .cases && (run.purpose != .contents || run.isInChange)
     guard
       isValue || !changes.isEmpty
-        || statement.range.contains(where: { tokens.name(at: $0).map(Self.exits.contains) == true })
+        || (heedsExits && statement.range.contains { tokens.name(at: $0).map(Self.exits.contains) == true })
     else { return .next }
-    if statement.isConditional { throw Unknown() }
+    if statement.isConditional { if run.purpose == .reach { return .next } else { throw Unknown() } }
+    let wasInChange = run.isInChange
+    run.isInChange = true
+    defer { run.isInChange = wasInChange }
     if Self.traps.contains(statement.keyword) { throw SwiftPath.DeadEnd() }
     switch statement.keyword {
     case "break", "continue": return .left
@@ -114,7 +160,12 @@ extension SwiftEvaluator {
       guard changes.allSatisfy({ change in branches.contains { $0.body.contains(change.position) } }) else {
         throw Unknown()
       }
-      let branch = try take(branches, in: run.code, aimingAt: statement.keyword == "guard" && run.goal != nil ? 0 : nil)
+      let branch: SwiftBranch
+      do {
+        branch = try take(branches, in: run.code, aimingAt: statement.keyword == "guard" && run.goal != nil ? 0 : nil)
+      } catch is SwiftPath.Undecided {
+        return .next
+      }
       let ending = try pass(branch.body, in: &run, isValue: isValue, depth: depth)
       if case .left = ending, statement.keyword == "switch" { return .next }
       return ending
@@ -155,6 +206,7 @@ extension SwiftEvaluator {
       var added = run.code[argument.value]
       added.isItem = argument.label == nil
       run.contents?.append(added)
+    case .edit: break
     default: throw Unknown()
     }
   }
@@ -164,7 +216,15 @@ extension SwiftEvaluator {
     let tokens = run.tokens
     if let branches = tokens.branches(of: statement), let index = branches.firstIndex(where: { $0.body.contains(goal) })
     {
-      guard try take(branches, in: run.code, aimingAt: index).body.contains(goal) else { throw SwiftPath.DeadEnd() }
+      if run.purpose == .reach, try !take(branches, in: run.code, aimingAt: index).body.contains(goal) {
+        throw SwiftPath.DeadEnd()
+      }
+      if run.purpose == .cases, case .patterns(let patterns, _) = branches[index].test,
+        tokens.split(patterns, at: ",").count == 1,
+        try !passes(branches[index].test, in: run.code, wanted: true)
+      {
+        throw SwiftPath.DeadEnd()
+      }
       return try pass(branches[index].body, in: &run, depth: depth)
     }
     guard let brace = (statement.head..<goal).first(where: { tokens.has("{", at: $0) && tokens[$0].last > goal }) else {

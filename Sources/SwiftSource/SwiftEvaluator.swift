@@ -2,7 +2,7 @@ import ContractBase
 
 /// Works out, along one path, which literals an expression stands for. Whatever it doesn't understand is unknown.
 final class SwiftEvaluator {
-  private static var stepLimit: Int { 200_000 }
+  private static var stepLimit: Int { 1_000_000 }
 
   let constants: SwiftConstants
   var path: SwiftPath
@@ -10,10 +10,16 @@ final class SwiftEvaluator {
   let tracesCallers: Bool
   /// Whether anything but constants was followed.
   private(set) var hasRunCode = false
+  /// The places that the path must get to.
+  var destinations: [SwiftOperand] = []
+  /// A variable that went into the text, and that code changes in a way which isn't understood.
+  var unreadVariable: Location?
   private let root: Location
-  private var steps = 0
+  /// How many have been taken, on this path and on the others for the same text.
+  private let steps: Locked<Int>
 
-  init(constants: SwiftConstants, path: SwiftPath, root: Location, tracesCallers: Bool) {
+  init(constants: SwiftConstants, path: SwiftPath, root: Location, tracesCallers: Bool, steps: Locked<Int>) {
+    self.steps = steps
     self.tracesCallers = tracesCallers
     self.constants = constants
     self.path = path
@@ -21,7 +27,10 @@ final class SwiftEvaluator {
   }
 
   func count(depth: Int) throws {
-    steps += 1
+    let steps = steps.withLock { count in
+      count += 1
+      return count
+    }
     guard depth <= Limits.nesting else { throw Limits.tooDeep(at: root) }
     guard steps > Self.stepLimit else { return }
     throw Finding(.limitExceeded, "to put this together takes over \(Self.stepLimit) steps", at: root)
@@ -65,6 +74,9 @@ final class SwiftEvaluator {
     if tokens.has("{", at: 0), tokens[0].last == range.upperBound - 3, tokens.has("(", at: range.upperBound - 2) {
       return try result(ofBlockAt: 0, in: code).map { [$0] }
     }
+    if ["String()", "[String]()"].contains(where: { tokens.location(of: range).bytes.elementsEqual($0.utf8) }) {
+      return []
+    }
     guard let call = tokens.lastCall(in: range), tokens.has("(", at: call.bracket) else { return nil }
     let arguments = tokens.arguments(ofCallAt: call.bracket - 1)
     if call.name.isSpelled("joined"), !call.base.isEmpty {
@@ -99,6 +111,26 @@ final class SwiftEvaluator {
     guard let item = try result(ofClosureIn: call, in: code) else { return [list] }
     guard item.place.bytes.elementsEqual("$0".utf8) else { return [item] }
     return try items(of: code[call.base], depth: depth + 1).filter { try !isNil($0, depth: depth + 1) }
+  }
+
+  /// Whether a string or a list is empty, if the literals that go into it say.
+  func isEmpty(_ operand: SwiftOperand, depth: Int) throws -> Bool? {
+    let parts: [SwiftOperand]
+    switch constants.code(at: operand.place).expression.form {
+    case .list(let items): return items.isEmpty
+    case .string(let string, _):
+      return string.pieces(in: operand.place.source.bytes).allSatisfy {
+        if case .interpolation = $0 { true } else { false }
+      }
+        ? (string.interpolations.isEmpty ? true : nil) : false
+    case .sum(let operands): parts = operands.map { SwiftOperand(place: $0.location, frame: operand.frame) }
+    default:
+      guard let operands = try operands(of: operand, depth: depth) else { return nil }
+      parts = operands
+    }
+    let isList = parts.first?.place.bytes.first == UInt8(ascii: "[")
+    let answers = try parts.map { isList && $0.isItem ? false : try isEmpty($0, depth: depth + 1) }
+    return answers.contains(false) ? false : answers.contains(nil) ? nil : true
   }
 
   private func isNil(_ item: SwiftOperand, depth: Int) throws -> Bool {

@@ -133,13 +133,12 @@ package struct SwiftExpansion {
       return try insert([Self.hole], for: use)
     }
     for operand in operands {
-      let value = operand.constant?.value ?? constants.code(at: operand.place).expression
       let use = operands.count == 1 ? use : nil
-      guard let constant = operand.constant else {
-        try add(value, in: operand.frame, as: mode, use: use, depth: depth + 1)
-        continue
+      if let constant = operand.constant {
+        try add(constant, in: operand.frame, as: mode, use: use ?? operand.place, depth: depth + 1)
+      } else {
+        try add(constants.code(at: operand.place).expression, in: operand.frame, as: mode, use: use, depth: depth + 1)
       }
-      try add(constant, in: operand.frame, as: mode, use: use ?? operand.place, depth: depth + 1)
     }
   }
 

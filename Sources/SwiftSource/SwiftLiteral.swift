@@ -14,6 +14,8 @@ package struct SwiftLiteral: Sendable {
   package let key: Name?
   /// Whether the code may go on to change the text, so that it needn't be whole here.
   package var mayBeUnfinished = false
+  /// Whether it goes into a variable that some code adds to.
+  package internal(set) var isAddedTo: @Sendable () -> Bool = { false }
   /// Whether it is a variable that more is added to afterwards, so that this may be only a look at it.
   package var isProvisional = false
   package internal(set) var annotation: SwiftAnnotation?

@@ -78,6 +78,12 @@ package struct SwiftLiterals {
     let label = isInString ? nil : file.syntax.outline.labels[start]
     var literal = literal(expression, at: start, in: tokens, label: label?.name)
     literal.mayBeUnfinished = label?.isVariable == true || tokens.text(at: start - 1) == "+=" || Self.isEditor(method)
+    literal.isAddedTo = { [file] in
+      tokens.text(at: start - 1) == "+="
+        || label.map { label in
+          label.isVariable && [" +=", ".append("].contains { file.text.bytes.contains(label.name.description + $0) }
+        } == true
+    }
     literals.append(literal)
   }
 
@@ -100,7 +106,7 @@ package struct SwiftLiterals {
     let tokens = file.tokens
     var seen: Set<SwiftBinding.ID> = []
     for position in 0..<tokens.count where !tokens.has(".", at: position - 1) {
-      guard let name = tokens.name(at: position), SwiftVariable.change(at: position, in: tokens)?.adds == true,
+      guard let name = tokens.name(at: position), SwiftVariable.change(at: position, in: tokens)?.builds == true,
         let binding = constants.local(name, at: tokens[position].span.start, in: file),
         let keyword = binding.declaration.keyword, seen.insert(binding.id).inserted
       else { continue }

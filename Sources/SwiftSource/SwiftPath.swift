@@ -30,10 +30,15 @@ struct SwiftPath {
   /// Thrown where the run throws, traps or returns before it gets to what is asked for.
   struct DeadEnd: Error {}
 
+  /// Thrown by a closed path for a test that it says nothing of.
+  struct Undecided: Error {}
+
   /// What the subject starts with, when the test is of a value's class, or of which call has been made.
   static var callerPrefix: String { "call of " }
   static var typePrefix: String { "type of " }
 
+  /// Once it is, it takes no new decision. An open test then goes whichever way is wanted.
+  var isClosed = false
   private(set) var steps: [Step] = []
   private(set) var outcomes: [Test: Bool] = [:]
   /// The label that each subject is known to have.
@@ -47,13 +52,23 @@ struct SwiftPath {
     self.usual = usual
   }
 
-  mutating func decide(_ test: Test, at place: Location, preferring wanted: Bool?) -> Bool {
+  mutating func decide(_ test: Test, at place: Location, preferring wanted: Bool?) throws -> Bool {
     let known = outcomes[test] ?? labels[test.subject].map { $0 == test.label }
+    if isClosed, known == nil {
+      guard let wanted else { throw Undecided() }
+      return wanted
+    }
     let holds = known ?? planned[test] ?? wanted ?? usual
     outcomes[test] = holds
     if holds { labels[test.subject] = test.label }
     steps.append(Step(test: test, holds: holds, place: place, isFree: known == nil, isOpen: wanted == nil))
     return holds
+  }
+
+  /// For each value that is none of the cases it was tested for: those cases.
+  var excludedCases: [Set<String>] {
+    let tests = outcomes.keys.filter { labels[$0.subject] == nil && $0.label.hasPrefix(".") }
+    return Dictionary(grouping: tests, by: \.subject).values.map { Set($0.map { String($0.label.dropFirst()) }) }
   }
 
   /// A path like this one but for one step. Unless `keepingLater`, all that follows that step is open again.

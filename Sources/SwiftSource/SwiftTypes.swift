@@ -6,6 +6,8 @@ final class SwiftTypes: Sendable {
 
   private let sources: SwiftSources
   private let bodies = Memo<Name, [Body]>()
+  private let wholeEnums = Memo<Set<String>, Bool>()
+  private let aliasTargets = Memo<Name, [Name]>()
   private let heirs = Memo<Name, [Name]>()
 
   init(in sources: SwiftSources) { self.sources = sources }
@@ -19,7 +21,7 @@ final class SwiftTypes: Sendable {
 
   /// The app's types that inherit from this one, or conform to it, at any remove.
   func descendants(of type: Name) -> [Name] {
-    Array(Self.closure(of: type, by: directHeirs).dropFirst())
+    Self.closure(of: type, by: directHeirs).dropFirst().filter { !allBodies(of: $0).isEmpty }
   }
 
   /// Whether a value can have just this type. A protocol's values all have some other.
@@ -27,8 +29,52 @@ final class SwiftTypes: Sendable {
     !allBodies(of: type).contains { $0.scope.keyword?.isSpelled("protocol") == true }
   }
 
-  private func lineage(of type: Name, seenFrom file: SwiftFile) -> [Name] {
-    Self.closure(of: type) { bodies(of: $0, seenFrom: file).flatMap(\.scope.supertypes) }
+  /// Those of an enum; none for any other type.
+  func cases(of type: Name) -> Set<String> { Set(allBodies(of: type).flatMap(Self.cases)) }
+
+  /// Whether every enum that has these cases has no others, so that a value must be one of them.
+  func areAllCases(_ names: Set<String>) -> Bool {
+    wholeEnums.value(for: names) {
+      let enums = sources.files(having: names.sorted() + ["enum"]).flatMap { file in
+        file.syntax.outline.scopes.map { Set(Self.cases(in: ($0, file))) }
+      }.filter(names.isSubset)
+      return !enums.isEmpty && enums.allSatisfy { $0 == names }
+    }
+  }
+
+  private static func cases(in body: Body) -> [String] {
+    guard body.scope.keyword?.isSpelled("enum") == true, let brace = body.scope.brace,
+      case let tokens = body.file.tokens
+    else { return [] }
+    return body.file.syntax.statements(in: brace).filter { $0.keyword == "case" }.flatMap {
+      tokens.split($0.rest, at: ",")
+    }.map {
+      tokens.text(at: $0.lowerBound)
+    }
+  }
+
+  /// The type, and then all that it inherits from.
+  func lineage(of type: Name, seenFrom file: SwiftFile) -> [Name] {
+    Self.closure(of: type) { name in
+      let bodies = bodies(of: name, seenFrom: file)
+      return bodies.isEmpty
+        ? aliasTargets.value(for: name) { targets(ofAlias: name) } : bodies.flatMap(\.scope.supertypes)
+    }
+  }
+
+  /// The `B` and `C` of `typealias A = B & C`.
+  private func targets(ofAlias name: Name) -> [Name] {
+    sources.words.files(declaring: name).flatMap { number in
+      Self.aliases(in: sources.files[number]).filter { $0.name == name }.flatMap(\.targets)
+    }
+  }
+
+  private static func aliases(in file: SwiftFile) -> [(name: Name, targets: [Name])] {
+    let tokens = file.tokens
+    return tokens.positions(of: Name("typealias")).compactMap { keyword in
+      let targets = stride(from: keyword + 3, to: tokens.count, by: 2).prefix { tokens.has(anyOf: "=&", at: $0 - 1) }
+      return tokens.name(at: keyword + 1).map { ($0, targets.compactMap(tokens.name)) }
+    }
   }
 
   private static func closure(of first: Name, by next: (Name) -> [Name]) -> [Name] {
@@ -44,10 +90,13 @@ final class SwiftTypes: Sendable {
 
   private func directHeirs(of type: Name) -> [Name] {
     heirs.value(for: type) {
-      guard allBodies(of: type).contains(where: { ["class", "protocol"].contains($0.scope.keyword?.description) })
+      guard
+        allBodies(of: type).contains(where: { ["class", "protocol"].contains($0.scope.keyword?.description) })
+          || !targets(ofAlias: type).isEmpty
       else { return [] }
       return sources.files(having: [type.description]).filter { !sources.isTest($0) }.flatMap { file in
         file.syntax.outline.scopes.filter { $0.supertypes.contains(type) }.compactMap(\.type)
+          + Self.aliases(in: file).filter { $0.targets.contains(type) }.map(\.name)
       }
     }
   }

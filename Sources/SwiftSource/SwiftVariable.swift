@@ -8,12 +8,15 @@ struct SwiftVariable: Sendable {
     case addition(Int)
     /// `append`, with the position of its parenthesis.
     case call(Int)
+    /// `a = a.replacing(...)` and its like, which are taken to leave a document's structure as it is.
+    case edit
     case unknown
 
-    var adds: Bool {
+    /// Whether the text is then more than one of the literals that it is given.
+    var builds: Bool {
       switch self {
-      case .addition, .call: true
-      case .assignment, .unknown: false
+      case .addition, .call, .unknown: true
+      case .assignment, .edit: false
       }
     }
   }
@@ -55,7 +58,11 @@ struct SwiftVariable: Sendable {
   static func change(at position: Int, in tokens: SwiftTokens) -> Change? {
     if tokens.has("=", at: position + 1) {
       let addsToItself = tokens.name(at: position + 2) == tokens.name(at: position) && tokens.has("+", at: position + 3)
-      return addsToItself ? .addition(position + 4) : .assignment(position + 2)
+      let method =
+        tokens.name(at: position + 2) == tokens.name(at: position) && tokens.has(".", at: position + 3)
+        ? tokens.text(at: position + 4) : ""
+      if ["replacing", "trimming"].contains(where: method.hasPrefix) { return .edit }
+      return addsToItself ? .addition(position + 4) : method.isEmpty ? .assignment(position + 2) : .unknown
     }
     if tokens.kind(at: position + 1) == .other, tokens.text(at: position + 1) == "+=" { return .addition(position + 2) }
     if tokens.has("&", at: position - 1), tokens.isAttached(position) { return .unknown }

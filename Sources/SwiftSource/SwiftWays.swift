@@ -7,6 +7,8 @@ package struct SwiftWays {
     package let expansions: [SwiftExpansion]
     /// Nil if only constants went into it.
     package internal(set) var way: Way?
+    /// A variable that code changes in a way which isn't understood, so that the text may be another.
+    package var unreadVariable: Location?
   }
 
   private struct Run {
@@ -14,6 +16,7 @@ package struct SwiftWays {
     /// Nil if the path is a dead end.
     let expansions: [SwiftExpansion]?
     let hasRunCode: Bool
+    let unreadVariable: Location?
   }
 
   /// So few paths are all taken. Of more, it is enough to take each alternative.
@@ -26,6 +29,7 @@ package struct SwiftWays {
   private let constants: SwiftConstants
   private let cutoff: Int?
   private var tracesCallers = false
+  private let steps = Locked(0)
 
   private var root: Location { subjects[0].expression.location }
 
@@ -53,15 +57,20 @@ package struct SwiftWays {
   }
 
   private func run(_ path: SwiftPath, entering: Bool = true) throws -> Run {
-    let evaluator = SwiftEvaluator(constants: constants, path: path, root: root, tracesCallers: tracesCallers)
+    let evaluator = SwiftEvaluator(
+      constants: constants, path: path, root: root, tracesCallers: tracesCallers, steps: steps)
     var expansions: [SwiftExpansion]?
     do {
-      if entering { try evaluator.enter(root, in: SwiftFrame(in: file)) }
+      if entering, cutoff == nil { try evaluator.enter(root, in: SwiftFrame(in: file)) }
       expansions = try subjects.map {
         try SwiftExpansion(of: $0, in: file, constants: constants, evaluator: evaluator, cutoff: cutoff)
       }
-    } catch is SwiftPath.DeadEnd {}
-    return Run(path: evaluator.path, expansions: expansions, hasRunCode: evaluator.hasRunCode)
+      if entering, cutoff == nil { try evaluator.requireArrival() }
+      if evaluator.path.excludedCases.contains(where: constants.types.areAllCases) { expansions = nil }
+    } catch is SwiftPath.DeadEnd { expansions = nil }
+    return Run(
+      path: evaluator.path, expansions: expansions, hasRunCode: evaluator.hasRunCode,
+      unreadVariable: evaluator.unreadVariable)
   }
 
   /// Nil if there are too many.
@@ -108,7 +117,8 @@ package struct SwiftWays {
     var pending: [(path: SwiftPath, aim: Alternative?, turned: Set<SwiftPath.Test>)] =
       (ends.map(\.path) + Self.spread(over: ends)).map { ($0, nil, []) }
     var count = 0
-    while count < pending.count {
+    // A few starts are enough to tell what the text is.
+    while count < min(pending.count, cutoff == nil ? .max : Self.combinationLimit) {
       let (path, aim, turned) = pending[count]
       count += 1
       if let aim, taken.contains(aim) { continue }
@@ -151,11 +161,12 @@ package struct SwiftWays {
         continue
       }
       positions[texts] = outcomes.count
-      let conditions = steps.filter(\.isFree).sorted { $0.holds && !$1.holds }.map(\.description)
+      let conditions = steps.filter(\.isFree).map { (Way.Choice(at: $0.place, holds: $0.holds), $0.description) }
       outcomes.append(
         Outcome(
           expansions: expansions,
-          way: run.hasRunCode || runs.count > 1 ? Way(choices: choices, conditions: conditions) : nil))
+          way: run.hasRunCode || runs.count > 1 ? Way(choices: choices, conditions: conditions) : nil,
+          unreadVariable: run.unreadVariable))
     }
     return outcomes.sorted { $0.expansions[0].bytes.count > $1.expansions[0].bytes.count }
   }

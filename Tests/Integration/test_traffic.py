@@ -127,3 +127,25 @@ def test_what_cannot_be_read_of_a_har_file_gets_its_place_and_cause(app, text, c
 def test_a_request_whose_reply_was_not_saved_is_checked(app):
     app.write({"Tests/session.har": har(entry({"query": "{ cart { isbn } }"}, None))})
     assert "undefined-field" in app.run("verify", "--fixtures", "Tests").stdout
+
+
+def test_a_secret_that_another_exchange_repeats_is_in_no_report_and_no_contract(app):
+    echo = {"data": {"book": {"title": " ".join([*SECRETS, "key-5f4e3d2c1b"]), "pages": 3}}}
+    session = json.loads(SESSION)
+    url = "http://127.0.0.1/graphql?api_key=key-5f4e3d2c1b"
+    session["log"]["entries"].append(entry({"query": BOOK, "variables": {"id": "9"}}, echo, url=url))
+    app.write({"Tests/session.har": json.dumps(session)})
+    app.run("init", "--write-contracts")
+    app.write({"schema.graphql": SCHEMA.replace("title: String!", "title: Int!")})
+    text = app.run("verify", "--verbose").stdout + app.read("contracts/recorded/traffic.yaml")
+    assert "session.har" in text
+    assert [secret for secret in [*SECRETS, "key-5f4e3d2c1b"] if secret in text] == []
+
+
+def test_a_host_whose_root_field_was_removed_is_no_other_service(app):
+    book = entry({"query": BOOK, "variables": {"id": "1"}}, EMMA)
+    cart = entry({"query": CART}, {"data": {"cart": []}}, url="http://127.0.0.1:9/graphql")
+    app.write({"Tests/session.har": har(book, cart)})
+    app.run("init")
+    app.write({"schema.graphql": SCHEMA.replace("cart: [Book!]!", "")})
+    assert app.cases()["Cart"]["status"] == "failed"

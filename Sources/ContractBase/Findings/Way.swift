@@ -12,10 +12,10 @@ package struct Way: Sendable {
   }
 
   package var choices: Set<Choice>
-  /// What it takes, in words, such as "`priced` is true".
-  package let conditions: [String]
+  /// The conditions among those, each in words, such as "`priced` is true".
+  let conditions: [(choice: Choice, text: String)]
 
-  package init(choices: Set<Choice>, conditions: [String]) {
+  package init(choices: Set<Choice>, conditions: [(Choice, String)]) {
     self.choices = choices
     self.conditions = conditions
   }
@@ -30,13 +30,17 @@ package struct Way: Sendable {
       let sound = all.filter { !$0.findings.contains { $0.code == fault.code && $0.location?.resolved == place } }
         .compactMap(\.way)
       guard !sound.isEmpty else { return fault }
-      let circumstance = conditions.isEmpty ? "in one of its uses" : "where \(listed(conditions, "and", limit: 6))"
-      guard choices.allSatisfy({ choice in sound.contains { $0.choices.contains(choice) } }) else {
-        return fault.noting("that is \(circumstance)", at: nil)
-      }
-      let message = "only the running app knows if this can happen: \(fault.message)"
-      return Finding(.unreadSource, message, at: fault.location).naming(fault.subject).noting(
-        "that is \(circumstance)", at: nil)
+      // The conditions that the sound ways share least say most.
+      let ranked = conditions.map { choice, text in (text: text, count: sound.count { $0.choices.contains(choice) }) }
+        .sorted { $0.count < $1.count }
+      let isSure = choices.contains { choice in !sound.contains { $0.choices.contains(choice) } }
+      let causes = (isSure ? ranked.filter { $0.count == 0 } : ranked).prefix(4).map(\.text)
+      let finding =
+        isSure
+        ? fault
+        : Finding(.unreadSource, "only the running app knows if this can happen: \(fault.message)", at: fault.location)
+          .naming(fault.subject)
+      return causes.isEmpty ? finding : finding.noting("that is where \(listed(causes, "and"))", at: nil)
     }
   }
 }

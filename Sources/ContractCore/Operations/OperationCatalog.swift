@@ -47,6 +47,7 @@ package final class OperationCatalog: Sendable {
   /// The texts of each operation that code puts together in several ways.
   private let families: [Writing: [AppOperation]]
   private let requests: [Location: [WrittenRequest]]
+  private let requestsBySite: [Location: [WrittenRequest]]
   private let byPersistedID: [String: OperationText]
   private let fragments: SharedFragments
   private let index = Once<SelectionIndex>()
@@ -77,6 +78,7 @@ package final class OperationCatalog: Sendable {
     self.byName = byName.merging(others) { app, _ in app }
     self.families = families
     requests = Dictionary(grouping: files.flatMap(\.parsed.requests), by: \.definition.start)
+    requestsBySite = Dictionary(grouping: files.flatMap(\.parsed.requests), by: \.site)
     byPersistedID = Dictionary(
       files.flatMap(\.parsed.texts).compactMap { text in text.persistedID.map { (Self.bare($0), text) } }
     ) { first, _ in first }
@@ -105,12 +107,13 @@ package final class OperationCatalog: Sendable {
   /// What is wrong with the variables that are written beside an operation.
   package func findings(ofVariablesBeside app: AppOperation, by validator: OperationValidator) -> [Finding] {
     guard !requests.isEmpty else { return [] }
-    let all = (requests[app.operation.definition.start] ?? []).filter { $0.definition.name == app.operation.name }.map {
-      (way: $0.way, findings: $0.findings(by: validator))
-    }
-    return all.flatMap { way, findings in way?.weighing(findings, among: all) ?? findings }.map {
-      $0.resolved.waivable(by: .comment)
-    }.distinct
+    let own = (requests[app.operation.definition.start] ?? []).filter { $0.definition.name == app.operation.name }
+    return own.flatMap { request in
+      let findings = request.findings(by: validator)
+      guard let way = request.way, findings.hasErrors else { return findings }
+      return way.weighing(
+        findings, among: (requestsBySite[request.site] ?? []).map { ($0.way, $0.findings(by: validator)) })
+    }.map { $0.resolved.waivable(by: .comment) }.distinct
   }
 
   /// The text that a manifest has for a hash or a `documentId`.

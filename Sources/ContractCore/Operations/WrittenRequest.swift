@@ -9,9 +9,12 @@ package struct WrittenRequest: Sendable {
   let variables: ValueDocument
   /// The variables that other code may add on the way to the server.
   package var addedLater: Set<Name> = []
+  /// The code that writes it, which may have other documents and variables too.
+  let site: Location
   let way: Way?
 
-  package init(_ definition: OperationDefinition, variables: ValueDocument, way: Way?) {
+  package init(_ definition: OperationDefinition, variables: ValueDocument, at site: Location, way: Way?) {
+    self.site = site
     self.definition = definition
     self.variables = variables
     self.way = way
@@ -40,6 +43,7 @@ package struct WrittenRequest: Sendable {
         .invalidVariable, "$\(variable.name) is \(variable.type), but these variables give it no value",
         at: variables.source[variables.root.span]
       ).naming("$\(variable.name)").noting("$\(variable.name) is declared here", at: variable.location)
+        .noting("if other code adds it, put `// contracts: unchecked REASON` above these variables", at: nil)
     }
     let known = given.map { Value.Member($0.key, $0.value.asFarAsKnown, keySpan: $0.keySpan) }
     return missing + unknown

@@ -123,7 +123,9 @@ package struct ContractSet: Sendable {
       return ContractFile.Entry(
         name: contract.name, location: contract.location, contract: contract, faults: [], pairing: pairing)
     }
-    for (position, found) in zip(replies.count..., contracts.settingAsideOtherServices(of: project))
+    for (position, found) in zip(
+      replies.count...,
+      contracts.settingAsideOtherServices(of: project, earlier: { shared.earlierSchemas(of: project) }))
     where shared.isOwn(contracts[position - replies.count], at: position, in: file.entry, of: project) {
       entries.append(ContractFile.Entry(found, in: project, scenario: String(position)))
     }

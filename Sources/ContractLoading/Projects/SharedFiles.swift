@@ -11,7 +11,7 @@ struct SharedFiles: Sendable {
     let files: Set<Files.Identity>
     private let pairer: ReplyPairer
     private let configuration: Configuration
-    private let earlierSchemas: @Sendable () -> [Schema]
+    fileprivate let earlierSchemas: @Sendable () -> [Schema]
     private let earlier = Once<[ReplyPairer]>()
 
     init(
@@ -114,6 +114,8 @@ struct SharedFiles: Sendable {
         standing: pairing.standing)
     }
   }
+
+  func earlierSchemas(of project: Project) -> [Schema] { claimants.first { $0.isFor(project) }?.earlierSchemas() ?? [] }
 
   /// Whether another project reads a file too, and its schema has changed. A break may then have driven out what is there.
   func hasChangedRival(for path: String, beside project: Project) -> Bool {

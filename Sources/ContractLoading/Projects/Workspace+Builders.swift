@@ -34,7 +34,9 @@ extension Workspace {
       let message =
         "the app builds operations with \(uses[0].library) here\(more), and those can't be read, so none of them was checked"
       let finding = Finding(.unreadSource, message, at: uses[0].place).naming(uses[0].library)
-        .noting("to have them checked, save the app's traffic as a HAR file, and name it under `fixtures`", at: nil)
+        .noting(
+          "to have them checked, save a HAR file in which the app sends them, and name it under `fixtures`", at: nil
+        )
         .noting(
           "or run its tests with CONTRACTS_RECORD=1, if they use the stub, and commit what that writes",
           at: nil)

@@ -51,6 +51,11 @@ package struct Workspace: Sendable {
         "The selector of \(counted(sources.unreadEndpoints, "endpoint")) is only known when its test runs, and the library checks it then."
       )
     }
+    if case let unmade = project.catalog.operations.filter(\.text.isNeverMade), !unmade.isEmpty {
+      notes.append(
+        "The holes of \(listed(unmade.map(\.operation.title), "and", limit: 3)) weren't checked, since nothing in `sources` uses the struct that fills them."
+      )
+    }
     notes += builderNote.map { [$0] } ?? []
     if case let skippedStrings = project.catalog.selection.skippedStrings.filter({ !$0.mayBeSent }),
       !skippedStrings.isEmpty

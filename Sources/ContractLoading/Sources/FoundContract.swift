@@ -23,8 +23,8 @@ struct FoundContract: Sendable {
   var reply: Reply?
   var uncheckedReason: String?
   var doubts: [Finding] = []
-  /// For a recording: where it was sent, and the headers whose values must stay out of what is written from it.
-  var service: String?
+  /// For a recording: the host that it was sent to, and the headers whose values must stay out of what is written from it.
+  var host: String?
   var secretHeaders: [Header] = []
 
   /// Each has a scenario of its own, so that none hides another.

@@ -29,14 +29,18 @@ struct LiteralDocuments {
     var readings = try Self.readings(of: literal.outcomes(with: constants), literal, in: kind)
     var isNeverMade = false
     // A value fits anywhere, so only a hole that hides more is worth the search for callers.
-    if readings.contains(where: \.hidesStructure), let byCaller = try? literal.outcomesByCaller(with: constants) {
+    if readings.contains(where: { $0.hidesStructure && $0.outcome.unreadVariable == nil }),
+      let byCaller = try? literal.outcomesByCaller(with: constants)
+    {
       let filled = try Self.readings(of: byCaller, literal, in: kind)
       isNeverMade = byCaller.isEmpty
       if filled.contains(where: { !$0.hidesStructure }) { readings = filled }
     }
     requests = readings.compactMap { reading in
       reading.document.flatMap { text in
-        reading.variables.flatMap { WrittenRequest(text.document, variables: $0, way: reading.outcome.way) }
+        reading.variables.flatMap {
+          WrittenRequest(text.document, variables: $0, at: literal.location, way: reading.outcome.way)
+        }
       }
     }
     isGraphQL = !readings.isEmpty
@@ -76,6 +80,13 @@ struct LiteralDocuments {
         readings[index].result = DocumentLiteral.read(readings[index].text, of: literal, in: kind, isKnown: true)
       }
     }
+    for index in readings.indices
+    where !kind.isTest && (readings[index].fault != nil || readings[index].document?.mayBeProse == false) {
+      guard let variable = readings[index].outcome.unreadVariable else { continue }
+      let message =
+        "the code changes \(variable.bytes.text) in a way that can't be followed, so this document wasn't checked"
+      readings[index].result = .unread(Finding(.unreadSource, message, at: variable))
+    }
     return readings.filter { $0.result != nil && !(literal.isProvisional && $0.fault != nil) }
   }
 
@@ -94,21 +105,22 @@ struct LiteralDocuments {
 
 extension WrittenRequest {
   /// Nil unless the document has one operation, and the variables are an object that can be read.
-  init?(_ document: Document, variables: Source, way: Way?) {
+  init?(_ document: Document, variables: Source, at site: Location, way: Way?) {
     var holes = JSONHoles(variables)
     guard document.operations.count == 1, let values = try? holes.parse(), values.root.members != nil else {
       return nil
     }
-    self.init(document.operations[0], variables: values, way: way)
+    self.init(document.operations[0], variables: values, at: site, way: way)
   }
 
   /// One for each way in which the two are written.
   static func all(of request: SwiftRequest, constants: SwiftConstants) -> [WrittenRequest] {
     ((try? request.outcomes(with: constants)) ?? []).compactMap { outcome in
-      guard outcome.expansions[1].bytes.first == UInt8(ascii: "{") else { return nil }
+      guard outcome.unreadVariable == nil, outcome.expansions[1].bytes.first == UInt8(ascii: "{") else { return nil }
       var holes = GraphQLHoles(outcome.expansions[0].text)
       guard let document = try? Parser.parse(holes.fill()),
-        var written = WrittenRequest(document, variables: outcome.expansions[1].text, way: outcome.way)
+        var written = WrittenRequest(
+          document, variables: outcome.expansions[1].text, at: request.variables, way: outcome.way)
       else { return nil }
       if !request.isBody { written.addedLater = Set(written.absent.map(\.name).filter(constants.sources.mayAddKey)) }
       return written
@@ -117,13 +129,16 @@ extension WrittenRequest {
 }
 
 extension SwiftSources {
-  /// Whether the app's code puts an entry of this name into a dictionary that it was given.
+  /// Whether the app's code may put an entry of this name into a dictionary that it was given. It then has the name
+  /// as a string that is no key of a literal, or merges such a literal in.
   fileprivate func mayAddKey(_ name: Name) -> Bool {
     files(having: [name.description]).contains { file in
-      let bytes = file.text.bytes
+      let tokens = file.tokens
       return !isTest(file)
-        && (bytes.contains("[\"\(name)\"] =") || bytes.contains("forKey: \"\(name)\"")
-          || (bytes.contains(".merg") && bytes.contains("\"\(name)\":")))
+        && (0..<tokens.count).contains { position in
+          tokens.plainString(at: position) == name.description
+            && (!tokens.has(":", at: position + 1) || file.text.bytes.contains(".merg"))
+        }
     }
   }
 }

@@ -16,7 +16,9 @@ enum QueryBuilder {
     "get", "list", "create", "update", "delete", "mutation", "subscription", "syncQuery",
   ]
   /// A file that has none of these uses none.
-  static let words = ["SwiftGraphQL", "SociableWeaver", "buildQuery", "buildMutation", "Amplify", "AWSPluginsCore"]
+  static let words = [
+    "SwiftGraphQL", "SociableWeaver", "buildQuery", "buildMutation", "Amplify", "AWSPluginsCore", "TrailerQL",
+  ]
 
   /// One use of each library.
   static func uses(in file: SwiftFile, among literals: SwiftLiterals) -> [Use] {
@@ -46,6 +48,11 @@ enum QueryBuilder {
       return Use(library: "SwiftGraphQL", place: place)
     case "Weave" where imports.contains("SociableWeaver"):
       return Use(library: "SociableWeaver", place: place)
+    case "Query" where imports.contains("TrailerQL"):
+      return Use(library: "TrailerQL", place: place)
+    case _ where imports.contains("Amplify") && modelVerbs.contains(word) && tokens.has(".", at: position - 1):
+      // As in `send(.list(Book.self))`.
+      return tokens.has(anyOf: "(:", at: position - 2) && tokens.has("self", asNameAt: position + 4) ? amplify : nil
     case "Storefront" where member == "buildQuery" || member == "buildMutation":
       return Use(library: "the Buy SDK", place: place)
     case "ModelBasedGraphQLDocumentBuilder":

@@ -111,6 +111,16 @@ struct SourceFile: Sendable {
       }
       opening = isOurs ? .keyword : nil
     }
+    if !isJSON, opening == nil, DocumentLiteral.opening(of: head + [SwiftExpansion.hole]) == .keyword,
+      literal.isAddedTo()
+    {
+      let message = "this starts a document, but what is added to it can't be followed, so it wasn't checked"
+      let fault = Finding(.unreadSource, message, at: literal.location)
+      return finds.append(
+        Find(
+          content: literal.annotation?.isWaiver == true ? .ignored : .unread(fault, text: head),
+          start: literal.location.start))
+    }
     do {
       if isJSON ? !literal.isDictionary && head.contains("\"query\"") : opening != nil || literal.isCalledQuery {
         let documents = try LiteralDocuments(of: literal, in: kind, constants: constants)

@@ -14,7 +14,11 @@ struct WrittenEndpoint: Sendable {
   let isIgnored: Bool
 
   static func all(in file: SwiftFile, among literals: SwiftLiterals, constants: SwiftConstants) -> [WrittenEndpoint] {
-    SwiftArgument.calls(of: typeName, in: file, constants: constants).compactMap { place, arguments in
+    let unnamed = SwiftArgument.calls(of: "init", in: file, constants: constants).filter {
+      ["operations", "query"].contains($0.arguments.first?.member?.name)
+    }
+    return (SwiftArgument.calls(of: typeName, in: file, constants: constants) + unnamed).compactMap {
+      place, arguments in
       guard let selector = arguments.first, selector.label == nil, let response = arguments["response"] else {
         return nil
       }
@@ -28,7 +32,7 @@ struct WrittenEndpoint: Sendable {
     under annotation: SwiftAnnotation?
   ) {
     isIgnored = annotation?.isIgnore == true
-    guard let request = Self.request(of: selector) else { return }
+    guard let request = Self.request(of: selector.followed) else { return }
     var responses = WrittenResponses()
     let steps = responses.steps(of: response)
     parts = responses.parts.union(selector.member?.arguments.map(\.location.start) ?? [])

@@ -24,10 +24,11 @@ struct WrittenResponses {
   private(set) var parts: Set<Location> = []
 
   /// There is at least one.
-  mutating func steps(of response: SwiftArgument) -> [Step] {
+  mutating func steps(of response: SwiftArgument, isInSequence: Bool = false) -> [Step] {
+    let response = response.followed
     var found: [Step] = []
-    if let (name, arguments) = response.member, name == "sequence" {
-      found = (arguments.first?.items ?? arguments).flatMap { steps(of: $0) }
+    if let (name, arguments) = response.member, name == "sequence", !isInSequence {
+      found = (arguments.first?.items ?? arguments).flatMap { steps(of: $0, isInSequence: true) }
     } else if let step = step(of: response) {
       found = [step]
     } else {
@@ -45,7 +46,8 @@ struct WrittenResponses {
       return Step(reply: Reply(error: URLError(.unknown)))
     case "events":
       guard let items = arguments.first?.items else { return nil }
-      let events = items.flatMap { steps(of: $0) }.compactMap(\.reply).filter { $0.error == nil }
+      let events = items.map(\.followed).filter { $0.member?.name != "events" }.compactMap { step(of: $0)?.reply }
+        .filter { $0.error == nil }
       return events.isEmpty ? nil : Step(reply: Reply(body: Body(.events(Events(events, then: .complete)))))
     default:
       guard let status = name == "raw" ? arguments.first.flatMap({ Int($0.location.bytes.text) }) : Self.statuses[name]
@@ -57,7 +59,7 @@ struct WrittenResponses {
   }
 
   private mutating func step(sending body: SwiftArgument) -> Step {
-    guard let (kind, arguments) = body.member, kind == "json", arguments.count == 1 else { return Step() }
+    guard let (kind, arguments) = body.followed.member, kind == "json", arguments.count == 1 else { return Step() }
     let isText = arguments[0].label == "text"
     guard let expansion = try? arguments[0].expanded(asJSON: !isText), !(isText && expansion.bytes.contains("{{"))
     else { return Step() }

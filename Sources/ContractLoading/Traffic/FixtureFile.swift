@@ -3,6 +3,7 @@ import ContractCore
 import ContractEngine
 import ContractFiles
 import ContractReplies
+import GraphQLTypes
 
 /// What a file among `fixtures` holds: a reply, a batch of them, a HAR file's exchanges, or WireMock's mappings.
 package struct FixtureFile: Sendable {
@@ -77,21 +78,23 @@ extension FoundContract {
 }
 
 extension [FoundContract] {
-  /// An app's traffic has the requests of its analytics and its like too. Those to a URL of which the schema knows
-  /// nothing are skipped, if it knows another's.
-  func settingAsideOtherServices(of project: Project) -> [FoundContract] {
-    var own: Set<String> = []
-    for contract in self {
-      if let service = contract.service, !own.contains(service), contract.isOfService(of: project) {
-        own.insert(service)
-      }
+  /// An app's traffic has the requests of its analytics and its like too. Those to a host of which no schema of the
+  /// project, present or earlier, knows anything are skipped, if it knows another host's.
+  func settingAsideOtherServices(of project: Project, earlier: () -> [Schema]) -> [FoundContract] {
+    let byHost = Dictionary(grouping: self, by: \.host)
+    let others = byHost.filter { _, contracts in
+      byHost.count > 1
+        && contracts.allSatisfy { found in
+          guard let sent = try? found.contract(in: project.catalog, scenario: "").selector?.queries.first else {
+            return false
+          }
+          return sent.rootsKnown(to: project.schema) == 0 && earlier().allSatisfy { sent.rootsKnown(to: $0) == 0 }
+        }
     }
     return map { contract in
-      guard !own.isEmpty, let service = contract.service, !own.contains(service), !service.hasPrefix("ws") else {
-        return contract
-      }
+      guard others.count < byHost.count, let host = contract.host, others[host] != nil else { return contract }
       var skipped = contract
-      skipped.uncheckedReason = "it went to \(RequestURL(service).redacted), which is another service"
+      skipped.uncheckedReason = "it went to \(host.split(separator: "@").last ?? ""), which is another service"
       return skipped
     }
   }

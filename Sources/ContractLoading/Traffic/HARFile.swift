@@ -14,21 +14,30 @@ struct HARFile {
       throw Finding(
         .unreadEntry, "a HAR file needs a list at log.entries, but this has none", at: file.place(of: document.root))
     }
+    var secrets: [Header] = []
+    var seen: Set<String> = []
     for entry in entries {
       guard let request = entry["request"], let url = request["url"]?.string else {
         throw Finding(
           .unreadEntry, "an entry of a HAR file needs a request with a url, but this has none",
           at: file.place(of: entry))
       }
-      let headers = Self.headers(of: request)
-      let found = try exchanges(of: entry, request, to: RequestURL(url), headers: headers) + subscriptions(of: entry)
+      let (headers, address) = (Self.headers(of: request), RequestURL(url))
+      let found = try exchanges(of: entry, request, to: address, headers: headers) + subscriptions(of: entry)
       contracts += found.map { contract in
         var contract = contract
-        contract.service = RequestURL(url).origin + "/" + RequestURL(url).segments.joined(separator: "/")
-        contract.secretHeaders = (headers + Self.headers(of: entry["response"])).credentials
+        contract.host = address.origin.split(separator: "/").last.map(String.init)
         return contract
       }
+      let items = address.queryItems.filter { Credential.isNamed($0.name.utf8) }.map(\.value)
+      for secret in (headers + Self.headers(of: entry["response"])).credentials
+        + (items + found.flatMap(\.credentials)).map({ Header("X-Token", $0) })
+      where seen.insert(secret.value).inserted {
+        secrets.append(secret)
+      }
     }
+    // One exchange may repeat the token that another has fetched.
+    for index in contracts.indices { contracts[index].secretHeaders = secrets }
   }
 
   private static func headers(of message: Value?) -> [Header] {
@@ -57,7 +66,9 @@ struct HARFile {
         call.document = call.document ?? texts[hash]
         texts[hash] = call.document
       }
-      var contract = Self.asksForText(reply) ? nil : file.contract(for: call, in: place)
+      var contract =
+        Self.asksForText(reply)
+        ? nil : file.contract(for: call, in: place, isSurelyGraphQL: url.mentionsGraphQL && method == "POST")
       contract?.reply = reply
       return contract
     }
@@ -66,7 +77,7 @@ struct HARFile {
   /// A proxy may cut a long body short, or leave it out.
   private func unreadable(_ request: WireRequest, at place: Value) -> [FoundContract] {
     guard request.method == "POST", request.url.mentionsGraphQL,
-      (try? DecodedRequest.json(request.body)) == nil
+      (try? DecodedRequest.json(request.body))?.members?.isEmpty != false
     else { return [] }
     return [FoundContract(origin: .recording, location: file.place(of: place), request: .unreadable)]
   }
@@ -83,9 +94,9 @@ struct HARFile {
   /// One for each call of a batch, or else one. Each is nil if no reply was saved.
   private func replies(in response: Value?, count: Int?) throws -> [Reply?] {
     let none = [Reply?](repeating: nil, count: count ?? 1)
-    guard let status = response?["status"]?.integer, (200..<600).contains(status), status / 100 != 3,
-      let saved = response?["content"]
-    else { return none }
+    // A browser gives the status 0 to a request that failed.
+    let status = response?["status"].flatMap { $0.integer ?? $0.string.flatMap { Int($0) } } ?? 200
+    guard (200..<600).contains(status), status / 100 != 3, let saved = response?["content"] else { return none }
     guard let bytes = try content(of: saved), !bytes.isEmpty, let text = saved["text"] else {
       return status < 400 ? none : none.map { _ in Reply(status: status) }
     }
@@ -140,5 +151,23 @@ struct HARFile {
 }
 
 extension RequestURL {
-  fileprivate var mentionsGraphQL: Bool { ["graphql", "gql"].contains(segments.last?.lowercased()) }
+  fileprivate var mentionsGraphQL: Bool {
+    segments.contains { $0.lowercased().hasPrefix("graphql") || $0.lowercased() == "gql" }
+  }
+}
+
+extension FoundContract {
+  /// The strings that its variables and its reply have under the name of a credential.
+  fileprivate var credentials: [String] {
+    func strings(in value: Value) -> [String] {
+      (value.items ?? []).flatMap(strings)
+        + (value.members ?? []).flatMap { member in
+          member.value.string.map { Credential.isNamed(member.key.utf8) ? [$0] : [] } ?? strings(in: member.value)
+        }
+    }
+    let bodies = (reply?.bodies ?? []).compactMap {
+      if case .found(.success(let body)) = $0.content { body.root } else { nil }
+    }
+    return ([Value(.object(variables))] + bodies).flatMap(strings)
+  }
 }

@@ -29,10 +29,10 @@ struct RecordedText {
   }
 
   /// Nil unless it is GraphQL, as `?query=shoes` isn't.
-  func contract(for call: GraphQLCall, in request: Value) -> FoundContract? {
+  func contract(for call: GraphQLCall, in request: Value, isSurelyGraphQL: Bool = false) -> FoundContract? {
     let asked: FoundContract.Request
     if let query = call.document?.text {
-      guard let opening = DocumentLiteral.opening(of: query), opening != .nothing else { return nil }
+      guard isSurelyGraphQL || DocumentLiteral.opening(of: query) ?? .nothing != .nothing else { return nil }
       asked = .text(text(query, in: request), operation: call.operationName)
     } else if let id = call.persistedHash ?? call.documentID {
       asked = .persisted(id, operation: call.operationName)

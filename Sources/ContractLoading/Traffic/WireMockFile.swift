@@ -19,8 +19,8 @@ struct WireMockFile {
   /// Nil for any other JSON.
   init?(_ document: ValueDocument, reader: FileReader) {
     let mappings = document.root["mappings"]?.items ?? [document.root]
-    guard !mappings.isEmpty,
-      mappings.allSatisfy({ mapping in
+    guard
+      mappings.contains(where: { mapping in
         mapping["response"]?.members != nil && Self.urlKeys.contains { mapping["request"]?[$0] != nil }
       })
     else { return nil }
@@ -34,7 +34,9 @@ struct WireMockFile {
         contract.name = name
         contract.reply = body.map { Reply(status: status, body: $0) } ?? (status < 400 ? nil : Reply(status: status))
         contracts.append(contract)
-      } else if case .found(let result) = body?.content {
+      } else if case .found(let result) = body?.content,
+        case let isGraphQL = request.json.lowercased().contains("graphql"), isGraphQL || (try? result.get()) != nil
+      {
         let stem = FilePath.removingSuffix(FilePath.name(of: document.source.path))
         let content: FoundReply.Content =
           switch result {
@@ -45,12 +47,24 @@ struct WireMockFile {
           FoundReply(
             form: .recording, name: name ?? stem, location: file.place(of: request), body: content,
             hints: [name ?? stem, stem],
-            mayBeChance: !request.json.lowercased().contains("graphql")))
+            mayBeChance: !isGraphQL))
       }
     }
   }
 
   private mutating func body(of response: Value, reader: FileReader) -> Body? {
+    let body = writtenBody(of: response, reader: reader)
+    guard case .found(.failure(let fault)) = body?.content,
+      response.jsonBytes().contains("{{") || fault.location?.source.bytes.contains("{{") == true
+    else { return body }
+    let message = "this reply is a template that only WireMock can fill in, so it wasn't checked"
+    return Body(
+      .found(
+        .failure(Finding(.uncheckedBody, message, at: file.place(of: response)).tied(toUnchecked: response.jsonBytes()))
+      ))
+  }
+
+  private mutating func writtenBody(of response: Value, reader: FileReader) -> Body? {
     let type = response["headers"]?["Content-Type"]?.string
     if let json = response["jsonBody"] {
       return file.body(Array(file.source[json.span].bytes), in: json, contentType: type)
@@ -102,14 +116,14 @@ struct WireMockFile {
     }
   }
 
-  /// From `$.operationName` with `equalTo`, or from `$[?(@.operationName == 'Name')]`.
+  /// From `$.operationName` with `equalTo`, from `$[?(@.operationName == 'Name')]`, or from `contains: query Name`.
   private static func operationName(in matcher: Value) -> String? {
     let path = matcher["matchesJsonPath"]
     if path?["expression"]?.string == "$.operationName" { return path?["equalTo"]?.string }
-    guard let text = path?.string, case let words = text.utf8.split(whereSeparator: { !$0.continuesName }),
-      words.count == 2,
-      words[0].text == "operationName", text.contains("==")
+    guard let text = path?.string ?? matcher["contains"]?.string, !["!=", "=~", "||"].contains(where: text.contains)
     else { return nil }
-    return words[1].text
+    let words = text.utf8.split { !$0.continuesName }.map(\.text)
+    let marks = ["operationName"] + (path == nil ? OperationKind.allCases.map(\.rawValue) : [])
+    return zip(words, words.dropFirst()).first { marks.contains($0) && $1.first?.isUppercase == true }?.1
   }
 }
