@@ -83,6 +83,14 @@ package struct SwiftExpansion {
   /// The text, each part of which knows where it was written.
   package var text: Source { splice.finished(joiningPieces: true) }
 
+  /// Whether a document, or the JSON of a request or a reply, can start with this text.
+  package static func mayStartDocument(_ lead: ArraySlice<UInt8>) -> Bool {
+    let text = lead.drop(while: \.isWhitespace)
+    return ["{", "[", "#", "\"", "query", "mutation", "subscription", "fragment"].contains { word in
+      zip(text, word.utf8).allSatisfy { $0 == $1 || $0 == hole }
+    }
+  }
+
   private var tooLarge: Finding { Limits.tooLarge("this text, with the constants in it,", at: root) }
 
   /// `use` is what a hole is blamed on, if not on the expression itself.
@@ -244,7 +252,12 @@ package struct SwiftExpansion {
   }
 
   private mutating func spend(_ bytes: Int) throws {
-    if let cutoff, size > cutoff { throw Enough() }
+    if let cutoff,
+      size > cutoff
+        || (evaluator != nil && !Self.mayStartDocument(splice.text.drop { $0 == Self.hole || $0.isWhitespace }))
+    {
+      throw Enough()
+    }
     size += bytes + Self.pieceCost
     if size > Limits.fileBytes { throw tooLarge }
   }

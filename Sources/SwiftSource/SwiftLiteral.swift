@@ -14,8 +14,9 @@ package struct SwiftLiteral: Sendable {
   package let key: Name?
   /// Whether the code may go on to change the text, so that it needn't be whole here.
   package var mayBeUnfinished = false
-  /// Whether it goes into a variable that some code adds to.
-  package internal(set) var isAddedTo: @Sendable () -> Bool = { false }
+  /// Whether it follows `+=`, and the variable that it is assigned to.
+  var isAdded = false
+  var variable: Name?
   /// Whether it is a variable that more is added to afterwards, so that this may be only a look at it.
   package var isProvisional = false
   package internal(set) var annotation: SwiftAnnotation?
@@ -23,6 +24,11 @@ package struct SwiftLiteral: Sendable {
   package var location: Location { expression.location }
   package var isCalledQuery: Bool {
     [label, argument, key].contains { $0?.description.lowercased().hasSuffix("query") == true }
+  }
+  /// Whether it goes into a variable that some code adds to.
+  package var isAddedTo: Bool {
+    isAdded
+      || variable.map { name in [" +=", ".append("].contains { file.text.bytes.contains("\(name)\($0)") } } == true
   }
   package var isDictionary: Bool { if case .dictionary = expression.form { true } else { false } }
 

@@ -78,12 +78,9 @@ package struct SwiftLiterals {
     let label = isInString ? nil : file.syntax.outline.labels[start]
     var literal = literal(expression, at: start, in: tokens, label: label?.name)
     literal.mayBeUnfinished = label?.isVariable == true || tokens.text(at: start - 1) == "+=" || Self.isEditor(method)
-    literal.isAddedTo = { [file] in
-      tokens.text(at: start - 1) == "+="
-        || label.map { label in
-          label.isVariable && [" +=", ".append("].contains { file.text.bytes.contains(label.name.description + $0) }
-        } == true
-    }
+    literal.isAdded = tokens.text(at: start - 1) == "+="
+    literal.variable =
+      label.map { $0.isVariable ? $0.name : nil } ?? (tokens.has("=", at: start - 1) ? tokens.name(at: start - 2) : nil)
     literals.append(literal)
   }
 

@@ -31,10 +31,10 @@ struct ProjectSurvey {
         let isForeign =
           FileKind.isForeign(path) || Self.products.contains(FilePath.name(of: path))
           || ("/" + path).hasSuffix("/vendor/bundle")
-        if isForeign { foreign.append(path) }
+        if isForeign, !foreign.contains(path) { foreign.append(path) }
         return isForeign
       })
-    foreignFolders = foreign
+    foreignFolders = foreign.sorted()
     for file in found.entries { add(file) }
   }
 

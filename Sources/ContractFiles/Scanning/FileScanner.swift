@@ -24,7 +24,7 @@ package struct FileScanner {
     package init() {}
   }
 
-  fileprivate typealias Listing = Result<[(path: String, status: Files.Status?)], any Error>
+  private typealias Listing = Result<[(path: String, status: Files.Status?, isLinkToFolder: Bool)], any Error>
 
   package static let graphQLSuffixes: Set<String> = ["graphql", "gql", "graphqls", "gqls"]
   package static let schemaSuffixes = graphQLSuffixes.union(["json"])
@@ -37,6 +37,8 @@ package struct FileScanner {
   private let exclusions: Exclusions
   private var seen: Set<Files.Identity> = []
   private var survey = Survey()
+  /// Of the folders that are yet to be entered.
+  private var listings: [String: Listing] = [:]
 
   /// Folders give their files that have one of `suffixes`. Hidden entries and `node_modules` are passed over.
   ///
@@ -67,8 +69,7 @@ package struct FileScanner {
     }
   }
 
-  private mutating func add(_ path: String, _ status: Files.Status, isNamed: Bool, listing known: Listing? = nil) throws
-  {
+  private mutating func add(_ path: String, _ status: Files.Status, isNamed: Bool) throws {
     let isWanted =
       isNamed || (status.isFolder ? !skipsFolder(path) && !prunes(path) : suffixes.contains(FilePath.suffix(of: path)))
     guard isWanted else { return }
@@ -80,27 +81,40 @@ package struct FileScanner {
     // Each folder is entered once, which also ends any loop of links.
     guard seen.insert(status.identity).inserted else { return }
     var links: [(path: String, status: Files.Status)] = []
-    let (tree, wantsJSON) = (tree, suffixes.contains("json"))
-    let children = try (known ?? tree.listing(of: path, withJSON: wantsJSON)).get()
-    // To look at each file takes most of a scan, so many folders are listed at once.
-    let folders = children.filter { $0.status?.isFolder == true && !prunes($0.path) && !exclusions.covers($0.path) }
-      .map(\.path)
-    let listings =
-      folders.count < 8
-      ? [:]
-      : Dictionary(uniqueKeysWithValues: folders.concurrentMap { ($0, tree.listing(of: $0, withJSON: wantsJSON)) })
-    for (child, status) in children {
+    if listings[path] == nil { listAll(from: path) }
+    for (child, status, isLinkToFolder) in try listings.removeValue(forKey: path)?.get() ?? [] {
       guard let status else {
         try addUnreadable(child)
         continue
       }
-      if status.isFolder, tree.isLink(child) {
+      if isLinkToFolder {
         links.append((child, status))
       } else {
-        try add(child, status, isNamed: false, listing: status.isFolder ? listings[child] : nil)
+        try add(child, status, isNamed: false)
       }
     }
     for link in links where !tree.link(link.path, leadsAbove: path) { try add(link.path, link.status, isNamed: false) }
+  }
+
+  /// To look at each file takes most of a scan, so the folders of each depth are listed on all cores.
+  private mutating func listAll(from root: String) {
+    let (tree, wantsJSON) = (tree, suffixes.contains("json"))
+    var folders = [root]
+    while !folders.isEmpty {
+      let found = folders.concurrentMap(width: folders.count < 8 ? 1 : nil) { folder in
+        Listing {
+          try tree.visibleChildren(of: folder).filter { wantsJSON || FilePath.suffix(of: $0.name) != "json" }.map {
+            _, path in
+            let status = tree.status(path)
+            return (path, status, status?.isFolder == true && tree.isLink(path))
+          }
+        }
+      }
+      listings.merge(zip(folders, found)) { _, new in new }
+      folders = found.flatMap { (try? $0.get()) ?? [] }.filter { $0.status?.isFolder == true && !$0.isLinkToFolder }
+        .map(\.path)
+        .filter { !skipsFolder($0) && !prunes($0) && !exclusions.covers($0) }
+    }
   }
 
   private mutating func addUnreadable(_ path: String) throws {
@@ -133,14 +147,6 @@ extension FileTree {
     let prefix = folder.isEmpty || folder == "/" ? folder : folder + "/"
     return try names(in: folder).filter { !$0.utf8.starts(with: ".".utf8) && $0 != "node_modules" }.map {
       ($0, prefix + $0)
-    }
-  }
-
-  fileprivate func listing(of folder: String, withJSON: Bool) -> FileScanner.Listing {
-    Result {
-      try visibleChildren(of: folder).filter { withJSON || FilePath.suffix(of: $0.name) != "json" }.map {
-        ($0.path, status($0.path))
-      }
     }
   }
 

@@ -101,7 +101,9 @@ struct SourceFile: Sendable {
 
   private mutating func read(_ literal: SwiftLiteral, constants: SwiftConstants) {
     // To follow a literal's constants may take the reading of other files.
-    guard literal.isCalledQuery || literal.mayBeUnfinished || Self.mayStartGraphQL(literal.lead) else { return }
+    guard literal.isCalledQuery || literal.mayBeUnfinished || SwiftExpansion.mayStartDocument(literal.lead) else {
+      return
+    }
     let head = literal.head(with: constants)
     let isJSON = literal.isDictionary || head.startsAsJSON
     var opening = isJSON ? nil : DocumentLiteral.opening(of: head)
@@ -112,7 +114,7 @@ struct SourceFile: Sendable {
       opening = isOurs ? .keyword : nil
     }
     if !isJSON, opening == nil, DocumentLiteral.opening(of: head + [SwiftExpansion.hole]) == .keyword,
-      literal.isAddedTo()
+      literal.isAddedTo
     {
       let message = "this starts a document, but what is added to it can't be followed, so it wasn't checked"
       let fault = Finding(.unreadSource, message, at: literal.location)
@@ -184,14 +186,6 @@ struct SourceFile: Sendable {
     return Finding(
       .unreadSource, "this starts as a reply, but isn't a whole one, so it wasn't checked: \(cause.message)",
       at: cause.location)
-  }
-
-  /// Whether a document or a reply can start with this text.
-  private static func mayStartGraphQL(_ lead: ArraySlice<UInt8>) -> Bool {
-    let text = lead.drop(while: \.isWhitespace)
-    return ["{", "[", "#", "\"", "query", "mutation", "subscription", "fragment"].contains { word in
-      zip(text, word.utf8).allSatisfy { $0 == $1 }
-    }
   }
 
   static func mentionsEnvelope(_ text: [UInt8]) -> Bool { text.contains("\"data\"") || text.contains("\"errors\"") }

@@ -82,7 +82,10 @@ struct UseTrail {
     guard let body = blocks.last, let member = syntax.statement(at: body) else { return }
     followVariables(setBy: statement, in: block, of: body, onward)
     if sight(member.range, from: lead, isCertain: false) { return }
-    func has(_ word: String) -> Bool { member.range.contains { tokens.has(word, asNameAt: $0) } }
+    func has(_ word: String) -> Bool {
+      let name = Name(word)
+      return member.range.contains { tokens.name(at: $0) == name }
+    }
     if lead.isCertain, has("jsonObject"), !has("decode"),
       !member.range.contains(where: { tokens.has("self", asNameAt: $0) && tokens.has(".", at: $0 - 1) })
     {
