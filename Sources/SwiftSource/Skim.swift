@@ -3,7 +3,6 @@ import ContractBase
 /// The quick first reading of a file.
 struct Skim {
   private(set) var mayHoldGraphQL = false
-  private(set) var constants: [Int] = []
 
   mutating func read(_ source: Source) throws {
     let bytes = source.bytes
@@ -12,13 +11,24 @@ struct Skim {
       switch element {
       case .string(let string):
         mayHoldGraphQL = mayHoldGraphQL || Self.isOfInterest(string, in: bytes)
-        if let name = Self.name(givenTo: string, in: bytes) { constants.append(WordIndex.hash(of: name)) }
       case .comment(let span):
         mayHoldGraphQL = mayHoldGraphQL || SwiftAnnotation.text(of: bytes[span.range]) != nil
       case .quoted:
         break
       }
     }
+  }
+
+  /// Hashes of the names that may be constants with a string in them.
+  static func constants(in source: Source) -> Set<Int> {
+    var lexer = SwiftLexer(source)
+    var hashes: Set<Int> = []
+    while let element = try? lexer.next() {
+      if case .string(let string) = element, let name = name(givenTo: string, in: source.bytes) {
+        hashes.insert(WordIndex.hash(of: name))
+      }
+    }
+    return hashes
   }
 
   /// Every document and every text of JSON has a brace, and every reply that is a dictionary has a key whose value is

@@ -24,7 +24,7 @@ package final class SwiftConstants: Sendable {
 
   package let sources: SwiftSources
   let types: SwiftTypes
-  private let filesByHash = Once<[Int: [SwiftFile]]>()
+  private let declarers = Memo<Name, [SwiftFile]>()
   private let globals = Memo<Name, [SwiftBinding]>()
   private let code = Memo<Location, Code>()
   private let blocks = Memo<Block, [Statement]>()
@@ -133,14 +133,9 @@ package final class SwiftConstants: Sendable {
   }
 
   private func files(thatMayHaveConstant name: Name) -> [SwiftFile] {
-    let index = filesByHash.get {
-      var index: [Int: [SwiftFile]] = [:]
-      for file in sources.files {
-        for hash in Set(file.constants) { index[hash, default: []].append(file) }
-      }
-      return index
+    declarers.value(for: name) {
+      sources.words.files(thatMayHave: [name.description]).map { sources.files[$0] }.filter { $0.mayHaveConstant(name) }
     }
-    return index[WordIndex.hash(of: name.utf8)] ?? []
   }
 }
 

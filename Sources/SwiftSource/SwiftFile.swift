@@ -8,10 +8,9 @@ package final class SwiftFile: Sendable {
   package let fault: Finding?
   /// Whether a literal of it may be part of a document or a reply, or a comment may be an annotation.
   package let mayHoldGraphQL: Bool
-  /// Hashes of the names that may be constants with a string in them.
-  let constants: [Int]
   /// Its text, whatever that holds. It is empty if the file couldn't be read.
   package let text: Source
+  private let constants = Once<Set<Int>>()
   private let lexed = Once<SwiftTokens>()
   private let parsed = Once<ParsedFile>()
 
@@ -30,11 +29,15 @@ package final class SwiftFile: Sendable {
     self.fault = fault
     mayHoldGraphQL = skim.mayHoldGraphQL
     self.text = (try? text.get()) ?? Source(path: path, bytes: [])
-    constants = skim.constants
   }
 
   package var tokens: SwiftTokens { lexed.get { SwiftTokens(text) } }
   var syntax: ParsedFile { parsed.get { ParsedFile(tokens) } }
+
+  /// Whether it may give a string to a constant of this name.
+  func mayHaveConstant(_ name: Name) -> Bool {
+    constants.get { Skim.constants(in: text) }.contains(WordIndex.hash(of: name.utf8))
+  }
 
   /// Its code, if that may have one of these words. Any other file is spared a close reading.
   func code(mentioning words: [String]) -> [SwiftTokens] {

@@ -33,7 +33,7 @@ package struct SourceKind: Hashable, Sendable {
 
   /// The outermost folder on a path whose name says that it holds tests.
   package static func testFolder(of path: String) -> String? {
-    let names = path.split(separator: "/").dropLast()
+    let names = path.utf8.split(separator: UInt8(ascii: "/")).dropLast().map(Substring.init)[...]
     let index = names.indices.first { index in
       ["test", "tests"].contains(names[index].lowercased()) || testFolders.contains(where: names[index].hasPrefix)
         || (names[index].hasSuffix("Tests") && !isShipped(names[..<index]))

@@ -66,6 +66,15 @@ package enum FilePath {
 
   /// The way from `folder` to `path`.
   package static func relative(_ path: String, from folder: String) -> String {
+    let prefix = folder.isEmpty ? "" : folder + "/"
+    if !path.hasPrefix("/") || !folder.isEmpty, path.hasPrefix(prefix),
+      case let rest = path.utf8.dropFirst(prefix.utf8.count),
+      rest.split(separator: UInt8(ascii: "/"), omittingEmptySubsequences: false).allSatisfy({
+        $0.first.map { $0 != "." } == true
+      })
+    {
+      return rest.text
+    }
     let here = FileManager.default.currentDirectoryPath
     func names(_ path: String) -> [String] { join(here, path).utf8.split(separator: UInt8(ascii: "/")).map(\.text) }
     let (target, base) = (names(path), names(folder))

@@ -107,10 +107,15 @@ struct SourceFile: Sendable {
     let head = literal.head(with: constants)
     let isJSON = literal.isDictionary || head.startsAsJSON
     var opening = isJSON ? nil : DocumentLiteral.opening(of: head)
-    if !isJSON, opening == nil || opening == .nothing, head.first(where: { !$0.isWhitespace })?.isHole == true {
-      let isOurs = literal.hasHead(with: constants) {
-        $0.startsAsJSON ? $0.contains("\"query\"") : DocumentLiteral.opening(of: $0) ?? .nothing != .nothing
-      }
+    if !isJSON, opening == nil || opening == .nothing,
+      head.first(where: { !$0.isWhitespace })?.isHole == true
+    {
+      // To follow code is slow, and tests are full of such strings, none of which the app sends.
+      let isOurs =
+        !kind.isTest
+        && literal.hasHead(with: constants) {
+          $0.startsAsJSON ? $0.contains("\"query\"") : DocumentLiteral.opening(of: $0) ?? .nothing != .nothing
+        }
       opening = isOurs ? .keyword : nil
     }
     if !isJSON, opening == nil, DocumentLiteral.opening(of: head + [SwiftExpansion.hole]) == .keyword,
