@@ -2,7 +2,7 @@ import ContractBase
 
 /// Works out, along one path, which literals an expression stands for. Whatever it doesn't understand is unknown.
 final class SwiftEvaluator {
-  private static var stepLimit: Int { 1_000_000 }
+  static var stepLimit: Int { 1_000_000 }
 
   let constants: SwiftConstants
   var path: SwiftPath
@@ -15,11 +15,11 @@ final class SwiftEvaluator {
   /// A variable that went into the text, and that code changes in a way which isn't understood.
   var unreadVariable: Location?
   private let root: Location
-  /// How many have been taken, on this path and on the others for the same text.
-  private let steps: Locked<Int>
+  /// For this path and the others for the same text.
+  private let stepsLeft: Locked<Int>
 
-  init(constants: SwiftConstants, path: SwiftPath, root: Location, tracesCallers: Bool, steps: Locked<Int>) {
-    self.steps = steps
+  init(constants: SwiftConstants, path: SwiftPath, root: Location, tracesCallers: Bool, stepsLeft: Locked<Int>) {
+    self.stepsLeft = stepsLeft
     self.tracesCallers = tracesCallers
     self.constants = constants
     self.path = path
@@ -27,12 +27,12 @@ final class SwiftEvaluator {
   }
 
   func count(depth: Int) throws {
-    let steps = steps.withLock { count in
-      count += 1
+    let left = stepsLeft.withLock { count in
+      count -= 1
       return count
     }
     guard depth <= Limits.nesting else { throw Limits.tooDeep(at: root) }
-    guard steps > Self.stepLimit else { return }
+    guard left < 0 else { return }
     throw Finding(.limitExceeded, "to put this together takes over \(Self.stepLimit) steps", at: root)
   }
 

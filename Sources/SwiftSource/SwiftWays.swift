@@ -29,7 +29,7 @@ package struct SwiftWays {
   private let constants: SwiftConstants
   private let cutoff: Int?
   private var tracesCallers = false
-  private let steps = Locked(0)
+  private var stepsLeft = Locked(SwiftEvaluator.stepLimit)
 
   private var root: Location { subjects[0].expression.location }
 
@@ -50,15 +50,22 @@ package struct SwiftWays {
   static func hasHead(
     of subject: SwiftExpansion.Subject, in file: SwiftFile, constants: SwiftConstants, where test: ([UInt8]) -> Bool
   ) -> Bool {
-    let ways = SwiftWays(subjects: [subject], file: file, constants: constants, cutoff: headLength)
+    var ways = SwiftWays(subjects: [subject], file: file, constants: constants, cutoff: headLength)
+    // Any string may be asked about, and a document shows itself within a few steps.
+    ways.stepsLeft = Locked(2000)
     func passes(_ run: Run) -> Bool { run.expansions.map { test($0[0].bytes) } ?? false }
     guard let plain = try? ways.run(SwiftPath(), entering: false) else { return false }
+    // A long function may use them up before its text starts, and its first path is then worth following to the end.
+    if plain.expansions?[0].bytes.isEmpty == true, ways.stepsLeft.withLock({ $0 < 0 }) {
+      ways.stepsLeft = Locked(SwiftEvaluator.stepLimit / 10)
+      return (try? ways.run(SwiftPath(), entering: false)).map(passes) ?? false
+    }
     return passes(plain) || (!plain.path.steps.isEmpty && (try? ways.eachAlternative().contains(where: passes)) == true)
   }
 
   private func run(_ path: SwiftPath, entering: Bool = true) throws -> Run {
     let evaluator = SwiftEvaluator(
-      constants: constants, path: path, root: root, tracesCallers: tracesCallers, steps: steps)
+      constants: constants, path: path, root: root, tracesCallers: tracesCallers, stepsLeft: stepsLeft)
     var expansions: [SwiftExpansion]?
     do {
       if entering, cutoff == nil { try evaluator.enter(root, in: SwiftFrame(in: file)) }

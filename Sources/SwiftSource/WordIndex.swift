@@ -17,10 +17,31 @@ package struct WordIndex: Sendable {
   private static let masks = (0...255).map { UInt8($0).continuesSwiftName && $0 != 0xC2 && $0 != 0xA0 ? -1 : 0 }
   private static let extensionWord = hash(of: "extension".utf8)
 
-  /// The rows of each shelf in turn.
-  private let rows: [UInt64]
-  private var declaring: [Int: [Int]] = [:]
-  private var extending: [Int: [Int]] = [:]
+  /// The files of each word, as a chain from its last entry to its first, which is quicker to make than a list for each.
+  private struct Table: Sendable {
+    private var last: [Int: Int] = [:]
+    private var entries: [(file: Int, earlier: Int?)] = []
+
+    init(_ pairs: [(word: Int, file: Int)]) {
+      last.reserveCapacity(pairs.count)
+      entries = pairs.enumerated().map { ($1.file, last.updateValue($0, forKey: $1.word)) }
+    }
+
+    subscript(name: Name) -> [Int] {
+      var files: [Int] = []
+      var next = last[WordIndex.hash(of: name.utf8)]
+      while let index = next {
+        if files.last != entries[index].file { files.append(entries[index].file) }
+        next = entries[index].earlier
+      }
+      return files.reversed()
+    }
+  }
+
+  /// Those of each shelf.
+  private let rows: [[UInt64]]
+  private let declaring: Table
+  private let extending: Table
 
   init(_ texts: [Source]) {
     let shelves = Array(texts.indices).chunks(of: 64).concurrentMap { files in
@@ -28,25 +49,18 @@ package struct WordIndex: Sendable {
       for file in files { Self.add(texts[file].bytes, as: file, to: &shelf) }
       return shelf
     }
-    rows = shelves.reduce(into: []) { $0 += $1.rows }
-    for shelf in shelves {
-      for (word, file) in shelf.declared where declaring[word]?.last != file {
-        declaring[word, default: []].append(file)
-      }
-      for (word, file) in shelf.extended where extending[word]?.last != file {
-        extending[word, default: []].append(file)
-      }
-    }
+    rows = shelves.map(\.rows)
+    declaring = Table(shelves.flatMap(\.declared))
+    extending = Table(shelves.flatMap(\.extended))
   }
 
   /// In order. It never leaves out a file that has them all, and seldom gives one that doesn't.
   package func files(thatMayHave words: [String]) -> [Int] {
     let wanted = words.flatMap { word in (0..<3).map { Self.row($0, of: Self.hash(of: word.utf8)) } }
     var files: [Int] = []
-    let rows = rows
-    for index in 0..<rows.count / Self.rowCount {
+    for (index, shelf) in rows.enumerated() {
       var bits = UInt64.max
-      for row in wanted where bits != 0 { bits &= rows[index * Self.rowCount + row] }
+      for row in wanted where bits != 0 { bits &= shelf[row] }
       while bits != 0 {
         files.append(index * 64 + bits.trailingZeroBitCount)
         bits &= bits - 1
@@ -55,8 +69,8 @@ package struct WordIndex: Sendable {
     return files
   }
 
-  package func files(declaring name: Name) -> [Int] { declaring[Self.hash(of: name.utf8)] ?? [] }
-  package func files(extending name: Name) -> [Int] { extending[Self.hash(of: name.utf8)] ?? [] }
+  package func files(declaring name: Name) -> [Int] { declaring[name] }
+  package func files(extending name: Name) -> [Int] { extending[name] }
 
   /// Each word's hash, doubled, and odd if a dot follows. It has no branch on the text, since those are slow to predict.
   private static func words(in bytes: [UInt8]) -> [Int] {

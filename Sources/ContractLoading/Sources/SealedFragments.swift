@@ -5,6 +5,12 @@ import SwiftSource
 /// Marks the fragments in Swift that can't be appended to a document that lacks them.
 enum SealedFragments {
   static func mark(in files: inout [SourceFile], constants: SwiftConstants) {
+    let hasFragments = files.contains { file in
+      file.finds.contains {
+        if case .document(let text) = $0.content { !text.document.fragments.isEmpty } else { false }
+      }
+    }
+    guard hasFragments else { return }
     let all = files.filter { !$0.kind.isTest }.flatMap(\.finds).compactMap { find in
       if case .document(let text) = find.content, !text.isGenerated, let trace = find.expansion {
         (start: find.start, text: text, trace: trace)
