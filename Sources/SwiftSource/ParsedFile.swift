@@ -4,6 +4,7 @@ import ContractBase
 final class ParsedFile: Sendable {
   let tokens: SwiftTokens
   let outline: SwiftOutline
+  private let settersByName = Memo<Name, [Int: Name]>()
   private let blocks = Memo<Int, [Statement]>()
 
   init(_ tokens: SwiftTokens) {
@@ -14,6 +15,16 @@ final class ParsedFile: Sendable {
   /// Those between the brace at this position and its partner.
   func statements(in brace: Int) -> [Statement] {
     blocks.value(for: brace) { tokens.statements(in: tokens.inside(brace)) }
+  }
+
+  /// Each position at which a name is changed, with the function that does so.
+  func setters(of name: Name) -> [Int: Name] {
+    settersByName.value(for: name) {
+      let positions = tokens.positions(of: name).filter {
+        !["let", "var"].contains(tokens.text(at: $0 - 1)) && SwiftVariable.change(at: $0, in: tokens) != nil
+      }
+      return Dictionary(uniqueKeysWithValues: positions.map { ($0, outline.function(around: $0) ?? name) })
+    }
   }
 
   func statement(at position: Int, in brace: Int) -> Statement? {

@@ -177,18 +177,24 @@ extension SwiftEvaluator {
     let (tokens, frame) = (code.tokens, operand.frame)
     // Each call of `random()` and its like has a result of its own.
     if range.count > 2, tokens.has("(", at: range.upperBound - 2) { return "\(frame.id)@\(operand.place.span.start)" }
-    return try range.map { position in
+    let isOnSelf =
+      tokens.has("self", asNameAt: range.lowerBound) && range.count > 2 && tokens.has(".", at: range.lowerBound + 1)
+    return try range.dropFirst(isOnSelf ? 2 : 0).map { position in
       let text = tokens.text(at: position)
-      guard let name = tokens.name(at: position), position == 0 || !tokens.has(".", at: position - 1),
+      let isProperty = isOnSelf && position == range.lowerBound + 2
+      guard let name = tokens.name(at: position), isProperty || !tokens.has(".", at: position - 1),
         !name.startsWithCapital
       else { return text }
-      if range.count > 1, let value = try value(of: code[position..<position + 1]) {
+      if range.count > 1, !isProperty, let value = try value(of: code[position..<position + 1]) {
         return try identity(of: value, depth: depth + 1)
       }
       let offset = tokens[position].span.start
-      guard let local = constants.local(name, at: offset, in: frame.file) else {
+      guard !isProperty, let local = constants.local(name, at: offset, in: frame.file) else {
+        let changes = frame.file.syntax.changes(toProperty: name, before: offset)
         return name.isSelf
-          ? text : try (frame.receiver.map { try identity(of: $0, depth: depth + 1) } ?? "self") + "." + text
+          ? text
+          : try (frame.receiver.map { try identity(of: $0, depth: depth + 1) } ?? "self") + "." + text
+            + (changes > 0 ? ":\(changes)" : "")
       }
       let changes = constants.variable(local).changes(in: 0..<frame.file.syntax.position(of: offset)).count
       return "\(text)@\(frame.id):\(local.id.start):\(changes)"

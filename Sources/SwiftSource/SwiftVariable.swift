@@ -74,3 +74,17 @@ struct SwiftVariable: Sendable {
     return mutators.contains(where: method.hasPrefix) && !copiers.contains(method) ? .unknown : nil
   }
 }
+
+extension ParsedFile {
+  /// How often the function around an offset has changed a property by then, itself or through a method of this file.
+  func changes(toProperty name: Name, before offset: Int) -> Int {
+    let end = position(of: offset)
+    let setters = setters(of: name)
+    guard !setters.isEmpty, let body = outline.scopes(around: end).prefix(while: { !$0.holdsMembers }).last?.brace
+    else { return 0 }
+    return (body..<end).count { position in
+      setters[position] != nil
+        || (tokens.has("(", at: position + 1) && tokens.name(at: position).map(setters.values.contains) == true)
+    }
+  }
+}

@@ -15,7 +15,8 @@ struct Option: Hashable {
     name: "schema", value: .path("SOURCE"), repeats: true,
     help: "SDL or introspection JSON: a file, folder, glob or URL (default: schema/, else schema.*)")
   static let operations = Option(
-    name: "operations", value: .path("PATH"), repeats: true, help: "the app's .graphql files or manifests: a file, folder or glob")
+    name: "operations", value: .path("PATH"), repeats: true,
+    help: "the app's .graphql files or manifests: a file, folder or glob")
   static let sources = Option(
     name: "sources", value: .path("PATH"), repeats: true,
     help: "Swift files to read for operations and replies: a file, folder or glob")
@@ -25,7 +26,8 @@ struct Option: Hashable {
   static let project = Option(
     name: "project", value: .text("NAME"), repeats: true, help: "one of the configuration's projects (default: all)")
   static let writeContracts = Option(
-    name: "write-contracts", help: "also write a contract for each fixture and recorded exchange, for the library to serve")
+    name: "write-contracts",
+    help: "also write a contract for each fixture and recorded exchange, for the library to serve")
   static let config = Option(name: "config", value: .path("FILE"), help: "the configuration (default: .contracts.yml)")
   static let header = Option(
     name: "header", value: .text("'K: V'"), repeats: true, help: "a header for every URL; its value is never printed")
