@@ -11,7 +11,7 @@ package struct Statement: Sendable {
   package let isConditional: Bool
 
   /// Whether it is the `case` or `default` that starts a branch of a `switch`.
-  var isLabel: Bool { keyword == "case" || keyword == "default" }
+  package var isLabel: Bool { keyword == "case" || keyword == "default" }
 
   /// What follows the keyword.
   package var rest: Range<Int> { min(head + 1, range.upperBound)..<range.upperBound }

@@ -15,7 +15,8 @@ struct SwiftCallers: Sendable {
   /// Nil if some call may be elsewhere, or can't be told from that of another function.
   init?(of binding: SwiftBinding, constants: SwiftConstants) {
     let sources = constants.sources
-    let (scope, syntax) = (binding.scope, binding.file.syntax)
+    let scope = binding.scope
+    let syntax = binding.file.syntax
     let isParameter = scope.parenthesis != nil && binding.declaration.keyword == nil
     guard let brace = scope.brace, let name = isParameter ? scope.function : scope.type,
       isParameter || Self.isSetByMemberwiseInitializer(binding)

@@ -174,7 +174,8 @@ extension SwiftEvaluator {
     try count(depth: depth)
     if let value = try value(of: operand) { return try identity(of: value, depth: depth + 1) }
     let (code, range) = context(of: operand)
-    let (tokens, frame) = (code.tokens, operand.frame)
+    let tokens = code.tokens
+    let frame = operand.frame
     // Each call of `random()` and its like has a result of its own.
     if range.count > 2, tokens.has("(", at: range.upperBound - 2) { return "\(frame.id)@\(operand.place.span.start)" }
     let isOnSelf =

@@ -65,13 +65,14 @@ extension SwiftEvaluator {
   {
     let frame =
       constant.binding.isLocal
-      ? use.frame : SwiftFrame(in: constant.file, id: use.frame.id, receiver: receiver, calledFrom: nil)
+      ? use.frame : SwiftFrame(in: constant.file, id: use.frame.id, receiver: receiver)
     return SwiftOperand(place: constant.value.location, frame: frame, constant: constant)
   }
 
   /// The declarations that may be meant on this path, and the value that they are members of.
   private func bindings(of names: [Name], at use: SwiftOperand) throws -> ([SwiftBinding], receiver: SwiftOperand?) {
-    let (file, offset) = (use.frame.file, use.place.span.start)
+    let file = use.frame.file
+    let offset = use.place.span.start
     let name = names[names.count - 1]
     let base = names.dropLast()
     var receiver = use.frame.receiver

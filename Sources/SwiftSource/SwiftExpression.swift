@@ -109,7 +109,7 @@ extension SwiftTokens {
     return .sum(Array(items.flatMap { [separator, $0] }.dropFirst()))
   }
 
-  func scalar(in range: Range<Int>) -> String? {
+  private func scalar(in range: Range<Int>) -> String? {
     guard range.count <= 3 else { return nil }
     let text = location(of: range).bytes.filter { !$0.isWhitespace }.text
     if Self.nulls.contains(text) { return "null" }

@@ -77,8 +77,8 @@ package struct SwiftLiterals {
     }
     let label = isInString ? nil : file.syntax.outline.labels[start]
     var literal = literal(expression, at: start, in: tokens, label: label?.name)
-    literal.mayBeUnfinished = label?.isVariable == true || tokens.text(at: start - 1) == "+=" || Self.isEditor(method)
     literal.isAdded = tokens.text(at: start - 1) == "+="
+    literal.mayBeUnfinished = label?.isVariable == true || literal.isAdded || Self.isEditor(method)
     literal.variable =
       label.map { $0.isVariable ? $0.name : nil } ?? (tokens.has("=", at: start - 1) ? tokens.name(at: start - 2) : nil)
     literals.append(literal)

@@ -35,11 +35,9 @@ struct LooseFixture: Sendable {
       SourceKind.testFolder(of: FilePath.relative(file.path, from: root)).map { FilePath.join(root, $0) }
         ?? FilePath.folder(of: file.path)
     }
+    let suffixesInRoot = Set(zip(files, folders).filter { $1 == root }.map { FilePath.suffix(of: $0.0.path) })
     return PathPatterns.outermost(folders.filter { $0 != root }).map { PathPatterns.below($0, like: files) }
-      + (folders.contains(root)
-        ? Set(zip(files, folders).filter { $1 == root }.map { FilePath.suffix(of: $0.0.path) }).sorted().map {
-          FilePath.join(root, "*." + $0)
-        } : [])
+      + suffixesInRoot.sorted().map { FilePath.join(root, "*." + $0) }
   }
 
   /// The files that the patterns lead to, and that hold only JSON that is plainly no GraphQL reply.

@@ -74,7 +74,9 @@ enum TrafficContracts {
     let isStream = reply.events != nil
     let bodies = isStream ? reply.events?.listed.compactMap(\.document) ?? [] : reply.checkableBody.map { [$0] } ?? []
     guard !bodies.isEmpty || !reply.head.isSuccess else { return nil }
-    let (operation, variables, headers) = (execution.operation, contract.variables, entry.secretHeaders)
+    let operation = execution.operation
+    let variables = contract.variables
+    let headers = entry.secretHeaders
     // A mapping that only names its operation answers it whatever the variables.
     let selector =
       execution.app != nil && variables.isEmpty

@@ -65,7 +65,7 @@ package final class OperationCatalog: Sendable {
       var file = file
       file.operations = file.operations.filter { !selection.foreignOperations.contains($0.place) }.map { found in
         let writing =
-          isBuilt.isEmpty || found.text.isTest ? nil : isBuilt.firstIndex(of: Writing(found)).map { isBuilt[$0] }
+          !isBuilt.isEmpty && !found.text.isTest && isBuilt.contains(Writing(found)) ? Writing(found) : nil
         var app = found.marked(asVariant: writing.map { families[$0] != nil } ?? false)
         defer { if let writing { families[writing, default: []].append(app) } }
         guard let name = app.operation.name, app.role != .variant else { return app }

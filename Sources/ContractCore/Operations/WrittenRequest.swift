@@ -53,7 +53,7 @@ package struct WrittenRequest: Sendable {
 
 extension Value {
   /// With a variable, which fits any type, for each string or object that a hole has a part in.
-  package var asFarAsKnown: Value {
+  fileprivate var asFarAsKnown: Value {
     let unknown = Value(.variable(Name(Hole.name)), span)
     switch kind {
     case .string(let text): return Hole.appears(in: Array(text.utf8)) ? unknown : self

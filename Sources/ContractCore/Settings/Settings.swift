@@ -1,3 +1,4 @@
+import ContractBase
 import ContractFiles
 import GraphQLTypes
 
@@ -51,5 +52,12 @@ package final class Settings: Sendable {
     self.rules = rules
     self.substitutions = substitutions
     self.reader = reader
+  }
+}
+
+extension Settings {
+  /// The `!` pattern that would leave a fixture out.
+  package func waiver(ofFixture path: String) -> Waiver {
+    .pattern(FilePath.relative(path, from: folder ?? ""), key: "fixtures")
   }
 }

@@ -78,7 +78,7 @@ package final class CheckedContract {
   /// How the user says that it needn't be checked.
   private func waiver(under settings: Settings) -> Waiver {
     if contract.origin == .recording || pairing?.form == .fixture {
-      return .pattern(FilePath.relative(contract.location.path, from: settings.folder ?? ""), key: "fixtures")
+      return settings.waiver(ofFixture: contract.location.path)
     }
     return pairing != nil
       ? .comment : contract.origin == .endpoint || contract.origin == .source ? .argument : .contractKey

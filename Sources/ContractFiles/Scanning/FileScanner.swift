@@ -98,7 +98,8 @@ package struct FileScanner {
 
   /// To look at each file takes most of a scan, so the folders of each depth are listed on all cores.
   private mutating func listAll(from root: String) {
-    let (tree, wantsJSON) = (tree, suffixes.contains("json"))
+    let tree = tree
+    let wantsJSON = suffixes.contains("json")
     var folders = [root]
     while !folders.isEmpty {
       let found = folders.concurrentMap(width: folders.count < 8 ? 1 : nil) { folder in

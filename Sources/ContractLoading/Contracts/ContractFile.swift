@@ -58,9 +58,8 @@ extension ContractFile.Entry {
         name: contract.name, location: contract.location, contract: contract, faults: [],
         secretHeaders: found.secretHeaders)
     } catch {
-      let path = FilePath.relative(found.location.path, from: project.settings.folder ?? "")
       let fault = Finding(error).waivable(
-        by: found.origin == .source ? .argument : .pattern(path, key: FileKind.fixtures.key))
+        by: found.origin == .source ? .argument : project.settings.waiver(ofFixture: found.location.path))
       self.init(
         name: found.name ?? "request at line \(found.location.position.line)", location: found.location, contract: nil,
         faults: found.uncheckedReason == nil ? [fault] : [])

@@ -130,10 +130,8 @@ package struct ContractSet: Sendable {
       entries.append(ContractFile.Entry(found, in: project, scenario: String(position)))
     }
     for index in entries.indices { entries[index].isChosen = isChosen }
-    let waiver = Waiver.pattern(
-      FilePath.relative(file.entry.path, from: project.settings.folder ?? ""), key: FileKind.fixtures.key)
-    return ContractFile(
-      path: file.entry.path, entries: entries, faults: isChosen ? faults.map { $0.waivable(by: waiver) } : [])
+    let waivable = faults.map { $0.waivable(by: project.settings.waiver(ofFixture: file.entry.path)) }
+    return ContractFile(path: file.entry.path, entries: entries, faults: isChosen ? waivable : [])
   }
 
   /// Every contract, in order. It throws all the findings that the files have.

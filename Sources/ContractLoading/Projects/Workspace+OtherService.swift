@@ -39,7 +39,8 @@ extension Workspace {
 
   /// One is only broken if an earlier schema had its root field, or if this one has a field of nearly that name.
   private func isStranger(_ app: AppOperation) -> Bool {
-    let (operation, schema) = (app.operation, project.schema)
+    let operation = app.operation
+    let schema = project.schema
     guard operation.rootsKnown(to: schema) == 0, !operation.rootFields.isEmpty, !operation.isLocal else { return false }
     let known = schema.composite(schema.rootName(operation.definition.kind))?.memberNames ?? []
     return earlierSchemas().allSatisfy { operation.rootsKnown(to: $0) == 0 }

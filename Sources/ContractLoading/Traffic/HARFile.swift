@@ -22,7 +22,8 @@ struct HARFile {
           .unreadEntry, "an entry of a HAR file needs a request with a url, but this has none",
           at: file.place(of: entry))
       }
-      let (headers, address) = (Self.headers(of: request), RequestURL(url))
+      let headers = Self.headers(of: request)
+      let address = RequestURL(url)
       let found = try exchanges(of: entry, request, to: address, headers: headers) + subscriptions(of: entry)
       contracts += found.map { contract in
         var contract = contract

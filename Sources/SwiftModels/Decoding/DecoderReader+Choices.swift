@@ -59,7 +59,7 @@ extension DecoderReader {
   private func arms(ofSwitch range: Range<Int>) -> (compared: Range<Int>, arms: [Arm])? {
     guard let body = tokens.brace(in: range), body > range.lowerBound + 1 else { return nil }
     let statements = syntax.statements(in: body)
-    let labels = statements.indices.filter { ["case", "default"].contains(statements[$0].keyword) }
+    let labels = statements.indices.filter { statements[$0].isLabel }
     guard labels.allSatisfy({ !statements[$0].isConditional && !statements[$0].rest.isEmpty }) else { return nil }
     let arms = zip(labels, labels.dropFirst() + [statements.count]).map { label, end in
       let patterns =
