@@ -49,7 +49,8 @@ let libraryTargets: [Target] = [
 let commandTargets: [Target] = [
   .systemLibrary(name: "CLibXML2", pkgConfig: xmlPackage, providers: [.apt(["libxml2-dev"])]),
   .target(name: "SwiftModels", dependencies: ["ContractLoading"]),
-  .target(name: "ContractRunner", dependencies: ["ContractTransport", "ContractServer", "SwiftModels"]),
+  .target(name: "ContractReleases", dependencies: ["SwiftModels"]),
+  .target(name: "ContractRunner", dependencies: ["ContractTransport", "ContractServer", "ContractReleases"]),
   .target(name: "ContractReports", dependencies: ["ContractRunner", "CLibXML2"]),
   .target(name: "ContractAuthoring", dependencies: ["ContractRunner"]),
   .executableTarget(name: "contracts", dependencies: ["ContractReports", "ContractAuthoring"]),

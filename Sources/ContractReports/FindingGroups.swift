@@ -44,7 +44,9 @@ struct FindingGroup {
           groups[position].findings.append(finding)
           if groups[position].owner == nil { groups[position].owner = result }
         }
-        if groups[position].lastCase != index, result.kind != .file { groups[position].caseNames.append(result.name) }
+        if groups[position].lastCase != index, result.kind != .file, result.kind != .release {
+          groups[position].caseNames.append(result.name)
+        }
         groups[position].lastCase = index
       }
     }

@@ -26,17 +26,32 @@ package struct GitHubReport {
         finding.severity.rawValue, title: title, at: finding.location, lines: [finding.message] + notes + others)
     }
     let offer = verification.baselineCommand.map { [Verification.baselineOffer + " " + $0] } ?? []
-    let notices = (verification.notes + offer).map { annotation("notice", title: "contracts", at: nil, lines: [$0]) }
-    let summary = notices + [verification.scope, verification.tally]
+    let summary = notices(verification.notes + offer) + [verification.scope, verification.tally]
     return (annotations + (verification.didRun ? summary : [])).joined(separator: "\n") + "\n"
   }
 
-  package func text(for changes: [ChangeImpact]) -> String {
-    let annotations = changes.map(\.change).map { change in
+  package func text(forDiff diff: Verification) -> String {
+    (annotations(for: diff.changes) + notices(diff.notes) + [ChangeReport.tally(of: diff.changes)]).joined(
+      separator: "\n") + "\n"
+  }
+
+  /// The changes of each table's last schema, and what follows from them.
+  package func text(for tables: [ReleaseTable]) -> String {
+    let changes = tables.flatMap { $0.columns.suffix(1).flatMap(\.impacts) }.map(ChangeImpact.init)
+    return (annotations(for: changes) + notices(tables.flatMap(ReleaseReport.answers))).joined(separator: "\n") + "\n"
+  }
+
+  private func annotations(for changes: [ChangeImpact]) -> [String] {
+    changes.map { impact in
+      let change = impact.change
       let level = change.severity == .breaking ? "error" : change.severity == .dangerous ? "warning" : "notice"
-      return annotation(level, title: change.kind.rawValue, at: change.location, lines: [change.message])
+      return annotation(
+        level, title: change.kind.rawValue, at: impact.finding?.location, lines: [impact.message] + impact.reasons)
     }
-    return (annotations + [ChangeReport.tally(of: changes)]).joined(separator: "\n") + "\n"
+  }
+
+  private func notices(_ notes: [String]) -> [String] {
+    notes.map { annotation("notice", title: "contracts", at: nil, lines: [$0]) }
   }
 
   private func annotation(_ level: String, title: String, at location: Location?, lines: [String]) -> String {

@@ -1,8 +1,7 @@
 import ContractBase
 import ContractRunner
-import ContractServer
 
-/// One self-contained page. All text is escaped, and its security policy forbids any request.
+/// A run of `verify` as a page.
 package enum HTMLReport {
   /// How many findings of one case, and how many gaps of one operation, are written out.
   private static let detailLimit = 20
@@ -27,18 +26,14 @@ package enum HTMLReport {
       section("Skipped", cases.filter { $0.status == .skipped }.map { row($0, isOpen: false) }),
       section("Passed", warnedFirst.map { row($0, isOpen: false) }),
     ]
-    return """
-      <!doctype html>
-      <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-      <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-      <title>contracts: \(verdict.lowercased())</title><style>\(PageStyle.sheet)</style></head><body>
+    let body = """
       <header><h1>contracts <span class="\(failed.isEmpty ? "passed" : "failed")">\(verdict)</span></h1>
       <div class="tiles">\(tiles.map { "<div class=\"\($0 > 0 ? $1 : "")\"><b>\($0)</b>\($1)</div>" }.joined())</div>
-      <ul>\(notes.map { "<li>\(escaped($0))</li>" }.joined())</ul></header>
+      <ul>\(notes.map { "<li>\(HTML.escaped($0))</li>" }.joined())</ul></header>
       <input id="filter" type="search" placeholder="Filter by name, file, code or message" aria-label="Filter">
-      \(sections.joined())<script>\(HTMLAssets.script)</script></body></html>
-
+      \(sections.joined())<script>\(HTMLAssets.script)</script>
       """
+    return HTML.page(titled: verdict.lowercased(), body)
   }
 
   private static func section(_ title: String, intro: String? = nil, _ rows: [String]) -> String {
@@ -46,7 +41,8 @@ package enum HTMLReport {
     // A browser is slow to build many elements, even hidden ones, so the later rows are text, one a line, until shown.
     let limit = HTMLAssets.pageSize
     let lines = rows.map { "<div class=\"row\">\($0)</div>\n" }
-    return "<section><h2>\(title) <small>\(rows.count)</small></h2>" + (intro.map { "<p>\(escaped($0))</p>" } ?? "")
+    return "<section><h2>\(title) <small>\(rows.count)</small></h2>"
+      + (intro.map { "<p>\(HTML.escaped($0))</p>" } ?? "")
       + "<div class=\"rows\">\(lines.prefix(limit).joined())</div>"
       + "<script type=\"text/plain\">\(lines.dropFirst(limit).joined())</script>"
       + "<button\(rows.count > limit ? "" : " hidden")>Show more</button></section>\n"
@@ -55,13 +51,13 @@ package enum HTMLReport {
   private static func row(_ result: CaseResult, isOpen: Bool) -> String {
     let level =
       result.kind == .contract
-      ? "contract, checked against \(escaped(result.basis))"
-      : result.kind.rawValue + (result.readers.map { ", " + escaped($0) } ?? "")
+      ? "contract, checked against \(HTML.escaped(result.basis))"
+      : result.kind.rawValue + (result.readers.map { ", " + HTML.escaped($0) } ?? "")
     let warnings = result.findings.count { !$0.isError }
     let head =
-      "<b>\(escaped(result.name))</b> <span class=\"dim\">\(label(result.project))\(escaped(result.file)):\(result.position.line) · \(level)</span>"
+      "<b>\(HTML.escaped(result.name))</b> <span class=\"dim\">\(label(result.project))\(HTML.escaped(result.file)):\(result.position.line) · \(level)</span>"
       + (warnings > 0 ? " <span class=\"warnings\">\(counted(warnings, "warning"))</span>" : "")
-      + (result.skipReason.map { " <i>\(escaped($0))</i>" } ?? "")
+      + (result.skipReason.map { " <i>\(HTML.escaped($0))</i>" } ?? "")
     let errors = result.findings.filter(\.isError)
     return disclosure(head, isOpen: isOpen, errors.isEmpty ? Array(result.findings) : errors, limit: detailLimit) {
       html(for: $0, inFull: result.status == .failed)
@@ -79,16 +75,18 @@ package enum HTMLReport {
 
   private static func html(for finding: Finding, inFull: Bool) -> String {
     var html =
-      "<p><code class=\"\(finding.isError ? "failed" : "warnings")\">\(finding.code.rawValue)</code> \(escaped(finding.message))"
-    html += " <span class=\"dim\">\(escaped(finding.location?.description ?? ""))</span></p>"
+      "<p><code class=\"\(finding.isError ? "failed" : "warnings")\">\(finding.code.rawValue)</code> \(HTML.escaped(finding.message))"
+    html += " <span class=\"dim\">\(HTML.escaped(finding.location?.description ?? ""))</span></p>"
     guard inFull else { return html }
     if let excerpt = finding.location.flatMap(Excerpt.init) {
       let before = excerpt.before.drop { $0 == " " }
       html +=
-        "<pre><span class=\"dim\">\(excerpt.line)  </span>\(escaped(String(before)))<mark>\(escaped(excerpt.marked))</mark>\(escaped(excerpt.after))</pre>"
+        "<pre><span class=\"dim\">\(excerpt.line)  </span>\(HTML.escaped(String(before)))<mark>\(HTML.escaped(excerpt.marked))</mark>\(HTML.escaped(excerpt.after))</pre>"
     }
     return html
-      + finding.notes.map { "<p class=\"dim\">\(escaped($0.message)): \(escaped($0.location?.description ?? ""))</p>" }
+      + finding.notes.map {
+        "<p class=\"dim\">\(HTML.escaped($0.message)): \(HTML.escaped($0.location?.description ?? ""))</p>"
+      }
       .joined()
   }
 
@@ -97,27 +95,15 @@ package enum HTMLReport {
     let color = impact.affects.isEmpty ? "dim" : change.severity == .breaking ? "failed" : "warnings"
     let reach = impact.affects.isEmpty ? "not used here" : "affects \(listed(impact.affectedNames, "and"))"
     return
-      "<div class=\"head\"><code class=\"\(color)\">\(change.severity.rawValue)</code> \(escaped(change.message)) <span class=\"dim\">\(label(impact.project))\(escaped(reach))</span></div>"
+      "<div class=\"head\"><code class=\"\(color)\">\(change.severity.rawValue)</code> \(HTML.escaped(change.message)) <span class=\"dim\">\(label(impact.project))\(HTML.escaped(reach))</span></div>"
   }
 
   private static func row(_ operation: Coverage.Operation) -> String {
     let head =
-      "<span class=\"bar\"><span style=\"width:\(operation.tried * 100 / max(operation.total, 1))%\"></span></span> <b>\(escaped(operation.name))</b> "
+      "<span class=\"bar\"><span style=\"width:\(operation.tried * 100 / max(operation.total, 1))%\"></span></span> <b>\(HTML.escaped(operation.name))</b> "
       + "<span class=\"dim\">\(label(operation.project))\(operation.tried) of \(operation.total) · \(operation.contracts == 0 ? "no contract" : counted(operation.contracts, "contract"))</span>"
-    return disclosure(head, operation.untried, limit: 8) { "<p>never tried: \(escaped($0.phrase))</p>" }
+    return disclosure(head, operation.untried, limit: 8) { "<p>never tried: \(HTML.escaped($0.phrase))</p>" }
   }
 
-  private static func label(_ project: String?) -> String { project.map { escaped($0) + " · " } ?? "" }
-
-  private static func escaped(_ text: String) -> String {
-    var output: [UInt8] = []
-    for byte in text.printable.utf8 {
-      if byte == "&" || byte == "<" || byte == ">" || byte == "\"" || byte == "'" {
-        output += "&#\(byte);".utf8
-      } else {
-        output.append(byte)
-      }
-    }
-    return output.text
-  }
+  private static func label(_ project: String?) -> String { project.map { HTML.escaped($0) + " · " } ?? "" }
 }

@@ -30,13 +30,13 @@ package enum JSONReport {
   }
 
   /// The values of `entries` are JSON already.
-  private static func document(_ entries: KeyValuePairs<String, String>) -> [UInt8] {
+  static func document(_ entries: KeyValuePairs<String, String>) -> [UInt8] {
     let members = entries.map { key, json in ",\n  \"\(key)\": \(json)" }
     return Array("{\n  \"version\": \(version)\(members.joined())\n}\n".utf8)
   }
 
   /// Each item goes on a line of its own, and is built only as it is written.
-  private static func list<Item>(_ items: [Item], _ value: (Item) -> Value) -> String {
+  static func list<Item>(_ items: [Item], _ value: (Item) -> Value) -> String {
     let lines = items.map { "    " + value($0).json }
     return lines.isEmpty ? "[]" : "[\n\(lines.joined(separator: ",\n"))\n  ]"
   }
@@ -48,6 +48,8 @@ package enum JSONReport {
       "line": Value(result.position.line),
       "status": Value(result.status.rawValue), "checkedAgainst": Value(result.checkedAgainst.rawValue),
       "pairedWith": result.pairedWith.map(Value.init),
+      "releases": result.reach?.releases.map { Value($0.map(Value.init)) },
+      "operations": result.reach.map { Value($0.affects.map(Value.init)) },
       "models": result.models.map { Value($0.map(value)) },
       "reason": result.status == .skipped ? result.skipReason.map(Value.init) : nil,
       "findings": Value(result.findings.map { $0.value(orAt: (result.file, result.position)) }),
@@ -62,13 +64,14 @@ package enum JSONReport {
     ])
   }
 
-  private static func value(for impact: ChangeImpact) -> Value {
+  static func value(for impact: ChangeImpact) -> Value {
     let change = impact.change
     return Value(object: [
       "project": impact.project.map(Value.init), "kind": Value(change.kind.rawValue),
       "severity": Value(change.severity.rawValue),
       "coordinate": Value(change.coordinate.description),
       "message": Value(change.message), "affects": Value(impact.affectedNames.map(Value.init)),
+      "releases": impact.releases.map { Value($0.map(Value.init)) },
     ])
   }
 

@@ -7,8 +7,17 @@ package enum MarkdownReport {
   private static let byteLimit = 500_000
 
   package static func text(for verification: Verification) -> String {
+    text(for: verification, tally: verification.tally, report: TextReport(style: TextStyle()).text(for: verification))
+  }
+
+  package static func text(forDiff diff: Verification) -> String {
+    guard diff.didRun else { return text(for: diff) }
+    return text(
+      for: diff, tally: ChangeReport.tally(of: diff.changes), report: ChangeReport.text(for: diff, style: TextStyle()))
+  }
+
+  private static func text(for verification: Verification, tally: String, report: String) -> String {
     let heading = "\(OutputFile.markdownHeading) \(verification.verdict.lowercased())"
-    let report = TextReport(style: TextStyle()).text(for: verification)
     var size = 0
     let lines = report.utf8.split(separator: UInt8(ascii: "\n"), omittingEmptySubsequences: false).dropLast()
     let shown = lines.prefix { line in
@@ -19,7 +28,7 @@ package enum MarkdownReport {
     let longestRun = body.utf8.split { $0 != UInt8(ascii: "`") }.map(\.count).max() ?? 0
     let fence = String(repeating: "`", count: max(3, longestRun + 1))
     var parts = [heading]
-    if verification.didRun { parts.append("**\(verification.tally)**") }
+    if verification.didRun { parts.append("**\(tally)**") }
     parts.append("\(fence)text\n\(body)\n\(fence)")
     if shown.count < lines.count { parts.append("\(counted(lines.count - shown.count, "more line")) didn't fit.") }
     return parts.joined(separator: "\n\n") + "\n"

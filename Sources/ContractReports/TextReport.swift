@@ -35,7 +35,7 @@ package struct TextReport {
 
   private func lines(for group: FindingGroup) -> [String] {
     var lines = style.lines(for: group.findings[0])
-    if let owner = group.owner, owner.kind != .file, owner.kind != .model {
+    if let owner = group.owner, owner.kind == .contract || owner.kind == .operation {
       let others = group.caseNames.dropFirst().map { Value($0.shortened(to: 80)).json }
       let also = others.isEmpty ? "" : "; also in \(listed(others, "and", limit: style.isVerbose ? .max : 6))"
       lines.append(
@@ -124,12 +124,17 @@ extension Verification {
   }
 
   var advice: [String] {
-    let findings = cases.flatMap(\.findings)
+    let findings = cases.filter { $0.kind != .release }.flatMap(\.findings)
     let mendable = cases.filter(\.isEditable).flatMap(\.findings).count(where: \.isMendable)
     var advice: [String] = []
     if mendable > 0 {
       advice.append(
         "`contracts fix` can mend up to \(counted(mendable, "finding")) in bodies, some only with --guess; --dry-run shows how."
+      )
+    }
+    if cases.contains(where: { $0.kind == .release && $0.findings.hasErrors }) {
+      advice.append(
+        "A release that is out can't be mended, so keep what it needs in the schema, or retire it by deleting its lock."
       )
     }
     if findings.contains(where: { $0.code == .breakingChange || $0.code == .dangerousChange }) {

@@ -66,6 +66,7 @@ struct CaseRunner: Sendable {
     case contract(ContractFile.Entry, position: Int, Router)
     case operation(AppOperation, name: String)
     case model(ModelCase)
+    case release(CaseResult)
   }
 
   let options: VerifyOptions
@@ -129,8 +130,9 @@ struct CaseRunner: Sendable {
     return selection
   }
 
-  /// The cases of the app's operations, of their files and models, and of `doubts`. The first is number `first` of the whole.
-  func runOperations(first: Int, doubts: [Finding]) -> Share {
+  /// The cases of the app's operations, of their files and models, of `releases` and of `doubts`. The first is number
+  /// `first` of the whole.
+  func runOperations(first: Int, releases: [CaseResult], doubts: [Finding]) -> Share {
     let unused = Dictionary(grouping: project.catalog.findingsOfUnusedFragments(by: project.validator)) {
       $0.location?.source.path
     }
@@ -148,6 +150,7 @@ struct CaseRunner: Sendable {
       model.name = modelNames.name(model.name, in: model.location.path)
       selection.offer(.model(model), name: model.name, file: model.location.path)
     }
+    for result in releases { selection.offer(.release(result), name: result.name, file: result.file) }
     // No filter hides these, since any case may rest on what they are about.
     for (path, faults) in Dictionary(grouping: doubts, by: { $0.location?.path ?? "" }).sorted(by: { $0.key < $1.key })
     {
@@ -177,6 +180,7 @@ struct CaseRunner: Sendable {
       case .contract(let entry, let position, let router): run(entry, at: position, in: router)
       case .operation(let app, let name): run(app, name: name)
       case .model(let model): run(model)
+      case .release(let result): RunningCase(result: result)
       }
     running.result.project = workspace.name
     running.result.seconds = stopwatch.seconds

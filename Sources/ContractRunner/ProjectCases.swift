@@ -30,6 +30,8 @@ struct ProjectCases {
   /// Whether it has a contract, an operation, or a file with something to report.
   var hasAnythingToCheck: Bool {
     let files = workspace.chosenOperationFiles
+    // The server's team has only releases. An app's configuration says where its operations are, and they must be there.
+    if (try? run.releases.value().cases.isEmpty) == false, workspace.namesNoPaths { return true }
     guard contractCount == 0, files.allSatisfy(\.operations.isEmpty),
       runner.models.cases(chosenBy: workspace.contracts.choice).isEmpty
     else { return true }
@@ -93,5 +95,6 @@ struct ProjectCases {
   /// `scalars` are the custom scalars of all the run's schemas.
   func notes(scalars: [Name]) throws -> [String] {
     RunNotes(checked: self, scalars: scalars).notes(tolerated: try run.schemaFaults.value())
+      + (try run.releases.value().notes)
   }
 }

@@ -1,4 +1,5 @@
 import ContractBase
+import ContractFiles
 import ContractLoading
 import ContractThreads
 import SwiftModels
@@ -10,6 +11,7 @@ struct ProjectRun {
   let hasNoPast: Bool
   /// The schema's own faults, which are looked for while the cases run.
   let schemaFaults: Background<[Finding]>
+  let releases: Background<(cases: [CaseResult], notes: [String], faults: [Finding])>
   private let doubts: Background<[Finding]>
 
   var workspace: Workspace { runner.workspace }
@@ -20,6 +22,14 @@ struct ProjectRun {
     let project = workspace.project
     schemaFaults = Background(inParallel: !Concurrency.isSerial) {
       timings.measure(.validateSchema, workspace.builtSchema.tolerableFaults)
+    }
+    releases = Background(
+      inParallel: !Concurrency.isSerial && Files.hasEntry(workspace.configuration.allReleasesFolder)
+    ) {
+      let kept = try ProjectReleases(of: workspace.configuration)
+      guard !kept.releases.isEmpty else { return ([], [], kept.faults) }
+      let (cases, notes) = try timings.measure(.checkReleases) { try kept.cases(against: project) }
+      return (cases, notes, kept.faults)
     }
     let (older, drift) = try timings.measure(.compareSchemas) {
       let older = try OlderSchema(of: project.schema, in: workspace.configuration, inputs: options.inputs)
@@ -38,14 +48,17 @@ struct ProjectRun {
   }
 
   func checkOperations(first: Int, hasContracts: Bool) throws -> CaseRunner.Share {
-    var doubts = try doubts.value()
+    let releases = try releases.value()
+    var doubts = try doubts.value() + releases.faults
     if let name = workspace.name, workspace.contracts.choice.isAll, options.inputs.paths.isEmpty, !hasContracts,
-      workspace.project.catalog.operations.isEmpty
+      workspace.project.catalog.operations.isEmpty, releases.cases.isEmpty
     {
       let message = "the project \(name) has no operation or contract, so nothing was checked against its schema"
       doubts.append(
         Finding(.emptyPath, message, at: .line(1, of: workspace.configuration.path ?? name)).waivable(by: .rule))
     }
-    return options.timings.measure(.validateOperations) { runner.runOperations(first: first, doubts: doubts) }
+    return options.timings.measure(.validateOperations) {
+      runner.runOperations(first: first, releases: releases.cases, doubts: doubts)
+    }
   }
 }

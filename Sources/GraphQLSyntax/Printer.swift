@@ -27,6 +27,12 @@ package struct Printer {
     return printer.output
   }
 
+  /// The document on one line.
+  package static func line(_ document: Document, addingTypenames: Bool = false) -> String {
+    print(document, addingTypenames: addingTypenames).utf8.split(separator: 0x0A).map(\.text.trimmed)
+      .joined(separator: " ")
+  }
+
   private mutating func define(_ description: Description?, _ body: (inout Printer) -> Void) {
     if !output.isEmpty { output += "\n" }
     write(description, indent: "")

@@ -32,7 +32,7 @@ struct ModelCaseBuilder {
 
   private var types: [TypeDeclaration] = []
   private var files: [TypeDeclaration: Set<Files.Identity>] = [:]
-  private var properties: [TypeDeclaration: Set<ModelProperty>] = [:]
+  private var properties: [TypeDeclaration?: Set<ModelProperty>] = [:]
   private var occurrences: [ModelProperty: [Occurrence]] = [:]
   private var positions: [ModelProperty: [Cause: Int]] = [:]
 

@@ -10,6 +10,8 @@ struct ModelSurvey {
   struct Entry: Sendable {
     let app: AppOperation
     var ties: [ModelTies.Tie] = []
+    /// The documents that are generated from it.
+    var copies: [AppOperation] = []
     /// Those about its generated code as a whole.
     var findings: [Finding] = []
   }
@@ -72,6 +74,7 @@ struct ModelSurvey {
       }
     }
     let own = copies.filter { isOwn($0.operation.definition.location) }
+    entry.copies = own
     for copy in own where !app.text.isGenerated {
       let differences = namesakes.map { DocumentComparison.findings(of: copy.operation, against: $0.operation) }
       if !differences.contains(where: \.isEmpty) {

@@ -1,4 +1,5 @@
 import ContractBase
+import ContractCore
 import GraphQLTypes
 
 /// What reads the reply to one operation.
@@ -20,10 +21,18 @@ package struct OperationModels: Sendable {
   package internal(set) var unreadFields: [String] = []
   var risks: [ModelReading.Risks] = []
   var mayHaveOtherReaders = false
+  var candidates: [Candidate] = []
+  /// Its generated documents, if they differ from it, since those are what the app sends.
+  package internal(set) var staleCopies: [AppOperation] = []
+
+  /// Whether all that reads the reply is known.
+  package var areSoleReaders: Bool { !mayHaveOtherReaders && findings.isEmpty }
+  /// Whether the models were held against a generated document, which asks for each object's `__typename`.
+  package var expectTypenames: Bool { candidates.contains(where: \.setup.isGenerated) }
 
   /// Whether its models are known to decode the replies as they are after a change. `older` is the schema before that.
   package func take(_ change: SchemaChange, from older: Schema, to newer: Schema) -> Bool {
-    guard !risks.isEmpty, !mayHaveOtherReaders, findings.isEmpty else { return false }
+    guard !risks.isEmpty, areSoleReaders else { return false }
     switch change.kind {
     case .fieldChangedKind:
       guard let owner = change.coordinate.type, let name = change.coordinate.member, change.coordinate.argument == nil,

@@ -52,6 +52,8 @@ package struct ProjectModels: Sendable {
     var unread: Set<String> = []
     for entry in survey.entries {
       var result = OperationModels(findings: entry.findings)
+      result.candidates = entry.ties.map(\.candidate)
+      result.staleCopies = entry.findings.isEmpty ? [] : entry.copies
       for tie in entry.ties {
         let reading = tie.candidate.reading
         let model = survey.model(for: tie)
@@ -84,4 +86,10 @@ package struct ProjectModels: Sendable {
 
   /// Nil for an operation that the app doesn't send, and in a project that has no sources.
   package subscript(operation: ResolvedOperation) -> OperationModels? { byOperation[ObjectIdentifier(operation)] }
+
+  /// The operation's models, as a release's lock keeps them.
+  package func stored(of operation: ResolvedOperation) -> [Value] {
+    guard let decodings else { return [] }
+    return self[operation]?.candidates.map { ModelWriter.value(for: $0, of: operation, in: .code(decodings)) } ?? []
+  }
 }

@@ -187,6 +187,9 @@ extension UInt8 {
 extension Collection<UInt8> {
   /// These bytes as UTF-8 text.
   @inlinable package var text: String { String(decoding: self, as: UTF8.self) }
+
+  /// FNV-1a, which unlike `hashValue` is the same in every process.
+  @inlinable package var stableHash: UInt64 { reduce(0xCBF2_9CE4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01B3 } }
 }
 
 extension [UInt8] {
@@ -205,9 +208,6 @@ extension [UInt8] {
 
   /// As `==`, which goes a byte at a time.
   package func isIdentical(with other: [UInt8]) -> Bool { count == other.count && memcmp(self, other, count) == 0 }
-
-  /// FNV-1a, which unlike `hashValue` is the same in every process.
-  package var stableHash: UInt64 { reduce(0xCBF2_9CE4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01B3 } }
 
   package func contains(_ text: String) -> Bool { offset(of: Array(text.utf8)) != nil }
 

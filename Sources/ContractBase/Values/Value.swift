@@ -44,6 +44,9 @@ package struct Value: Sendable {
     self.init(.object(entries.compactMap { key, value in value.map { Member(Name(key), $0) } }))
   }
 
+  /// `true`, or else nothing, for a key that is written only when it holds.
+  package static func flag(_ holds: Bool) -> Value? { holds ? Value(.boolean(true)) : nil }
+
   package var isNull: Bool { if case .null = kind { true } else { false } }
   package var boolean: Bool? { if case .boolean(let value) = kind { value } else { nil } }
   package var number: String? { if case .number(let text) = kind { text } else { nil } }

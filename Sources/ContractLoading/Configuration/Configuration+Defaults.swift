@@ -7,7 +7,8 @@ extension Configuration {
 
   /// The paths that hold the project's contracts.
   package func contractPaths() -> [String] {
-    contracts.inclusions.isEmpty && hasDefaults ? [defaultContractFolder].filter(Files.exists) + contracts : contracts
+    contracts.inclusions.isEmpty && hasDefaults && readsDefaultFolder
+      ? [defaultContractFolder].filter(Files.exists) + contracts : contracts
   }
 
   /// Where new contracts go.

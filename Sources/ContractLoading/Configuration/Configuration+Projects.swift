@@ -36,14 +36,9 @@ extension Configuration {
   /// The finding that this project has no lock, while one lies there that none reads, as after a change of name.
   func findOrphanedLock() -> Finding? {
     guard let formerLock, let projectName, !Files.exists(lockPath) else { return nil }
-    func files(in folder: String, endingIn suffixes: Set<String>) -> [String] {
-      ((try? Files.names(in: folder)) ?? []).filter { suffixes.contains(FilePath.suffix(of: $0)) }.map {
-        FilePath.join(folder, $0)
-      }
-    }
-    let neighbours = files(in: folder, endingIn: FileScanner.yamlSuffixes).compactMap { try? Configuration(path: $0) }
-    let taken = neighbours.flatMap(\.projects).map(\.locks.toWrite)
-    let others = files(in: defaultContractFolder, endingIn: ["lock"]).filter { !taken.contains($0) }
+    let taken = neighbours().map(\.locks.toWrite)
+    let others = ((try? Files.names(in: defaultContractFolder)) ?? []).map { FilePath.join(defaultContractFolder, $0) }
+      .filter { FilePath.suffix(of: $0) == "lock" && !taken.contains($0) }
     guard let orphan = ([formerLock] + others).first(where: { Files.exists($0) && !allLocks.contains($0) }) else {
       return nil
     }

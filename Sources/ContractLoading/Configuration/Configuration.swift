@@ -45,6 +45,7 @@ package struct Configuration: Sendable {
   package var rules = Rules.standard
   /// Whether `schema/` and `contracts/` stand in for what isn't set.
   private(set) var hasDefaults = true
+  private(set) var readsDefaultFolder = true
 
   private static let sharedKeys =
     "schema operations sources fixtures contracts lock templates client scalars rules substitutions directives dialect"
@@ -107,6 +108,30 @@ package struct Configuration: Sendable {
     project.projectName = name
     project.findLock()
     return project
+  }
+
+  /// The same project in another copy of its files. `move` gives each path's place there.
+  package func moved(by move: (String) -> String) -> Configuration {
+    var moved = self
+    func paths(_ list: [String]) -> [String] {
+      list.inclusions.map { SchemaLoader.isURL($0) ? $0 : move($0) }
+        + list.exclusions.map { "!" + move(String($0.dropFirst())) }
+    }
+    for list in [\Configuration.schema, \.operations, \.contracts, \.sources, \.fixtures] {
+      moved[keyPath: list] = paths(self[keyPath: list])
+    }
+    for path in [\Configuration.path, \.templates, \.lock, \.territory] {
+      moved[keyPath: path] = self[keyPath: path].map(move)
+    }
+    moved.folder = move(folder)
+    moved.findLock()
+    return moved
+  }
+
+  /// Puts these paths in place of all its own, and of `contracts/`.
+  package mutating func replacePaths(operations: [String], sources: [String], fixtures: [String], contracts: [String]) {
+    (self.operations, self.sources, self.fixtures, self.contracts) = (operations, sources, fixtures, contracts)
+    readsDefaultFolder = false
   }
 
   package var lockPath: String { locks.toRead }

@@ -11,6 +11,7 @@ package final class Timings: Sendable {
     case readSources = "read sources"
     case checkModels = "check models"
     case compareSchemas = "compare schemas"
+    case checkReleases = "check releases"
     case checkContracts = "check and replay contracts"
     case validateOperations = "validate operations"
     case awaitReplies = "await replies"

@@ -127,6 +127,12 @@ package struct Workspace: Sendable {
     !configuration.isHome(to: path) && contracts.shared.hasChangedRival(for: path, beside: project)
   }
 
+  /// Whether neither the configuration nor the command line says where the app's files are.
+  package var namesNoPaths: Bool {
+    [scope.paths, configuration.contracts, configuration.operations, configuration.sources, configuration.fixtures]
+      .allSatisfy(\.isEmpty)
+  }
+
   package func nothingToCheck() -> Finding {
     let own = configuration.contracts.isEmpty ? [configuration.defaultContractFolder] : configuration.contracts
     let places =

@@ -2,7 +2,7 @@ import ContractBase
 import ContractCore
 import ContractEngine
 import ContractLoading
-import ContractReplies
+import ContractReleases
 import GraphQLSyntax
 import GraphQLTypes
 import SwiftModels
@@ -123,7 +123,7 @@ struct Drift: Sendable {
     let change = changes[index]
     let hint = change.mayBeRename ? renameHint(for: change.coordinate) : ""
     var finding = Finding(
-      change.severity == .breaking ? .breakingChange : .dangerousChange, change.message + hint, at: location,
+      change.findingCode, change.message + hint, at: location,
       about: change.subject)
     finding.detail = "\(change.kind.rawValue) \(change.outcome)".trimmed
     // The newcomers to one interface, union or enum are one cause.
@@ -195,19 +195,4 @@ extension Use {
 
 extension SchemaChange {
   fileprivate var mayBeRename: Bool { kind == .fieldRemoved || kind == .valueRemovedFromEnum }
-}
-
-extension CheckedContract {
-  /// What the contract depends on: its operations and, where those are only partly known, the keys of its body.
-  func usage(of schema: Schema, fallback: Schema? = nil, conventions: Conventions) -> Usage {
-    guard contract.uncheckedReason == nil else { return [:] }
-    let collector = UsageCollector(schema: schema, fallback: fallback)
-    for target in targets { collector.add(target.operation, pinned: target.values, in: contract.location.source) }
-    for body in level == .operation ? [] : rendered?.checkableBodies ?? [] {
-      for expectation in expectations {
-        _ = BodyChecker(schema: schema, conventions: conventions).check(body, against: expectation, observer: collector)
-      }
-    }
-    return collector.usage
-  }
 }

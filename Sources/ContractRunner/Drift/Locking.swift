@@ -3,6 +3,7 @@ import ContractCore
 import ContractEngine
 import ContractFiles
 import ContractLoading
+import ContractReleases
 import ContractThreads
 import GraphQLTypes
 
@@ -12,12 +13,15 @@ package struct Locking {
   private struct Dependence: Sendable {
     let uses: [Use]
     let errors: [Finding]
+    /// The texts of the operations that only it shows.
+    var operations: [String] = []
   }
 
   /// What is invalid or can't be read, so that the lock protects only the rest.
   package let errors: [Finding]
   private let workspace: Workspace
   private let uses: Set<Use>
+  private let operations: [String]
 
   private var project: Project { workspace.project }
 
@@ -31,18 +35,20 @@ package struct Locking {
     guard !all.isEmpty || !errors.isEmpty else { return nil }
     self.workspace = workspace
     uses = all.reduce(into: []) { $0.formUnion($1.uses) }
+    self.operations = Set(
+      project.sentOperations.concurrentMap { $0.operation.line(in: project) } + all.flatMap(\.operations)
+    ).sorted()
   }
 
   private static func dependence(of checked: CheckedContract, in project: Project) -> Dependence {
     let merged = UsageCollector(schema: project.schema)
-    for target in checked.targets where target.app == nil && checked.contract.uncheckedReason == nil {
-      merged.addMergedFields(of: target.operation)
-    }
+    checked.unknownOperations.forEach(merged.addMergedFields)
     // Faults in a body don't change what the app asks for.
     return Dependence(
       uses: Array(checked.usage(of: project.schema, conventions: project.settings.conventions).keys)
         + merged.usage.keys,
-      errors: checked.pairing == nil ? checked.findings.errors(about: .selector, .file) : [])
+      errors: checked.pairing == nil ? checked.findings.errors(about: .selector, .file) : [],
+      operations: checked.unknownOperations.map { $0.line(in: project) })
   }
 
   private static func dependence(of app: AppOperation, in project: Project) -> Dependence {
@@ -59,7 +65,7 @@ package struct Locking {
     guard !uses.isEmpty || errors.isEmpty else {
       return ["\(path) wasn't written, since there is nothing valid to record."]
     }
-    let text = SchemaLock.text(for: uses, of: project.schema)
+    let text = SchemaLock.text(for: uses, of: project.schema, operations: operations)
     let bytes = Array(Redactor(inputs.network.headers).ignoringAllButTokens.redact(text).utf8)
     guard (try? Files.read(path)) != bytes else { return ["\(path) is up to date."] }
     try requireOwnership(of: path)
@@ -70,7 +76,12 @@ package struct Locking {
 
   private func requireOwnership(of path: String) throws {
     let configuration = workspace.configuration
-    guard configuration.lock == nil, let name = SchemaLock.owner(of: Files.head(of: path, count: 4096)),
+    let head = Files.head(of: path, count: 4096)
+    guard (try? SchemaLock.format(of: Source(path: path, bytes: head))) != .release else {
+      throw Finding(
+        .unwritableFile, "\(path) is a release's lock, which is never rewritten; name another file", at: nil)
+    }
+    guard configuration.lock == nil, let name = SchemaLock.owner(of: head),
       case let owner = FilePath.join(configuration.folder, name), owner != configuration.path,
       let other = try? Configuration(path: owner).project(named: workspace.name), other.lockPath == path
     else { return }

@@ -3,7 +3,7 @@ import ContractFiles
 
 /// The entries of one commit, by their paths from the top of its repository.
 struct Commit: Sendable {
-  struct Entry: Sendable {
+  struct Entry: Equatable, Sendable {
     enum Kind: Sendable {
       case folder, file, link, submodule
     }
@@ -15,7 +15,7 @@ struct Commit: Sendable {
 
   /// Git, at the top of the repository.
   let git: Git
-  private var entries: [String: Entry]
+  private(set) var entries: [String: Entry]
   private var children: [String: [String]] = [:]
 
   init(_ name: String, in git: Git) throws {

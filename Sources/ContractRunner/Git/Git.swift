@@ -20,7 +20,8 @@ struct Git: Sendable {
   func bytes(_ arguments: String...) throws -> [UInt8] { try run(arguments) }
   func line(_ arguments: String...) throws -> String { try run(arguments).text.trimmed }
 
-  func run(_ arguments: [String]) throws -> [UInt8] {
+  /// `input` is a file for it to read.
+  func run(_ arguments: [String], input: String? = nil) throws -> [UInt8] {
     let environment = ProcessInfo.processInfo.environment
     let folders = (environment["PATH"] ?? "/usr/bin").split(separator: ":")
     guard let program = folders.map({ "\($0)/git" }).first(where: FileManager.default.isExecutableFile) else {
@@ -32,7 +33,7 @@ struct Git: Sendable {
     process.executableURL = URL(fileURLWithPath: program)
     process.arguments = ["--literal-pathspecs", "-C", folder] + arguments
     process.environment = environment.filter { obeysEnvironment || !Self.locators.contains($0.key) }
-    process.standardInput = FileHandle.nullDevice
+    process.standardInput = input.flatMap(FileHandle.init(forReadingAtPath:)) ?? FileHandle.nullDevice
     process.standardOutput = output
     process.standardError = errors
     let ended = DispatchSemaphore(value: 0)

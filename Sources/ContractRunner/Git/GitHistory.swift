@@ -57,7 +57,7 @@ struct GitHistory {
     return repositories
   }
 
-  private static func repository(at folder: String) throws -> Git {
+  static func repository(at folder: String) throws -> Git {
     func top(obeyingEnvironment: Bool) throws -> Git {
       let top = try Git(folder: folder, obeysEnvironment: obeyingEnvironment).line("rev-parse", "--show-toplevel")
       return Git(folder: Files.realPath(top), obeysEnvironment: obeyingEnvironment)

@@ -98,16 +98,23 @@ struct SchemaHistory {
       : try SchemaSource.Older(name: "git:" + name, inputs: inputs)
   }
 
-  /// The files that are gone since the commit, and most of whose fields the schema has, so that it was moved from there.
+  /// The files that are gone since the commit, and that the schema was moved from.
   private func formerPaths(in tree: CommitTree, at commit: String) throws -> [String] {
     let gone = try git.bytes("diff", "--no-renames", "--diff-filter=D", "--name-only", "-z", commit, "--")
       .split(separator: 0).map { FilePath.shortened(FilePath.join(git.folder, $0.text)) }
     return gone.filter { FileScanner.schemaSuffixes.contains(FilePath.suffix(of: $0)) }.filter { path in
-      let types = (try? SchemaLoader.build(tree.schemaInputs(at: [path])))?.schema.types.filter { !$0.isBuiltIn } ?? []
-      let kept = types.reduce(0) { count, type in count + type.members.count { current[type.name]?[$0.name] != nil } }
-      return kept * 2 > types.reduce(0) { $0 + $1.members.count }
+      (try? SchemaLoader.build(tree.schemaInputs(at: [path])))?.schema.mayBeEarlier(than: current) == true
     }
   }
 
   private func fault(_ message: String) -> Finding { Finding(.unusableSchema, message, at: nil) }
+}
+
+extension Schema {
+  /// Whether `current` has most of its fields.
+  func mayBeEarlier(than current: Schema) -> Bool {
+    let own = types.filter { !$0.isBuiltIn }
+    let kept = own.reduce(0) { count, type in count + type.members.count { current[type.name]?[$0.name] != nil } }
+    return kept * 2 > own.reduce(0) { $0 + $1.members.count }
+  }
 }

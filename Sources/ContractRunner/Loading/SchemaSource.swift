@@ -47,25 +47,23 @@ package enum SchemaSource {
   package static func comparable(_ source: String, current: [String], lockPath: String?, network: NetworkOptions) throws
     -> Older
   {
+    let (inputs, layout) = try read(source, current: current, lockPath: lockPath, network: network)
+    return try Older(name: title(of: source), inputs: inputs, doubts: layout.doubts)
+  }
+
+  static func read(_ source: String, current: [String], lockPath: String?, network: NetworkOptions) throws
+    -> (inputs: [SchemaLoader.Input], layout: SchemaLoader.Layout)
+  {
     let isCommit = source.hasPrefix("git:")
     let layout = try SchemaLoader.layout(of: isCommit ? [] : [source])
     let inputs =
       try isCommit
       ? GitHistory(reference: String(source.dropFirst(4))).schema(current, lockPath: lockPath)
       : SchemaLoader.read(layout.parts, download: network.downloadSchema)
-    let name = SchemaLoader.isURL(source) ? RequestURL(source).redacted : source
-    return try Older(name: name, inputs: inputs, doubts: layout.doubts)
+    return (inputs, layout)
   }
 
-  /// The changes that `contracts diff` reports, and the findings that either side may not be the schema that is meant.
-  package static func changes(from old: String, to new: String, network: NetworkOptions) throws
-    -> (changes: [SchemaChange], doubts: [Finding])
-  {
-    let newer = try comparable(new, current: [old], lockPath: nil, network: network)
-    let older = try comparable(old, current: [new], lockPath: nil, network: network)
-    let ofLock = newer.lock == nil ? older.lock?.changes(to: newer.schema) : nil
-    return (ofLock ?? SchemaDiff.changes(from: older.schema, to: newer.schema), older.doubts + newer.doubts)
-  }
+  static func title(of source: String) -> String { SchemaLoader.isURL(source) ? RequestURL(source).redacted : source }
 
   private static func inputs(_ sources: [String], network: NetworkOptions) throws -> [SchemaLoader.Input] {
     try SchemaLoader.read(SchemaLoader.layout(of: sources).parts, download: network.downloadSchema)
@@ -74,7 +72,12 @@ package enum SchemaSource {
 
 extension SchemaSource.Older {
   init(name: String, inputs: [SchemaLoader.Input], doubts: (BuiltSchema) -> [Finding] = { _ in [] }) throws {
-    if inputs.count == 1, try SchemaLock.isLock(inputs[0].source) {
+    if inputs.count == 1, let format = try SchemaLock.format(of: inputs[0].source) {
+      guard format == .uses else {
+        let message =
+          "this is a release's lock, and no schema; check it with `contracts diff \(name.shellQuoted) SCHEMA`"
+        throw Finding(.unusableSchema, message, at: inputs[0].source.start)
+      }
       let lock = try SchemaLock(TextFile.parsing(inputs[0].source) { try Parser.parse($0, allowingOlderSDL: true) })
       self.init(name: name, schema: lock.schema, lock: lock)
       return

@@ -14,6 +14,9 @@ extension Verification {
     }
     for index in changes.indices {
       changes[index].change.message = redaction.ofOurs.redact(changes[index].change.message)
+      guard var finding = changes[index].finding else { continue }
+      redaction.apply(to: &finding)
+      changes[index].finding = finding
     }
     notes = notes.map(redaction.ofOurs.redact)
   }

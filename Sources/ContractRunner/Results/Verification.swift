@@ -1,12 +1,13 @@
 import ContractBase
 import ContractCore
+import ContractReleases
 import GraphQLTypes
 import SwiftModels
 
-/// One test case: a contract, an operation, a model, or a file's faults that belong to none of those.
+/// One test case: a contract, an operation, a model, a release or a change that touches some, or a file's other faults.
 package struct CaseResult: Sendable {
   package enum Kind: String, Sendable {
-    case contract, operation, model, file
+    case contract, operation, model, release, file
   }
 
   package enum Status: String, Sendable {
@@ -22,6 +23,8 @@ package struct CaseResult: Sendable {
   package var pairedWith: String?
   /// For an operation: what reads its reply. Nil if the project has no Swift to look in.
   package var models: [OperationModels.Model]?
+  /// For a change that touches releases: which, and in what operations.
+  package var reach: ChangeImpact?
   package var checkedAgainst = CheckLevel.nothing
   package var findings: JudgedFindings
   /// Findings that the case's errors make moot, and that count again once a baseline has excused those.
@@ -47,13 +50,30 @@ package struct CaseResult: Sendable {
   }
 }
 
-/// A change to the schema, and the names of the cases that it touches.
+/// A change to the schema, and the names of the cases or the operations that it touches.
 package struct ChangeImpact: Sendable {
   package var change: SchemaChange
   package var affects: [String] = []
   package var project: String?
+  /// The releases that it touches, if it was found in releases.
+  package var releases: [String]?
+  /// The change, with whom it touches, at its place in the newer schema.
+  package var finding: Finding?
 
   package init(_ change: SchemaChange) { self.change = change }
+
+  /// As `diff` reports it.
+  init(_ change: SchemaChange, in newer: Schema) {
+    self.change = change
+    finding = Finding(change.findingCode, change.message, at: change.place(in: newer))
+  }
+
+  package init(_ impact: ReleaseImpact) {
+    change = impact.change
+    affects = impact.operations
+    releases = impact.releases.map(\.description)
+    finding = impact.finding
+  }
 }
 
 /// All that a run of `verify` found. Every report is made from this value alone.

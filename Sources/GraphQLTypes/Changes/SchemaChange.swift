@@ -50,6 +50,8 @@ package struct SchemaChange: Sendable {
     case directiveLocationRemoved = "directive-location-removed"
     case deprecationAdded = "deprecation-added"
     case deprecationRemoved = "deprecation-removed"
+    /// A release's operation that the schema no longer allows, where no one change of another kind is to blame.
+    case operationBroken = "operation-broken"
 
     /// Whether what changed is gone, so that only the older schema can show it.
     package var isRemoval: Bool {
@@ -77,9 +79,44 @@ package struct SchemaChange: Sendable {
   package var outcome = ""
 
   /// Worst first, and then by coordinate.
-  static func ordered(_ changes: [SchemaChange]) -> [SchemaChange] {
+  package static func ordered(_ changes: [SchemaChange]) -> [SchemaChange] {
     let sorted = changes.map { (key: ($0.coordinate.description, $0.message), change: $0) }.sorted { $0.key < $1.key }
     return Severity.allCases.flatMap { severity in sorted.map(\.change).filter { $0.severity == severity } }
+  }
+}
+
+extension SchemaChange {
+  /// Says what became of an operation, at the part of `schema` that the finding is about.
+  package init(breaking message: String, about coordinate: Coordinate, in schema: Schema) {
+    self.init(
+      kind: .operationBroken, severity: .breaking, coordinate: coordinate, message: message,
+      location: schema.location(nearest: coordinate), touches: [], subject: coordinate)
+  }
+
+  package var findingCode: FindingCode { severity == .breaking ? .breakingChange : .dangerousChange }
+
+  /// What its test case is called.
+  package var title: String { "\(coordinate) (\(kind.rawValue))" }
+
+  /// Its place in the newer schema. For what was removed, that is the place of what held it.
+  package func place(in newer: Schema) -> Location {
+    kind.isRemoval || kind == .rootTypeRemoved ? newer.location(nearest: coordinate) : location
+  }
+}
+
+extension Schema {
+  /// The field, the argument, the input field or the enum value.
+  package func member(at coordinate: Coordinate) -> MemberDefinition? {
+    guard let name = coordinate.member else { return nil }
+    let field = coordinate.type.flatMap { self[$0]?[name] }
+    guard let argument = coordinate.argument else { return field }
+    return (coordinate.type == nil ? directive(name)?.arguments : field?.arguments)?[argument]
+  }
+
+  fileprivate func location(nearest coordinate: Coordinate) -> Location {
+    let member = member(at: coordinate) ?? member(at: Coordinate(coordinate.type, coordinate.member))
+    let owner = coordinate.type.map { self[$0]?.location } ?? coordinate.member.flatMap(directive)?.location
+    return [member?.location, owner].compactMap { $0 }.first { $0.source !== BuiltIns.source } ?? definition.location
   }
 }
 

@@ -5,7 +5,14 @@ import GraphQLSyntax
 package struct SchemaDiff {
   private let old: Schema
   private let new: Schema
+  /// Whether `old` is only the part that an app uses, so that what it lacks needn't be new.
+  private let isOfPart: Bool
   private var changes: [SchemaChange] = []
+
+  /// What is added without touching any use.
+  private static let harmlessAdditions: Set<SchemaChange.Kind> = [
+    .typeAdded, .fieldAdded, .optionalArgumentAdded, .optionalInputFieldAdded, .directiveAdded,
+  ]
 
   /// The changes, worst first and then by coordinate.
   ///
@@ -13,24 +20,35 @@ package struct SchemaDiff {
   /// to an app that receives the interface.
   package static func changes(from old: Schema, to new: Schema, countingNewImplementers: Bool = false) -> [SchemaChange]
   {
-    var diff = SchemaDiff(old: old, new: new)
-    diff.compareRoots()
-    for type in old.types where !type.isBuiltIn { diff.compare(type) }
+    var diff = SchemaDiff(old: old, new: new, isOfPart: false)
+    return diff.compareAll(countingNewImplementers: countingNewImplementers)
+  }
+
+  /// The changes to the part of a schema that an app uses, less the additions that can't touch it.
+  package static func changes(fromPart old: Schema, to new: Schema) -> [SchemaChange] {
+    var diff = SchemaDiff(old: old, new: new, isOfPart: true)
+    return diff.compareAll(countingNewImplementers: true)
+  }
+
+  private mutating func compareAll(countingNewImplementers: Bool) -> [SchemaChange] {
+    compareRoots()
+    for type in old.types where !type.isBuiltIn { compare(type) }
     for type in new.types where !type.isBuiltIn && old[type.name] == nil {
-      diff.add(.typeAdded, .safe, Coordinate(type.name), "was added", at: type.location)
+      add(.typeAdded, .safe, Coordinate(type.name), "was added", at: type.location)
       for use in type.definition.interfaces
       where countingNewImplementers && type.kind == .object && old[use.name] != nil {
-        diff.addImplementer(type, of: use)
+        addImplementer(type, of: use)
       }
     }
-    diff.compareDirectives()
-    return SchemaChange.ordered(diff.changes)
+    compareDirectives()
+    return SchemaChange.ordered(changes)
   }
 
   private mutating func add(
     _ kind: SchemaChange.Kind, _ severity: SchemaChange.Severity, _ coordinate: Coordinate, _ predicate: String,
     at location: Location, touching touches: [Use] = [], subject: Coordinate? = nil, outcome: String = ""
   ) {
+    guard !isOfPart || !Self.harmlessAdditions.contains(kind) else { return }
     changes.append(
       SchemaChange(
         kind: kind, severity: severity, coordinate: coordinate, message: "\(coordinate) \(predicate)",
@@ -70,7 +88,9 @@ package struct SchemaDiff {
         at: after.location, touching: [.named(name), .received(name), .sent(name)], outcome: after.kind.rawValue)
     }
     compareMemberships(before, after)
-    if before.isOneOf != after.isOneOf, !old.omissions.oneOf, !new.omissions.oneOf {
+    if before.isOneOf != after.isOneOf, !old.omissions.oneOf, !new.omissions.oneOf,
+      before.definition.directives[LockMarker.maybeOneOf] == nil
+    {
       if after.isOneOf {
         add(
           .oneOfAdded, .breaking, coordinate, "became @oneOf, so it takes exactly one field", at: after.location,
@@ -102,7 +122,10 @@ package struct SchemaDiff {
         .interfaceRemoved, .breaking, coordinate, "stopped implementing \(use.name)", at: after.location,
         touching: [.narrowed(abstract: use.name, object: name)], subject: Coordinate(use.name, name))
     }
-    for use in after.definition.interfaces.absent(from: before.definition.interfaces) { addImplementer(after, of: use) }
+    for use in after.definition.interfaces.absent(from: before.definition.interfaces)
+    where !isOfPart || old[use.name] != nil {
+      addImplementer(after, of: use)
+    }
   }
 
   private mutating func addImplementer(_ type: NamedType, of interface: NameUse) {

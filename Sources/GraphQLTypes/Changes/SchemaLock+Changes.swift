@@ -5,7 +5,7 @@ extension SchemaLock {
   /// The changes that touch the app that the lock was made for. What the lock lacks is no change.
   package func changes(to new: Schema) -> [SchemaChange] {
     let conflicts = conflicts(in: new)
-    let all = SchemaDiff.changes(from: schema, to: new, countingNewImplementers: true).map { change in
+    let all = SchemaDiff.changes(fromPart: schema, to: new).map { change in
       var change = change
       if change.kind == .fieldChangedKindSafe, let partner = conflicts[change.coordinate] {
         change.kind = .fieldChangedKind
@@ -24,8 +24,6 @@ extension SchemaLock {
   private func concernsApp(_ change: SchemaChange) -> Bool {
     switch change.kind {
     case .deprecationAdded, .fieldChangedKindSafe: true
-    case .oneOfAdded
-    where change.coordinate.type.flatMap { schema[$0] }?.definition.directives[LockMarker.maybeOneOf] != nil: false
     case .requiredInputFieldAdded: change.coordinate.type.map { uses.contains(.sent($0)) } == true
     default: change.touches.contains { if case .merged = $0 { true } else { uses.contains($0) } }
     }

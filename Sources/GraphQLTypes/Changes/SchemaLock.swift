@@ -6,15 +6,24 @@ import GraphQLSyntax
 /// It also holds what is needed only to notice additions and changed defaults. Each `LockMarker` lets more of the
 /// app's uses be read back from the lock alone.
 package struct SchemaLock: Sendable {
-  package static let version = 1
+  /// What a lock's first line says that it is. The raw values are stored.
+  package enum Format: Int, CaseIterable, Sendable {
+    case uses = 1
+    case release
+
+    package var firstLine: String { SchemaLock.header + String(rawValue) }
+  }
+
   package static let header = "# contracts schema.lock, format "
   private static let digestLine = "# Digest of the whole schema: "
+  private static let operationsLine =
+    "# The app's operations, so that `contracts diff` can name those that a change breaks:\n"
 
   package let schema: Schema
   /// That of the whole schema that it was cut from. A lock may have none.
   package let digest: String?
   /// The uses that the lock was made from, as far as they decide whether a change breaks the app.
-  private(set) var uses: Set<Use>
+  package private(set) var uses: Set<Use>
   /// The uses that the lock says the app doesn't make.
   private var ruledOut: Set<Use> = []
 
@@ -34,29 +43,36 @@ package struct SchemaLock: Sendable {
     }
   }
 
-  /// Whether the text is a lock. It throws for one in a format that this version doesn't know.
-  package static func isLock(_ source: Source) throws -> Bool {
+  /// Nil if the text is no lock. It throws for a format that this version doesn't know.
+  package static func format(of source: Source) throws -> Format? {
     // A licence may have been put above the header.
-    guard let start = Array(source.bytes.prefix(4096)).offset(of: Array(header.utf8)) else { return false }
-    let format = source.bytes.dropFirst(start + header.utf8.count).prefix { !$0.isWhitespace }.text
-    guard Int(format) == version else {
+    guard let start = Array(source.bytes.prefix(4096)).offset(of: Array(header.utf8)) else { return nil }
+    let number = source.bytes.dropFirst(start + header.utf8.count).prefix { !$0.isWhitespace }.text
+    guard let format = Int(number).flatMap(Format.init) else {
+      let known = listed(Format.allCases.map(\.rawValue), "and")
       let message =
-        "this lock has format \(format.shortened()), but this version of contracts reads format \(version); upgrade it"
+        "this lock has format \(number.shortened()), but this version of contracts reads formats \(known); upgrade it"
       throw Finding(.unsupportedVersion, message, at: source.start)
     }
-    return true
+    return format
   }
 
-  /// The text of the lock for these uses of `schema`.
-  package static func text(for uses: Set<Use>, of schema: Schema) -> String {
+  /// The text of the lock for these uses of `schema`. Each of the `operations` is one line.
+  package static func text(for uses: Set<Use>, of schema: Schema, operations: [String] = []) -> String {
     """
-    \(header)\(version)
+    \(Format.uses.firstLine)
     \(digestLine)\(schema.digest)
     # The part of the schema that this app uses. Commit it; `contracts lock` rewrites it.
     # @lock_unused marks what is here only so that additions and changed defaults are noticed.
 
     \(Printer.print(LockBuilder(schema: schema, uses: uses).document))
-    """
+    """ + (operations.isEmpty ? "" : "\n" + operationsLine + operations.map { "# \($0)\n" }.joined())
+  }
+
+  /// The texts of the operations that a lock lists. They are comments, since to look for drift doesn't need them.
+  package static func operations(in source: Source) -> [[UInt8]] {
+    guard let start = source.bytes.offset(of: Array(operationsLine.utf8.dropLast())) else { return [] }
+    return source.bytes[start...].split(whereSeparator: \.isLineBreak).dropFirst().map { Array($0.dropFirst()) }
   }
 
   /// The configuration that a stored lock says it was written for. Today its name says that.

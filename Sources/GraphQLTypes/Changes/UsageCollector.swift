@@ -68,13 +68,16 @@ package final class UsageCollector: BodyObserver {
 
   /// Where no operation is known, the keys of a body are the best evidence of what is selected.
   package func visit(_ value: Value, as type: TypeReference, in slot: Slot, key: Location, path: [PathStep]) {
-    guard slot.field == nil, !slot.isTypename, let definition = slot.definition, let owner = slot.coordinate.type else {
-      return
-    }
-    for kind in OperationKind.allCases where schema.rootName(kind) == owner { record(.root(kind), at: key) }
-    record(.member(slot.coordinate), at: key)
-    record(.unknownArguments(slot.coordinate), at: key)
-    record(.received(definition.type.name), at: key)
+    if slot.field == nil, !slot.isTypename { add(selected: slot.coordinate, at: key) }
+  }
+
+  /// Adds a field of whose arguments nothing is known.
+  package func add(selected field: Coordinate, at location: Location) {
+    guard let owner = field.type, let definition = schema.member(at: field) else { return }
+    for kind in OperationKind.allCases where schema.rootName(kind) == owner { record(.root(kind), at: location) }
+    record(.member(field), at: location)
+    record(.unknownArguments(field), at: location)
+    record(.received(definition.type.name), at: location)
   }
 
   func record(_ use: Use, at location: Location) {

@@ -41,7 +41,7 @@ extension ModelChecker {
       report(
         .modelNotOptional, at: field, context,
         detail: "absent from \(lacking.map(\.description).joined(separator: " "))",
-        cause: "\(app.operation.title) \(holder) \(lacking)", needsOptional: true
+        cause: "\(operation.title) \(holder) \(lacking)", needsOptional: true, unexpected: lacking
       ) {
         "\(holder) may be of the type \(listed(lacking, limit: 3)), on which \(first.key) isn't selected, but \($0) isn't optional"
       }
@@ -108,7 +108,7 @@ extension ModelChecker {
 
   /// Whether a key that isn't selected may be there all the same.
   private func mayHave(_ key: String, in layout: Layout, at place: ReplyPlace) -> Bool {
-    let isAdded = key == "__typename" && project.settings.conventions.client == .apolloIOS && !app.isSentAsWritten
+    let isAdded = key == "__typename" && setup.addsTypename
     return isAdded || layout.isIncomplete || layout.type.kind.isAbstract || layout.clientKeys.contains(Name(key))
   }
 
@@ -138,8 +138,8 @@ extension ModelChecker {
     markRisk(at: place)
     let holder = place.path.isEmpty ? "" : " in " + place.path.map(\.key).map(PathStep.key).dotted
     let narrowing = place.narrowed.map { " on \(listed($0.map(\.name), limit: 3))" } ?? ""
-    report(.modelUnselectedKey, at: place, context, detail: app.operation.title) {
-      "\(app.operation.title) doesn't select \(read.key)\(holder)\(narrowing), but \($0) needs it\(hint)"
+    report(.modelUnselectedKey, at: place, context, detail: operation.title, unexpected: types.map(\.name)) {
+      "\(operation.title) doesn't select \(read.key)\(holder)\(narrowing), but \($0) needs it\(hint)"
     }
   }
 }

@@ -33,7 +33,7 @@ extension ModelChecker {
   }
 
   private func reportNull(in slot: Slot, at place: ReplyPlace, _ context: Context) {
-    let isAdvice = place.isNullOnlyOnError(in: app.operation)
+    let isAdvice = place.isNullOnlyOnError(in: operation)
     report(
       .modelNotOptional, as: isAdvice ? .warning : .error, at: place, context,
       detail: "null in \(slot.coordinate)" + String(repeating: "[]", count: place.level),
@@ -64,14 +64,14 @@ extension ModelChecker {
   }
 
   private func verdictOnNull(_ bound: BoundType, _ outer: Context) -> Verdict {
-    switch decodings.lookup.resolve(bound) {
+    switch types.resolve(bound) {
     case .optional: return .taken
     case .unknown: return .unknown
     case .scalar, .array, .dictionary: return .throwing
     case .declared(let type, let bindings):
       var context = outer
       context.bindings = bindings
-      return verdictOnNull(decodings.steps(of: type) ?? [.unknown], context)
+      return verdictOnNull(types.steps(of: type) ?? [.unknown], context)
     }
   }
 
@@ -135,7 +135,7 @@ extension ModelChecker {
     case (.scalar(.byStrategy), _), (.scalar(.formatted), .string): .unknown
     // Apollo iOS reads a number into a String.
     case (.scalar(.string), .integer), (.scalar(.string), .fraction):
-      isCustom && app.text.isGenerated ? .taken : .throwing
+      isCustom && setup.isGenerated ? .taken : .throwing
     case (.object, .object), (.array, .array): .unknown
     case (.scalar(.string), .string), (.scalar(.openEnum), .string), (.scalar(.bool), .boolean),
       (.scalar(.floating), .integer), (.scalar(.floating), .fraction), (.scalar(.integer), .integer):
@@ -153,14 +153,17 @@ extension ModelChecker {
       reading.emptyTypes.insert(type.name)
       return markRisk(at: place)
     }
-    let missing = values.map(\.description).filter { !choices.values.contains($0) }
+    let missing = values.filter { !choices.values.contains($0.description) }
     let note = Finding.Note("\(choices.title) is here", at: choices.location)
     let cause = "\(choices.location) \(type.name)"
     if !missing.isEmpty {
       markRisk(at: place)
       reading.risks.types.insert(type.name)
       let subject = type.kind == .enumeration ? place.declaration + ", so it" : "an object of the type \(type.name)"
-      report(.modelMissingCase, at: place, context, detail: missing.joined(separator: " "), cause: cause, note: note) {
+      report(
+        .modelMissingCase, at: place, context, detail: missing.map(\.description).joined(separator: " "), cause: cause,
+        note: note, unexpected: missing
+      ) {
         "\(subject) may be \(listed(missing)), which \($0) can't decode: \(choices.title) has no such case, and no fallback"
       }
     } else if type.kind != .object {

@@ -5,8 +5,8 @@ import GraphQLTypes
 
 /// Holds a model against all the replies that the schema allows to one operation, without making any.
 final class ModelChecker {
-  /// What part of the reply a model stands for.
-  enum Level: CaseIterable, Sendable {
+  /// What part of the reply a model stands for. Releases store the raw values.
+  enum Level: String, CaseIterable, Sendable {
     case data, envelope, rootField
   }
 
@@ -16,7 +16,7 @@ final class ModelChecker {
     /// What is blamed. The model as a whole has none.
     var property: ModelProperty?
     /// The type whose steps these are.
-    var type: TypeDeclaration?
+    var type: ModelType?
     /// Whether a failure here would be thrown.
     var isCertain = true
     /// Whether it would surely be caught.
@@ -28,7 +28,7 @@ final class ModelChecker {
   }
 
   private struct Visit: Hashable {
-    let type: TypeDeclaration
+    let type: ModelType
     let bindings: Int
     let shape: ObjectIdentifier
     let field: Coordinate?
@@ -48,9 +48,9 @@ final class ModelChecker {
   private static var stepLimit: Int { 200_000 }
 
   let project: Project
-  let app: AppOperation
+  let operation: ResolvedOperation
   let plan: SelectionPlan
-  let decodings: Decodings
+  let types: ModelTypes
   let setup: DecoderSetup
   var reading = ModelReading()
   var readKeys: Set<ReadKey> = []
@@ -62,23 +62,23 @@ final class ModelChecker {
   var schema: Schema { project.schema }
   var keyStyle: DecodingHabits.KeyStyle { setup.keyStyle }
 
-  private init(_ app: AppOperation, in project: Project, by decodings: Decodings, setup: DecoderSetup) {
+  private init(_ operation: ResolvedOperation, in project: Project, types: ModelTypes, setup: DecoderSetup) {
     self.project = project
-    self.app = app
-    self.decodings = decodings
+    self.operation = operation
+    self.types = types
     self.setup = setup
-    plan = SelectionPlan(schema: project.schema, operation: app.operation)
+    plan = SelectionPlan(schema: project.schema, operation: operation)
   }
 
   /// Nil if the operation has no such level.
   static func reading(
-    of app: AppOperation, by model: WrittenType, at level: Level, in project: Project, decodings: Decodings,
+    of operation: ResolvedOperation, by model: WrittenType, at level: Level, in project: Project, types: ModelTypes,
     setup: DecoderSetup
   ) -> ModelReading? {
-    guard let type = project.schema.composite(project.schema.rootName(app.operation.definition.kind)) else {
+    guard let type = project.schema.composite(project.schema.rootName(operation.definition.kind)) else {
       return nil
     }
-    let checker = ModelChecker(app, in: project, by: decodings, setup: setup)
+    let checker = ModelChecker(operation, in: project, types: types, setup: setup)
     let root = ReplyPlace(rootOf: checker.plan, on: type)
     if level == .rootField {
       let slots = checker.plan.layout(of: root.shape, on: type).slots.filter { !$0.isTypename }
@@ -98,12 +98,12 @@ final class ModelChecker {
   func take(_ steps: [DecodingStep], at place: ReplyPlace, _ outer: Context) {
     var context = outer
     context.depth += 1
-    guard hasTime(context) else { return giveUp(at: place, on: context.type.map(decodings.title)) }
+    guard hasTime(context) else { return giveUp(at: place, on: context.type.map(types.title)) }
     for step in steps {
       switch step {
       case .value(let written): take(BoundType(written, context.bindings), at: place, context)
       case .object:
-        if !place.isObject { checkKind(.object, of: context.type.map(decodings.title) ?? "", at: place, context) }
+        if !place.isObject { checkKind(.object, of: context.type.map(types.title) ?? "", at: place, context) }
       case .key(let read) where context.isInEnvelope: take(envelopeKey: read, at: place, context)
       case .key(let read): if place.isObject { take(read, at: place, context) }
       case .oneOf(let choices): check(choices, at: place, context)
@@ -113,8 +113,8 @@ final class ModelChecker {
       case .unknown:
         giveUp(
           at: place,
-          on: context.property.flatMap { $0.owner === context.type ? $0.title : nil }
-            ?? context.type.map(decodings.title))
+          on: context.property.flatMap { $0.owner.map(ModelType.code) == context.type ? $0.title : nil }
+            ?? context.type.map(types.title))
       case .perhaps(let inner, let isCaught):
         var uncertain = context
         uncertain.isCaught = context.isCaught || isCaught
@@ -136,7 +136,7 @@ final class ModelChecker {
       return [.value(inner.written)]
     }
     let title = bound.written.type.description
-    switch decodings.lookup.resolve(bound) {
+    switch types.resolve(bound) {
     case .unknown:
       if !context.isInEnvelope { giveUp(at: place, on: title) }
     case .scalar(let scalar):
@@ -150,11 +150,13 @@ final class ModelChecker {
       guard place.isObject else { return checkKind(.object, of: title, at: place, context) }
       takeEachKey(with: content(inner), at: place, context)
     case .declared(let type, let bindings):
-      guard let steps = decodings.steps(of: type) else {
-        return context.isInEnvelope ? () : giveUp(at: place, on: decodings.title(of: type))
+      guard let steps = types.steps(of: type) else {
+        return context.isInEnvelope ? () : giveUp(at: place, on: types.title(of: type))
       }
-      if reached.insert(type).inserted { reading.types.append(type) }
-      if !place.path.isEmpty { reading.innerTypes.insert(type) }
+      if case .code(let declaration) = type {
+        if reached.insert(declaration).inserted { reading.types.append(declaration) }
+        if !place.path.isEmpty { reading.innerTypes.insert(declaration) }
+      }
       let visit = Visit(
         type: type, bindings: bindings.digest, shape: ObjectIdentifier(place.shape), field: place.slot?.coordinate,
         level: place.level, narrowed: place.narrowed?.map(\.name), property: context.property,
@@ -229,7 +231,8 @@ final class ModelChecker {
   /// `message` is given the property's title.
   func report(
     _ code: FindingCode, as severity: Severity? = nil, at place: ReplyPlace, _ context: Context, detail: String? = nil,
-    cause: String? = nil, note: Finding.Note? = nil, needsOptional: Bool = false, _ message: (String) -> String
+    cause: String? = nil, note: Finding.Note? = nil, needsOptional: Bool = false, unexpected: [Name]? = nil,
+    _ message: (String) -> String
   ) {
     guard let property = context.property, !context.isCaught else { return }
     guard context.isCertain else {
@@ -246,6 +249,8 @@ final class ModelChecker {
       finding = finding.noting("\(slot.coordinate) is declared here", at: field.location)
     }
     finding.notes += [note].compactMap { $0 }
-    reading.faults.append(ModelFault(property: property, finding: finding, needsOptional: needsOptional))
+    let causes = unexpected ?? [place.slot?.definition?.name].compactMap { $0 }
+    reading.faults.append(
+      ModelFault(property: property, finding: finding, needsOptional: needsOptional, causes: causes))
   }
 }

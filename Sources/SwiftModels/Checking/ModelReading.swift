@@ -7,6 +7,8 @@ struct ModelFault: Sendable {
   var finding: Finding
   /// Whether a `?` after its type mends it.
   var needsOptional = false
+  /// The field, or else the values or types, that the property can't take.
+  var causes: [Name] = []
 }
 
 /// All that was learnt by holding one model against one operation.

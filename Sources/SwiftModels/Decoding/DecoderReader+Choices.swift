@@ -18,7 +18,7 @@ extension DecoderReader {
     var trial = self
     guard case .decoded(let read, let written) = trial.read(expression: compared, context) else { return false }
     var rawValues: KeyNames?
-    if case .declared(let enumeration, _) = decodings.lookup.resolve(BoundType(written)) {
+    if case .declared(.code(let enumeration), _) = decodings.lookup.resolve(BoundType(written)) {
       rawValues = decodings.rawValues(of: enumeration)
     }
     // No arm is read before all are understood, or nested ones would be read over and over.

@@ -231,7 +231,7 @@ struct DecoderReader {
   }
 
   private func keyNames(_ written: WrittenType) -> KeyNames? {
-    if case .declared(let keys, _) = decodings.lookup.resolve(BoundType(written)) {
+    if case .declared(.code(let keys), _) = decodings.lookup.resolve(BoundType(written)) {
       return decodings.rawValues(of: keys)
     }
     // The compiler makes them, for a type that it can encode.

@@ -1,16 +1,26 @@
 import ContractBase
+import ContractCore
 import SwiftSource
 
-/// The strategies of the `JSONDecoder` that decodes a model, as far as they are known.
-struct DecoderSetup {
-  private(set) var keyStyle: DecodingHabits.KeyStyle
+/// What, besides its types, decides how a model reads a reply: the decoder's strategies, and what the client does.
+struct DecoderSetup: Sendable {
+  var keyStyle = DecodingHabits.KeyStyle.asWritten
   /// Whether it surely has no strategy for dates.
-  private(set) var readsDatesAsNumbers = false
+  var readsDatesAsNumbers = false
+  /// Whether the client asks for `__typename` where the operation doesn't.
+  var addsTypename = false
+  /// Whether Apollo's generated code reads the reply.
+  var isGenerated = false
+}
 
-  /// For the model that is named at `site`.
-  init(at site: Site, in decodings: Decodings) {
+extension DecoderSetup {
+  /// For the model of `app` that is named at `site`.
+  init(for app: AppOperation, in project: Project, at site: Site, in decodings: Decodings) {
     let habits = decodings.habits
-    keyStyle = habits.keyStyle
+    self.init(
+      keyStyle: habits.keyStyle,
+      addsTypename: project.settings.conventions.client == .apolloIOS && !app.isSentAsWritten,
+      isGenerated: app.text.isGenerated)
     guard let places = Self.placesOfDecoder(at: site, in: decodings) else { return }
     func count(_ word: String) -> Int {
       places.reduce(0) { $0 + $1.syntax.positions(of: Name(word)).count(where: $1.range.contains) }

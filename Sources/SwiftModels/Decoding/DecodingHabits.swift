@@ -5,7 +5,8 @@ import SwiftSource
 /// What an app does that bears on all of its models.
 struct DecodingHabits: Sendable {
   /// How a key of a reply is turned into a model's.
-  enum KeyStyle: Sendable {
+  /// Releases store the raw values.
+  enum KeyStyle: String, Sendable {
     case asWritten
     case fromSnakeCase
     /// Some decoder of the app's converts from snake case, and it isn't known which.

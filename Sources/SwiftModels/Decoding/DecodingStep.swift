@@ -27,7 +27,8 @@ indirect enum DecodingStep: Sendable {
 
 /// The reading of one key of an object.
 struct KeyRead: Sendable {
-  enum Presence: Sendable {
+  /// Releases store the raw values.
+  enum Presence: String, Sendable {
     case required
     /// It takes null too.
     case ifPresent
@@ -43,7 +44,8 @@ struct KeyRead: Sendable {
 
 /// What a finding is about: a stored property, or a call that decodes one.
 struct ModelProperty: Hashable, Sendable {
-  let owner: TypeDeclaration
+  /// Nil in a release's model.
+  let owner: TypeDeclaration?
   /// `BookRow.pages`
   let title: String
   let location: Location

@@ -73,7 +73,7 @@ final class Decodings: Sendable {
   }
 
   private func conformances(of written: WrittenType) -> Conformances? {
-    guard case .declared(let type, _) = lookup.resolve(BoundType(written)) else { return nil }
+    guard case .declared(.code(let type), _) = lookup.resolve(BoundType(written)) else { return nil }
     return Conformances(of: type, in: lookup, habits: habits)
   }
 

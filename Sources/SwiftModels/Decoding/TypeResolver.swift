@@ -11,7 +11,7 @@ enum SwiftScalar: Equatable {
   /// Apollo's `GraphQLEnum`, which takes any string.
   case openEnum
 
-  fileprivate static let named: [Name: SwiftScalar] = {
+  static let named: [Name: SwiftScalar] = {
     var named: [String: SwiftScalar] = [
       "String": .string, "Bool": .bool, "URL": .formatted, "UUID": .formatted, "Date": .byStrategy,
       "Data": .byStrategy, "GraphQLEnum": .openEnum,
@@ -62,9 +62,16 @@ struct BoundType {
     self.bindings = bindings
   }
 
-  fileprivate func part(_ type: SwiftType) -> BoundType {
+  func part(_ type: SwiftType) -> BoundType {
     BoundType(WrittenType(type: type, site: written.site), bindings)
   }
+}
+
+/// A struct, a class or an enum of the app's.
+enum ModelType: Hashable, Sendable {
+  case code(TypeDeclaration)
+  /// By its name in a release's lock.
+  case stored(Name)
 }
 
 /// The outermost layer of a type, with aliases followed. Its parts are resolved as they are needed, so recursion is free.
@@ -73,7 +80,7 @@ enum ResolvedType {
   case optional(BoundType)
   case array(BoundType)
   case dictionary(BoundType)
-  case declared(TypeDeclaration, GenericBindings)
+  case declared(ModelType, GenericBindings)
   case unknown
 }
 
@@ -96,7 +103,7 @@ extension TypeLookup {
           bound = argument
         case .declaration(let type):
           let bindings = bindings(of: type, given: arguments, in: bound)
-          guard type.kind == .typealias else { return .declared(type, bindings) }
+          guard type.kind == .typealias else { return .declared(.code(type), bindings) }
           guard type.inherited.count == 1 else { return .unknown }
           bound = BoundType(WrittenType(type: type.inherited[0], site: type.inside), bindings)
         }

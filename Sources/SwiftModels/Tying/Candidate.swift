@@ -6,6 +6,7 @@ import SwiftSource
 struct Candidate: Sendable {
   let written: WrittenType
   let level: ModelChecker.Level
+  let setup: DecoderSetup
   let reading: ModelReading
 
   var agreement: ModelReading.Agreement { reading.agreement }
@@ -24,10 +25,12 @@ struct CandidateMaker {
   func candidates(_ written: WrittenType, at levels: [ModelChecker.Level] = ModelChecker.Level.allCases) -> [Candidate]
   {
     guard decodings.code.mayDeclare(partOf: written.type) else { return [] }
-    let setup = DecoderSetup(at: written.site, in: decodings)
+    let setup = DecoderSetup(for: app, in: project, at: written.site, in: decodings)
     return levels.compactMap { level in
-      ModelChecker.reading(of: app, by: written, at: level, in: project, decodings: decodings, setup: setup).map {
-        Candidate(written: written, level: level, reading: $0)
+      ModelChecker.reading(
+        of: app.operation, by: written, at: level, in: project, types: .code(decodings), setup: setup
+      ).map {
+        Candidate(written: written, level: level, setup: setup, reading: $0)
       }
     }.filter { !$0.reading.types.isEmpty && ($0.level != .rootField || $0.agreement.shared > 0) }
   }

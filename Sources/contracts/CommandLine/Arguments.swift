@@ -78,6 +78,15 @@ struct Arguments {
     try value(.format, listed(formats.map(\.rawValue))) { text in formats.first { $0.rawValue == text } } ?? .text
   }
 
+  /// Throws if two of these outputs would go to one file.
+  func requireOwnFiles(for outputs: [Option], defaults: [Option: String] = [:]) throws {
+    let files = outputs.compactMap { self[$0] ?? defaults[$0] }
+      .filter { Files.status($0)?.isRegular != false && Files.descriptor(behind: $0) == nil }
+    guard Set(files.map { FilePath.relative(Files.realPath($0), from: ".") }).count == files.count else {
+      throw UsageError("\(listed(outputs.map { "--" + $0.name }, "and")) must each have a file of their own")
+    }
+  }
+
   func network() throws -> NetworkOptions {
     var network = NetworkOptions()
     network.headers = try all(.header).map { text in

@@ -36,9 +36,14 @@ struct Option: Hashable {
   static let against = Option(
     name: "against", value: .path("SOURCE"), help: "an older schema, or git:REF (default: the lock, else git)")
   static let strict = Option(name: "strict", help: "fail on warnings too")
+  static let strictOfDiff = Option(name: strict.name, help: "fail on dangerous changes too")
+  static let release = Option(
+    name: "release", value: .text("NAME"),
+    help: "lock a release, in contracts/releases; git:PATTERN locks each matching tag")
   static let junit = Option(
     name: "junit", value: .path("FILE"),
     help: "where the JUnit XML goes (default: reports/junit.xml, or serve.xml for serve)")
+  static let junitOfDiff = Option(name: junit.name, value: junit.value, help: "also write JUnit XML")
   static let html = Option(name: "html", value: .path("FILE"), help: "also write a self-contained HTML page")
   static let format = Option(
     name: "format", value: .choice("FORMAT", ["text", "json", "github"]), help: "text (the default), json or github")

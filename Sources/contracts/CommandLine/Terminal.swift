@@ -59,13 +59,13 @@ struct Terminal {
   }
 
   /// Shows how far a long run has come. It stays silent for the first second, and where nobody is watching.
-  func progress() -> (update: (@Sendable (Int, Int) -> Void)?, clear: () -> Void) {
+  func progress(_ verb: String, _ things: String) -> (update: (@Sendable (Int, Int) -> Void)?, clear: () -> Void) {
     guard isatty(2) == 1 else { return (nil, {}) }
     let (stopwatch, shown) = (Stopwatch(), Locked(0.0))
     let update: @Sendable (Int, Int) -> Void = { done, total in
       guard stopwatch.seconds > max(1, shown.withLock { $0 } + 0.1) else { return }
       shown.withLock { $0 = stopwatch.seconds }
-      Files.write(Array("\rChecked \(done) of \(total) files".utf8), toDescriptor: 2)
+      Files.write(Array("\r\(verb) \(done) of \(total) \(things)".utf8), toDescriptor: 2)
     }
     return (
       update,

@@ -1,6 +1,7 @@
 import ContractAuthoring
 import ContractBase
 import ContractLoading
+import ContractReleases
 import ContractRunner
 
 extension Command {
@@ -9,9 +10,10 @@ extension Command {
     details:
       "It writes contracts/schema.lock, or each project's own lock, which `verify` then compares the schema with. "
       + "It lists the breaking changes that it thereby accepts.",
-    options: Option.inputs
+    options: [.release] + Option.inputs
   ) { arguments, terminal in
     let inputs = try arguments.inputs()
+    if let release = arguments[.release] { return try lock(release: release, inputs: inputs, terminal: terminal) }
     let workspaces = try inputs.workspaces(of: inputs.configurations(), scope: .whole(adding: inputs.paths))
     let lockings = workspaces.map(Locking.init)
     guard lockings.contains(where: { $0 != nil }) else { throw workspaces[0].nothingToCheck() }
@@ -34,5 +36,21 @@ extension Command {
       for line in uncovered.lines { terminal.complain(line.printable) }
     }
     return status
+  }
+
+  private static func lock(release: String, inputs: Inputs, terminal: Terminal) throws -> ExitStatus {
+    var locking = try ReleaseLocking(inputs: inputs)
+    if release.hasPrefix("git:") {
+      let progress = terminal.progress("Read", "tags")
+      defer { progress.clear() }
+      try locking.lock(tagsMatching: String(release.dropFirst(4)), progress: progress.update ?? { _, _ in })
+    } else {
+      try locking.lock(as: ReleaseName(release))
+    }
+    let baseline = try Baseline(of: locking.configurations[0])
+    let findings = baseline?.unlisted(locking.findings) ?? locking.findings
+    terminal.complain(findings)
+    try terminal.print(locking.lines)
+    return findings.hasErrors ? .failed : .passed
   }
 }

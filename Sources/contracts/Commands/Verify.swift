@@ -1,6 +1,5 @@
 import ContractBase
 import ContractCore
-import ContractFiles
 import ContractLoading
 import ContractReports
 import ContractRunner
@@ -17,7 +16,7 @@ extension Command {
   ) { arguments, terminal in
     var options = try VerifyOptions(arguments)
     let format = try arguments.format()
-    let progress = terminal.progress()
+    let progress = terminal.progress("Checked", "files")
     var context = WorkContext.current
     context.jobs = try arguments.value(.jobs, "a number from 1 to 256") {
       Int($0).flatMap { (1...256).contains($0) ? $0 : nil }
@@ -47,11 +46,7 @@ private struct ReportFiles {
     junit = OutputFile(arguments[.junit] ?? "reports/junit.xml", as: .report)
     html = arguments[.html].map { OutputFile($0, as: .report) }
     markdown = arguments[.markdown].map { OutputFile($0, as: .report) }
-    let files = [junit.path, html?.path, markdown?.path, arguments[.writeBaseline]].compactMap { $0 }
-      .filter { Files.status($0)?.isRegular != false && Files.descriptor(behind: $0) == nil }
-    guard Set(files.map { FilePath.relative(Files.realPath($0), from: ".") }).count == files.count else {
-      throw UsageError("--junit, --html, --markdown and --write-baseline must each have a file of their own")
-    }
+    try arguments.requireOwnFiles(for: [.junit, .html, .markdown, .writeBaseline], defaults: [.junit: junit.path])
   }
 }
 
@@ -66,7 +61,7 @@ extension Terminal {
       Result { try report(verification, as: format) },
       Result { try files.junit.write(junit.value()) },
       Result { try write(HTMLReport.text, to: files.html) },
-      Result { try write(MarkdownReport.text, to: files.markdown) },
+      Result { try write(MarkdownReport.text(for:), to: files.markdown) },
     ]
     for outcome in outcomes { try outcome.get() }
   }

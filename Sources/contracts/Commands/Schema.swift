@@ -39,35 +39,4 @@ extension Command {
     }
     return count == 0 ? .passed : .failed
   }
-
-  static let diff = Command(
-    name: "diff", operands: "OLD NEW", summary: "List the changes between two schemas",
-    details: "It exits 1 on a breaking one. OLD may be a schema.lock, or git:REF for NEW as it was then.",
-    options: [.format, .junit, .header, .timeout]
-  ) { arguments, terminal in
-    let (sources, format, network) = (arguments.positionals, try arguments.format(), try arguments.network())
-    guard sources.count == 2 else { throw UsageError("diff takes two schemas: contracts diff OLD NEW") }
-    let junit = arguments[.junit].map { OutputFile($0, as: .report) }
-    var verification: Verification
-    var failure: (any Error)?
-    do {
-      let comparison = try SchemaSource.changes(from: sources[0], to: sources[1], network: network)
-      terminal.complain(comparison.doubts)
-      verification = ChangeReport.verification(
-        for: comparison.changes.map(ChangeImpact.init), in: RequestURL(sources[1]).redacted)
-    } catch {
-      verification = Verification(failure: error)
-      failure = error
-    }
-    verification.redact(with: terminal.redactor)
-    try junit?.write(JUnitReport.bytes(for: verification))
-    if let failure { throw failure }
-    let changes = verification.changes
-    switch format {
-    case .text: try terminal.write(ChangeReport.text(for: changes, style: terminal.style))
-    case .json: try terminal.write(JSONReport.bytes(for: changes))
-    case .github: try terminal.write(terminal.gitHub.text(for: changes))
-    }
-    return changes.contains { $0.change.severity == .breaking } ? .failed : .passed
-  }
 }

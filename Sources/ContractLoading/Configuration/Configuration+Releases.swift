@@ -1,0 +1,29 @@
+import ContractBase
+import ContractFiles
+
+/// Where a project's releases are. As with locks, each configuration and each project has a place of its own.
+extension Configuration {
+  package var allReleasesFolder: String { FilePath.join(defaultContractFolder, "releases") }
+
+  /// Where `lock --release` writes: `contracts/releases`, `contracts/releases/shop`, or `contracts/releases/ios` for
+  /// `ios.yml`.
+  package var releaseFolder: String {
+    let lock = LockPaths(in: folder, configuration: path, project: projectName).toWrite
+    let stem = FilePath.removingSuffix(FilePath.name(of: lock))
+    return stem == "schema" && projectName == nil ? allReleasesFolder : FilePath.join(allReleasesFolder, stem)
+  }
+
+  /// Until a configuration has releases of its own, it reads the default configuration's.
+  package var releaseFolderToRead: String {
+    Files.hasEntry(releaseFolder)
+      ? releaseFolder : projectName.map { FilePath.join(allReleasesFolder, $0) } ?? allReleasesFolder
+  }
+
+  /// The projects of every configuration in its folder.
+  package func neighbours() -> [Configuration] {
+    let names = ((try? Files.names(in: folder)) ?? []).filter {
+      FileScanner.yamlSuffixes.contains(FilePath.suffix(of: $0))
+    }
+    return names.compactMap { try? Configuration(path: FilePath.join(folder, $0)) }.flatMap(\.projects)
+  }
+}
