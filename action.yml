@@ -9,6 +9,10 @@ inputs:
     description: The schema's sources, one a line. The default is the configuration's.
   against:
     description: An older schema, or git:REF. The default is the lock, or else the schema's past in git.
+  releases:
+    description: >-
+      For the server's repository: the apps' locks, or folders of them, one a line. The schema is then checked against
+      those alone, and is annotated where it breaks one.
   baseline:
     description: A file of known findings, which then don't fail. The default is the configuration's.
   shard:
@@ -21,7 +25,7 @@ inputs:
   html:
     description: Where an HTML report goes, if one is wanted.
   arguments:
-    description: More arguments for `contracts verify`, one a line and with no quotes.
+    description: More arguments for the command, one a line and with no quotes.
   archives:
     description: A folder or a URL that has this version's archive and checksum, to use in place of a release.
 
@@ -72,6 +76,7 @@ runs:
         DIRECTORY: ${{ inputs.directory }}
         SCHEMA: ${{ inputs.schema }}
         AGAINST: ${{ inputs.against }}
+        LOCKS: ${{ inputs.releases }}
         BASELINE: ${{ inputs.baseline }}
         SHARD: ${{ inputs.shard }}
         STRICT: ${{ inputs.strict }}

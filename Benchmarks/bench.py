@@ -14,6 +14,7 @@ import limits
 import models
 import pairing
 import reach
+import releases
 import server
 import sources
 import suites
@@ -101,6 +102,7 @@ PARTS: dict[str, Callable[[Path], None]] = {
     "sources": sources.against_grep,
     "models": models.against_grep,
     "reach": reach.measure,
+    "releases": releases.measure,
     "pairing": pairing.growth,
 }
 

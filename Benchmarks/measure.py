@@ -70,7 +70,7 @@ def median(runs: Sequence[Run]) -> Run:
     )
 
 
-def medians(commands: Sequence[Command], rounds: int) -> list[Run]:
+def medians(commands: Sequence[Command], rounds: int, statuses: Sequence[int] = (0,)) -> list[Run]:
     """The commands take turns, so that a change in the machine's speed falls on all alike."""
-    runs = [[run(command) for command in commands] for _ in range(rounds)]
+    runs = [[run(command, statuses=statuses) for command in commands] for _ in range(rounds)]
     return [median(own) for own in zip(*runs, strict=True)]

@@ -5,9 +5,9 @@ import ContractRunner
 /// The table of `contracts releases` as a page. It has no script: a cell links to the changes of its schema.
 package enum ReleasePage {
   private static let style = """
-    .scroll{overflow-x:auto}
+    .scroll{overflow:auto;max-height:70vh}thead{position:sticky;top:0;z-index:1;background:var(--bg)}
     table{border-collapse:collapse}th,td{padding:4px 12px;text-align:left;vertical-align:top;border-top:1px solid var(--line)}
-    thead th{border:0;color:var(--dim);font-weight:600;vertical-align:bottom}
+    thead th{overflow-wrap:normal;border:0;color:var(--dim);font-weight:600;vertical-align:bottom}
     tbody th,.grid td{white-space:nowrap;font-weight:400}tbody th{position:sticky;left:0;background:var(--bg)}
     .grid a{color:inherit}.grid .failed{background:color-mix(in srgb,var(--red) 13%,transparent)}
     .grid .warnings{background:color-mix(in srgb,var(--amber) 13%,transparent)}
@@ -40,8 +40,8 @@ package enum ReleasePage {
       + "<div class=\"tiles\">\(tiles.joined())</div>\n"
       + "<p class=\"answer\">With <b>\(HTML.escaped(last.name))</b>, \(HTML.escaped(ReleaseReport.oldest(in: last, of: table))).</p>\n"
       + (table.notes.isEmpty ? "" : "<ul>\(table.notes.map { "<li>\(HTML.escaped($0))</li>" }.joined())</ul>\n")
-      + (lists.isEmpty ? "" : "<h2>Whom each change breaks</h2>\n" + lists.joined())
-      + deprecations(of: table) + "<h2>Each release against each schema</h2>\n" + grid(of: table, number: number)
+      + grid(of: table, number: number) + (lists.isEmpty ? "" : "<h2>Whom each change breaks</h2>\n" + lists.joined())
+      + deprecations(of: table)
   }
 
   private static func row(_ impact: ReleaseImpact) -> String {
@@ -73,7 +73,9 @@ package enum ReleasePage {
       let cells = table.columns.enumerated().map { position, column in
         let cell = column.cells[row]
         let text = HTML.escaped(isBrief ? cell.mark : cell.phrase)
-        guard cell.isBroken || cell.warnings > 0 else { return "<td class=\"passed\">\(text)</td>" }
+        guard cell.isBroken || cell.warnings > 0 else {
+          return "<td class=\"\(cell.isTooNew ? "dim" : "passed")\">\(text)</td>"
+        }
         let title =
           cell.operations.isEmpty ? cell.phrase : "breaks " + listed(cell.operations.sorted(), "and", limit: 20)
         return "<td class=\"\(cell.isBroken ? "failed" : "warnings")\">"
@@ -84,5 +86,6 @@ package enum ReleasePage {
     return
       "<div class=\"scroll\"><table class=\"grid\(isBrief ? " brief" : "")\"><thead><tr><th>Release</th>\(head)</tr></thead>"
       + "<tbody>\n\(rows.joined())</tbody></table></div>\n"
+      + (isBrief ? "<p class=\"dim\">\(HTML.escaped(ReleaseReport.legend))</p>\n" : "")
   }
 }

@@ -6,6 +6,7 @@ import ContractRunner
 package enum ReleaseReport {
   /// Past this width, the columns are numbered, and named below the table.
   private static let widthLimit = 120
+  static let legend = "ok: works; ok?: works, with warnings; X: breaks; -: too new for that tag's schema"
 
   package static func text(for tables: [ReleaseTable], style: TextStyle) -> String {
     tables.map { table in
@@ -31,14 +32,16 @@ package enum ReleaseReport {
       ([names] + columns).enumerated().map { column, texts in
         let cell = row > 0 && column > 0 ? table.columns[column - 1].cells[row - 1] : nil
         let text =
-          cell.map { style.paint(texts[row], $0.isBroken ? .red : $0.warnings > 0 ? .yellow : .green) } ?? texts[row]
+          cell.map {
+            style.paint(texts[row], $0.isTooNew ? .dim : $0.isBroken ? .red : $0.warnings > 0 ? .yellow : .green)
+          } ?? texts[row]
         return text
           + String(
             repeating: " ", count: column == columns.count ? 0 : widths[column] - texts[row].count + (isBrief ? 1 : 2))
       }.joined()
     }
     guard isBrief else { return rows }
-    return rows + ["", "ok: works; ok?: works, with warnings; X: breaks"]
+    return rows + ["", legend]
       + table.columns.enumerated().map { "\($0 + 1): \($1.name.printable)" }
   }
 
@@ -88,7 +91,8 @@ package enum ReleaseReport {
         let results = table.columns.map { column in
           let cell = column.cells[position]
           return Value(object: [
-            "schema": Value(column.name), "status": Value(cell.isBroken ? "broken" : "works"),
+            "schema": Value(column.name),
+            "status": Value(cell.isTooNew ? "too-new" : cell.isBroken ? "broken" : "works"),
             "operations": names(cell.operations.sorted()), "warnings": Value(cell.warnings),
           ])
         }
@@ -118,11 +122,12 @@ package enum ReleaseReport {
 
 extension ReleaseTable.Cell {
   var phrase: String {
+    guard !isTooNew else { return "too new" }
     guard isBroken else { return warnings > 0 ? "works, \(counted(warnings, "warning"))" : "works" }
     return operations.isEmpty
       ? "breaks"
       : "breaks \(operations.count == 1 ? operations.joined().shortened(to: 30).printable : counted(operations.count, "operation"))"
   }
 
-  var mark: String { isBroken ? "X" : warnings > 0 ? "ok?" : "ok" }
+  var mark: String { isTooNew ? "-" : isBroken ? "X" : warnings > 0 ? "ok?" : "ok" }
 }

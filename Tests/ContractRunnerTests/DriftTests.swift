@@ -88,7 +88,7 @@ struct DriftTests {
     #expect(try project.verify().places == ["stale-lock contracts/app.graphql:1:17"])
     try project.write("query A { count nope }", to: "contracts/app.graphql")
     #expect(try project.run("lock").status == 1 && !project.read("contracts/schema.lock").contains("nope"))
-    try project.replace("format 1", with: "format 2", in: "contracts/schema.lock")
+    try project.replace("format 1", with: "format 3", in: "contracts/schema.lock")
     #expect(try project.verify().codes == ["unsupported-version"])
   }
 

@@ -147,3 +147,24 @@ def test_no_input_is_shell_code(job, name):
 @pytest.mark.parametrize("inputs", [{"strict": "yes"}, {"arguments": "--help"}, {"schema": "none.graphql"}])
 def test_a_run_that_checks_nothing_fails(job, inputs):
     assert job.run(ref=TAG, **inputs) == 2, job.log
+
+
+def test_the_servers_pull_request_is_annotated_at_the_line_of_its_schema(job):
+    server = Project(job.app.folder / "server")
+    assert job.app.run("lock", "--release", "3.1.0").returncode == 0
+    shutil.copytree(job.app.folder / "contracts/releases", server.folder / "apps/ios")
+    sdl = job.app.read("schema/schema.graphql")
+    inputs = {"ref": TAG, "directory": "server", "releases": "apps\n", "schema": "api.graphql"}
+    server.write({"api.graphql": sdl})
+    assert job.run(**inputs) == 0, job.log
+
+    server.write({"api.graphql": sdl.replace("pages:", "pageCount:")})
+    assert job.run(**inputs) == 1, job.log
+    line = next(n for n, text in enumerate(sdl.splitlines(), 1) if text.startswith("type Book "))
+    assert re.search(rf"file=server/api.graphql,line={line},.*Book.pages was removed; breaks ios/3.1.0, in ", job.log)
+    assert job.summary.startswith("### contracts: failed\n") and "breaks ios/3.1.0" in job.summary
+
+
+@pytest.mark.parametrize("inputs", [{}, {"schema": "a\nb"}, {"schema": "schema", "baseline": "known.json"}])
+def test_inputs_that_do_not_go_with_releases_are_refused(job, inputs):
+    assert (job.run(ref=TAG, releases="contracts/schema.lock", **inputs), "::error" in job.log) == (2, True)

@@ -89,6 +89,22 @@ package struct ByteView {
     return offset
   }
 
+  /// A hash of the bytes between two offsets, taken a word at a time. Locks store it, so the way in which it is made
+  /// must stay.
+  package func checksum(from start: Int, to end: Int) -> UInt64 {
+    var (offset, sum) = (start, UInt64(end &- start))
+    func add(_ word: UInt64) {
+      sum = (sum ^ word) &* 0x9E37_79B9_7F4A_7C15
+      sum ^= sum &>> 32
+    }
+    while offset &+ 8 <= end {
+      add(word(at: offset).littleEndian)
+      offset &+= 8
+    }
+    add((offset..<end).reduce(0) { $0 &<< 8 | UInt64(base[$1]) })
+    return sum
+  }
+
   /// How many line feeds there are between two offsets, a multiple of 8 apart; nil if there is a carriage return.
   func lineFeeds(from start: Int, to end: Int) -> Int? {
     var (offset, feeds): (Int, UInt64) = (start, 0)
@@ -188,8 +204,6 @@ extension Collection<UInt8> {
   /// These bytes as UTF-8 text.
   @inlinable package var text: String { String(decoding: self, as: UTF8.self) }
 
-  /// FNV-1a, which unlike `hashValue` is the same in every process.
-  @inlinable package var stableHash: UInt64 { reduce(0xCBF2_9CE4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01B3 } }
 }
 
 extension [UInt8] {
@@ -208,6 +222,9 @@ extension [UInt8] {
 
   /// As `==`, which goes a byte at a time.
   package func isIdentical(with other: [UInt8]) -> Bool { count == other.count && memcmp(self, other, count) == 0 }
+
+  /// FNV-1a, which unlike `hashValue` is the same in every process.
+  package var stableHash: UInt64 { reduce(0xCBF2_9CE4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01B3 } }
 
   package func contains(_ text: String) -> Bool { offset(of: Array(text.utf8)) != nil }
 

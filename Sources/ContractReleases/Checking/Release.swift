@@ -20,17 +20,17 @@ package struct Release: Sendable {
   let content: Content
 
   /// `source` is a lock of either format.
-  package init(_ source: Source, named name: ReleaseName) throws {
+  private init(_ source: Source, named name: ReleaseName, sharing lines: LockLines) throws {
     self.name = name
     path = source.path
     switch try SchemaLock.format(of: source) {
     case .release:
-      content = .sealed(try ReleaseLock(source))
+      content = .sealed(try ReleaseLock(source, sharing: lines))
     case .uses:
       let lock = try SchemaLock(TextFile.parsing(source) { try Parser.parse($0, allowingOlderSDL: true) })
       // They only give names, so one that a merge has spoiled costs no more than its name.
       let operations = SchemaLock.operations(in: source).compactMap {
-        try? ShippedOperation(text: Source(path: source.path, bytes: $0), details: Value(.null), at: source.start)
+        try? ShippedOperation(text: Source(path: source.path, bytes: $0), details: nil)
       }
       content = .uses(lock, operations)
     case nil:
@@ -51,10 +51,15 @@ package struct Release: Sendable {
   /// How many operations its own schema rejected.
   package var invalidCount: Int { if case .sealed(let lock) = content { lock.invalidCount } else { 0 } }
 
-  /// Reads each lock, and gives the fault of each that can't be read.
-  package static func read(_ locks: [(path: String, name: ReleaseName)]) -> (releases: [Release], faults: [Finding]) {
+  /// Reads each lock, and gives the fault of each that can't be read. `texts` are those that have been read already.
+  package static func read(_ locks: [(path: String, name: ReleaseName)], texts: [String: Source] = [:]) -> (
+    releases: [Release], faults: [Finding]
+  ) {
+    let lines = LockLines()
     let results = locks.concurrentMap { path, name in
-      Result { try Release(TextFile.read(path), named: name) }.mapError { Finding($0).placed(at: .line(1, of: path)) }
+      Result { try Release(texts[path] ?? TextFile.read(path), named: name, sharing: lines) }.mapError {
+        Finding($0).placed(at: .line(1, of: path))
+      }
     }
     return (
       results.compactMap { try? $0.get() },

@@ -18,7 +18,7 @@ struct ReleaseGroup: Sendable {
   private(set) var lock: (uses: SchemaLock, release: Int)?
   let members: [Member]
 
-  /// Each lock joins the group of the one before it, if it can.
+  /// Each lock joins the group of the one before it, if it can. They must have been read together.
   static func groups(of releases: [Release]) throws -> [ReleaseGroup] {
     var groups: [ReleaseGroup] = []
     var sealed: [(position: Int, lock: ReleaseLock)] = []
@@ -36,18 +36,18 @@ struct ReleaseGroup: Sendable {
     }
     let table = try FactTable(sealed.map(\.lock))
     var drafts: [Draft] = []
-    for ((position, lock), facts) in zip(sealed, table.positions) {
+    for (position, lock) in sealed {
       // Another release's facts might make an invalid operation seem to have been valid.
       let isApart = lock.invalidCount > 0
-      if isApart || drafts.last?.accepts(facts, in: table) != true {
+      if isApart || drafts.last?.accepts(lock.facts, in: table) != true {
         drafts.append(Draft(isOpen: !isApart, table: table))
       }
-      drafts[drafts.count - 1].add(lock, at: position, facts: facts, in: table)
+      drafts[drafts.count - 1].add(lock, at: position, in: table)
     }
     return groups
       + drafts.concurrentMap { draft in
-        let documents = draft.factsByTopic.compactMap { $0.map { table.documents[$0] } }
-        return ReleaseGroup(schema: SchemaBuilder.build(documents).schema, members: draft.members)
+        let documents = draft.factsByTopic.compactMap { $0.flatMap { table.documents[$0] } }
+        return ReleaseGroup(schema: SchemaFacts.schema(of: documents), members: draft.members)
       }
   }
 
@@ -55,7 +55,7 @@ struct ReleaseGroup: Sendable {
     let isOpen: Bool
     private(set) var factsByTopic: [Int?]
     private(set) var members: [Member] = []
-    private var positions: [UInt64: Int] = [:]
+    private var positions: [ReleaseLock.Entry: Int] = [:]
 
     init(isOpen: Bool, table: FactTable) {
       self.isOpen = isOpen
@@ -66,47 +66,46 @@ struct ReleaseGroup: Sendable {
       isOpen && facts.allSatisfy { factsByTopic[table.topics[$0]] ?? $0 == $0 }
     }
 
-    mutating func add(_ lock: ReleaseLock, at release: Int, facts: [Int], in table: FactTable) {
-      for fact in facts { factsByTopic[table.topics[fact]] = fact }
+    mutating func add(_ lock: ReleaseLock, at release: Int, in table: FactTable) {
+      for fact in lock.facts { factsByTopic[table.topics[fact]] = fact }
       for entry in lock.entries {
-        if let known = positions[entry.hash] {
+        if let known = positions[entry] {
           members[known].releases.append(release)
         } else {
-          positions[entry.hash] = members.count
-          members.append(Member(read: { try lock.operation(entry) }, releases: [release]))
+          positions[entry] = members.count
+          members.append(
+            Member(read: { [texts = table.texts] in try entry.operation(among: texts) }, releases: [release]))
         }
       }
     }
   }
 }
 
-/// The distinct facts of some locks, each parsed once.
+/// The distinct facts of some locks, parsed. Each list is by the numbers of the lines.
 private struct FactTable: Sendable {
-  private(set) var documents: [Document] = []
-  /// For each document, the number of what it is about.
-  private(set) var topics: [Int] = []
+  let texts: [Source]
+  private(set) var documents: [Document?]
+  /// The number of what each is about.
+  private(set) var topics: [Int]
   private(set) var topicCount = 0
-  /// For each lock, the positions of its facts.
-  private(set) var positions: [[Int]] = []
 
   init(_ locks: [ReleaseLock]) throws {
-    var known: [UInt64: Int] = [:]
-    var texts: [Source] = []
-    for lock in locks {
-      positions.append(
-        lock.facts.map { line in
-          if let position = known[line.hash] { return position }
-          known[line.hash] = texts.count
-          texts.append(lock.text.text(of: line))
-          return texts.count - 1
-        })
+    let texts = locks.first?.lines.texts ?? []
+    self.texts = texts
+    documents = Array(repeating: nil, count: texts.count)
+    topics = Array(repeating: 0, count: texts.count)
+    var isFact = [Bool](repeating: false, count: texts.count)
+    for lock in locks { for fact in lock.facts { isFact[fact] = true } }
+    let parsed = texts.indices.filter { isFact[$0] }.chunks(of: 256).concurrentMap { chunk in
+      Result {
+        try chunk.map { fact in try (fact, Parser.parse(texts[fact])) }.map { ($0, $1, SchemaFacts.topic(of: $1)) }
+      }
     }
-    let parsed = texts.chunks(of: 256).concurrentMap { chunk in Result { try chunk.map { try Parser.parse($0) } } }
-    documents = try parsed.flatMap { try $0.get() }
     var numbers: [String: Int] = [:]
-    for topic in documents.map(SchemaFacts.topic) {
-      topics.append(numbers[topic] ?? numbers.count)
-      numbers[topic] = topics.last
+    for (fact, document, topic) in try parsed.flatMap({ try $0.get() }) {
+      documents[fact] = document
+      topics[fact] = numbers[topic] ?? numbers.count
+      numbers[topic] = topics[fact]
     }
     topicCount = numbers.count
   }

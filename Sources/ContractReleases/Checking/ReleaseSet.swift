@@ -37,11 +37,14 @@ package struct ReleaseSet: Sendable {
   }
 
   /// The changes that touch some release, worst first. The safe ones are listed only `withSafeChanges`.
-  package func impacts(of schema: Schema, withSafeChanges: Bool = false) throws -> [ReleaseImpact] {
+  package func impacts(of schema: Schema, withSafeChanges: Bool = false, ignoring ignored: Set<Int> = []) throws
+    -> [ReleaseImpact]
+  {
     let steps = groups.concurrentMap { SchemaStep(from: $0, to: schema, listingDeprecations: withSafeChanges) }
     var impacts: [Cause: ReleaseImpact] = [:]
     func add(_ effect: SchemaStep.Effect, operation: String?, releases: [Int]) {
-      guard withSafeChanges || effect.change.severity != .safe else { return }
+      let releases = ignored.isEmpty ? releases : releases.filter { !ignored.contains($0) }
+      guard withSafeChanges || effect.change.severity != .safe, !releases.isEmpty else { return }
       impacts[Cause(effect.change), default: ReleaseImpact(effect.change, in: schema, among: names)]
         .add(effect, operation: operation, releases: releases)
     }

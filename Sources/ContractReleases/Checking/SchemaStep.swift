@@ -20,6 +20,10 @@ struct SchemaStep: Sendable {
   private let older: Project
   private let newer: Project
   private let isOfOrdinaryLock: Bool
+  /// Whether an operation that no change touches may be invalid all the same.
+  private let mayHideBreaks: Bool
+  /// The fields and types that have changed.
+  private var interests = NameIndex()
   private var changesByUse: [Use: [Int]] = [:]
   /// What the fields of interfaces are, in the types that implement them.
   private var changesByInterfaceField: [Use: [Int]] = [:]
@@ -32,7 +36,10 @@ struct SchemaStep: Sendable {
     changes = (group.lock?.uses.changes(to: schema) ?? SchemaDiff.changes(fromPart: group.schema, to: schema)).filter {
       listingDeprecations || $0.kind != .deprecationAdded
     }
+    mayHideBreaks = group.schema.types.contains { $0.mayBeOneOf && schema[$0.name]?.isOneOf == true }
     for (index, change) in changes.enumerated() {
+      if let name = change.coordinate.member { interests.add(name) }
+      for case .received(let type) in change.touches { interests.add(type) }
       let isOfUse = change.kind == .deprecationAdded || change.kind == .fieldChangedKindSafe
       for use in isOfUse ? [.member(change.coordinate)] : change.touches {
         changesByUse[use, default: []].append(index)
@@ -46,21 +53,23 @@ struct SchemaStep: Sendable {
   }
 
   func effects(on shipped: ShippedOperation) throws -> [Effect] {
-    let usage = shipped.usage(of: older.schema, fallback: newer.schema, withMergedFields: isOfOrdinaryLock)
+    let usage = shipped.usage(
+      of: older.schema, fallback: newer.schema, interests: interests, withMergedFields: isOfOrdinaryLock)
     func met(_ table: [Use: [Int]]) -> [Effect] {
       guard !table.isEmpty else { return [] }
       return Set(usage.keys.flatMap { table[$0] ?? [] }).sorted().map { Effect(change: changes[$0]) }
     }
     var effects = met(changesByUse)
+    let isTouched = effects.contains { $0.change.kind != .deprecationAdded }
     guard let operation = shipped.operation, !isOfOrdinaryLock else { return effects }
     if !shipped.models.isEmpty, case let hidden = met(changesByInterfaceField),
       !hidden.isEmpty || effects.contains(where: { $0.change.severity != .safe })
     {
       effects = try weigh(effects, and: hidden, byModelsOf: shipped, operation)
     }
-    guard !shipped.wasInvalid else { return effects }
-    let isBroken = effects.contains { $0.change.severity == .breaking }
     let open = shipped.openFaults
+    guard !shipped.wasInvalid, isTouched || mayHideBreaks || !open.isEmpty else { return effects }
+    let isBroken = effects.contains { $0.change.severity == .breaking }
     return effects
       + newErrors(of: operation, open: open).filter { !isBroken || open.contains($0.faultKey) }.map { error in
         // A fragment that can never apply is about the type that it names, and a conflict about no part of the schema.

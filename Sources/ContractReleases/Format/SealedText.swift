@@ -12,7 +12,6 @@ struct SealedText: Sendable {
   }
 
   private static let end = "end"
-  private static let digits = Array("0123456789abcdef".utf8)
   /// ` #` and four digits.
   private static let sealLength = 6
 
@@ -24,7 +23,7 @@ struct SealedText: Sendable {
     var total: UInt64 = 0
     func sealed(_ line: String) -> String {
       guard line.utf8.first.map({ $0 != "#" }) == true else { return line + "\n" }
-      let hash = line.utf8.stableHash
+      let hash = ByteView.of(line) { $0.checksum(from: 0, to: $0.count) }
       total = adding(hash, to: total)
       return line + " #" + (0..<4).map { digit($0, of: hash) }.text + "\n"
     }
@@ -39,18 +38,18 @@ struct SealedText: Sendable {
     try ByteView.of(source.bytes) { bytes in
       var start = bytes.endOfWhitespace(from: 0)
       while start < bytes.count {
-        let next = bytes.endOfLine(from: start)
+        let next = bytes.next(0x0A, 0x0D, 0x0D, from: start)
         var end = next
         while bytes[end - 1].isBlank { end -= 1 }
         defer { start = bytes.endOfWhitespace(from: next) }
         guard bytes[start] != "#" else { continue }
         guard ending == nil else { throw fault("this line was added", at: Span(start, end)) }
-        if bytes[start] == "e", source.bytes.has("\(Self.end) ".utf8, at: start) {
+        if bytes[start] == "e", bytes[start + 1] == "n", bytes[start + 2] == "d", bytes[start + 3] == " " {
           ending = Span(start, end)
           continue
         }
         let span = Span(start, max(start, end - Self.sealLength))
-        let hash = source.bytes[span.range].stableHash
+        let hash = bytes.checksum(from: span.start, to: span.end)
         guard (0..<4).allSatisfy({ bytes[span.end + 2 + $0] == Self.digit($0, of: hash) }) else {
           let isLast = bytes.endOfWhitespace(from: next) >= bytes.count
           throw fault(isLast ? "the file is cut short here" : "this line was edited", at: Span(start, end))
@@ -65,18 +64,11 @@ struct SealedText: Sendable {
     }
   }
 
-  /// The line as a text of its own, without its first `offset` bytes.
-  func text(of line: Line, from offset: Int = 0) -> Source {
-    let start = line.span.start + offset
-    return Source(path: source.path, bytes: Array(source.bytes[start..<line.span.end])) { [source] span in
-      source[Span(start + span.start, start + span.end)]
-    }
-  }
-
   private static func adding(_ hash: UInt64, to total: UInt64) -> UInt64 { total &* 0x9E37_79B9_7F4A_7C15 &+ hash }
 
   private static func digit(_ index: Int, of hash: UInt64) -> UInt8 {
-    digits[Int((hash ^ hash >> 32) >> UInt64(index * 4) & 15)]
+    let value = UInt8(hash >> UInt64(index * 4) & 15)
+    return value < 10 ? UInt8(ascii: "0") + value : UInt8(ascii: "a") + value - 10
   }
 
   private func fault(_ what: String, at span: Span) -> Finding {

@@ -19,16 +19,18 @@ package struct ShippedOperation: Sendable {
   var models: [Value] { details["models"]?.items ?? [] }
   var mayHaveOtherReaders: Bool { details["otherReaders"] != nil }
 
-  /// `text` is a document of one operation.
-  init(text: Source?, details: Value, at location: Location) throws {
+  /// `text` is a document of one operation, and `details` is JSON.
+  init(text: Source?, details: Source?) throws {
     operation = try text.flatMap { try Parser.parse($0).resolvedOperations().first }
-    self.details = details
-    self.location = location
+    self.details = try details.map { try JSONParser.parse($0).root } ?? Value(.null)
+    location = (details ?? text)?.start ?? .line(1, of: "")
   }
 
   /// Names are looked up in `schema`, and then in `fallback`.
-  func usage(of schema: Schema, fallback: Schema? = nil, withMergedFields: Bool = false) -> Usage {
-    let collector = UsageCollector(schema: schema, fallback: fallback)
+  func usage(of schema: Schema, fallback: Schema? = nil, interests: NameIndex? = nil, withMergedFields: Bool = false)
+    -> Usage
+  {
+    let collector = UsageCollector(schema: schema, fallback: fallback, interests: interests)
     if let operation {
       collector.add(operation)
       if withMergedFields { collector.addMergedFields(of: operation) }

@@ -86,9 +86,8 @@ package struct Shipment: Sendable {
 
   func operations() throws -> [ShippedOperation] {
     try items.map { item in
-      let details = Source(path: "", text: item.details ?? "null")
-      return try ShippedOperation(
-        text: item.text.map { Source(path: "", text: $0) }, details: JSONParser.parse(details).root, at: details.start)
+      try ShippedOperation(
+        text: item.text.map { Source(path: "", text: $0) }, details: item.details.map { Source(path: "", text: $0) })
     }
   }
 
@@ -97,7 +96,7 @@ package struct Shipment: Sendable {
     let schema = schema
     let uses = try operations().concurrentMap { Array($0.usage(of: schema).keys) }
     let facts = SchemaFacts.lines(for: Set(uses.joined()), of: schema, forModels: hasModels)
-    func line(_ keyword: ReleaseLock.Keyword, _ json: String) -> String { "\(keyword.rawValue) \(json)" }
+    func line(_ keyword: LockLines.Keyword, _ json: String) -> String { "\(keyword.rawValue) \(json)" }
     let operations = items.flatMap { item in
       [item.text, item.details.map { line(item.text == nil ? .stub : .with, $0) }].compactMap { $0 }
     }

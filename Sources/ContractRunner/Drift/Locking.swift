@@ -36,7 +36,9 @@ package struct Locking {
     self.workspace = workspace
     uses = all.reduce(into: []) { $0.formUnion($1.uses) }
     self.operations = Set(
-      project.sentOperations.concurrentMap { $0.operation.line(in: project) } + all.flatMap(\.operations)
+      project.sentOperations.filter { !project.findings(of: $0).hasErrors }.concurrentMap {
+        $0.operation.line(in: project)
+      } + all.flatMap(\.operations)
     ).sorted()
   }
 
@@ -48,7 +50,8 @@ package struct Locking {
       uses: Array(checked.usage(of: project.schema, conventions: project.settings.conventions).keys)
         + merged.usage.keys,
       errors: checked.pairing == nil ? checked.findings.errors(about: .selector, .file) : [],
-      operations: checked.unknownOperations.map { $0.line(in: project) })
+      operations: checked.findings.errors(about: .selector).isEmpty
+        ? checked.unknownOperations.map { $0.line(in: project) } : [])
   }
 
   private static func dependence(of app: AppOperation, in project: Project) -> Dependence {

@@ -16,7 +16,7 @@ package struct Comparison {
   package init(from olds: [String], to new: String, network: NetworkOptions) throws {
     let loading = Background { try SchemaSource.comparable(new, current: [olds[0]], lockPath: nil, network: network) }
     var files: [(path: String, name: ReleaseName)] = []
-    var releases: [Release] = []
+    var texts: [String: Source] = [:]
     for old in olds {
       if let found = try Self.locks(at: old) {
         files += found
@@ -26,7 +26,8 @@ package struct Comparison {
       let name = SchemaSource.title(of: old)
       let format = try inputs.count == 1 ? SchemaLock.format(of: inputs[0].source) : nil
       guard olds.count == 1, try format == nil || (format == .uses && loading.value().lock != nil) else {
-        releases.append(try Release(inputs[0].source, named: ReleaseName(file: FilePath.name(of: name))))
+        files.append((name, ReleaseName(file: FilePath.name(of: name))))
+        texts[name] = inputs[0].source
         continue
       }
       let (older, newer) = (
@@ -36,9 +37,9 @@ package struct Comparison {
       doubts = older.doubts + newer.doubts
       return
     }
-    let read = Release.read(files)
+    let read = Release.read(files, texts: texts)
     guard read.faults.isEmpty else { throw FatalFindings(read.faults) }
-    let set = try ReleaseSet(Self.toldApart(releases + read.releases))
+    let set = try ReleaseSet(Self.toldApart(read.releases))
     let newer = try loading.value()
     guard newer.lock == nil else {
       throw Finding(.unusableSchema, "\(new) is a lock; the schema goes last: contracts diff LOCK... SCHEMA", at: nil)

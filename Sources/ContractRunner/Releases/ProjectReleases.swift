@@ -27,7 +27,7 @@ struct ProjectReleases: Sendable {
       releases = read.releases
       faults += read.faults
     }
-    guard !taken.contains(top), let stray = try locks(in: top).first else { return }
+    guard configuration.projectName != nil, !taken.contains(top), let stray = try locks(in: top).first else { return }
     let message =
       "no project reads \(stray.path), so that release wasn't checked; move it into its project's folder, such as \(configuration.releaseFolder)"
     faults.append(Finding(.unreadEntry, message, at: .line(1, of: stray.path)).waivable(by: .rule))

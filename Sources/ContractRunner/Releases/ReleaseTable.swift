@@ -14,6 +14,8 @@ package struct ReleaseTable: Sendable {
     package private(set) var operations: Set<String> = []
     /// How many of its changes may surprise the release.
     package private(set) var warnings = 0
+    /// Whether it needs what the schema of an earlier tag lacks, which is no break, since it never met that schema.
+    package fileprivate(set) var isTooNew = false
 
     fileprivate mutating func add(_ severity: SchemaChange.Severity, in operations: Set<String>) {
       guard severity == .breaking else {
@@ -26,15 +28,24 @@ package struct ReleaseTable: Sendable {
   }
 
   package struct Column: Sendable {
-    package fileprivate(set) var name: String
+    package let name: String
     package let impacts: [ReleaseImpact]
     /// One for each release.
     package let cells: [Cell]
 
-    fileprivate init(_ name: String, _ schema: Schema, against set: ReleaseSet) throws {
+    /// `tag` is the last that has the schema, if it is a tag's.
+    fileprivate init(_ name: String, _ schema: Schema, at tag: ReleaseName? = nil, against set: ReleaseSet) throws {
       self.name = name
-      impacts = try set.impacts(of: schema)
+      let later = set.releases.indices.filter { position in
+        guard let tag, set.names.contains(where: { $0.series == tag.series }) else { return false }
+        return set.releases[position].path == nil
+          || (set.names[position].series == tag.series && set.names[position] > tag)
+      }
+      impacts = try set.impacts(of: schema, ignoring: Set(later))
       var cells = [Cell](repeating: Cell(), count: set.releases.count)
+      for impact in later.isEmpty ? [] : try set.impacts(of: schema) where impact.change.severity == .breaking {
+        for release in later where impact.hits[release] != nil { cells[release].isTooNew = true }
+      }
       for impact in impacts {
         for (release, operations) in impact.hits { cells[release].add(impact.change.severity, in: operations) }
         for (release, operations) in impact.milderHits { cells[release].add(.dangerous, in: operations) }
@@ -90,40 +101,38 @@ package struct ReleaseTable: Sendable {
     notes = set.caveats + (shipment.unread.isEmpty ? [] : [unseen])
 
     let own = try configuration.schemaSources()
-    var columns: [Column] = []
-    var last = current
-    if schemas.isEmpty {
-      columns = [try Column(listed(own.inclusions.map(SchemaSource.title), "and", limit: 2), current, against: set)]
-    }
+    let title = listed(own.inclusions.map(SchemaSource.title), "and", limit: 2)
+    var runs = schemas.isEmpty ? [(name: title, schema: current, tags: [ReleaseName]())] : []
     for source in schemas {
-      let sources = try Self.expand(source, in: configuration.folder)
-      var run: (first: String, digest: String)?
-      for (done, each) in sources.enumerated() {
-        progress(done, sources.count)
+      let tags = try Self.tags(matching: source, in: configuration.folder)
+      var digest: String?
+      for (done, each) in (tags?.map { "git:\($0)" } ?? [source]).enumerated() {
+        progress(done, tags?.count ?? 1)
         let loaded = try SchemaSource.comparable(each, current: own, lockPath: nil, network: inputs.network)
         guard loaded.lock == nil else { throw Finding(.unusableSchema, "\(each) is a lock, and no schema", at: nil) }
-        last = loaded.schema
         // Tags that follow each other with one schema share a column.
-        if let first = run?.first, run?.digest == last.digest {
-          columns[columns.count - 1].name = "\(first) to \(loaded.name.dropFirst(4))"
-        } else {
-          run = (loaded.name, last.digest)
-          columns.append(try Column(loaded.name, last, against: set))
+        if case let next = loaded.schema.digest, next != digest {
+          digest = next
+          runs.append((loaded.name, loaded.schema, []))
         }
+        runs[runs.count - 1].schema = loaded.schema
+        if let tags { runs[runs.count - 1].tags.append(tags[done]) }
       }
     }
-    self.columns = columns
-    deprecations = try set.deprecations(in: last)
+    columns = try runs.map { [set] name, schema, tags in
+      try Column(name + (tags.count > 1 ? " to \(tags[tags.count - 1])" : ""), schema, at: tags.last, against: set)
+    }
+    deprecations = try set.deprecations(in: runs[runs.count - 1].schema)
   }
 
-  /// `git:PATTERN` stands for each matching tag, and else for one reference.
-  private static func expand(_ source: String, in folder: String) throws -> [String] {
+  /// Nil unless the source is `git:PATTERN`.
+  private static func tags(matching source: String, in folder: String) throws -> [ReleaseName]? {
     guard source.hasPrefix("git:"), case let pattern = String(source.dropFirst(4)),
       pattern.contains(where: "*?[".contains)
-    else { return [source] }
+    else { return nil }
     let git = try Git(holding: folder)
     let tags = try git.tags(matching: pattern)
     guard !tags.isEmpty else { throw git.absence(ofTagsMatching: pattern) }
-    return tags.map { "git:\($0)" }
+    return tags
   }
 }

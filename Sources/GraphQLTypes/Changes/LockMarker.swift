@@ -34,3 +34,8 @@ enum LockMarker {
 
   static func includes(_ directive: Name) -> Bool { [unused, narrowed, merged, sent, maybeOneOf].contains(directive) }
 }
+
+extension NamedType {
+  /// In a lock: whether it came from introspection that didn't say if it is `@oneOf`.
+  package var mayBeOneOf: Bool { kind == .input && definition.directives[LockMarker.maybeOneOf] != nil }
+}

@@ -88,9 +88,7 @@ package struct SchemaDiff {
         at: after.location, touching: [.named(name), .received(name), .sent(name)], outcome: after.kind.rawValue)
     }
     compareMemberships(before, after)
-    if before.isOneOf != after.isOneOf, !old.omissions.oneOf, !new.omissions.oneOf,
-      before.definition.directives[LockMarker.maybeOneOf] == nil
-    {
+    if before.isOneOf != after.isOneOf, !old.omissions.oneOf, !new.omissions.oneOf, !before.mayBeOneOf {
       if after.isOneOf {
         add(
           .oneOfAdded, .breaking, coordinate, "became @oneOf, so it takes exactly one field", at: after.location,

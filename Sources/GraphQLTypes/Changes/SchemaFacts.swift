@@ -37,6 +37,25 @@ package struct SchemaFacts {
     return "\(type.name)." + (type.kind.isComposite ? type.members.first?.name.description ?? "" : "")
   }
 
+  /// The schema that some facts state, each of another topic.
+  package static func schema(of facts: [Document]) -> Schema {
+    guard let source = facts.first?.source else { return SchemaBuilder.build([]).schema }
+    // The builder would look for conflicts between each two extensions of a type.
+    var whole = Document(source: source)
+    var names = NameIndex()
+    let parts = facts.flatMap(\.types)
+    whole.types = parts.filter { !$0.isExtension && names.add($0.name) == nil }
+    for part in parts where part.isExtension {
+      guard let position = names[part.name] else { continue }
+      whole.types[position].members += part.members
+      whole.types[position].interfaces += part.interfaces
+      whole.types[position].directives += part.directives
+    }
+    whole.schemas = facts.flatMap(\.schemas)
+    whole.directives = facts.flatMap(\.directives)
+    return SchemaBuilder.build([whole]).schema
+  }
+
   private init(schema: Schema) { self.schema = schema }
 
   private mutating func add(_ fill: (inout Document) -> Void) {

@@ -10,12 +10,16 @@ package typealias Usage = [Use: Location]
 /// both what was removed and what a lock doesn't hold yet have types.
 package final class UsageCollector: BodyObserver {
   /// It starts with room for a usual operation, since to grow is to hash every use again.
-  package private(set) var usage = Usage(minimumCapacity: 96)
+  package private(set) var usage: Usage
   let schema: Schema
   let fallback: Schema?
   private(set) var variables: [Name: Variable] = [:]
+  private let interests: NameIndex?
 
-  package init(schema: Schema, fallback: Schema? = nil) {
+  /// With `interests`, the uses of a field may be left out unless its name or its type's is among those.
+  package init(schema: Schema, fallback: Schema? = nil, interests: NameIndex? = nil) {
+    usage = Usage(minimumCapacity: interests == nil ? 96 : 24)
+    self.interests = interests
     self.schema = schema
     self.fallback = fallback
   }
@@ -119,12 +123,22 @@ package final class UsageCollector: BodyObserver {
     guard !Conventions.isClientOnly(field.directives) else { return nil }
     add(field.directives, at: .field)
     guard let definition = member(field.name, of: parent) else { return nil }
+    if let interests, !concerns(interests, field, definition) { return definition.type.name }
     let coordinate = Coordinate(parent, field.name)
     record(.member(coordinate), at: field.location)
     record(.received(definition.type.name), at: field.location)
     let definitions = definition.arguments + (fallback?[parent]?[field.name]?.arguments ?? [])
     send(field.arguments, as: definitions, at: field.location) { coordinate[argument: $0] }
     return definition.type.name
+  }
+
+  private func concerns(_ interests: NameIndex, _ field: Field, _ definition: MemberDefinition) -> Bool {
+    interests.contains(field.name) || interests.contains(definition.type.name)
+      || field.arguments.contains { argument in
+        // What a variable may hold is recorded where it is defined.
+        if let variable = argument.value.variable { return variables[variable]?.definition == nil }
+        return argument.value.number == nil || definition.arguments[argument.key]?.type.name != .int
+      }
   }
 
   private func narrow(_ parent: Name, to condition: Name, at location: Location) {
