@@ -74,7 +74,7 @@ package enum ReleasePage {
         let cell = column.cells[row]
         let text = HTML.escaped(isBrief ? cell.mark : cell.phrase)
         guard cell.isBroken || cell.warnings > 0 else {
-          return "<td class=\"\(cell.isTooNew ? "dim" : "passed")\">\(text)</td>"
+          return "<td class=\"\(cell.isTooNew ? "dim" : cell.hasDoubts ? "warnings" : "passed")\">\(text)</td>"
         }
         let title =
           cell.operations.isEmpty ? cell.phrase : "breaks " + listed(cell.operations.sorted(), "and", limit: 20)

@@ -6,7 +6,8 @@ import ContractRunner
 package enum ReleaseReport {
   /// Past this width, the columns are numbered, and named below the table.
   private static let widthLimit = 120
-  static let legend = "ok: works; ok?: works, with warnings; X: breaks; -: too new for that tag's schema"
+  static let legend =
+    "ok: works; ok?: has warnings, or was invalid from the start; X: breaks; -: too new for that tag's schema"
 
   package static func text(for tables: [ReleaseTable], style: TextStyle) -> String {
     tables.map { table in
@@ -33,7 +34,7 @@ package enum ReleaseReport {
         let cell = row > 0 && column > 0 ? table.columns[column - 1].cells[row - 1] : nil
         let text =
           cell.map {
-            style.paint(texts[row], $0.isTooNew ? .dim : $0.isBroken ? .red : $0.warnings > 0 ? .yellow : .green)
+            style.paint(texts[row], $0.isTooNew ? .dim : $0.isBroken ? .red : $0.hasDoubts ? .yellow : .green)
           } ?? texts[row]
         return text
           + String(
@@ -94,6 +95,7 @@ package enum ReleaseReport {
             "schema": Value(column.name),
             "status": Value(cell.isTooNew ? "too-new" : cell.isBroken ? "broken" : "works"),
             "operations": names(cell.operations.sorted()), "warnings": Value(cell.warnings),
+            "invalid": Value(cell.invalidCount),
           ])
         }
         return Value(object: [
@@ -123,11 +125,14 @@ package enum ReleaseReport {
 extension ReleaseTable.Cell {
   var phrase: String {
     guard !isTooNew else { return "too new" }
+    guard isBroken || invalidCount == 0 else { return "\(invalidCount) invalid from the start" }
     guard isBroken else { return warnings > 0 ? "works, \(counted(warnings, "warning"))" : "works" }
     return operations.isEmpty
       ? "breaks"
       : "breaks \(operations.count == 1 ? operations.joined().shortened(to: 30).printable : counted(operations.count, "operation"))"
   }
 
-  var mark: String { isTooNew ? "-" : isBroken ? "X" : warnings > 0 ? "ok?" : "ok" }
+  var hasDoubts: Bool { warnings > 0 || invalidCount > 0 }
+
+  var mark: String { isTooNew ? "-" : isBroken ? "X" : hasDoubts ? "ok?" : "ok" }
 }

@@ -6,6 +6,8 @@ import ContractLoading
 /// The GraphQL in a project's folder that its configuration doesn't lead to, and that no run therefore checks.
 package struct UncoveredFiles {
   package private(set) var lines: [String] = []
+  /// The paths of those that hold what the app may send.
+  package private(set) var withOperations: [String] = []
 
   /// `workspaces` are all of one configuration.
   package init(of workspaces: [Workspace]) throws {
@@ -26,6 +28,7 @@ package struct UncoveredFiles {
       file.operations.texts.contains { !$0.isTest && !$0.mayBeProse && !$0.isGenerated }
         || file.replies.contains { reply in workspaces.contains { $0.pairer.pair(reply).operation != nil } }
     }
+    withOperations = operations.map(\.path) + sources.filter { !$0.operations.texts.isEmpty }.map(\.entry.path)
     add(sources.map(\.entry.path), "Swift file", "with operations or replies", key: "sources")
     add(
       LooseFixture.all(among: outside(survey.jsonFiles, \.fixtures), in: workspaces).filter(\.pairing.isOfService).map(

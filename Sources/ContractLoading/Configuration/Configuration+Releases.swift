@@ -19,11 +19,16 @@ extension Configuration {
       ? releaseFolder : projectName.map { FilePath.join(allReleasesFolder, $0) } ?? allReleasesFolder
   }
 
-  /// The projects of every configuration in its folder.
+  /// The projects of every configuration in its folder. Another tool's YAML names no file of a project.
   package func neighbours() -> [Configuration] {
     let names = ((try? Files.names(in: folder)) ?? []).filter {
       FileScanner.yamlSuffixes.contains(FilePath.suffix(of: $0))
     }
-    return names.compactMap { try? Configuration(path: FilePath.join(folder, $0)) }.flatMap(\.projects)
+    let all: [Configuration] = names.compactMap { try? Configuration(path: FilePath.join(folder, $0)) }
+    return all.flatMap(\.projects).filter { project in
+      let lists: [[String]] = [project.schema, project.operations, project.contracts, project.sources]
+      return project.projectName != nil || Configuration.defaultNames.contains(FilePath.name(of: project.path ?? ""))
+        || !lists.allSatisfy(\.isEmpty)
+    }
   }
 }

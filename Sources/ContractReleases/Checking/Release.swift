@@ -10,8 +10,8 @@ package struct Release: Sendable {
     case sealed(ReleaseLock)
     /// An app's ordinary lock, which knows no models, and may not know its operations.
     case uses(SchemaLock, [ShippedOperation])
-    /// What isn't locked yet, with the schema that it was last known to fit.
-    case unreleased(Schema, [ShippedOperation])
+    /// What isn't locked yet, with the schemas that it has to fit.
+    case unreleased([Schema], [ShippedOperation])
   }
 
   package var name: ReleaseName
@@ -39,15 +39,17 @@ package struct Release: Sendable {
     }
   }
 
-  /// The working tree, whose code was last known to fit `schema`.
-  package init(unreleased shipment: Shipment, fitting schema: Schema) throws {
+  /// The working tree, whose code was written for one of `schemas`, or partly for each.
+  package init(unreleased shipment: Shipment, fitting schemas: [Schema]) throws {
     name = ReleaseName("the working tree")
     path = nil
-    content = .unreleased(schema, try shipment.operations())
+    content = .unreleased(schemas, try shipment.operations())
   }
 
   /// What couldn't be read when it was locked.
   package var unread: [String] { if case .sealed(let lock) = content { lock.unread } else { [] } }
+  /// Whether it was locked without its own schema.
+  var isLate: Bool { if case .sealed(let lock) = content { lock.isLate } else { false } }
   /// How many operations its own schema rejected.
   package var invalidCount: Int { if case .sealed(let lock) = content { lock.invalidCount } else { 0 } }
 

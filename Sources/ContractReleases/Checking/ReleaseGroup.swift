@@ -30,8 +30,8 @@ struct ReleaseGroup: Sendable {
       case .sealed(let lock): sealed.append((position, lock))
       case .uses(let lock, let operations):
         groups.append(ReleaseGroup(schema: lock.schema, lock: (lock, position), members: members(operations)))
-      case .unreleased(let schema, let operations):
-        groups.append(ReleaseGroup(schema: schema, members: members(operations)))
+      case .unreleased(let schemas, let operations):
+        groups += schemas.map { ReleaseGroup(schema: $0, members: members(operations)) }
       }
     }
     let table = try FactTable(sealed.map(\.lock))

@@ -7,7 +7,7 @@ package struct ReleaseImpact: Sendable {
   package private(set) var change: SchemaChange
   /// Its place in the schema that is checked.
   package let place: Location
-  /// What a model throws on, if one does.
+  /// What the models say of it.
   package private(set) var reason: String?
   /// The names of all the releases that were checked, in order.
   private let names: [ReleaseName]

@@ -55,8 +55,17 @@ package struct ReleaseSet: Sendable {
     let found = try mapOperations { group, operation in
       try steps[group].effects(on: operation).map { (effect: $0, name: operation.name) }
     }
+    // A release that has no schema of its own shows a removal only as an operation that is rejected.
+    let removals = Dictionary(
+      found.flatMap(\.outputs).map(\.effect).filter { $0.change.kind.isRemoval && $0.change.severity == .breaking }.map
+      {
+        ($0.change.coordinate, $0)
+      }, uniquingKeysWith: { first, _ in first })
     for (effects, releases) in found {
-      for (effect, name) in effects { add(effect, operation: name, releases: releases) }
+      for (effect, name) in effects {
+        let removal = effect.change.kind == .operationBroken ? removals[effect.change.coordinate] : nil
+        add(removal ?? effect, operation: name, releases: releases)
+      }
     }
     return SchemaChange.ordered(impacts.values.map(\.change)).compactMap { impacts[Cause($0)] }
   }
@@ -114,6 +123,11 @@ package struct ReleaseSet: Sendable {
     if case let partial = releases.indices.filter({ !releases[$0].unread.isEmpty }), let last = partial.last {
       notes.append(
         "Part of \(names.runs(at: partial)) couldn't be read when it was locked, and isn't checked, such as \(releases[last].unread[0])."
+      )
+    }
+    if case let late = releases.indices.filter({ releases[$0].isLate }), !late.isEmpty {
+      notes.append(
+        "No schema of its own is known for \(names.runs(at: late)), so a change from before the locking counts only if it makes an operation invalid."
       )
     }
     if case let faulty = releases.indices.filter({ releases[$0].invalidCount > 0 }), !faulty.isEmpty {

@@ -12,7 +12,7 @@ struct SchemaStep: Sendable {
   /// A change as one operation meets it. A model can make a dangerous change a breaking one.
   struct Effect: Sendable {
     var change: SchemaChange
-    /// What the operation's model throws on.
+    /// What the operation's model throws on, or why the model doesn't settle it.
     var reason: String?
   }
 
@@ -75,7 +75,9 @@ struct SchemaStep: Sendable {
         // A fragment that can never apply is about the type that it names, and a conflict about no part of the schema.
         let about = error.coordinate ?? effects.first { $0.change.kind == .fieldChangedKindSafe }?.change.coordinate
         let root = Coordinate(newer.schema.rootName(operation.definition.kind))
-        return Effect(change: SchemaChange(breaking: error.message, about: about ?? root, in: newer.schema))
+        // Code that has shipped can take no advice.
+        let message = String(error.message.split(separator: "; did you mean")[0])
+        return Effect(change: SchemaChange(breaking: message, about: about ?? root, in: newer.schema))
       }
   }
 
@@ -107,7 +109,13 @@ struct SchemaStep: Sendable {
     return all.indices.filter { index in
       all[index].reason != nil
         || (index < effects.count && !models.take(all[index].change, from: older.schema, to: newer.schema))
-    }.map { all[$0] }
+    }.map { index in
+      var effect = all[index]
+      if shipped.mayHaveOtherReaders, effect.reason == nil, effect.change.kind == .fieldChangedKind {
+        effect.reason = "no model that is known throws on it, but other code may read the same reply"
+      }
+      return effect
+    }
   }
 }
 

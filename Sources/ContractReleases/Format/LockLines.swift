@@ -12,6 +12,8 @@ final class LockLines: Sendable {
     case stub
     /// A JSON string that says what couldn't be read of the release.
     case unread
+    /// The facts may be those of a later schema than the release's own.
+    case late
   }
 
   struct Line: Sendable {

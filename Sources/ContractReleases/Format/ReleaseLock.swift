@@ -17,6 +17,7 @@ struct ReleaseLock: Sendable {
   private(set) var facts: [Int] = []
   private(set) var entries: [Entry] = []
   private(set) var unread: [String] = []
+  private(set) var isLate = false
   /// How many operations its own schema rejected.
   private(set) var invalidCount = 0
 
@@ -28,6 +29,7 @@ struct ReleaseLock: Sendable {
       case .query, .mutation, .subscription: entries.append(Entry(text: line.number))
       case .stub: entries.append(Entry(text: nil, details: line.number))
       case .unread: unread.append(try JSONParser.parse(lines.text(at: line.number)).root.string ?? "")
+      case .late: isLate = true
       case .with where entries.isEmpty: break
       case .with:
         entries[entries.count - 1].details = line.number

@@ -24,13 +24,18 @@ package struct Shipment: Sendable {
   /// Each once.
   private(set) var items: [Item] = []
   private let schema: Schema
+  private let later: Schema?
+  private let hasOwnSchema: Bool
   private var hasModels = false
 
   package var isEmpty: Bool { items.isEmpty }
   package var operationCount: Int { items.count }
 
   /// Unless `hasOwnSchema`, the schema may be newer than the code, so that an invalid operation may once have worked.
-  package init(_ workspace: Workspace, models: ProjectModels, hasOwnSchema: Bool) {
+  /// Where the schema is a lock that may have been stale, a `later` one has the rest.
+  package init(_ workspace: Workspace, models: ProjectModels, hasOwnSchema: Bool, later: Schema? = nil) {
+    self.later = later
+    self.hasOwnSchema = hasOwnSchema
     let project = workspace.project
     schema = project.schema
     let stubs = workspace.mapContracts { Self.items(of: $0, in: project) }
@@ -93,9 +98,14 @@ package struct Shipment: Sendable {
 
   /// The text of its lock. Each line goes through `redact`, and `unread` says what is missing.
   package func lockText(unread: [String], redact: (String) -> String) throws -> String {
-    let schema = schema
-    let uses = try operations().concurrentMap { Array($0.usage(of: schema).keys) }
-    let facts = SchemaFacts.lines(for: Set(uses.joined()), of: schema, forModels: hasModels)
+    let shipped = try operations()
+    var topics: Set<String> = []
+    let facts = try [schema, later].compactMap { $0 }.flatMap { schema in
+      let uses = shipped.concurrentMap { Array($0.usage(of: schema).keys) }
+      return SchemaFacts.lines(for: Set(uses.joined()), of: schema, forModels: hasModels)
+    }.filter {
+      try later == nil || topics.insert(SchemaFacts.topic(of: Parser.parse(Source(path: "", text: $0)))).inserted
+    }
     func line(_ keyword: LockLines.Keyword, _ json: String) -> String { "\(keyword.rawValue) \(json)" }
     let operations = items.flatMap { item in
       [item.text, item.details.map { line(item.text == nil ? .stub : .with, $0) }].compactMap { $0 }
@@ -104,7 +114,8 @@ package struct Shipment: Sendable {
       SchemaLock.Format.release.firstLine,
       "# What one release needs of the schema. Commit it, and never edit it; to retire the release, delete it.",
     ]
-    let sections = [head, unread.map { line(.unread, Value($0).json) }, facts, operations].filter { !$0.isEmpty }
+    let gaps = (hasOwnSchema ? [] : [LockLines.Keyword.late.rawValue]) + unread.map { line(.unread, Value($0).json) }
+    let sections = [head, gaps, facts, operations].filter { !$0.isEmpty }
     return SealedText.text(of: sections.joined(separator: [""]).map(redact))
   }
 }

@@ -6,7 +6,7 @@ import Foundation
 ///
 /// To go on to another commit writes only what differs. What the clone lacks becomes a link that leads nowhere, so that
 /// a project which needs it says so.
-final class CommitCopy {
+package final class CommitCopy {
   private struct File: Equatable {
     let entry: Commit.Entry
     /// The folder of the repository that has it.
@@ -16,6 +16,8 @@ final class CommitCopy {
   private static let suffixes = FileScanner.schemaSuffixes.union(FileScanner.yamlSuffixes).union([
     "swift", "har", "lock",
   ])
+
+  private static let folders = Locked<[String]>([])
 
   /// What stands for the top of the repository.
   let root: String
@@ -31,9 +33,18 @@ final class CommitCopy {
     root = scratch + "/tag"
     try FileManager.default.createDirectory(
       atPath: root, withIntermediateDirectories: true, attributes: [.posixPermissions: 0o700])
+    Self.folders.withLock { $0.append(scratch) }
   }
 
   deinit { try? FileManager.default.removeItem(atPath: scratch) }
+
+  /// For a process that a signal ends. Each is renamed first, since a thread may still be writing into it.
+  package static func removeAll() {
+    for folder in folders.withLock({ $0 }) {
+      try? FileManager.default.moveItem(atPath: folder, toPath: folder + "-ended")
+      try? FileManager.default.removeItem(atPath: folder + "-ended")
+    }
+  }
 
   /// The paths of its files, from the top.
   var paths: [String] { written.filter { $0.value.entry.kind == .file }.keys.sorted() }

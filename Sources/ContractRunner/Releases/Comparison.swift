@@ -14,13 +14,24 @@ package struct Comparison {
 
   /// Each of `olds` is a lock or a folder of locks. If there is just one, it may be a schema.
   package init(from olds: [String], to new: String, network: NetworkOptions) throws {
+    let misplaced = "the schema goes last: contracts diff LOCK... SCHEMA"
+    guard try Self.locks(at: new) == nil || (try? SchemaLoader.layout(of: [new])) != nil else {
+      throw Finding(.unusableSchema, "\(new) holds locks; \(misplaced)", at: nil)
+    }
     let loading = Background { try SchemaSource.comparable(new, current: [olds[0]], lockPath: nil, network: network) }
     var files: [(path: String, name: ReleaseName)] = []
     var texts: [String: Source] = [:]
     for old in olds {
       if let found = try Self.locks(at: old) {
         files += found
+        let folders = ((try? Files.names(in: old)) ?? []).filter { !$0.hasPrefix(".") }.map { FilePath.join(old, $0) }
+        notes += folders.filter { folder in
+          Files.isFolder(folder) && !found.contains { FilePath.folder(folder, holds: $0.path) }
+        }.sorted().map { "\($0) has no lock, so nothing in it was checked." }
         continue
+      }
+      guard !Files.isFolder(old) || (try? SchemaLoader.layout(of: [old])) != nil else {
+        throw Finding(.missingFile, "\(old) holds no lock that can be read, and no schema", at: nil)
       }
       let (inputs, layout) = try SchemaSource.read(old, current: [new], lockPath: nil, network: network)
       let name = SchemaSource.title(of: old)
@@ -42,14 +53,14 @@ package struct Comparison {
     let set = try ReleaseSet(Self.toldApart(read.releases))
     let newer = try loading.value()
     guard newer.lock == nil else {
-      throw Finding(.unusableSchema, "\(new) is a lock; the schema goes last: contracts diff LOCK... SCHEMA", at: nil)
+      throw Finding(.unusableSchema, "\(new) is a lock; \(misplaced)", at: nil)
     }
     let impacts = try set.impacts(of: newer.schema, withSafeChanges: true)
     changes = impacts.map(ChangeImpact.init)
     doubts = newer.doubts
     if set.releases.count > 1 {
       let broken = Set(impacts.filter { $0.change.severity == .breaking }.flatMap(\.hits.keys))
-      notes = [set.verdict(breaking: broken)]
+      notes.append(set.verdict(breaking: broken))
     }
     notes += set.caveats
   }

@@ -27,9 +27,10 @@ struct ProjectReleases: Sendable {
       releases = read.releases
       faults += read.faults
     }
-    guard configuration.projectName != nil, !taken.contains(top), let stray = try locks(in: top).first else { return }
+    guard configuration.projectName != nil || folder != top, !taken.contains(top), let stray = try locks(in: top).first
+    else { return }
     let message =
-      "no project reads \(stray.path), so that release wasn't checked; move it into its project's folder, such as \(configuration.releaseFolder)"
+      "no project reads \(stray.path), so that release wasn't checked; move it into its project's folder, such as \(configuration.releaseFolder), or give that project a .contracts.yml"
     faults.append(Finding(.unreadEntry, message, at: .line(1, of: stray.path)).waivable(by: .rule))
   }
 

@@ -13,8 +13,11 @@ package struct ReleaseLocking {
   /// Today's projects, less what the command line replaces.
   package let configurations: [Configuration]
   private let inputs: Inputs
+  private let uncovered: ([Workspace]) -> [String]
 
-  package init(inputs: Inputs) throws {
+  /// `uncovered` finds the files of operations that some projects don't lead to.
+  package init(inputs: Inputs, uncovered: @escaping ([Workspace]) -> [String]) throws {
+    self.uncovered = uncovered
     self.inputs = inputs
     configurations = try inputs.configurations().map { configuration in
       var configuration = configuration
@@ -23,13 +26,24 @@ package struct ReleaseLocking {
     }
   }
 
+  private static let leftOut = "Outside `operations` and `sources`, and so not protected:"
+  private static let takenIn = "Taken for the app's, though their top folder is gone:"
+
   private var chosen: [Configuration] { configurations.filter(\.isInRun) }
 
   /// Locks the working tree.
   package mutating func lock(as name: ReleaseName) throws {
     let file = try name.fileName()
+    guard !name.description.contains("*") else {
+      throw Finding(
+        .invalidConfiguration, "\(name) is a pattern; to lock the tags that match, say git:\(name)", at: nil)
+    }
     let workspaces = try inputs.workspaces(of: configurations, scope: .whole)
-    let shipments = zip(workspaces, ProjectModels.of(workspaces)).map { Shipment($0, models: $1, hasOwnSchema: true) }
+    // Nothing shows that another client was written for the project's schema of today.
+    let hasOwnSchema = !inputs.namesReleaseFiles || !inputs.schema.isEmpty
+    let shipments = zip(workspaces, ProjectModels.of(workspaces)).map {
+      Shipment($0, models: $1, hasOwnSchema: hasOwnSchema)
+    }
     guard !shipments.allSatisfy(\.isEmpty) else {
       throw FatalFindings([workspaces[0].nothingToCheck()] + shipments.flatMap(\.unread))
     }
@@ -53,6 +67,9 @@ package struct ReleaseLocking {
       guard try Files.create(text, at: path) else { throw Self.taken(path) }
       lines.append("Wrote \(path), with \(counted(shipment.operationCount, "operation")). Commit it.")
     }
+    guard !inputs.namesReleaseFiles, chosen[0].path != nil else { return }
+    let left = uncovered(workspaces + inputs.projects(beside: workspaces))
+    lines += Self.list(Self.leftOut, left)
   }
 
   /// Locks each matching tag that has no lock. `progress` is told how many are done, and of how many.
@@ -67,14 +84,16 @@ package struct ReleaseLocking {
     var written: [Int] = []
     var borrowing: [Int] = []
     var invalid: [String: [Int]] = [:]
-    for (done, tag) in open.enumerated() {
-      progress(done, open.count)
+    var files: [String: [String: [Int]]] = [:]
+    // The newest first, since a schema is recognised by its likeness to the next one.
+    for (done, tag) in open.enumerated().reversed() {
+      progress(open.count - 1 - done, open.count)
       func shown(_ text: String) -> String { reader.copy.shown(text, as: tag.description) }
       do {
         let file = try tag.fileName()
         let projects = try reader.projects(at: tag.description)
         let shipments = zip(projects, ProjectModels.of(projects.map(\.workspace))).map {
-          Shipment($0.workspace, models: $1, hasOwnSchema: $0.hasOwnSchema)
+          Shipment($0.workspace, models: $1, hasOwnSchema: $0.hasOwnSchema, later: $0.laterSchema)
         }
         guard !shipments.allSatisfy(\.isEmpty) else {
           let absence = Finding(.nothingToCheck, "no operation or contract was found in it", at: nil)
@@ -94,6 +113,11 @@ package struct ReleaseLocking {
             invalid[name, default: []].append(done)
           }
         }
+        let isWhole = !inputs.namesReleaseFiles && projects.count == configurations.count
+        for path in isWhole ? uncovered(projects.map(\.workspace)).map(reader.name) : [] {
+          files[Self.leftOut, default: [:]][path, default: []].append(done)
+        }
+        for path in projects.flatMap(\.strays) { files[Self.takenIn, default: [:]][path, default: []].append(done) }
       } catch {
         let cause = (error as? Git.Failure).map { Finding(.unreadableFile, "git says: \($0.complaint)", at: nil) }
         var finding = Self.finding(
@@ -103,6 +127,10 @@ package struct ReleaseLocking {
         findings.append(finding)
       }
     }
+    findings.reverse()
+    for (heading, paths) in files.sorted(by: { $0.key < $1.key }) {
+      lines += Self.list(heading, paths.sorted { $0.key < $1.key }.map { "\($0), in \(open.runs(at: Set($1)))" })
+    }
     for (name, positions) in invalid.sorted(by: { $0.key < $1.key }) {
       lines.append("\(name) was invalid in \(open.runs(at: Set(positions))), and no later change is blamed for that.")
     }
@@ -111,11 +139,22 @@ package struct ReleaseLocking {
         "Git has no whole schema for \(open.runs(at: Set(borrowing))), so a change since then is noticed only if it makes an operation invalid."
       )
     }
+    if !files.isEmpty || !borrowing.isEmpty || Set(written).count < open.count {
+      lines.append(
+        "To read a tag another way, delete any lock of it, and name its files with --schema, --operations and --sources."
+      )
+    }
     if open.count < tags.count { lines.append("\(counted(tags.count - open.count, "tag")) had a lock already.") }
     guard !written.isEmpty else { return }
     let folder = chosen.count == 1 ? chosen[0].releaseFolder : chosen[0].allReleasesFolder
     lines.append(
-      "Wrote \(counted(written.count, "lock")) in \(folder), for \(open.runs(at: Set(written))). Commit them.")
+      "Wrote \(counted(written.count, "lock")) in \(folder), for \(open.runs(at: Set(written))). Commit \(written.count == 1 ? "it" : "them")."
+    )
+  }
+
+  private static func list(_ heading: String, _ items: [String]) -> [String] {
+    let more = items.count > 10 ? ["and \(items.count - 10) more"] : []
+    return items.isEmpty ? [] : [heading] + (items.prefix(10) + more).map { "  " + $0 }
   }
 
   private func text(of shipment: Shipment, unread: [String]) throws -> [UInt8] {

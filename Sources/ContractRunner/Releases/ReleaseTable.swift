@@ -16,6 +16,10 @@ package struct ReleaseTable: Sendable {
     package private(set) var warnings = 0
     /// Whether it needs what the schema of an earlier tag lacks, which is no break, since it never met that schema.
     package fileprivate(set) var isTooNew = false
+    /// How many of its operations its own schema rejected.
+    package let invalidCount: Int
+
+    fileprivate init(invalidCount: Int) { self.invalidCount = invalidCount }
 
     fileprivate mutating func add(_ severity: SchemaChange.Severity, in operations: Set<String>) {
       guard severity == .breaking else {
@@ -42,7 +46,7 @@ package struct ReleaseTable: Sendable {
           || (set.names[position].series == tag.series && set.names[position] > tag)
       }
       impacts = try set.impacts(of: schema, ignoring: Set(later))
-      var cells = [Cell](repeating: Cell(), count: set.releases.count)
+      var cells = set.releases.map { Cell(invalidCount: $0.invalidCount) }
       for impact in later.isEmpty ? [] : try set.impacts(of: schema) where impact.change.severity == .breaking {
         for release in later where impact.hits[release] != nil { cells[release].isTooNew = true }
       }
@@ -94,8 +98,9 @@ package struct ReleaseTable: Sendable {
     guard !kept.releases.isEmpty else { return nil }
     let current = workspace.project.schema
     let shipment = Shipment(workspace, models: models, hasOwnSchema: false)
-    let fitted = try OlderSchema(of: current, in: configuration, inputs: inputs).older?.schema ?? current
-    set = try ReleaseSet(kept.releases + (shipment.isEmpty ? [] : [Release(unreleased: shipment, fitting: fitted)]))
+    let fitted = try OlderSchema(of: current, in: configuration, inputs: inputs).older.map { [$0.schema] } ?? []
+    set = try ReleaseSet(
+      kept.releases + (shipment.isEmpty ? [] : [Release(unreleased: shipment, fitting: fitted + [current])]))
     project = workspace.name
     let unseen = "Part of the working tree couldn't be read, and isn't checked; `contracts verify` says which."
     notes = set.caveats + (shipment.unread.isEmpty ? [] : [unseen])

@@ -10,6 +10,10 @@ final class TagReader {
     let hasOwnSchema: Bool
     /// The errors for what its own configuration names, and git doesn't have.
     let unread: [Finding]
+    /// Today's, for what the tag's lock lacks, where that stands in for its schema.
+    let laterSchema: Schema?
+    /// The files of operations that were taken from a top folder which is gone, and may have been another program's.
+    let strays: [String]
   }
 
   let copy: CommitCopy
@@ -18,6 +22,8 @@ final class TagReader {
   private let today: [Configuration]
   private let downloads = Memo<String, Result<Source, any Error>>()
   private var schemas: [String?: Schema?] = [:]
+  /// That of the last tag that was read and had one.
+  private var lastSchemas: [String?: Schema] = [:]
   private var homes: [String?: Set<String>] = [:]
 
   init(of today: [Configuration], in git: Git, inputs: Inputs) throws {
@@ -36,13 +42,32 @@ final class TagReader {
     loader.download = { [downloads, inputs] url in
       try downloads.value(for: url) { Result { try inputs.network.downloadSchema(from: url) } }.get()
     }
-    return zip(try loader.workspaces(), plans.filter(\.configuration.isInRun)).map {
-      Project(workspace: $0, hasOwnSchema: $1.hasOwnSchema, unread: $1.unread)
+    return zip(try loader.workspaces(), zip(plans, today).filter(\.0.configuration.isInRun)).map { workspace, pair in
+      let (plan, today) = pair
+      if plan.hasOwnSchema { lastSchemas[today.projectName] = workspace.project.schema }
+      let paths = own != nil ? [] : workspace.project.catalog.files.filter { !$0.operations.isEmpty }.map(\.path)
+      return Project(
+        workspace: workspace, hasOwnSchema: plan.hasOwnSchema, unread: plan.unread,
+        laterSchema: plan.configuration.schema == [plan.configuration.lockPath] ? schema(of: today) : nil,
+        strays: paths.map(name).filter { path in
+          path.contains("/") && !Files.hasEntry(FilePath.join(git.folder, String(path.prefix { $0 != "/" })))
+        })
     }
+  }
+
+  /// From the top of the repository.
+  func name(of place: String) -> String { FilePath.relative(place, from: copy.root) }
+
+  private func schema(of today: Configuration) -> Schema? {
+    let schema =
+      schemas[today.projectName] ?? (try? SchemaSource.asWritten(today.schemaSources(), network: inputs.network).schema)
+    schemas[today.projectName] = schema
+    return schema
   }
 
   /// Nil unless the tag has a configuration with today's projects.
   private func ownConfigurations() throws -> [Configuration]? {
+    guard !inputs.namesReleaseFiles || inputs.schema.isEmpty else { return nil }
     let paths = inputs.configurationPath.map { [$0] } ?? Configuration.defaultNames
     try copy.add(paths.map(copy.place))
     guard let path = paths.map(copy.place).first(where: Files.hasEntry) else { return nil }
@@ -136,14 +161,10 @@ final class TagReader {
       }
     }
     guard named.isEmpty || named.count < sources.inclusions.count else { return named + sources.exclusions }
-    let current =
-      schemas[today.projectName] ?? (try? SchemaSource.asWritten(today.schemaSources(), network: inputs.network).schema)
-    schemas[today.projectName] = current
+    let later = [schema(of: today), lastSchemas[today.projectName]].compactMap { $0 }
     let former = goneFiles(endingIn: FileScanner.schemaSuffixes).map(copy.place).filter { path in
-      guard let current, let built = try? SchemaLoader.build([SchemaLoader.Input(TextFile.read(path))]) else {
-        return false
-      }
-      return built.schema.mayBeEarlier(than: current)
+      guard let built = try? SchemaLoader.build([SchemaLoader.Input(TextFile.read(path))]) else { return false }
+      return later.contains(where: built.schema.mayBeEarlier)
     }
     let sdl = former.filter { FilePath.suffix(of: $0) != "json" }
     let all = named + (sdl.isEmpty ? former.prefix(1) : sdl[...])

@@ -1,5 +1,6 @@
 import ContractBase
 import ContractFiles
+import ContractRunner
 import ContractThreads
 import Foundation
 
@@ -33,6 +34,7 @@ enum Signals {
         handle(number)
       }
       Files.writing.lock()
+      CommitCopy.removeAll()
       pthread_sigmask(SIG_UNBLOCK, &ending, nil)
       raise(number)
     }

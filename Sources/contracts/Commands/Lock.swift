@@ -39,7 +39,7 @@ extension Command {
   }
 
   private static func lock(release: String, inputs: Inputs, terminal: Terminal) throws -> ExitStatus {
-    var locking = try ReleaseLocking(inputs: inputs)
+    var locking = try ReleaseLocking(inputs: inputs) { (try? UncoveredFiles(of: $0))?.withOperations ?? [] }
     if release.hasPrefix("git:") {
       let progress = terminal.progress("Read", "tags")
       defer { progress.clear() }

@@ -116,7 +116,22 @@ case_each_configuration_has_its_own_releases() {
   project; ship 1 "$thickness"; put pay/schema.graphql 'type Query { balance: Int }'; put pay/app.graphql 'query Balance { balance }'
   put pay.yml '{ schema: pay/schema.graphql, contracts: pay/app.graphql }'
   passes lock --release 1 --config pay.yml; holds contracts/releases/pay/1.lock Balance
-  passes verify --config pay.yml; passes verify
+  fails verify --config pay.yml; says 'no project reads contracts/releases/1.lock'
+  put .contracts.yml 'schema: schema.graphql'; passes verify --config pay.yml; passes verify
+}
+case_another_tools_yaml_hides_no_release() {
+  project; ship 1 "$thickness"; mkdir contracts/releases/android; mv contracts/releases/{,android/}1.lock; put android.yml '# nothing'
+  put contracts/app.graphql "$cover"; swap schema.graphql ' pages: Int' ''; fails verify; says 'breaks android/1'
+}
+case_diff_says_what_holds_no_lock() {
+  project; ship 1 "$thickness"; put contracts/releases/web/manifest.json '{}'; mkdir none
+  passes diff contracts/releases schema.graphql; says 'releases/web has no lock'
+  rm -r contracts/releases/web; stops diff none schema.graphql; says 'holds no lock'; stops diff schema.graphql contracts/releases; says 'goes last'
+}
+case_a_removal_is_one_finding_for_tags_with_and_without_a_schema() {
+  project "$thickness"; put .gitignore schema.graphql; tag v1; rm .gitignore; tag v2
+  project "$cover"; swap schema.graphql 'pages:' 'page:'; passes lock --release 'git:v*'
+  fails diff contracts/releases schema.graphql; says 'Book.pages was removed; breaks v1 to v2'; says '^1 change'; says 'No schema of its own is known for v1,'
 }
 
 # Making them.
@@ -125,6 +140,28 @@ case_another_clients_release_has_only_its_manifest() {
   project "$cover"; put manifest.json '{"abc": "query Android { book(id: 1) { pages } }"}'
   passes lock --release android-9 --operations manifest.json; ! grep -q Cover contracts/releases/android-9.lock || short 'it has Cover'
   swap schema.graphql ' pages: Int' ''; fails verify; says 'breaks android-9, in Android'
+}
+case_a_manifest_that_is_broken_already_stays_broken() {
+  project "$cover"; swap schema.graphql ' pages: Int' ''; put manifest.json '{"abc": "query Android { book(id: 1) { pages } }"}'
+  fails lock --release android-9 --operations manifest.json; fails verify; says 'breaks android-9'
+}
+case_a_stale_lock_is_completed_from_todays_schema() {
+  project "$thickness"; put .gitignore schema.graphql; passes lock; put contracts/more.graphql "$cover"; tag v1
+  passes lock --release 'git:v*'; rm contracts/more.graphql; passes verify --strict
+  swap schema.graphql 'title: String!' 'title: Int'; fails verify; says 'Book.title changed.*breaks v1, in Cover'
+}
+case_what_a_tags_lock_leaves_out_or_guesses_is_listed() {
+  put schema.graphql "$schema"; put App/Main.swift //; put App/Old/a.graphql "$thickness"; put API/a.graphql "$cover"
+  put server/test.graphql 'query Probe { shelf { id } }'; tag v1; rm -r App/Old server; put .contracts.yml 'operations: API'
+  passes lock --release 'git:v*'; says 'not protected:'; says '^  App/Old/a.graphql, in v1'; says '^  server/test.graphql, in v1'
+}
+case_a_schema_that_was_moved_and_then_rewritten_is_found() {
+  put old.graphqls 'type Query { a: Int b: Int }'; put contracts/app.graphql 'query A { a }'; tag v1; mv old.graphqls schema.graphql; tag v2
+  put schema.graphql 'type Query { c: Int }'; passes lock --release 'git:v*'; omits 'no whole schema'
+}
+case_a_tag_with_a_bad_configuration_can_be_read_by_its_files() {
+  project; put .contracts.yml 'nonsense: 1'; tag v1; rm .contracts.yml; fails lock --release 'git:v*'; says 'another way'
+  passes lock --release 'git:v*' --schema schema.graphql --operations contracts/app.graphql; stops lock --release 'v*'; says 'say git:v'
 }
 case_the_same_release_may_be_locked_again() { project; passes lock --release 1; passes lock --release 1; says 'up to date'; }
 case_a_name_is_never_a_path() {
@@ -218,6 +255,14 @@ case_the_working_tree_is_broken_in_the_table_when_verify_fails() {
   project; ship 1 "$thickness"; put contracts/app.graphql "$cover"; passes lock
   swap schema.graphql 'title: String!' 'title: String'; fails releases; says '^the working tree +breaks Cover'
   project 'query Typo { book(id: 1) { titel } }'; fails releases; says '^the working tree +breaks Typo'
+}
+case_a_stale_lock_hides_nothing_of_the_working_tree() {
+  project "$thickness"; passes lock; ship 1 "$thickness"; put contracts/more.graphql "$cover"
+  sed 's/title: String!//' schema.graphql >next.graphql; fails releases next.graphql; says '^the working tree +breaks Cover'
+  sed 's/title: String!/& @deprecated/' schema.graphql >next.graphql; passes releases next.graphql; says 'working tree still uses it'
+}
+case_a_release_that_never_worked_is_not_said_to_work() {
+  project 'query Early { book(id: 1) { isbn } }'; tag v1; project; passes lock --release 'git:v*'; passes releases; says '^v1 +1 invalid from the start'
 }
 case_a_table_of_no_releases_is_an_error() { project; stops releases; says 'has no release'; }
 case_a_release_from_old_introspection_is_checked_for_one_of() {
