@@ -22,7 +22,7 @@ def changed(sdl: str) -> str:
 
 
 def write_apps(schema: Path) -> tuple[Path, Path]:
-    """One app twice: with its last release alone, and with all. Each release has a tenth of its operations to itself."""
+    """One app twice: with its last release alone, and with all. A tenth of each release is its own."""
     one, many = WORK / "one-release", WORK / "many-releases"
     for folder in (one, many):
         shutil.rmtree(folder, ignore_errors=True)
