@@ -8,6 +8,7 @@ struct FindingGroup {
   /// The case that has the first of them.
   private(set) var owner: CaseResult?
   private(set) var caseNames: [String] = []
+  private(set) var caseTitles: [String] = []
   private var lastCase = -1
 
   /// Groups a run's findings, errors first. Without `folding`, only those at the very same place are one.
@@ -46,6 +47,7 @@ struct FindingGroup {
         }
         if groups[position].lastCase != index, result.kind != .file, result.kind != .release {
           groups[position].caseNames.append(result.name)
+          groups[position].caseTitles.append(result.title)
         }
         groups[position].lastCase = index
       }

@@ -14,6 +14,14 @@ enum HTML {
     """
   }
 
+  /// A message, in which what stands between two backticks is code.
+  static func prose(_ text: String) -> String {
+    let parts = escaped(text).utf8.split(separator: UInt8(ascii: "`"), omittingEmptySubsequences: false).map(\.text)
+    return parts.enumerated().map { index, part in
+      index.isMultiple(of: 2) ? part : index < parts.count - 1 ? "<code>\(part)</code>" : "`" + part
+    }.joined()
+  }
+
   static func escaped(_ text: String) -> String {
     var output: [UInt8] = []
     for byte in text.printable.utf8 {

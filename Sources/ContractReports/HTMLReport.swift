@@ -3,7 +3,7 @@ import ContractRunner
 
 /// A run of `verify` as a page.
 package enum HTMLReport {
-  /// How many findings of one case, and how many gaps of one operation, are written out.
+  /// How many places of one cause are written out.
   private static let detailLimit = 20
 
   package static func text(for verification: Verification) -> String {
@@ -19,17 +19,20 @@ package enum HTMLReport {
     let warnedFirst = passed.filter { !$0.findings.isEmpty } + passed.filter(\.findings.isEmpty)
     let changes = verification.changes.filter { !$0.affects.isEmpty } + verification.changes.filter(\.affects.isEmpty)
     let operations = (verification.coverage?.operations ?? []).sorted { $0.tried * $1.total < $1.tried * $0.total }
+    let causes = FindingGroup.groups(in: cases, folding: true)
     let sections = [
-      section("Failures", failed.enumerated().map { row($1, isOpen: $0 < 30) }),
+      section("Errors", causes.filter(\.isError).enumerated().map { card($1, isOpen: $0 < 30) }),
+      section("Warnings", causes.filter { !$0.isError }.map { card($0, isOpen: false) }),
       section("Drift", changes.map(row)),
       section("Coverage", intro: verification.coverage?.tally, operations.map(row)),
-      section("Skipped", cases.filter { $0.status == .skipped }.map { row($0, isOpen: false) }),
-      section("Passed", warnedFirst.map { row($0, isOpen: false) }),
+      section("Failed", failed.map(row)),
+      section("Skipped", cases.filter { $0.status == .skipped }.map(row)),
+      section("Passed", warnedFirst.map(row)),
     ]
     let body = """
       <header><h1>contracts <span class="\(failed.isEmpty ? "passed" : "failed")">\(verdict)</span></h1>
       <div class="tiles">\(tiles.map { "<div class=\"\($0 > 0 ? $1 : "")\"><b>\($0)</b>\($1)</div>" }.joined())</div>
-      <ul>\(notes.map { "<li>\(HTML.escaped($0))</li>" }.joined())</ul></header>
+      <ul>\(notes.map { "<li>\(HTML.prose($0))</li>" }.joined())</ul></header>
       <input id="filter" type="search" placeholder="Filter by name, file, code or message" aria-label="Filter">
       \(sections.joined())<script>\(HTMLAssets.script)</script>
       """
@@ -48,19 +51,30 @@ package enum HTMLReport {
       + "<button\(rows.count > limit ? "" : " hidden")>Show more</button></section>\n"
   }
 
-  private static func row(_ result: CaseResult, isOpen: Bool) -> String {
+  private static func row(_ result: CaseResult) -> String {
     let level =
       result.kind == .contract
       ? "contract, checked against \(HTML.escaped(result.basis))"
       : result.kind.rawValue + (result.readers.map { ", " + HTML.escaped($0) } ?? "")
-    let warnings = result.findings.count { !$0.isError }
+    let codes = Dictionary(grouping: result.findings, by: \.code.rawValue).sorted { $0.key < $1.key }.map {
+      " <code class=\"\($1.hasErrors ? "failed" : "warnings")\">\($0)</code>"
+    }
+    return "<div class=\"head\"><b>\(HTML.escaped(result.title))</b> <span class=\"dim\">\(label(result.project))"
+      + "\(HTML.escaped(result.file)):\(result.position.line) · \(level)</span>\(codes.joined())"
+      + (result.skipReason.map { " <i>\(HTML.prose($0))</i>" } ?? "") + "</div>"
+  }
+
+  /// One cause, with its first place in full.
+  private static func card(_ cause: FindingGroup, isOpen: Bool) -> String {
+    let first = cause.findings[0]
+    let reach = cause.caseTitles.isEmpty ? "" : "in " + listed(cause.caseTitles, "and", limit: 8)
     let head =
-      "<b>\(HTML.escaped(result.name))</b> <span class=\"dim\">\(label(result.project))\(HTML.escaped(result.file)):\(result.position.line) · \(level)</span>"
-      + (warnings > 0 ? " <span class=\"warnings\">\(counted(warnings, "warning"))</span>" : "")
-      + (result.skipReason.map { " <i>\(HTML.escaped($0))</i>" } ?? "")
-    let errors = result.findings.filter(\.isError)
-    return disclosure(head, isOpen: isOpen, errors.isEmpty ? Array(result.findings) : errors, limit: detailLimit) {
-      html(for: $0, inFull: result.status == .failed)
+      "<code class=\"\(cause.isError ? "failed" : "warnings")\">\(first.code.rawValue)</code> "
+      + "\(HTML.prose(first.message)) <span class=\"dim\">\(label(cause.owner?.project))\(HTML.escaped(reach))</span>"
+    return disclosure(head, isOpen: isOpen, Array(cause.findings.enumerated()), limit: detailLimit) { index, finding in
+      let words = finding.message == first.message ? "" : " " + HTML.prose(finding.message)
+      return "<p><span class=\"dim\">\(HTML.escaped(finding.location?.description ?? ""))</span>\(words)</p>"
+        + (index == 0 ? details(of: finding) : "")
     }
   }
 
@@ -73,11 +87,8 @@ package enum HTMLReport {
       "<details\(isOpen ? " open" : "")><summary>\(head)</summary>\(items.prefix(limit).map(html).joined())\(rest)</details>"
   }
 
-  private static func html(for finding: Finding, inFull: Bool) -> String {
-    var html =
-      "<p><code class=\"\(finding.isError ? "failed" : "warnings")\">\(finding.code.rawValue)</code> \(HTML.escaped(finding.message))"
-    html += " <span class=\"dim\">\(HTML.escaped(finding.location?.description ?? ""))</span></p>"
-    guard inFull else { return html }
+  private static func details(of finding: Finding) -> String {
+    var html = ""
     if let excerpt = finding.location.flatMap(Excerpt.init) {
       let before = excerpt.before.drop { $0 == " " }
       html +=
@@ -85,7 +96,7 @@ package enum HTMLReport {
     }
     return html
       + finding.notes.map {
-        "<p class=\"dim\">\(HTML.escaped($0.message)): \(HTML.escaped($0.location?.description ?? ""))</p>"
+        "<p class=\"dim\">\(HTML.prose($0.message))\(HTML.escaped($0.location.map { ": \($0)" } ?? ""))</p>"
       }
       .joined()
   }
@@ -106,4 +117,9 @@ package enum HTMLReport {
   }
 
   private static func label(_ project: String?) -> String { project.map { HTML.escaped($0) + " · " } ?? "" }
+}
+
+extension CaseResult {
+  /// Its name, where its scenario takes the place of the number that tells it from its namesakes.
+  var title: String { scenario.map { name.replacing(#/ #[0-9]+$/#, with: "") + " (\($0))" } ?? name }
 }

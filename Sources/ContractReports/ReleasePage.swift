@@ -39,7 +39,7 @@ package enum ReleasePage {
     return (table.project.map { "<h2>Project \(HTML.escaped($0))</h2>" } ?? "")
       + "<div class=\"tiles\">\(tiles.joined())</div>\n"
       + "<p class=\"answer\">With <b>\(HTML.escaped(last.name))</b>, \(HTML.escaped(ReleaseReport.oldest(in: last, of: table))).</p>\n"
-      + (table.notes.isEmpty ? "" : "<ul>\(table.notes.map { "<li>\(HTML.escaped($0))</li>" }.joined())</ul>\n")
+      + (table.notes.isEmpty ? "" : "<ul>\(table.notes.map { "<li>\(HTML.prose($0))</li>" }.joined())</ul>\n")
       + grid(of: table, number: number) + (lists.isEmpty ? "" : "<h2>Whom each change breaks</h2>\n" + lists.joined())
       + deprecations(of: table)
   }

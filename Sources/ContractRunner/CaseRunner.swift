@@ -93,11 +93,28 @@ struct CaseRunner: Sendable {
         done += 1
         options.progress?(done, workspace.contracts.fileCount)
       }
-      return Share(cases: [cases], total: file.caseCount, hasMatch: selection.hasMatch)
+      return (
+        share: Share(cases: [cases], total: file.caseCount, hasMatch: selection.hasMatch),
+        sketch: HiddenContracts.Sketch(file)
+      )
     }
+    var cases = files.flatMap(\.share.cases)
+    add(HiddenContracts.warnings(among: files.map(\.sketch), in: workspace), to: &cases)
     return Share(
-      cases: files.flatMap(\.cases), total: files.reduce(0) { $0 + $1.total },
-      hasMatch: files.contains(where: \.hasMatch))
+      cases: cases, total: files.reduce(0) { $0 + $1.share.total }, hasMatch: files.contains(where: \.share.hasMatch))
+  }
+
+  /// Gives each warning to the case at its place, unless a contract of the same file hides that one already.
+  private func add(_ warnings: [Finding], to cases: inout [[RunningCase]]) {
+    guard !warnings.isEmpty else { return }
+    let byPlace = Dictionary(grouping: warnings.map(\.resolved)) { $0.location?.description }
+    for run in cases.indices {
+      for (index, result) in cases[run].map(\.result).enumerated()
+      where result.kind == .contract && !result.findings.contains(where: { $0.code == .unreachableContract }) {
+        let place = "\(result.file):\(result.position.line):\(result.position.column)"
+        cases[run][index].result.findings += project.rules.judge(Array(byPlace[place]?.prefix(1) ?? []))
+      }
+    }
   }
 
   /// Shards take turns case by case, so each must first count the cases of every file.
@@ -194,6 +211,9 @@ struct CaseRunner: Sendable {
     let checked = CheckedContract(at: position, in: router, project: project, pairing: entry.pairing)
     running.result.findings = checked.findings
     running.result.checkedAgainst = checked.level
+    if checked.contract.origin == .file, entry.pairing == nil {
+      running.result.scenario = checked.contract.conditions.scenario
+    }
     running.result.skipReason = checked.skipReason
     running.result.pairedWith = checked.pairing?.operation?.operation.title
     running.result.isEditable = checked.objectionToEditing == nil
@@ -201,7 +221,7 @@ struct CaseRunner: Sendable {
     if case .handler = checked.contract.source, checked.skipReason == nil {
       running.unknownReply = checked.contract.origin
     }
-    running.lacksOperations = checked.level == .schema && checked.pairing == nil
+    running.lacksOperations = checked.level == .schema && checked.pairing == nil && checked.contract.objects == nil
     if let warning = router.unreachability(of: checked, at: position) {
       running.result.findings += project.rules.judge([warning])
     }

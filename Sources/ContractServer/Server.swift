@@ -70,5 +70,7 @@ package final class Server: Sendable {
     listening.wait()
     for socket in state.withLock({ Array($0.sockets.values) }) { socket.interrupt() }
     _ = threads.wait(timeout: .now() + 2)
+    // Each session refers to the table of all.
+    dispatcher.sessions.names.forEach(dispatcher.sessions.end)
   }
 }

@@ -65,7 +65,7 @@ extension ContractStub {
   /// ``ContractProject``.
   public func verify(strict: Bool = false) throws {
     core.waitForHandlers()
-    let findings = Array(core.readFindings())
+    let findings = Array(core.readFindings()) + EscapedRequests.take(at: core.engine.location)
     var faults = findings.filter { strict || $0.isError }
     // A handler that never returns is a way to test loading, so this can't fail. It mustn't pass in silence either.
     for finding in findings where finding.code == .unfinishedHandler && !strict { print(ContractFinding(finding)) }
@@ -89,7 +89,7 @@ extension ContractStub {
   /// If `strict`, warnings come as errors, and so do unused stubs, unless the test was cut short.
   package func finalFindings(strict: Bool, isCutShort: Bool) async -> [ContractFinding] {
     await waitForHandlers()
-    var findings = Array(core.readFindings(ofAllTime: true))
+    var findings = Array(core.readFindings(ofAllTime: true)) + EscapedRequests.take(at: core.engine.location)
     if strict, !isCutShort { findings += disuse(of: unusedContracts.filter { !core.wasUsedBeforeReset($0) }) }
     return findings.map { ContractFinding(strict ? $0.with(.error) : $0) }
   }

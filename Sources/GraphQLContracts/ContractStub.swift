@@ -42,6 +42,7 @@ public final class ContractStub: Sendable {
   let servers = Locked<[Server]>([])
   /// The stubs of the outer traits, if an inner one has gone on top. They are there for other tests too.
   let inherited = Locked<Set<Contract>>([])
+  let explored = Locked<ExploredReply?>(nil)
   /// What it last threw on adding a stub or waiting for a request, as XCTest gives a thrown error no place.
   package let lastThrown = Locked<[ContractFinding]>([])
 
@@ -177,6 +178,12 @@ public final class ContractStub: Sendable {
   /// The whole process shares that session, so tests that call this must not run in parallel. Its requests stay off
   /// the network, even after the stub is gone, until ``uncoverSharedSession()``.
   public func coverSharedSession() { ProtocolSlots.coverSharedSession(with: route) }
+
+  /// Makes every request of `URLSession.shared` fail with `URLError.unsupportedURL`, and reports it.
+  ///
+  /// Tests may call this in parallel. Nothing shows which of them sent such a request, so it fails the next to end with
+  /// ``verify(strict:)`` or under the trait, or else the whole run.
+  public static func refuseSharedSession() { EscapedRequests.refuseAll() }
 
   /// Lets `URLSession.shared` reach the network again.
   public static func uncoverSharedSession() { ProtocolSlots.coverSharedSession(with: nil) }

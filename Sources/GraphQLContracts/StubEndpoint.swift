@@ -3,7 +3,7 @@ import ContractCore
 import ContractThreads
 import Foundation
 
-/// A stub written in Swift: a ``GraphQLEndpoint``, an ``HTTPEndpoint`` or a ``CatchAllEndpoint``.
+/// A stub written in Swift: a ``GraphQLEndpoint``, an ``HTTPEndpoint``, a ``CatchAllEndpoint`` or a ``StubObject``.
 public protocol StubEndpoint: Sendable {
   /// What the endpoint says. A type of your own can be an endpoint by returning a built-in one's.
   var definition: StubDefinition { get }
@@ -16,6 +16,7 @@ public struct StubDefinition: Sendable {
     case graphQL(GraphQLEndpoint.Selector, variables: Result<Value, any Error>)
     case http(HTTPSelector)
     case anything
+    case objects([Value.Member])
   }
 
   let name: String?
@@ -53,6 +54,11 @@ public struct StubDefinition: Sendable {
       resolved = .graphQL(try selector.resolved(at: location, catalog: catalog), variables: values.members ?? [])
     case .http(let selector): resolved = .http(selector)
     case .anything: resolved = .anything
+    case .objects(let types):
+      return [
+        try .objects(
+          types, origin: .endpoint, at: location, scenario: conditions.scenario, uncheckedReason: uncheckedReason)
+      ]
     }
     let steps = response.steps.prefix(conditions.times ?? .max)
     guard !steps.isEmpty else { throw Finding(.invalidContract, ".sequence needs at least one response", at: location) }

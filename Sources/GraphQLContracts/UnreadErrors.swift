@@ -11,7 +11,7 @@ enum UnreadErrors {
   private static let engines = Locked<[ObjectIdentifier: AuditedEngine]>([:])
   /// Where the stubs were made that got a request after their end, and were never verified.
   private static let outlived = Locked<Set<String>>([])
-  private static let isInstalled: Void = { atexit { UnreadErrors.failProcess() } }()
+  static let isInstalled: Void = { atexit { UnreadErrors.failProcess() } }()
 
   static func watch(_ engine: AuditedEngine) {
     isInstalled
@@ -31,7 +31,8 @@ enum UnreadErrors {
       "\($0): error: the ContractStub made here was gone when its session sent a request, so the run fails; "
         + "keep the stub until the test ends with `try stub.verify()`\n"
     }
-    let reports = (engines.withLock { Array($0.values) }.compactMap(report) + late).sorted()
+    let escaped = EscapedRequests.take(at: nil).map { "error: \($0.message)\n" }
+    let reports = (engines.withLock { Array($0.values) }.compactMap(report) + late + escaped).sorted()
     guard !reports.isEmpty else { return }
     // The tests' own results may still be in a buffer, which `_exit` would drop.
     fflush(nil)

@@ -15,6 +15,7 @@ struct AnswerTests {
 
     func spareContract(for call: ReceivedCall) -> Contract? { nil }
     func replacement(of contract: Contract, for call: ReceivedCall) -> Contract? { nil }
+    func opened(_ stream: OpenStream) {}
     func reporter(for call: ReceivedCall, answeredBy contract: Contract?) -> @Sendable (JudgedFindings) -> Void {
       { findings in self.codes.withLock { $0 += findings.map(\.code.rawValue) } }
     }

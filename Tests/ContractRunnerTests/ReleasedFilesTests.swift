@@ -49,8 +49,14 @@ struct ReleasedFilesTests {
 
   @Test(arguments: projects)
   func theBaselineStillExcusesEveryFindingThatItLists(name: String) throws {
-    let run = try project(name).run("verify", "--strict", "--baseline", "contracts/baseline.json")
+    let run = try project(name).verify("--baseline", "contracts/baseline.json")
     #expect(run.status == 0, "\(run.text)")
+    #expect(run.findings.map { $0.text("code") } == Self.newFindings(in: name).map(\.rawValue))
+  }
+
+  /// That project has a contract which another file's hides, and its release didn't look for those.
+  private static func newFindings(in name: String) -> [FindingCode] {
+    name == "65fe61c" ? [.unreachableContract] : []
   }
 
   @Test(arguments: projects)
@@ -66,7 +72,7 @@ struct ReleasedFilesTests {
     let outcome = try Baseline(path: project.url("contracts/baseline.json").path).excuse(&cases)
     // One entry excuses a Mustache section, which is now rendered, and one a repeated name that no stub asks for.
     #expect(outcome.gone == (name == "65fe61c-worded" ? 2 : 0))
-    #expect(cases.flatMap(\.findings).map(\.code) == [])
+    #expect(cases.flatMap(\.findings).map(\.code) == Self.newFindings(in: name))
   }
 
   @Test func aNewBaselineHoldsNoMessage() throws {

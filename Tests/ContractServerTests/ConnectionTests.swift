@@ -59,6 +59,19 @@ import Testing
     return false
   }
 
+  @Test(arguments: [(2, 600.0, true), (1_000, 0.0, false)])
+  func aSessionThatWasEndedIsToldSoWhenItComesBack(limit: Int, idle: Double, isError: Bool) throws {
+    let server = try server { ($0.limits.sessions, $0.limits.sessionIdle) = (limit, idle) }
+    for name in ["a", "b", "c", "a"] {
+      #expect(server.journal.tally.findings.values.allSatisfy { $0.isEmpty })
+      let text = client(of: server, sending: get("/_session/\(name)/quick", "Connection: close\r\n")).text()
+      #expect(text.hasSuffix("quick"))
+    }
+    let findings = server.journal.tally.findings.values.joined()
+    #expect(
+      findings.map(\.isError) == [isError] && findings.first?.message.hasPrefix("the session a was ended") == true)
+  }
+
   @Test func pipelinedRequestsAreAnsweredInOrder() throws {
     let text = client(
       of: try server(), sending: get("/soon") + get("/quick", method: "HEAD") + get("/quick", "Connection: close\r\n")

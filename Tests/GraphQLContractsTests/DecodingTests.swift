@@ -196,7 +196,7 @@ struct DecodingTests {
   @MainActor @Test func exploringRunsTheAppsOwnCodeOnEachReply() async throws {
     var replies: Set<ContractValue> = []
     let findings = try await failure {
-      try await ContractStub.explore("Q", schema: Fixture.url) { stub in
+      try await ContractStub.explore("Q", schema: Fixture.url, failures: false) { stub in
         _ = try await stub.send("{ count }")
         let reply = try await stub.send("query Q { human(id: 1) { rank height } }")
         replies.insert(reply)

@@ -91,6 +91,8 @@ def app(tmp_path_factory):
     copy_example(app / "Tests/AppTests/Graph")
     (app / "Sources/App").mkdir(parents=True)
     (app / "Sources/App/App.swift").write_text("public enum App {}\n")
+    (app / "shop").mkdir()
+    (app / "shop/schema.graphql").write_text(next(one.text for one in samples("graphql") if "flows" in one.page))
     files = swift_files()
     (manifest,) = (text for text in files if "import PackageDescription" in text)
     files.remove(manifest)
@@ -194,7 +196,12 @@ class TestUnreadErrors:
         assert result.returncode != 0, result.stdout
         assert f"{FORGETFUL.name}:{line_of('outlived', FORGETFUL)}:1: error: " in result.stdout
 
-    @pytest.mark.parametrize("story", ["thrown", "listed", "warned", "finished"])
+    def test_a_request_that_escapes_through_the_shared_session_fails_the_run(self, tell):
+        result = tell("escaped")
+        assert result.returncode != 0, result.stdout
+        assert "error: GET http://127.0.0.1:9/a was sent through URLSession.shared" in result.stdout
+
+    @pytest.mark.parametrize("story", ["thrown", "listed", "warned", "finished", "blamed"])
     def test_errors_that_were_read_and_warnings_do_not(self, tell, story):
         result = tell(story)
         assert result.returncode == 0, result.stdout

@@ -7,6 +7,8 @@ package final class Contract: Sendable {
     case http(HTTPSelector)
     /// Whatever nothing else answers.
     case anything
+    /// No request: it declares objects for filled replies, under the names of their types.
+    case objects([Value.Member])
   }
 
   package struct Conditions: Sendable {
@@ -17,6 +19,8 @@ package final class Contract: Sendable {
     package var times: Int?
     /// Variables that the request must not have.
     package var absent: [Name] = []
+    /// Whether a request may have no more than the selector and the variables say, as for a recording.
+    package var isExact = false
     package var filter: RequestFilter?
     package var dialect = Dialect.contracts
 
@@ -68,18 +72,20 @@ package final class Contract: Sendable {
     switch target {
     case .graphQL(.operations(let uses), _): soleName = uses.count == 1 ? uses[0].name : nil
     case .graphQL(.query(let selector, _), _): soleName = selector.name
-    case .graphQL(.queries, _), .http, .anything: soleName = nil
+    case .graphQL(.queries, _), .http, .anything, .objects: soleName = nil
     }
     switch target {
     case .graphQL(let selector, _): self.name = name ?? selector.title
     case .http(let selector):
       self.name = name ?? [conditions.method, selector.description].compactMap { $0 }.joined(separator: " ")
     case .anything: self.name = name ?? "any request"
+    case .objects(let types): self.name = name ?? "objects: \(types.map(\.key.description).joined(separator: ", "))"
     }
   }
 
   package var selector: GraphQLSelector? { if case .graphQL(let selector, _) = target { selector } else { nil } }
   package var variables: [Value.Member] { if case .graphQL(_, let variables) = target { variables } else { [] } }
+  package var objects: [Value.Member]? { if case .objects(let types) = target { types } else { nil } }
   /// Its reply, if that is written down.
   package var reply: Reply? { if case .fixed(let reply) = source { reply } else { nil } }
 

@@ -9,6 +9,8 @@ package struct Events: Sendable {
   /// Where more come from, while a test runs.
   package var feed: EventFeed?
   package var ending: Ending
+  /// Whether a contract file says `then`. Without it, events that are posted leave their stream open.
+  package var namesEnding = false
 
   package init(_ listed: [Reply], feed: EventFeed? = nil, then ending: Ending) {
     self.listed = listed

@@ -1,5 +1,6 @@
 import ContractBase
 import GraphQLSyntax
+import GraphQLTypes
 
 /// One GraphQL request. An HTTP request holds one, or several in a batch.
 package struct GraphQLCall: Sendable {
@@ -82,6 +83,8 @@ package struct ReceivedCall: Sendable {
   package var pathParameters: [String: String] = [:]
   /// That of the engine which took it.
   package let cache: SharedCache
+  /// Those that were active when it came.
+  package var objects: KnownObjects?
   /// Whether it came with only a hash, so that any document is one that was sent with that earlier.
   package var isPersisted = false
 

@@ -1,4 +1,5 @@
 import ContractBase
+import GraphQLTypes
 
 /// The values that the scripts, templates and handlers of one stub or server share.
 package final class SharedCache: Sendable {
@@ -17,6 +18,8 @@ package final class SharedCache: Sendable {
 
   /// Held by a script that has to run again, so that such scripts don't keep undoing each other.
   package let retrying = Lock()
+  /// What filled replies have said, which lasts as long as the values do.
+  package let objects = ObjectMemory()
   private let state = Locked<[String: Entry]>([:])
 
   package init() {}
@@ -38,7 +41,10 @@ package final class SharedCache: Sendable {
     state.withLock { $0[key] = value.flatMap { $0.isNull ? nil : Entry($0) } }
   }
 
-  package func clear() { state.withLock { $0 = [:] } }
+  package func clear() {
+    state.withLock { $0 = [:] }
+    objects.clear()
+  }
 
   /// It writes nothing, and returns false, if someone else has meanwhile changed what was read.
   package func commit(_ writes: [String: Entry?], ifUnchanged reads: [String], since earlier: [String: Entry]) -> Bool {

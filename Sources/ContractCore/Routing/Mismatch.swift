@@ -14,6 +14,8 @@ package enum Mismatch {
   case argument([Name], Value.Member, found: Value?)
   case variable(Value.Member, found: Value?)
   case present(Name)
+  /// The request selects more than an exact contract does.
+  case wider
   case header(Header, isPresent: Bool)
   case method(String)
   /// With no reason, the filter hasn't been asked.
@@ -29,7 +31,7 @@ package enum Mismatch {
     case .url, .noText, .kind: 1
     case .operation, .runsAnother, .named: 2
     case .field(let path): path.count > 1 ? 4 : 3
-    case .argument: 5
+    case .argument, .wider: 5
     case .variable, .present: 6
     case .header: 7
     case .method: 8
@@ -74,6 +76,7 @@ package enum Mismatch {
     case .variable(let wanted, let found):
       let values = shown(wanted, found)
       return "needs the variable \(wanted.key) to be \(values.wanted), but the request has \(values.found)"
+    case .wider: return "is exact, and the request selects more"
     case .present(let name): return "needs the variable \(name) to be absent, but the request has it"
     case .header(let wanted, let isPresent):
       let value = Credential.isHeader(named: wanted.name) ? Credential.mark : wanted.value
@@ -106,10 +109,13 @@ extension Contract {
       if let name = conditions.absent.first(where: { graphQL.isGeneral || graphQL.variables[$0] != nil }) {
         return .present(name)
       }
+      if conditions.isExact, let mismatch = inexactness(of: graphQL) { return mismatch }
     case .http(let selector):
       if selector.parameters(in: call.request.url) == nil { return .url }
     case .anything:
       break
+    case .objects:
+      return .notGraphQL
     }
     for header in conditions.headers {
       let value = call.request.headers[header.name]
@@ -181,6 +187,15 @@ extension Contract {
     }
     var matcher = SelectorMatcher(selector: selector, operation: operation, values: call.values(for: operation))
     return matcher.mismatch()
+  }
+
+  private func inexactness(of call: GraphQLCall) -> Mismatch? {
+    guard !call.isGeneral else { return .wider }
+    if let selector = selector?.queries.first, !call.runnable.contains(where: { $0.selectsNoMore(than: selector) }) {
+      return .wider
+    }
+    return variables.first { call.variables[$0.key]?.isExactly($0.value) != true }
+      .map { .variable($0, found: call.variables[$0.key]) }
   }
 
   private func variableMismatch(_ values: [Value.Member]) -> Mismatch? {

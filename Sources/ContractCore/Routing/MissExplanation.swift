@@ -13,7 +13,7 @@ extension [Contract] {
     let wanted =
       call.graphQL.flatMap { $0.operationName?.description ?? $0.runnable.first?.title } ?? "/"
       + call.request.url.segments.joined(separator: "/")
-    let misses = map { contract in
+    let misses = filter { $0.objects == nil }.map { contract in
       let inactive = contract.conditions.scenario.flatMap { $0 == scenario ? nil : Mismatch.scenario($0) }
       return (
         contract: contract,

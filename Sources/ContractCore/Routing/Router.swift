@@ -6,6 +6,8 @@ import ContractBase
 package struct Router: Sendable {
   package private(set) var contracts: [Contract] = []
   package private(set) var filtered: [Contract] = []
+  /// Those that declare objects.
+  package private(set) var declarations: [Contract] = []
   private var lasting: [String?: Group] = [:]
   /// Those with `times`. They are apart, since a long sequence of them is mostly passed over.
   private var limited: [String?: Group] = [:]
@@ -27,6 +29,8 @@ package struct Router: Sendable {
   package mutating func add(_ contract: Contract) {
     if case .anything = contract.target {
       catchAlls.append(contracts.count)
+    } else if contract.objects != nil {
+      declarations.append(contract)
     } else if contract.conditions.times == nil {
       Self.file(contract, at: contracts.count, in: &lasting[contract.conditions.scenario, default: Group()])
     } else {
@@ -112,7 +116,7 @@ package struct Router: Sendable {
       features += segmentFeatures(segments.map { HTTPSelector.isWildcard($0) ? nil : $0 })
       features += query.map(Features.of(queryItem:))
     case .http(.url(let url)): features += Self.features(of: url)
-    case .http(.fileExtension), .http(.voodoo), .anything: break
+    case .http(.fileExtension), .http(.voodoo), .anything, .objects: break
     }
     let crowd = names.isEmpty ? Int.max : names.reduce(0) { $0 + (group.filed[$1]?.count ?? 0) }
     if crowd > 4, case .query(let selector, _) = contract.selector {
@@ -127,6 +131,23 @@ package struct Router: Sendable {
     // A persisted query has only one of the listed names, so the contract is filed under each.
     for name in names { group.filed[name, default: []].append(position) }
     if names.isEmpty { group.unfiled.append(position) }
+  }
+
+  /// A contract can hide another only if the other has all of its features.
+  package static func features(of contract: Contract) -> [Int] {
+    var features = contract.conditions.headers.map(Features.of)
+    Features.add(variables: contract.variables, to: &features)
+    switch contract.target {
+    case .graphQL(.operations(let uses), _): features += uses.map { Features.of(operation: $0.name) }
+    case .graphQL(let selector, _):
+      features += selector.queries.compactMap(\.name).map(Features.of(operation:))
+      for query in selector.queries { _ = Features.add(selectionsOf: query, values: [], to: &features) }
+    case .http(.path(let segments, _)):
+      features += segmentFeatures(segments.map { HTTPSelector.isWildcard($0) ? nil : $0 })
+    case .http(.url(let url)): features += Self.features(of: url)
+    case .http, .anything, .objects: break
+    }
+    return features + [Features.mix(contract.conditions.scenario.hashValue, contract.isForPlainHTTP.score)]
   }
 
   private static func segmentFeatures(_ segments: [String?]) -> [Int] {

@@ -125,6 +125,12 @@ extension ResolvedOperation {
     var matcher = SelectorMatcher(selector: self, operation: other, values: [])
     return matcher.mismatch() == nil
   }
+
+  /// A variable of `other` may stand for a literal, as one does for a credential.
+  package func selectsNoMore(than other: ResolvedOperation) -> Bool {
+    var matcher = SelectorMatcher(selector: self, operation: other, values: [], pinsVariables: true)
+    return matcher.mismatch() == nil
+  }
 }
 
 extension Value {
@@ -136,6 +142,15 @@ extension Value {
   func isSameInput(as other: Value) -> Bool {
     if let digits = number ?? other.number, digits == (string ?? other.string), Int(digits) != nil { return true }
     return isEquivalent(to: other)
+  }
+
+  /// Whether this has all that `wanted` has, and no other key but a credential's.
+  package func isExactly(_ wanted: Value) -> Bool {
+    if let members, wanted.members != nil {
+      return includes(wanted) && members.allSatisfy { wanted[$0.key].map($0.value.isExactly) ?? $0.key.isCredential }
+    }
+    if let wanted = wanted.items { return items?.elementsEqual(wanted) { $0.isExactly($1) } == true }
+    return isSameInput(as: wanted)
   }
 
   /// Whether this has all that `wanted` has. An object may have more keys, at any depth; a list may not have more items.

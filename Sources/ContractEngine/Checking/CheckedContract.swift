@@ -35,6 +35,11 @@ package final class CheckedContract {
     let contract = router.contracts[position]
     self.contract = contract
     skipReason = contract.uncheckedReason
+    guard contract.objects == nil else {
+      findings = project.findings(ofObjectsIn: contract)
+      if skipReason == nil { level = .schema }
+      return
+    }
     let resolved = ContractTargets(contract, pairing: pairing, in: project) {
       router.contract(taking: $0, from: position) != nil
     }
@@ -87,6 +92,7 @@ package final class CheckedContract {
   /// Why `fix` leaves its body as it is, if that is for how the body is written.
   package var objectionToEditing: String? {
     if contract.origin == .recording { return "this is a recording; record it again" }
+    if contract.objects != nil { return "fix edits replies, and these are objects" }
     let isText = if case .found = contract.reply?.body.content { true } else { false }
     if pairing?.form == .dictionary || (contract.origin == .source && !isText) {
       return "fix edits JSON text, and this is a dictionary"
@@ -197,5 +203,14 @@ extension GraphQLCall {
     self.init(
       document: operations.isEmpty || operations.count < names.count ? nil : RequestDocument(operations),
       operationName: operations.first?.name ?? names.first, variables: checked.variables)
+  }
+}
+
+extension Project {
+  func findings(ofObjectsIn contract: Contract) -> JudgedFindings {
+    guard contract.uncheckedReason == nil, let objects = contract.objects else { return JudgedFindings() }
+    let source = contract.location.source
+    let repeats = ValueDocument(root: Value(.object(objects)), source: source).duplicateKeys()
+    return rules.judge(repeats + bodyChecker.check(objects: objects, in: source))
   }
 }

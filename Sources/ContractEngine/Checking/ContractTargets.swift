@@ -37,7 +37,8 @@ struct ContractTargets {
     }
     switch contract.selector {
     case .operations(let names): resolve(names)
-    case .query(let operation, let document) where contract.origin == .recording: resolve(sent: operation, document)
+    case .query(let operation, let document) where contract.origin == .recording || contract.conditions.isExact:
+      resolve(sent: operation, document)
     case .query(let selector, let document): resolve(selector, document, isTaken: isTaken)
     case .queries(let selectors, let document):
       for selector in selectors { resolve(selector, document, isTaken: { _ in false }) }

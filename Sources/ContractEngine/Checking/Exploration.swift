@@ -28,6 +28,9 @@ package struct Exploration {
     /// An app may do anything with a number, such as make that many rows, so only a decoder is given a huge one.
     package var isForDecoderOnly: Bool { variant?.isLargestInt == true }
 
+    /// Why it may come.
+    package var reason: String? { variant?.reason }
+
     /// What to give of `data`, so that filling in the rest makes it.
     package var given: Value { variant?.given ?? Value(.object([])) }
   }

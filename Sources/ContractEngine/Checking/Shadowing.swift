@@ -50,7 +50,7 @@ extension Router {
           + "so this contract never answers; spell the two patterns alike"
         return Finding(.unreachableContract, message, at: contract.location)
       }
-    case .anything:
+    case .anything, .objects:
       break
     }
     guard let other = earlier.map({ contracts[$0] }) else { return nil }

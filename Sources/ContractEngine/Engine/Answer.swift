@@ -32,6 +32,9 @@ struct Answer: Sendable {
     routed.findings.forEach(record)
     guard let contract else { return .now(miss()) }
     if contract.uncheckedReason == nil { recordOverriddenRefusal() }
+    if routed.contract == nil, case let routes = engine.routes, contract === routes.fallback {
+      routes.nearMiss(of: call).map { record(ExchangeSecrets(of: call).hiding(in: $0)) }
+    }
     let arrival = DispatchTime.now()
     do {
       switch try engine.reply(to: routed.received, by: contract) {
@@ -96,8 +99,9 @@ struct Answer: Sendable {
       return wire
     case .parts(let events, let framing):
       let observer = feedObserver(of: reply, by: contract, isOneResult: delivery.hasOneResult)
-      return EventPlayer(events, framing: framing, for: delivery, keepsTime: engine.honoursDelays, observer: observer)
-        .play(in: wire(of: reply))
+      let player = EventPlayer(events, framing: framing, for: delivery, keepsTime: !engine.isReplay, observer: observer)
+      if !delivery.hasOneResult { policy.opened(OpenStream(call: call) { try push($0, to: player) }) }
+      return player.play(in: wire(of: reply))
     case .unacceptable:
       let reason = isInBatch ? "is in a batch" : "accepts only \(call.request.headers["Accept"]?.shortened() ?? "")"
       let message =
@@ -107,9 +111,20 @@ struct Answer: Sendable {
     }
   }
 
+  private func push(_ contract: Contract, to player: EventPlayer) throws -> Bool {
+    var received = routed.received
+    received.objects = engine.objects
+    guard player.isOpen, case .ready(let reply) = try contract.render(for: received, in: environment) else {
+      return false
+    }
+    record(reply, by: contract)
+    guard case .events(let written) = contract.reply?.body.content else { return player.add([reply], then: nil) }
+    return player.add(reply.events?.listed ?? [], then: written.namesEnding ? written.ending : nil)
+  }
+
   private func wire(of reply: RenderedReply) -> WireReply {
     var wire = reply.wire
-    if !engine.honoursDelays { wire.delay = 0 }
+    if engine.isReplay { wire.delay = 0 }
     return wire
   }
 

@@ -22,6 +22,8 @@ package protocol AnswerPolicy: Sendable {
   /// Whether the type and the framing of a lone result follow the request's `Accept` header.
   var negotiatesContent: Bool { get }
 
+  func opened(_ stream: OpenStream)
+
   /// For a call that no contract takes: why it is invalid, if it is to be told so.
   func refusal(ofMissed routed: RoutedCall) -> Refusal?
 

@@ -100,7 +100,7 @@ struct Audit {
       let (findings, level) = check(at: position, in: router)
       // Without the operation, a key that is no field may yet be an alias that the request has.
       func isCertain(_ finding: Finding) -> Bool {
-        finding.isError && (finding.code != .unknownField || level == .operation)
+        finding.isError && (finding.code != .unknownField || level == .operation || contract.objects != nil)
       }
       errors += findings.keeping(where: isCertain)
       record(findings.keeping { !isCertain($0) && $0.topic != .body })
@@ -118,6 +118,10 @@ struct Audit {
       record(router.unreachability(of: checked, at: position))
       recordDoubts(about: checked.rendered, of: contract)
       return (checked.findings.blaming(contract), checked.level)
+    }
+    guard contract.objects == nil else {
+      let message = "objects need a schema, since only filled replies take from them; give the stub one"
+      return (rules.judge([Finding(.invalidContract, message, at: contract.location)]), .nothing)
     }
     record(router.unreachability(of: nil, at: position))
     do {

@@ -79,6 +79,9 @@ package final class AuditedEngine: Sendable {
     }
   }
 
+  /// Has the contracts of a scenario checked, for a session that has chosen it.
+  package func notice(scenario: String) { state.withLock { $0.audit.choose(scenario, among: engine.routes.routers) } }
+
   /// Makes the present what `reset` returns to. Nothing may have been answered yet.
   package func markStart() { state.withLock { $0.start = (engine.routes, $0.audit) } }
 

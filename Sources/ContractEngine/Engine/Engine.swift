@@ -3,6 +3,7 @@ import ContractCore
 import ContractReplies
 import ContractThreads
 import Foundation
+import GraphQLTypes
 
 /// Takes a plain request, has the contract that matches it produce a reply, and records both.
 ///
@@ -40,6 +41,9 @@ package final class Engine: Sendable {
     /// How many replies each contract is still making.
     var running: [Contract: Int] = [:]
     var awaitingText: [GraphQLCall] = []
+    /// How often the routes have been changed.
+    var revision = 0
+    var declared: (contracts: [Contract], objects: KnownObjects)?
     var observer: (@Sendable (ReceivedCall) -> Void)?
   }
 
@@ -47,27 +51,41 @@ package final class Engine: Sendable {
   /// What is blamed when no contract can be.
   package let location: Location
   package let cache: SharedCache
-  let honoursDelays: Bool
+  /// A replay has no delays, and no objects, so that each contract gives just the reply that was checked.
+  let isReplay: Bool
   /// Whether it keeps every call and event, for a test to ask about. Without them, its memory stays level.
   let keepsHistory: Bool
   let knownFits = Locked(KnownFits())
   private let state: Locked<State>
+  /// For a session's engine: the one that keeps its history, and what a verdict needs.
+  private let parent: Engine?
+
+  private var ledger: Locked<State> { parent?.state ?? state }
 
   package init(
-    _ routes: Routes, in environment: Environment, at location: Location, honoursDelays: Bool = true,
+    _ routes: Routes, in environment: Environment, at location: Location, isReplay: Bool = false,
     keepsHistory: Bool = true,
-    memory: EngineMemory = EngineMemory(), cache: SharedCache = SharedCache()
+    memory: EngineMemory = EngineMemory(), cache: SharedCache = SharedCache(), parent: Engine? = nil
   ) {
     self.environment = environment
     self.location = location
     self.cache = cache
-    self.honoursDelays = honoursDelays
+    self.isReplay = isReplay
+    self.parent = parent
     self.keepsHistory = keepsHistory
     state = Locked(State(routes: routes, memory: memory))
   }
 
+  /// An engine with routes and values of its own, whose calls and findings count as this one's.
+  package func session(with routes: Routes, cache: SharedCache) -> Engine {
+    Engine(routes, in: environment, at: location, keepsHistory: keepsHistory, cache: cache, parent: self)
+  }
+
+  package var revision: Int { state.withLock { $0.revision } }
   package var routes: Routes { state.withLock { $0.routes } }
-  package func hasAnswered(by contract: Contract) -> Bool { state.withLock { $0.routes.answers[contract] != nil } }
+  package func hasAnswered(by contract: Contract) -> Bool {
+    state.withLock { $0.routes.answers[contract] != nil || $0.routes.usedInSessions.contains(contract) }
+  }
   /// The contracts whose handlers haven't returned.
   var running: [Contract] { state.withLock { Array($0.running.keys) } }
   /// What came in so far, in order. A batch is one call for each of its operations.
@@ -104,6 +122,7 @@ package final class Engine: Sendable {
     cache.clear()
     state.withLock { state in
       state.routes = routes
+      state.revision += 1
       state.calls = []
       state.events = []
       state.awaitingText = []
@@ -113,14 +132,19 @@ package final class Engine: Sendable {
   /// Keeps a finding that an adapter has made.
   package func report(_ finding: Finding) { keep(.finding(finding)) }
 
-  func keep(_ event: Event) { if keepsHistory { state.withLock { $0.events.append(event) } } }
+  func keep(_ event: Event) { if keepsHistory { ledger.withLock { $0.events.append(event) } } }
 
   /// Has `observer` told of each call, before anyone can wait for it.
   package func observe(with observer: @escaping @Sendable (ReceivedCall) -> Void) {
     state.withLock { $0.observer = observer }
   }
 
-  package func changeRoutes(_ change: (inout Routes) -> Void) { state.withLock { change(&$0.routes) } }
+  package func changeRoutes(_ change: (inout Routes) -> Void) {
+    state.withLock { state in
+      change(&state.routes)
+      state.revision += 1
+    }
+  }
 
   /// What has happened since this was last called.
   func takeEvents() -> [Event] {
@@ -182,9 +206,9 @@ package final class Engine: Sendable {
 
   private func document(_ query: String) -> RequestDocument {
     let text = Array(query.utf8)
-    if let known = state.withLock({ $0.memory.document(withText: text) }) { return known }
+    if let known = ledger.withLock({ $0.memory.document(withText: text) }) { return known }
     let document = RequestDocument(text: text)
-    state.withLock { $0.memory.keep(document, withText: text) }
+    ledger.withLock { $0.memory.keep(document, withText: text) }
     return document
   }
 
@@ -200,7 +224,11 @@ package final class Engine: Sendable {
           state.awaitingText.removeAll(where: graphQL.isRetry)
         }
       }
+      routed.received.objects = objects(in: &state)
       return state.routes.filtered
+    }
+    if parent != nil, let graphQL = incoming.call.graphQL, graphQL.document != nil {
+      ledger.withLock { $0.awaitingText.removeAll(where: graphQL.isRetry) }
     }
     routed.verdict = policy.verdict(on: routed.call, isWellTyped: isWellTyped, in: environment)
     if !filtered.isEmpty {
@@ -208,7 +236,26 @@ package final class Engine: Sendable {
     }
     routed.contract = state.withLock { $0.routes.take(routed.takeable) }
     routed.received = routed.received.taken(by: routed.contract)
+    if parent != nil, keepsHistory, let contract = routed.contract {
+      ledger.withLock { _ = $0.routes.usedInSessions.insert(contract) }
+    }
     return routed
+  }
+
+  private func objects(in state: inout State) -> KnownObjects? {
+    guard !isReplay, let project = environment.project else { return nil }
+    let contracts = state.routes.declarations
+    if let declared = state.declared, declared.contracts == contracts { return declared.objects }
+    func store(_ contracts: [Contract]) -> ObjectStore {
+      ObjectStore(contracts.compactMap(\.objects), in: project.schema)
+    }
+    if let earlier = state.declared.map({ Set($0.contracts) }) {
+      cache.objects.forget(store(contracts.filter { !earlier.contains($0) }))
+    }
+    let faults = contracts.flatMap { project.findings(ofObjectsIn: $0).errors }
+    let objects = KnownObjects(store(contracts), faults: faults, memory: cache.objects)
+    state.declared = (contracts, objects)
+    return objects
   }
 
   /// No lock is held, since a filter may ask the stub what it has seen.
@@ -224,8 +271,8 @@ package final class Engine: Sendable {
   }
 
   private func publish(_ calls: [ReceivedCall]) {
-    if let observer = state.withLock({ $0.observer }) { calls.forEach(observer) }
-    let arrival = state.withLock { state in
+    if let observer = ledger.withLock({ $0.observer }) { calls.forEach(observer) }
+    let arrival = ledger.withLock { state in
       state.calls += calls
       defer { state.arrival = nil }
       return state.arrival
@@ -250,10 +297,12 @@ package final class Engine: Sendable {
     return result
   }
 
-  func countRunning(_ contract: Contract, by step: Int) { state.withLock { $0.running.count(contract, by: step) } }
+  var objects: KnownObjects? { state.withLock { objects(in: &$0) } }
+
+  func countRunning(_ contract: Contract, by step: Int) { ledger.withLock { $0.running.count(contract, by: step) } }
 
   func awaitText(of call: GraphQLCall) {
-    state.withLock { state in
+    ledger.withLock { state in
       guard state.awaitingText.count < 100, !state.awaitingText.contains(where: call.isRetry) else { return }
       state.awaitingText.append(
         GraphQLCall(operationName: call.operationName, extensions: call.extensions))

@@ -1,3 +1,4 @@
+import ContractBase
 import ContractCore
 
 /// Which contracts can answer, and how often each has.
@@ -16,6 +17,7 @@ package struct Routes: Sendable {
   package var fallback: Contract?
   /// Contracts of `router` ahead of this position that have `times` count as used up.
   package var sequenceStart = 0
+  var usedInSessions: Set<Contract> = []
   private(set) var answers: [Contract: Int] = [:]
 
   package init(_ router: Router = Router(), scenario: String?) {
@@ -33,7 +35,19 @@ package struct Routes: Sendable {
     return routers.flatMap(\.filtered).filter { $0.isActive(in: scenario) }
   }
 
-  func isUnused(_ contract: Contract) -> Bool { answers[contract] == nil && contract.isActive(in: scenario) }
+  /// The active contracts that declare objects, from the weightiest down.
+  var declarations: [Contract] {
+    guard !overrides.isEmpty || !router.declarations.isEmpty else { return [] }
+    return routers.map(\.declarations).flatMap { all in
+      all.filter { scenario != nil && $0.conditions.scenario == scenario }
+        + all.filter { $0.conditions.scenario == nil }
+    }
+  }
+
+  package func isUnused(_ contract: Contract) -> Bool {
+    answers[contract] == nil && !usedInSessions.contains(contract) && contract.objects == nil
+      && contract.isActive(in: scenario)
+  }
 
   mutating func take(_ call: Call) -> Contract? {
     func route(by router: Router, from start: Int) -> Contract? {
@@ -47,6 +61,22 @@ package struct Routes: Sendable {
     guard let contract = found ?? route(by: router, from: sequenceStart) else { return nil }
     answers.count(contract, by: 1)
     return contract
+  }
+
+  /// The warning for a call that gets a generated reply, though a stub lacked only a header or a variable.
+  func nearMiss(of call: Call) -> Finding? {
+    let name = call.graphQL?.operationName
+    let near = routers.lazy.flatMap(\.contracts).first { contract in
+      guard name == nil || contract.soleName ?? name == name, contract.selector != nil, contract.isActive(in: scenario)
+      else { return false }
+      return switch contract.mismatch(with: call) {
+      case .variable, .present, .header: true
+      default: false
+      }
+    }
+    guard var finding = near.map({ [$0].explainMiss(of: call, scenario: scenario) }) else { return nil }
+    finding.message += "; a generated reply answered in its place"
+    return finding.with(.warning)
   }
 
   /// For a contract that took a call and couldn't answer it yet.
@@ -63,11 +93,18 @@ package struct Routes: Sendable {
   package mutating func resume(from earlier: Routes) {
     scenario = earlier.scenario
     overrides = earlier.overrides
-    let counted = earlier.answers.filter { $0.key.conditions.times != nil }
+    resumeCounts(from: earlier)
+  }
+
+  /// Takes over how often each contract has answered, and nothing of what these routes have counted.
+  package mutating func resumeCounts(from earlier: Routes) {
+    let counted = earlier.answers.filter { $0.key.conditions.times != nil && $0.key.origin == .file }
+    answers = [:]
     for contract in contracts where contract.conditions.times != nil {
       let source = contract.location.source
       answers[contract] =
-        counted.first { old, _ in
+        earlier.answers[contract]
+        ?? counted.first { old, _ in
           old.location.span == contract.location.span && old.location.source.path == source.path
             && old.location.source.bytes == source.bytes
         }?.value

@@ -12,6 +12,8 @@ package protocol ServerPolicyDelegate: Sendable {
   func replacement(of contract: Contract, for call: ReceivedCall) -> Contract?
 
   func reporter(for call: ReceivedCall, answeredBy contract: Contract?) -> @Sendable (JudgedFindings) -> Void
+
+  func opened(_ stream: OpenStream)
 }
 
 /// Answers as GraphQL over HTTP asks: it refuses an invalid call, answers introspection, and gives a failure a status.
@@ -57,6 +59,8 @@ package struct ServerPolicy: AnswerPolicy {
     if findings.isEmpty, let graphQL { fits?.withLock { $0.add(contract, for: graphQL) } }
     return findings
   }
+
+  package func opened(_ stream: OpenStream) { delegate.opened(stream) }
 
   package func refusal(ofMissed routed: RoutedCall) -> Refusal? {
     guard routed.call.graphQL != nil else { return Refusal(ofUnreadable: routed.call.request) }

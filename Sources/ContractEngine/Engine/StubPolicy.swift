@@ -33,6 +33,8 @@ package struct StubPolicy: AnswerPolicy {
     JudgedFindings()
   }
 
+  package func opened(_ stream: OpenStream) {}
+
   package func refusal(ofMissed routed: RoutedCall) -> Refusal? { nil }
 
   package func explainMiss(of call: Call, among routes: Routes) -> Finding {

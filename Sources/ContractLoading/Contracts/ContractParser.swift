@@ -13,10 +13,10 @@ struct ContractParser {
   let origin: Contract.Origin
 
   private static let contractKeys = MappingKeys(
-    "a contract", "name graphQL http response scenario times unchecked javascript javascriptFile",
+    "a contract", "name graphQL http objects response scenario times unchecked javascript javascriptFile",
     allowsExtensions: true)
   private static let graphQLKeys = MappingKeys(
-    "graphQL", "method operations query variables absent headers response javascript javascriptFile")
+    "graphQL", "method operations query variables absent exact headers response javascript javascriptFile")
   private static let httpKeys = MappingKeys("http", "api headers response javascript javascriptFile")
 
   private static let scriptKeys = ["javascript", "javascriptFile"]
@@ -47,6 +47,7 @@ struct ContractParser {
   }
 
   private func contract(_ mapping: Mapping, at location: Location) throws -> Contract {
+    if mapping["objects"] != nil { return try objects(in: mapping, at: location) }
     let http = try mapping.mapping("http", keys: Self.httpKeys)
     let graphQL = dialect.isLenient && http != nil ? nil : try mapping.mapping("graphQL", keys: Self.graphQLKeys)
     guard let request = graphQL ?? http, graphQL == nil || http == nil else {
@@ -56,17 +57,35 @@ struct ContractParser {
     let (method, target) = try graphQL.map(graphQLTarget) ?? httpTarget(request)
     var conditions = Contract.Conditions(method: method, headers: try ReplyParser.headers(in: request))
     conditions.absent = try request.texts("absent").map { Name($0.text) }
+    if let exact = request["exact"] {
+      guard let flag = exact.boolean else { throw request.fault("exact must be true or false", at: exact) }
+      conditions.isExact = flag
+    }
     conditions.dialect = dialect
     conditions.scenario = try mapping.text("scenario")
     conditions.times = try mapping.integer("times", in: 1 ... .max, "a whole number from 1")
+    return Contract(
+      name: try mapping.text("name"), origin: origin, location: location, target: target, conditions: conditions,
+      uncheckedReason: try uncheckedReason(in: mapping),
+      doubts: dialect.isLenient ? [] : clashes(mapping, request, target: target),
+      source: try replySource(mapping, request, at: location))
+  }
+
+  private func uncheckedReason(in mapping: Mapping) throws -> String? {
     if let value = mapping["unchecked"], value.string?.trimmed.isEmpty != false {
       throw mapping.fault("unchecked takes the reason, as text", at: value)
     }
-    return Contract(
-      name: try mapping.text("name"), origin: origin, location: location, target: target, conditions: conditions,
-      uncheckedReason: try mapping.text("unchecked"),
-      doubts: dialect.isLenient ? [] : clashes(mapping, request, target: target),
-      source: try replySource(mapping, request, at: location))
+    return try mapping.text("unchecked")
+  }
+
+  private func objects(in mapping: Mapping, at location: Location) throws -> Contract {
+    for key in ["graphQL", "http", "response", "times"] + Self.scriptKeys {
+      guard let value = mapping[key] else { continue }
+      throw mapping.fault("objects answer no request, so \(key) belongs to a contract of its own", at: value)
+    }
+    return try .objects(
+      mapping.entries("objects"), name: mapping.text("name"), origin: origin, at: location,
+      scenario: mapping.text("scenario"), uncheckedReason: uncheckedReason(in: mapping))
   }
 
   /// What Voodoo would take another way.

@@ -134,9 +134,11 @@ package struct ContractSet: Sendable {
     return ContractFile(path: file.entry.path, entries: entries, faults: isChosen ? waivable : [])
   }
 
-  /// Every contract, in order. It throws all the findings that the files have.
-  package func contracts(in environment: Environment) throws -> [Contract] {
-    let loaded = map(in: environment) { $0 }
+  /// Every contract of the files whose paths pass, in order. It throws all the findings that those files have.
+  package func contracts(in environment: Environment, where isWanted: (String) -> Bool = { _ in true }) throws
+    -> [Contract]
+  {
+    let loaded = map(in: environment) { $0 }.filter { isWanted($0.path) }
     let findings = loaded.flatMap(\.allFaults)
     guard findings.isEmpty else { throw FatalFindings(findings) }
     return loaded.flatMap(\.contracts)

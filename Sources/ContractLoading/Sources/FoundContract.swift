@@ -11,6 +11,8 @@ struct FoundContract: Sendable {
     /// By its hash or its id, for which a manifest may have the text.
     case persisted(String, operation: Name?)
     case unreadable
+    /// None: it is an object of this type, whose fields are the `variables`.
+    case object(Name)
   }
 
   var name: String?
@@ -29,6 +31,10 @@ struct FoundContract: Sendable {
 
   /// Each has a scenario of its own, so that none hides another.
   func contract(in catalog: OperationCatalog, scenario: String) throws -> Contract {
+    if case .object(let type) = request {
+      let entry = Value.Member(type, Value(.object(variables), location.span), keySpan: location.span)
+      return try .objects([entry], origin: origin, at: location, scenario: scenario, uncheckedReason: uncheckedReason)
+    }
     let selector = try selector(in: catalog)
     var pinned = variables
     // A server ignores the variables that an operation doesn't declare.
@@ -43,7 +49,7 @@ struct FoundContract: Sendable {
 
   private func selector(in catalog: OperationCatalog) throws -> GraphQLSelector {
     switch request {
-    case .unreadable:
+    case .unreadable, .object:
       throw Finding(
         .uncheckedBody, "the body of this request to a GraphQL service is missing or cut short, so it wasn't checked",
         at: location)

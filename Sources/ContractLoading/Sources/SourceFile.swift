@@ -53,7 +53,7 @@ struct SourceFile: Sendable {
     }
     kind = SourceKind(of: source, at: path)
     faults = literals.faults + unread
-    if readsReplies, source.bytes.contains(WrittenEndpoint.typeName) {
+    if readsReplies, WrittenEndpoint.typeNames.contains(where: source.bytes.contains) {
       endpoints = WrittenEndpoint.all(in: file, among: literals, constants: constants)
     }
     for literal in literals.literals { read(literal, constants: constants) }

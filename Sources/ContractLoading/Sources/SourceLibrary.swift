@@ -59,7 +59,7 @@ package struct SourceLibrary: Sendable {
         tests.value(for: file.path) { SourceKind(of: file.text, at: FilePath.relative(file.path, from: folder)).isTest }
       })
     if readsReplies, !skimmed.isEmpty { swift = constants.sources }
-    let words = readsReplies ? ["variables", WrittenEndpoint.typeName] + QueryBuilder.words : []
+    let words = readsReplies ? ["variables"] + WrittenEndpoint.typeNames + QueryBuilder.words : []
     let marked = Set(words.flatMap { constants.sources.files(having: [$0]) }.map(ObjectIdentifier.init))
     let wanted = zip(skimmed, entries).filter { file, _ in
       file.mayHoldGraphQL || file.fault != nil || marked.contains(ObjectIdentifier(file))

@@ -3,9 +3,9 @@ import ContractCore
 import GraphQLSyntax
 import SwiftSource
 
-/// A `GraphQLEndpoint(...)` in a test, as far as it is made of literals.
+/// A `GraphQLEndpoint(...)` or a `StubObject(...)` in a test, as far as it is made of literals.
 struct WrittenEndpoint: Sendable {
-  static let typeName = "GraphQLEndpoint"
+  static let typeNames = ["GraphQLEndpoint", "StubObject"]
 
   /// One for each reply that it may give. None, if its selector is only known when the test runs.
   private(set) var contracts: [FoundContract] = []
@@ -17,14 +17,18 @@ struct WrittenEndpoint: Sendable {
     let unnamed = SwiftArgument.calls(of: "init", in: file, constants: constants).filter {
       ["operations", "query"].contains($0.arguments.first?.member?.name)
     }
-    return (SwiftArgument.calls(of: typeName, in: file, constants: constants) + unnamed).compactMap {
-      place, arguments in
-      guard let selector = arguments.first, selector.label == nil, let response = arguments["response"] else {
-        return nil
-      }
-      return WrittenEndpoint(
-        at: place, selector: selector, response: response, arguments, under: literals.annotation(at: place))
+    let objects = SwiftArgument.calls(of: typeNames[1], in: file, constants: constants).compactMap {
+      WrittenEndpoint(objectAt: $0, $1, under: literals.annotation(at: $0))
     }
+    return objects
+      + (SwiftArgument.calls(of: typeNames[0], in: file, constants: constants) + unnamed).compactMap {
+        place, arguments in
+        guard let selector = arguments.first, selector.label == nil, let response = arguments["response"] else {
+          return nil
+        }
+        return WrittenEndpoint(
+          at: place, selector: selector, response: response, arguments, under: literals.annotation(at: place))
+      }
   }
 
   private init(
@@ -37,9 +41,7 @@ struct WrittenEndpoint: Sendable {
     let steps = responses.steps(of: response)
     parts = responses.parts.union(selector.member?.arguments.map(\.location.start) ?? [])
     guard !isIgnored else { return }
-    let reason = arguments["unchecked"].flatMap {
-      $0.location.bytes.text == "nil" ? nil : $0.text?.bytes.text ?? "unchecked"
-    }
+    let reason = Self.uncheckedReason(among: arguments)
     let variables = arguments["variables"].map { Self.pins(in: $0, of: place.source) } ?? []
     contracts = steps.map { step in
       FoundContract(
@@ -48,6 +50,24 @@ struct WrittenEndpoint: Sendable {
         variables: variables, reply: step.reply, uncheckedReason: reason ?? annotation?.uncheckedReason,
         doubts: reason == nil ? step.doubts : [])
     }
+  }
+
+  private init?(objectAt place: Location, _ arguments: [SwiftArgument], under annotation: SwiftAnnotation?) {
+    guard arguments.count > 1, arguments[0].label == nil, arguments[1].label == nil, let type = arguments[0].text
+    else { return nil }
+    isIgnored = annotation?.isIgnore == true
+    parts = [arguments[1].location.start, arguments[1].followed.location.start]
+    guard !isIgnored else { return }
+    contracts = [
+      FoundContract(
+        origin: .source, location: place, request: .object(Name(type.bytes.text)),
+        variables: Self.pins(in: arguments[1], of: place.source),
+        uncheckedReason: Self.uncheckedReason(among: arguments) ?? annotation?.uncheckedReason)
+    ]
+  }
+
+  private static func uncheckedReason(among arguments: [SwiftArgument]) -> String? {
+    arguments["unchecked"].flatMap { $0.location.bytes.text == "nil" ? nil : $0.text?.bytes.text ?? "unchecked" }
   }
 
   private static func request(of selector: SwiftArgument) -> FoundContract.Request? {

@@ -24,6 +24,10 @@ extension CheckedContract {
     guard contract.uncheckedReason == nil else { return [:] }
     let collector = UsageCollector(schema: schema, fallback: fallback)
     for target in targets { collector.add(target.operation, pinned: target.values, in: contract.location.source) }
+    if let objects = contract.objects {
+      _ = BodyChecker(schema: schema, conventions: conventions)
+        .check(objects: objects, in: contract.location.source, observer: collector)
+    }
     for body in level == .operation ? [] : rendered?.checkableBodies ?? [] {
       for expectation in expectations {
         _ = BodyChecker(schema: schema, conventions: conventions).check(body, against: expectation, observer: collector)

@@ -77,7 +77,7 @@ package struct Shipment: Sendable {
 
   /// What a contract shows of an operation that the project doesn't have.
   private static func items(of checked: CheckedContract, in project: Project) -> [Item] {
-    guard checked.contract.uncheckedReason == nil else { return [] }
+    guard checked.contract.uncheckedReason == nil, checked.contract.objects == nil else { return [] }
     let texts = checked.unknownOperations.map { Item(text: $0.line(in: project), details: nil) }
     guard checked.level != .operation else { return texts }
     let fields = checked.usage(of: project.schema, conventions: project.settings.conventions).keys.compactMap { use in

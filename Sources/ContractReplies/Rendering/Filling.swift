@@ -31,7 +31,7 @@ extension RenderContext {
     let data = try Filler.data(
       for: operation, given: given.root[.data] ?? Value(.null), errors: given.root[.errors],
       variables: graphQL?.values(for: operation) ?? standIns(for: operation), samples: project.samples,
-      addingTypenames: isPersisted)
+      objects: call?.objects, addingTypenames: isPersisted)
     return ValueDocument(root: Value(object: ["errors": given.root[.errors], "data": data]), source: given.source)
   }
 

@@ -121,7 +121,9 @@ package struct ReplyParser {
       reply.delay = try delay(in: event)
       return reply
     }
-    return Events(replies, then: ending)
+    var events = Events(replies, then: ending)
+    events.namesEnding = mapping["then"] != nil
+    return events
   }
 
   package static func headers(in mapping: Mapping) throws -> [Header] {

@@ -102,6 +102,7 @@ struct ReplyRenderer {
       let given = try context.contract.isScripted ? document(of: written, in: source) : filled(written, in: source)
       let whole = try context.reply(filling: given)
       rendered.given = given
+      rendered.doubts = context.call?.objects?.faults ?? []
       rendered.dependsOnRequest = whole != nil
       return content(of: whole ?? given, asYAML: false)
     case .yaml(let value) where dialect.isAlwaysMustache:

@@ -11,13 +11,15 @@ package final class EventPlayer: Sendable {
   private struct State {
     var listed: ArraySlice<RenderedReply>
     var feed: RenderedEvents.Feed?
+    var ending: Events.Ending
+    /// It opens when events are added.
+    var addition = Gate()
     var waiting: ArraySlice<[UInt8]> = []
     var isClosed = false
   }
 
   private let framing: Framing
   private let delivery: Delivery
-  private let ending: Events.Ending
   private let keepsTime: Bool
   private let observer: FeedObserver
   private let start = DispatchTime.now()
@@ -32,8 +34,24 @@ package final class EventPlayer: Sendable {
     self.delivery = delivery
     self.keepsTime = keepsTime
     self.observer = observer
-    ending = keepsTime ? events.ending : .complete
-    state = Locked(State(listed: events.listed[...], feed: events.openFeed?()))
+    state = Locked(
+      State(listed: events.listed[...], feed: events.openFeed?(), ending: keepsTime ? events.ending : .complete))
+  }
+
+  /// Whether events can be added. They can't while a test feeds it.
+  package var isOpen: Bool { state.withLock { !$0.isClosed && $0.feed == nil } }
+
+  /// Adds events after those that are due, and perhaps another ending. False if it has ended.
+  package func add(_ events: [RenderedReply], then ending: Events.Ending?) -> Bool {
+    let addition = state.withLock { state -> Gate? in
+      guard !state.isClosed else { return nil }
+      state.listed += events
+      state.ending = ending ?? state.ending
+      defer { state.addition = Gate() }
+      return state.addition
+    }
+    addition?.open()
+    return addition != nil
   }
 
   /// `reply` has the head to start from.
@@ -61,17 +79,26 @@ package final class EventPlayer: Sendable {
       state.withLock { $0.waiting = rest[...] }
       return framing.frame(results[0])
     }
-    state.withLock { $0.isClosed = true }
-    switch ending {
-    case .complete: return framing.closing.isEmpty ? nil : framing.closing
-    case .drop: throw URLError(.networkConnectionLost)
-    case .hang:
-      await Gate().wait()
-      throw CancellationError()
+    guard state.withLock({ $0.ending }) != .drop else { throw URLError(.networkConnectionLost) }
+    return framing.closing.isEmpty ? nil : framing.closing
+  }
+
+  /// Nil once the stream has ended.
+  private func nextEvent() async throws -> RenderedReply? {
+    while true {
+      if let event = try await eventAtHand() { return event }
+      let (isOver, addition) = state.withLock { state in
+        state.feed = nil
+        state.isClosed = state.listed.isEmpty && state.ending != .hang
+        return (state.isClosed, state.listed.isEmpty ? state.addition : nil)
+      }
+      guard !isOver else { return nil }
+      await addition?.wait()
+      try Task.checkCancellation()
     }
   }
 
-  private func nextEvent() async throws -> RenderedReply? {
+  private func eventAtHand() async throws -> RenderedReply? {
     if let event = state.withLock({ $0.listed.popFirst() }) { return event }
     guard let feed = state.withLock({ $0.feed }) else { return nil }
     do {

@@ -49,7 +49,7 @@ final class Replay: Sendable {
     var memory = EngineMemory()
     if let query, let document = call?.document { memory.keep(document, withText: query) }
     if let reply = checked.rendered { memory.keep(reply.unparsed, for: contract) }
-    engine = Engine(routes, in: .project(project), at: contract.location, honoursDelays: false, memory: memory)
+    engine = Engine(routes, in: .project(project), at: contract.location, isReplay: true, memory: memory)
   }
 
   /// What is wrong with what came back.

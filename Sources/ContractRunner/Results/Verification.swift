@@ -19,6 +19,7 @@ package struct CaseResult: Sendable {
   package let file: String
   package let position: Position
   package var project: String?
+  package var scenario: String?
   /// For a reply that was found with no selector: the operation that it was checked against.
   package var pairedWith: String?
   /// For an operation: what reads its reply. Nil if the project has no Swift to look in.

@@ -36,7 +36,6 @@ package final class ServedProject: ServedStubs {
   }
 
   private static let place = Location.line(1, of: "contracts serve")
-  private static var postedLimit: Int { 10_000 }
 
   private let loader: Loader
   private let state: Locked<State>
@@ -62,15 +61,12 @@ package final class ServedProject: ServedStubs {
 
   package func choose(scenario: String?) { state.withLock { $0.engine.changeRoutes { $0.scenario = scenario } } }
 
-  package func putAhead(_ contracts: [Contract]) throws {
-    try state.withLock { state in
-      guard state.engine.routes.overridingCount + contracts.count <= Self.postedLimit else {
-        throw Finding(
-          .limitExceeded, "more than \(Self.postedLimit) contracts have been posted since the last reset", at: nil)
-      }
-      state.engine.changeRoutes { $0.override(with: contracts) }
-    }
-  }
+  package var sessionStart: Routes { state.withLock { $0.loaded.start } }
+
+  /// Its contracts are checked in every scenario when they are loaded.
+  package func notice(scenario: String) {}
+
+  package func putAhead(_ contracts: [Contract]) throws { try state.withLock { try $0.engine.putAhead(contracts) } }
 
   package func reset() {
     state.withLock { state in
@@ -151,7 +147,7 @@ package final class ServedProject: ServedStubs {
     }
     if loader.generates { _ = try configurations[own].schemaSources() }
     let (environment, files) = try projects.stub()
-    let contracts = try files.contracts(in: environment)
+    let contracts = try files.contracts(in: environment) { !loader.records || !RecordingFile.isUntouched(at: $0) }
     let findings = contracts.findings(in: environment)
     if case let unreadable = findings.errors(about: .file), !unreadable.isEmpty { throw FatalFindings(unreadable) }
     var start = Routes(Router(contracts), scenario: scenario)

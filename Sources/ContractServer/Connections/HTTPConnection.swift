@@ -64,6 +64,8 @@ struct HTTPConnection {
 
   /// Whether the connection goes on.
   private mutating func answer(_ request: HTTPRequest) throws(HTTPFault) -> Bool {
+    var request = request
+    let dispatcher = try dispatcher.dispatcher(for: &request)
     switch try dispatcher.handle(request, isFromLoopback: socket.isFromLoopback) {
     case .own(let reply, let headers):
       return send(reply, to: request, adding: headers)
@@ -77,7 +79,7 @@ struct HTTPConnection {
           socket, to: dispatcher, opening: request, handshake.subprotocol, input: parser.input)
       else { throw .noRoom }
       socket.write(ResponseHead(of: WireReply(head: .init(status: 101)), to: request, adding: handshake.headers).bytes)
-      connection.run()
+      dispatcher.whileBusy { connection.run() }
       return false
     case .served(let served, .now(let reply), let headers)
     where reply.delay + served.delay <= 0 && reply.laterParts == nil:
@@ -88,7 +90,7 @@ struct HTTPConnection {
       let task = served.play(response) { await mailbox?.post($0) }
       defer { task.cancel() }
       guard let mailbox else { throw .noRoom }
-      return relay(from: mailbox, to: request, adding: headers)
+      return dispatcher.whileBusy { relay(from: mailbox, to: request, adding: headers) }
     }
   }
 

@@ -14,6 +14,7 @@ extension ServedRequest {
   /// Posts each step of the response when it is due, until the task is cancelled.
   func play(_ response: Engine.Response, post: @escaping @Sendable (ReplyStep) async -> Void) -> Task<Void, Never> {
     Task.detached { [self] in
+      defer { closeStream() }
       let reply = await response.begun()
       await Task.sleep(seconds: reply.delay + delay)
       finish(with: Task.isCancelled ? nil : reply)

@@ -8,8 +8,11 @@ struct AdminRoutes {
   let request: HTTPRequest
 
   private static let summary =
-    "GET /, /requests, /findings and /scenario; PUT /scenario/NAME and /delay/SECONDS; DELETE /scenario; "
-    + "POST /contracts, /reset and /shutdown"
+    "GET /, /requests, /requests/NUMBER, /findings, /stubs, /status and /scenario; "
+    + "PUT /scenario/NAME and /delay/SECONDS; DELETE /scenario; POST /contracts, /events, /reset and /shutdown"
+  private static let names = [
+    "requests", "findings", "stubs", "status", "scenario", "contracts", "events", "delay", "reset", "shutdown",
+  ]
   private static let headers = [Header("Cache-Control", "no-store"), Header("X-Content-Type-Options", "nosniff")]
   private static let done = WireReply.json(Array("{}".utf8))
 
@@ -25,20 +28,34 @@ struct AdminRoutes {
     guard request.method == "POST", route == ["shutdown"] else {
       return .own(reply(at: route), Self.headers)
     }
+    if let name = dispatcher.sessionName {
+      dispatcher.sessions.end(name)
+      return .own(Self.done, Self.headers)
+    }
     return dispatcher.options.reasonToStay.map { .own(refuse(409, $0), Self.headers) } ?? .shutdown(Self.done)
   }
 
   private func reply(at route: [String]) -> WireReply {
     let argument = route.count > 1 ? route.dropFirst().joined(separator: "/") : nil
-    let last = request.url.queryItems.first { $0.name == "last" }.flatMap { UInt32($0.value) }.map(Int.init) ?? .max
     switch (request.method == "HEAD" ? "GET" : request.method, route.first ?? "", argument) {
     case ("GET", "", nil): return LivePage.reply
-    case ("GET", "requests", nil): return Self.list(dispatcher.journal.requests(last: last))
-    case ("GET", "findings", nil): return Self.list(dispatcher.journal.findings(last: last))
+    case ("GET", "requests", nil):
+      return list(filteredBy: ["last", "operation"]) { dispatcher.journal.requests(last: $0, of: $1["operation"]) }
+    case ("GET", "requests", let number?):
+      guard let entry = Int(number).flatMap(dispatcher.journal.entry) else {
+        return refuse(404, "no request that is kept has the number \(number.shortened())")
+      }
+      return .json((entry.progress.withLock { $0.exchange }?.value ?? Value(.object([]))).jsonBytes())
+    case ("GET", "findings", nil):
+      return list(filteredBy: ["last"]) { last, _ in dispatcher.journal.findings(last: last) }
+    case ("GET", "stubs", nil): return .json(dispatcher.stubList.jsonBytes())
+    case ("GET", "status", nil): return .json(dispatcher.status.jsonBytes())
     case ("GET", "scenario", nil): return scenarios
     case ("PUT", "scenario", let name?): return choose(name)
     case ("DELETE", "scenario", nil): dispatcher.stubs.choose(scenario: nil)
-    case ("POST", "contracts", nil): return add(request.body)
+    case ("POST", "contracts", nil):
+      return take("posted contracts weren't added") { try dispatcher.stubs.putAhead($0) }
+    case ("POST", "events", nil): return take("posted events weren't sent") { try dispatcher.push($0) }
     case ("PUT", "delay", let text?):
       guard let seconds = Double(text), (0...86400).contains(seconds) else {
         return refuse(400, "a delay is a number of seconds from 0 to 86400, not \(text.shortened())")
@@ -49,8 +66,7 @@ struct AdminRoutes {
       dispatcher.journal.clear()
       dispatcher.delay.withLock { $0 = 0 }
     default:
-      let isKnown = ["", "requests", "findings", "scenario", "contracts", "delay", "reset", "shutdown"].contains(
-        route.first ?? "")
+      let isKnown = route.first.map { Self.names.contains($0) } ?? true
       let wanted = "\(request.method) \(request.url.path)".shortened(to: 200)
       return refuse(isKnown ? 405 : 404, "there is no route \(wanted); below /_admin are \(Self.summary)")
     }
@@ -65,8 +81,19 @@ struct AdminRoutes {
     return .error(status, message)
   }
 
-  private static func list(_ items: [[UInt8]]) -> WireReply {
-    .json("[".utf8 + Array(items.joined(separator: ",\n".utf8)) + "]\n".utf8)
+  /// A filter that was passed over would give a test more than it asked for.
+  private func list(filteredBy known: [String], _ items: (_ last: Int, [String: String]) -> [[UInt8]]) -> WireReply {
+    var filters: [String: String] = [:]
+    for (name, value) in request.url.queryItems {
+      guard known.contains(name), filters.updateValue(value, forKey: name) == nil else {
+        return refuse(
+          400, "\(name.shortened()) is no filter, or is there twice; the filters are \(listed(known, "and"))")
+      }
+    }
+    guard let last = UInt32(filters["last"] ?? "\(UInt32.max)") else {
+      return refuse(400, "last is a whole number, not \(filters["last"]?.shortened() ?? "")")
+    }
+    return .json("[".utf8 + Array(items(Int(last), filters).joined(separator: ",\n".utf8)) + "]\n".utf8)
   }
 
   private var scenarios: WireReply {
@@ -86,17 +113,17 @@ struct AdminRoutes {
     return Self.done
   }
 
-  private func add(_ body: [UInt8]) -> WireReply {
+  private func take(_ failure: String, _ use: ([Contract]) throws -> Void) -> WireReply {
     func answer(_ findings: [Finding], status: Int) -> WireReply {
       .json(Value(object: ["findings": Value(findings.map { $0.value() })]).jsonBytes(), status: status)
     }
     do {
-      let posted = try PostedContracts(body, in: dispatcher.stubs.engine.environment)
-      try dispatcher.stubs.putAhead(posted.contracts)
+      let posted = try PostedContracts(request.body, in: dispatcher.stubs.engine.environment)
+      try use(posted.contracts)
       return answer(posted.warnings, status: 200)
     } catch {
       let findings = FatalFindings(error).findings
-      _ = refuse(422, "posted contracts weren't added: \(findings.first?.message ?? "")")
+      _ = refuse(422, "\(failure): \(findings.first?.message ?? "")")
       return answer(findings, status: 422)
     }
   }

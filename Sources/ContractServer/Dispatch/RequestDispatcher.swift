@@ -18,7 +18,13 @@ final class RequestDispatcher: Sendable {
   let journal: Journal
   /// What is added to the delay of every stubbed reply.
   let delay = Locked(0.0)
+  /// Those that can take posted events, by the request that each answers.
+  let streams = Locked<[ObjectIdentifier: OpenStream]>([:])
+  let sessions: Sessions
+  /// Nil for the server's own.
+  let sessionName: String?
   private let access: AccessPolicy
+  private let longConnections = Locked(0)
 
   init(_ stubs: any ServedStubs, options: ServerOptions, files: StaticFiles, isOnLoopback: Bool) {
     self.stubs = stubs
@@ -26,6 +32,34 @@ final class RequestDispatcher: Sendable {
     self.files = files
     journal = Journal(log: options.log)
     access = AccessPolicy(origins: options.origins, isOnLoopback: isOnLoopback)
+    sessions = Sessions()
+    sessionName = nil
+  }
+
+  init(session name: String, of server: RequestDispatcher) {
+    stubs = SessionStubs(of: server.stubs)
+    options = server.options
+    files = server.files
+    journal = Journal(under: server.journal)
+    access = server.access
+    sessions = server.sessions
+    sessionName = name
+  }
+
+  var isBusy: Bool { longConnections.withLock { $0 > 0 } }
+
+  /// Runs a connection that stays open, during which its session isn't idle.
+  func whileBusy<Output>(_ body: () -> Output) -> Output {
+    longConnections.withLock { $0 += 1 }
+    defer { longConnections.withLock { $0 -= 1 } }
+    return body()
+  }
+
+  /// That of the session which the request names, whose part is then taken off its target. A request that will be
+  /// refused starts no session.
+  func dispatcher(for request: inout HTTPRequest) throws(HTTPFault) -> RequestDispatcher {
+    guard let name = try Sessions.name(takenFrom: &request), access.objection(to: request) == nil else { return self }
+    return sessions.dispatcher(named: name, under: self, isReset: AdminRoutes.route(of: request) == ["reset"])
   }
 
   var dialect: Dialect { stubs.engine.environment.settings.dialect }

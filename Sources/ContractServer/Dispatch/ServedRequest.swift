@@ -34,9 +34,13 @@ final class ServedRequest: ServerPolicyDelegate {
     }
   }
 
+  func opened(_ stream: OpenStream) { dispatcher.streams.withLock { $0[ObjectIdentifier(self)] = stream } }
+
+  func closeStream() { _ = dispatcher.streams.withLock { $0.removeValue(forKey: ObjectIdentifier(self)) } }
+
   /// There is no reply if the client left first.
   func finish(with reply: WireReply?) {
     let outcome: Journal.Outcome = reply.map { $0.error == nil ? .status($0.head.status) : .dropped } ?? .abandoned
-    for entry in entries.withLock({ $0 }) { dispatcher.journal.close(entry, as: outcome) }
+    for entry in entries.withLock({ $0 }) { dispatcher.journal.close(entry, as: outcome, with: reply) }
   }
 }

@@ -23,6 +23,8 @@ extension Journal {
     struct Progress {
       var outcome: Outcome?
       var findings: [KeptFinding] = []
+      /// It goes when newer requests have taken its room.
+      weak var exchange: KeptExchange?
     }
 
     private static var textLimit: Int { 2_000 }
@@ -47,7 +49,7 @@ extension Journal {
       operation = graphQL.flatMap { $0.operationName?.description ?? $0.runnable.first?.title }?.shortened(to: 200)
       variables = graphQL.flatMap { $0.variables.isEmpty ? nil : Value(.object($0.shownVariables)).jsonBytes() }
         .map { $0.count <= Self.textLimit ? $0 : [] }
-      stub = contract.map { Subject(name: $0.name, file: $0.location.path, line: $0.location.position.line) }
+      stub = contract.map(Subject.init)
     }
 
     var subject: Subject { stub ?? Subject(name: operation ?? "\(method) \(path)") }
@@ -74,6 +76,10 @@ extension Journal {
       return json + ",\"variables\":".utf8 + (variables.isEmpty ? Array("null".utf8) : variables) + "}".utf8
     }
   }
+}
+
+extension Journal.Subject {
+  init(_ stub: Contract) { self.init(name: stub.name, file: stub.location.path, line: stub.location.position.line) }
 }
 
 /// A finding that may outlive its request, and so keeps no more of that request than it shows.

@@ -16,42 +16,89 @@ package final class Journal: Sendable {
   }
 
   private struct State {
-    var entries = Ring<Entry>(capacity: Journal.capacity)
-    var findings = Ring<KeptFinding>(capacity: Journal.capacity)
+    var entries: Ring<Entry>
+    var findings: Ring<KeptFinding>
     var statements: Set<String> = []
+    var hits: [Subject: Int] = [:]
+
+    init(capacity: Int) {
+      entries = Ring(capacity: capacity)
+      findings = Ring(capacity: capacity)
+    }
+  }
+
+  /// What a server and all its sessions have in common.
+  private struct Shared {
     var tally = Tally()
+    var exchanges = Ring<KeptExchange>(capacity: 500)
+    var rejectedEdit: Finding?
   }
 
   private static var capacity: Int { 10_000 }
+  private static var sessionCapacity: Int { 500 }
   /// For one request, and for one subject of the tally.
   private static var findingLimit: Int { 20 }
 
   private let log: (@Sendable (News) -> Void)?
-  private let state = Locked(State())
+  private let state: Locked<State>
+  private let shared: Locked<Shared>
+  /// For a session's: the server's own, which lists its findings too.
+  private let server: Journal?
 
-  init(log: (@Sendable (News) -> Void)?) { self.log = log }
+  init(log: (@Sendable (News) -> Void)?) {
+    self.log = log
+    state = Locked(State(capacity: Self.capacity))
+    shared = Locked(Shared())
+    server = nil
+  }
 
-  package var tally: Tally { state.withLock { $0.tally } }
+  init(under server: Journal) {
+    log = server.log
+    state = Locked(State(capacity: Self.sessionCapacity))
+    shared = server.shared
+    self.server = server
+  }
+
+  package var tally: Tally { shared.withLock { $0.tally } }
+
+  /// The error that keeps the files from being loaded again, if one does.
+  package var rejectedEdit: Finding? {
+    get { shared.withLock { $0.rejectedEdit } }
+    set { shared.withLock { $0.rejectedEdit = newValue } }
+  }
+
+  /// How often each stub has answered since the last reset.
+  var hits: [Subject: Int] { state.withLock { $0.hits } }
 
   func open(_ call: ReceivedCall, method: String, answeredBy contract: Contract?) -> Entry {
-    let number = state.withLock { state in
-      state.tally.requests += 1
-      return state.tally.requests
+    let number = shared.withLock { shared in
+      shared.tally.requests += 1
+      return shared.tally.requests
     }
     let entry = Entry(call, method: method, answeredBy: contract, number: number)
     state.withLock { state in
       state.entries.append(entry)
-      if entry.operation != nil { state.tally.hasGraphQL = true }
-      guard let stub = entry.stub, state.tally.findings[stub] == nil, state.tally.findings.count < Self.capacity else {
-        return
+      if let stub = entry.stub, state.hits.count < Self.capacity || state.hits[stub] != nil {
+        state.hits[stub, default: 0] += 1
       }
-      state.tally.findings[stub] = []
+    }
+    let exchange = KeptExchange(call.call, of: entry)
+    // What makes room is freed outside the lock.
+    _ = shared.withLock { shared -> KeptExchange? in
+      if entry.operation != nil { shared.tally.hasGraphQL = true }
+      if let stub = entry.stub, shared.tally.findings[stub] == nil, shared.tally.findings.count < Self.capacity {
+        shared.tally.findings[stub] = []
+      }
+      return exchange.flatMap { shared.exchanges.append($0) }
     }
     return entry
   }
 
-  func close(_ entry: Entry, as outcome: Outcome) {
-    entry.progress.withLock { $0.outcome = outcome }
+  func close(_ entry: Entry, as outcome: Outcome, with reply: WireReply?) {
+    entry.progress.withLock { progress in
+      progress.outcome = outcome
+      return progress.exchange
+    }?.keep(reply)
     log?(.request(entry, outcome))
   }
 
@@ -61,7 +108,7 @@ package final class Journal: Sendable {
     entry?.progress.withLock { progress in
       for new in kept { Self.add(new, to: &progress.findings, finding: \.finding) }
     }
-    state.withLock { state in
+    shared.withLock { state in
       var subject = entry?.subject ?? Subject(name: "refused requests")
       if state.tally.findings[subject] == nil, state.tally.findings.count >= Self.capacity {
         subject = Subject(name: "other requests")
@@ -82,6 +129,7 @@ package final class Journal: Sendable {
         return true
       }
     }
+    if let server { return server.list(findings) }
     for kept in unseen { log?(.finding(kept.finding)) }
   }
 
@@ -96,9 +144,15 @@ package final class Journal: Sendable {
     list.append(new)
   }
 
-  func clear() { state.withLock { $0 = State(tally: $0.tally) } }
+  func clear() { state.withLock { $0 = State(capacity: server == nil ? Self.capacity : Self.sessionCapacity) } }
 
-  func requests(last count: Int) -> [[UInt8]] { state.withLock { Array($0.entries.suffix(count)) }.map(\.json) }
+  func requests(last count: Int, of operation: String?) -> [[UInt8]] {
+    state.withLock { state in
+      operation == nil ? Array(state.entries.suffix(count)) : state.entries.filter { $0.operation == operation }
+    }.suffix(count).map(\.json)
+  }
+
+  func entry(numbered number: Int) -> Entry? { state.withLock { $0.entries.last { $0.number == number } } }
 
   func findings(last count: Int) -> [[UInt8]] {
     state.withLock { Array($0.findings.suffix(count)) }.map { $0.value.jsonBytes() }

@@ -16,6 +16,11 @@ struct ServerLimits: Sendable {
   var backlog = 30.0
   /// How long a connection is kept with no request.
   var idle = 300.0
+  var sessions = 1_000
+  /// How long a session is kept with no request, and no open connection that streams.
+  var sessionIdle = 600.0
+  /// How long posted events wait for a subscription.
+  var subscriber = 5.0
   /// How long a stream is silent before a heartbeat.
   var heartbeat = 5.0
 }

@@ -5,6 +5,8 @@ enum ScalarStyle: Sendable {
   /// One for each place, so that no cache takes two objects for one.
   case identifier, numericIdentifier, uuid
   case prefixedIdentifier(String)
+  /// A prefix, and then digits up to a length.
+  case paddedIdentifier(String, length: Int)
   /// These count the items of a list.
   case text, integer, integerText, url, email
   case constant(Value)
@@ -79,7 +81,16 @@ enum ScalarStyle: Sendable {
     let words = scalar.name.description.lowercasedWords.map { String($0.prefix { $0.isLetter }) }
     let description = Set(scalar.definition.description?.text.lowercasedWords ?? [])
     // Servers differ in whether they quote large numbers. Apollo iOS takes a custom scalar for a string until told otherwise.
-    let isQuoted = description.contains("string") || conventions.client == .apolloIOS
+    let isQuoted = !description.isDisjoint(with: ["string", "strings"]) || conventions.client == .apolloIOS
+    if let style = wellKnown[name] { return style }
+    if let (prefix, length) = ["objectid": ("", 24), "ulid": ("", 26), "cuid": ("c", 25), "cuid2": ("c", 24)][name] {
+      return .paddedIdentifier(prefix, length: length)
+    }
+    // Hasura's scalars have PostgreSQL's names, in lower case.
+    if scalar.name.isSpelled("timestamp") { return .constant(Value("2025-01-31T09:30:00")) }
+    if scalar.name.isSpelled("time") { return .constant(Value("09:30:00")) }
+    if name == "smallint" { return .integer }
+    if name == "byte", description.contains("buffer") { return .constant(Value("010203")) }
     if words.contains(where: integers.contains) || name == "bigint" {
       if words.first == "negative" || words.starts(with: ["non", "positive"]) { return .constant(Value(-1)) }
       return isIdentifier ? (isQuoted ? .identifier : .numericIdentifier) : isQuoted ? .integerText : .integer
@@ -93,7 +104,7 @@ enum ScalarStyle: Sendable {
       || words.starts(with: ["date", "time"])
     {
       let isEpoch = name == "awstimestamp" || !description.isDisjoint(with: ["epoch", "unix"])
-      return .constant(isEpoch ? Value(1_738_315_800) : dateTime)
+      return .constant(isEpoch ? Value(1_738_315_800 * (description.contains("milliseconds") ? 1000 : 1)) : dateTime)
     }
     if name.hasSuffix("time") { return .constant(words.count == 1 ? dateTime : Value("09:30:00Z")) }
     return style(ofText: words[...]) ?? style(ofText: [String(name.dropFirst(name.hasPrefix("aws") ? 3 : 0))])
@@ -109,6 +120,9 @@ enum ScalarStyle: Sendable {
     switch self {
     case .identifier: return Value(String(number(below: 1_000_000_000_000)))
     case .prefixedIdentifier(let prefix): return Value(prefix + String(number(below: 1_000_000_000_000)))
+    case .paddedIdentifier(let prefix, let length):
+      let digits = String(number(below: 1_000_000_000_000))
+      return Value(prefix + String(repeating: "0", count: length - prefix.count - digits.count) + digits)
     case .numericIdentifier: return Value(number(below: Int(Int32.max)))
     case .uuid:
       return Value(

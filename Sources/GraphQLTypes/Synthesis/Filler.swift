@@ -1,7 +1,8 @@
 import ContractBase
 import GraphQLSyntax
 
-/// Makes the `data` of a reply from what is given of it, with a made-up value for every other key that is selected.
+/// Makes the `data` of a reply from what is given of it, and from what objects and the request say. Every other
+/// key that is selected gets a made-up value.
 package struct Filler {
   private enum Extent {
     case whole
@@ -27,17 +28,22 @@ package struct Filler {
   private static var smallLimit: Int { 20_000 }
   private static var depthLimit: Int { Limits.nesting - 8 }
 
-  private let plan: SelectionPlan
-  private let samples: SampleValues
-  private let givenValues: GivenValues
+  let plan: SelectionPlan
+  let samples: SampleValues
+  let givenValues: GivenValues
+  private(set) var objects: KnownObjects?
+  /// What the reply says that later ones must agree with.
+  var learned = ObjectMemory.Facts()
   private let extent: Extent
   private let valueLimit: Int
   private var addsTypenames: Bool
   /// The paths of the fields that errors say failed.
   private var failures: Set<[PathStep]> = []
-  private var path: [PathStep] = []
-  /// A digest of the arguments on the way to `path`, so that another page or another parent has other ids.
-  private var salt: UInt64 = 0
+  /// By response keys.
+  private(set) var path: [PathStep] = []
+  var place = Place()
+  /// Whether the innermost connection has `nodes`, whose objects are then those of its edges too.
+  private var sharesNodes = false
   private var values = 0
   private var bytes = 0
   private var sizes: [Kind: Int] = [:]
@@ -54,7 +60,7 @@ package struct Filler {
   /// A field that one of `errors` names is null, unless it is given. It throws if the reply would be too large.
   package static func data(
     for operation: ResolvedOperation, given: Value, errors: Value? = nil, variables: [Value.Member],
-    samples: SampleValues, addingTypenames: Bool = false
+    samples: SampleValues, objects: KnownObjects? = nil, addingTypenames: Bool = false
   ) throws -> Value {
     func fill(_ extent: Extent, valueLimit: Int) throws -> Value {
       let plan = SelectionPlan(schema: samples.schema, operation: operation, variables: variables)
@@ -64,7 +70,10 @@ package struct Filler {
         errors?.items?.compactMap {
           $0[.path]?.items?.map { $0.integer.map(PathStep.index) ?? .key(Name($0.string ?? "")) }
         } ?? [])
-      return try filler.root(given)
+      filler.objects = objects
+      let data = try filler.root(given)
+      if extent == .whole { objects?.memory.learn(filler.learned) }
+      return data
     }
     do { return try fill(.whole, valueLimit: smallLimit) } catch is TooMany {
       _ = try fill(.measured, valueLimit: .max)
@@ -94,112 +103,119 @@ package struct Filler {
   ) -> (value: Value, count: Int)? {
     var filler = Filler(plan, samples: samples, extent: .least, valueLimit: leastLimit)
     filler.path = path
+    filler.place.steps = path
     guard !slot.isTypename else { return (Value(slot.owner.name.description), 1) }
-    return (try? filler.value(type, in: slot, given: nil)).map { ($0, filler.values) }
+    return (try? filler.value(type, in: slot, from: Sources())).map { ($0, filler.values) }
   }
 
   private mutating func root(_ given: Value) throws -> Value {
     guard let kind = plan.operation?.definition.kind, let root = plan.schema.root(kind), given.members != nil else {
       return given
     }
-    return try object(plan.layout(of: plan.rootShape(on: root), on: root), given: given, echoing: nil) ?? Value(.null)
+    return try object(plan.layout(of: plan.rootShape(on: root), on: root), from: Sources(given: given)) ?? Value(.null)
   }
 
-  private var isSparing: Bool {
+  var isSparing: Bool {
     extent == .least || (extent == .readable && (values > Self.smallLimit || path.count > Self.depthLimit / 2))
   }
 
   /// Nil if it has failed and can't be null, so that what holds it is null instead.
-  private mutating func value(_ type: TypeReference, in slot: Slot, given: Value?) throws -> Value? {
+  private mutating func value(_ type: TypeReference, in slot: Slot, from sources: Sources) throws -> Value? {
     values += 1
     try spend(12)
     guard path.count < Self.depthLimit else { throw Limits.tooDeep(at: slot.field?.location) }
-    guard let named = plan.schema[type.name] else { return given ?? Value(.null) }
-    if let given, type.isList ? given.items == nil : given.members == nil || !named.kind.isComposite { return given }
-    if given == nil, isSparing, !type.isNonNull, !plan.schema.isSemanticallyNonNull(type, in: slot) {
+    guard let named = plan.schema[type.name] else { return sources.value ?? Value(.null) }
+    if sources.given == nil, !failures.isEmpty, failures.contains(path) { return type.isNonNull ? nil : Value(.null) }
+    if let value = sources.value, type.isList ? value.items == nil : value.members == nil || !named.kind.isComposite {
+      return value
+    }
+    if sources.value == nil, isSparing, !type.isNonNull, !plan.schema.isSemanticallyNonNull(type, in: slot) {
       return Value(.null)
     }
-    let hasFailed = given == nil && !failures.isEmpty && failures.contains(path)
-    return try (hasFailed ? nil : content(type, named: named, in: slot, given: given))
-      ?? (type.isNonNull ? nil : Value(.null))
+    let content =
+      try type.item.map { try list(of: $0, named: named, in: slot, from: sources) }
+      ?? single(named, in: slot, from: sources)
+    return content ?? (type.isNonNull ? nil : Value(.null))
   }
 
-  private mutating func content(_ type: TypeReference, named: NamedType, in slot: Slot, given: Value?) throws -> Value?
+  private mutating func list(of item: TypeReference, named: NamedType, in slot: Slot, from sources: Sources) throws
+    -> Value?
   {
-    let hasNoObjects = named.kind.isAbstract && named.possibleTypes.count == 0
-    if let item = type.item {
-      var items: [Value] = []
-      for index in 0..<(given?.items?.count ?? (isSparing || hasNoObjects ? 0 : 2)) {
-        path.append(.index(index))
-        defer { path.removeLast() }
-        guard let value = try value(item, in: slot, given: given?.items?[index]) else { return nil }
-        items.append(value)
+    let (given, known) = (sources.given?.items, sources.known?.items)
+    let madeUp = isSparing || (named.kind.isAbstract && named.possibleTypes.count == 0) ? 0 : 2
+    // A connection says what it has worked out of the stub's own items. Any other list of the stub's stands alone.
+    let isOfPage = slot.coordinate.member == .edges && known?.count == given?.count && !sources.arguments.isPaging
+    var inner = Sources(arguments: sources.arguments)
+    inner.arguments.isPaging = false
+    var items: [Value] = []
+    for index in given?.indices ?? sources.arguments.range(of: known?.count ?? madeUp, skipping: known != nil) {
+      path.append(.index(items.count))
+      place.steps.append(.index(index))
+      defer {
+        path.removeLast()
+        place.steps.removeLast()
       }
-      return Value(items)
+      (inner.given, inner.known) = (given?[index], given == nil || isOfPage ? known?[index] : nil)
+      guard let value = try value(item, in: slot, from: inner) else { return nil }
+      items.append(value)
     }
+    return Value(items)
+  }
+
+  private mutating func single(_ named: NamedType, in slot: Slot, from sources: Sources) throws -> Value? {
     guard named.kind.isComposite else {
-      return samples.leaf(named, named: slot.coordinate.member ?? slot.key, at: path, salt: salt)
+      return samples.leaf(named, named: slot.coordinate.member ?? slot.key, at: place.steps, salt: place.salt)
     }
-    guard given != nil || !hasNoObjects else { return nil }
+    guard sources.value != nil || !named.kind.isAbstract || named.possibleTypes.count > 0 else { return nil }
     let shape = plan.shape(inside: slot, sharing: extent == .measured)
-    let layout = plan.layout(of: shape, on: givenValues.objectType(of: named, shape, given: given?.members ?? []))
-    guard extent == .measured, given == nil else {
-      let arguments = slot.field?.arguments ?? []
-      guard !arguments.isEmpty else { return try object(layout, given: given, echoing: nil) }
-      let outer = salt
-      defer { salt = outer }
-      salt = salt &* 31 &+ digest(of: arguments)
-      let id = slot.definition?.type.isList == false ? Self.id(of: named, among: arguments) : nil
-      return try object(layout, given: given, echoing: id)
+    let layout = plan.layout(of: shape, on: objectType(of: named, shape, from: sources))
+    let outer = (place, sharesNodes)
+    defer { (place, sharesNodes) = outer }
+    if let arguments = slot.field?.arguments, !arguments.isEmpty {
+      place.salt = place.salt &* 31 &+ digest(of: arguments)
+    }
+    if sharesNodes, slot.coordinate.member == .node, place.steps.dropLast(2).last == .key(.edges) {
+      place.steps.removeLast()
+      place.steps[place.steps.count - 2] = .key(.nodes)
+    }
+    guard extent == .measured, sources.given == nil, sources.known?.members?.isEmpty != false else {
+      return try object(layout, from: sources)
     }
     let kind = Kind(shape: ObjectIdentifier(shape), type: layout.type.name)
     if let size = sizes[kind] {
       try spend(size)
     } else {
       let before = bytes
-      _ = try object(layout, given: nil, echoing: nil)
+      _ = try object(layout, from: sources)
       sizes[kind] = bytes - before
     }
     return Value(.null)
   }
 
-  /// `argument` is the `id` that the object was asked for by.
-  private mutating func object(_ layout: Layout, given: Value?, echoing argument: Value?) throws -> Value? {
+  private mutating func object(_ layout: Layout, from sources: Sources) throws -> Value? {
+    let subject = try subject(layout, from: sources)
+    if let connection = subject.connection { sharesNodes = connection.hasNodes }
     var members: [Value.Member] = []
     if addsTypenames, !path.isEmpty || plan.operation?.spreadsAtRoot == true, !layout.keys.contains(.typename) {
-      members.append(Value.Member(.typename, given?[.typename] ?? Value(layout.type.name.description)))
+      members.append(Value.Member(.typename, subject.given[.typename] ?? Value(layout.type.name.description)))
     }
     for slot in layout.slots where !slot.key.isHole && (extent != .least || !slot.isOptional) {
       path.append(.key(slot.key))
-      defer { path.removeLast() }
+      place.steps.append(.key(slot.definition?.name ?? slot.key))
+      defer {
+        path.removeLast()
+        place.steps.removeLast()
+      }
       try spend(slot.key.utf8.count)
-      var own = given?.members.flatMap { layout.value(for: slot, among: $0) }
-      if own == nil, slot.isTypename { own = Value(layout.type.name.description) }
-      if own == nil, let argument, slot.coordinate.member == .idField { own = echo(argument, in: slot) }
+      let own = self.sources(for: slot, in: subject, layout)
       guard let type = slot.definition?.type else {
-        members.append(Value.Member(slot.key, own ?? Value(.null)))
+        members.append(Value.Member(slot.key, own.given ?? Value(.null)))
         continue
       }
-      guard let value = try value(type, in: slot, given: own) else { return nil }
+      guard let value = try value(type, in: slot, from: own) else { return nil }
       members.append(Value.Member(slot.key, value))
     }
     return Value(.object(members))
-  }
-
-  /// The argument `id`, or else `userId` for a `User`.
-  private static func id(of type: NamedType, among arguments: [Value.Member]) -> Value? {
-    if let id = arguments[.idField] { return id }
-    let name = "\(type.name)id".lowercased()
-    return arguments.first { $0.key.description.lowercased() == name }?.value
-  }
-
-  private func echo(_ argument: Value, in slot: Slot) -> Value? {
-    guard let type = slot.definition?.type, !type.isList, let named = plan.schema[type.name],
-      let value = plan.variables.resolve(argument), let text = value.string ?? value.number
-    else { return nil }
-    return [named.name == .id ? Value(text) : value, Value(text), Int(text).map(Value.init)].compactMap { $0 }.first {
-      samples.conventions.accepts($0, asLeaf: named)
-    }
   }
 
   /// Neither their order counts, nor one that is null or unknown.
@@ -231,8 +247,4 @@ extension ResolvedOperation {
     FragmentSet().forEachField(in: definition.selectionSet, visited: &spread) { _ in }
     return spread.count > 0
   }
-}
-
-extension Name {
-  fileprivate static let idField = Name("id")
 }

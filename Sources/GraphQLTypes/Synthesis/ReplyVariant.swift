@@ -146,6 +146,28 @@ package struct ReplyVariant: Sendable {
     return value
   }
 
+  /// For each selected field, from the root outward: its path in a reply, and what to give so that it is there.
+  package static func fields(in plan: SelectionPlan, limit: Int) -> [(
+    coordinate: Coordinate, path: Value, given: Value
+  )] {
+    var routes: [[Step]] = []
+    _ = walk(plan, onEachType: false, limit: .max) { if routes.count < limit { routes.append($0) } }
+    return routes.map { route in
+      var given = Value(.object([]))
+      var path: [Value] = []
+      for (index, step) in route.enumerated().reversed() {
+        let depth = index == route.count - 1 ? 0 : sequence(first: step.type, next: \.item).count { $0.isList }
+        let inner = (0..<depth).reduce(given) { inner, level in
+          Value(level == 0 ? [inner, Value(.object([]))] : [inner])
+        }
+        let typename = step.owner.map { [Value.Member(.typename, Value($0.description))] } ?? []
+        given = Value(.object(typename + (index == route.count - 1 ? [] : [Value.Member(step.key, inner)])))
+        path = [Value(step.key.description)] + Array(repeating: Value(0), count: depth) + path
+      }
+      return (route[route.count - 1].coordinate, Value(path), given)
+    }
+  }
+
   /// From the root outward. A selection that several types share is varied on the first of them.
   static func all(of operation: ResolvedOperation, in schema: Schema) -> [ReplyVariant] {
     walk(SelectionPlan(schema: schema, operation: operation), onEachType: false, limit: .max)
@@ -161,7 +183,7 @@ package struct ReplyVariant: Sendable {
   }
 
   private static func walk(
-    _ plan: SelectionPlan, onEachType: Bool, limit: Int
+    _ plan: SelectionPlan, onEachType: Bool, limit: Int, visit: ([Step]) -> Void = { _ in }
   ) -> [ReplyVariant] {
     let schema = plan.schema
     guard let kind = plan.operation?.definition.kind, let root = schema.root(kind) else { return [] }
@@ -192,6 +214,7 @@ package struct ReplyVariant: Sendable {
             isNullOnlyOnError: NullConvention.holds(
               for: field, of: type, atLevel: 0, root: place.route.isEmpty ? kind : nil))
           let route = place.route + [step]
+          if !slot.isTypename { visit(route) }
           let own = changes(of: reference, named: named, in: slot, schema).map {
             ReplyVariant(route: route, change: $0)
           }

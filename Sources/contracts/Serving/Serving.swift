@@ -114,12 +114,14 @@ struct Serving {
     switch reload {
     case .loaded(let count, let warnings):
       unloadedEdit.withLock { $0 = nil }
+      server.journal.rejectedEdit = nil
       server.journal.note(warnings)
       log.say("Reloaded \(counted(count, "contract")).")
     case .broken(let findings):
       let requests = server.journal.tally.requests
       let error = findings.first(where: \.isError)
       unloadedEdit.withLock { $0 = UnloadedEdit(error: error, requests: $0?.requests ?? requests) }
+      server.journal.rejectedEdit = error
       server.journal.note(findings)
       log.say("That edit wasn't loaded; the last good state still answers.")
     }

@@ -44,6 +44,13 @@ func tellStory() async throws {
   case "outlived":
     let session = try ContractStub().session  // outlived
     _ = try? await session.data(from: URL(string: "http://127.0.0.1/")!)
+  case "escaped", "blamed":
+    ContractStub.refuseSharedSession()
+    if (try? await URLSession.shared.data(from: URL(string: "http://127.0.0.1:9/a")!)) != nil {
+      throw URLError(.unknown)
+    }
+    guard ProcessInfo.processInfo.environment["STORY"] == "blamed" else { return }
+    if (try? ContractStub().verify()) != nil { throw URLError(.unknown) }
   case "finished":
     var stub: ContractStub? = try ContractStub()
     let session = stub!.session

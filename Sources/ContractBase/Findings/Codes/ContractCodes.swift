@@ -16,8 +16,8 @@ extension FindingCode {
   package static let unreachableContract = FindingCode(
     "unreachable-contract", .warning, .answer,
     .contract("[&same { graphQL: { operations: Book }, response: { status: 500 } }, *same]"),
-    "A contract never answers, since an earlier one in its file always answers first. In the library, the earlier "
-      + "one may be in another file, or be an endpoint; an override isn't counted.")
+    "A contract never answers, since an earlier one always answers first. That may be in another file, or in the "
+      + "library be an endpoint; an override isn't counted.")
   package static let unknownVariable = FindingCode(
     "unknown-variable", .error, .selector,
     .contract("{ graphQL: { operations: Book, variables: { page: 1 } }, response: { status: 500 } }"),

@@ -1,0 +1,66 @@
+import ContractBase
+import ContractFiles
+import ContractReplies
+
+/// The replies that one request has got while recording, as a file of contracts that give them in the same order.
+struct RecordingFile {
+  private static let opening = "# Recorded. Unless you edit this file, the next recording of its request replaces it. "
+
+  let path: String
+  private let selector: Value
+  /// The bodies, by the order of the requests. There is none for a reply that is awaited, or that wasn't saved.
+  private var bodies: [Int: Value] = [:]
+  private var requestCount = 0
+
+  /// Its name follows from the request alone, so that it doesn't depend on which request came first.
+  init(for selector: Value, stem: String, suffix: String, in folder: String) {
+    self.selector = selector
+    path = FilePath.join(folder, "\(stem)-\(Self.digest(of: selector.jsonBytes())).\(suffix)")
+  }
+
+  /// Whether the file is a recording that nobody has edited. A checkout may change its line endings.
+  static func isUntouched(at path: String) -> Bool {
+    guard Files.head(of: path, count: 200).contains(opening), let text = try? TextFile.read(path) else { return false }
+    let lines = text.bytes.filter { $0 != "\r" }.split(separator: UInt8(ascii: "\n"), maxSplits: 1)
+    return lines.count == 2 && lines[0].text == opening + digest(of: Array(lines[1]))
+  }
+
+  /// The position of a request that has just come.
+  mutating func nextPosition() -> Int {
+    requestCount += 1
+    return requestCount - 1
+  }
+
+  /// Returns whether the file was written. It isn't if someone has edited it.
+  mutating func save(_ result: Value, at position: Int) throws -> Bool {
+    guard !Files.hasEntry(path) || Self.isUntouched(at: path) else { return false }
+    bodies[position] = Value(object: ["json": result])
+    // Only a file is sent with no placeholder filled in.
+    if Template.mayAppear(in: result.jsonBytes()) {
+      let file = "\(FilePath.removingSuffix(path))-\(Self.digest(of: result.jsonBytes())).json"
+      try Files.write(Array(result.bodyFileText.utf8), to: file)
+      bodies[position] = Value(object: ["file": Value(FilePath.name(of: file))])
+    }
+    let text = Array(Value(contracts).yaml.utf8)
+    try Files.write((Self.opening + Self.digest(of: text) + "\n").utf8 + text, to: path)
+    return true
+  }
+
+  /// A request whose reply wasn't saved gets the next one, so that all the later ones keep their places.
+  private var contracts: [Value] {
+    var runs: [(body: Value, end: Int)] = []
+    for (position, body) in bodies.sorted(by: { $0.key < $1.key }) {
+      if runs.last?.body.isEquivalent(to: body) == true { runs.removeLast() }
+      runs.append((body, position + 1))
+    }
+    return runs.indices.map { index in
+      let times = runs[index].end - (index == 0 ? 0 : runs[index - 1].end)
+      return Value(object: [
+        "graphQL": selector, "times": index < runs.count - 1 ? Value(times) : nil,
+        "response": Value(object: ["body": runs[index].body]),
+      ])
+    }
+  }
+
+  private static func digest(of bytes: [UInt8]) -> String { String(bytes.stableHash >> 24 | 1 << 39, radix: 16) }
+}
