@@ -36,6 +36,14 @@ function request()
   return wrk.format(nil, nil, nil, (text:gsub("N", round .. "_" .. count)))
 end
 """
+NEW_SESSIONS = """
+local count = 0
+function init(arguments) round = arguments[1] end
+function request()
+  count = count + 1
+  return wrk.format(nil, "/_session/" .. round .. "-" .. math.floor(count / 10) .. "/graphql")
+end
+"""
 
 
 @dataclass
@@ -88,6 +96,7 @@ def prepare(books: int) -> object:
         "body.json": json.dumps(body),
         "contracts/a.yaml": json.dumps(contracts),
         "same.lua": f"{SCRIPT}wrk.body = [[{REQUEST}]]\n",
+        "sessions.lua": f"{SCRIPT}wrk.body = [[{REQUEST}]]\n{NEW_SESSIONS}",
         "new.lua": SCRIPT + NEW_EACH_TIME,
     }
     for path, text in files.items():
@@ -122,7 +131,12 @@ def throughput(_: Path) -> None:
 
 def memory(_: Path) -> None:
     prepare(20)
-    for title, script in (("One document", "same.lua"), ("Every document, alias and variable new", "new.lua")):
+    loads = {
+        "One document": "same.lua",
+        "Every document, alias and variable new": "new.lua",
+        "A new session every ten requests": "sessions.lua",
+    }
+    for title, script in loads.items():
         with running(serve("--generate")) as server:
             count, samples = 0, []
             for number in range(300):

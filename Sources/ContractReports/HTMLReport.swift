@@ -70,10 +70,11 @@ package enum HTMLReport {
     let reach = cause.caseTitles.isEmpty ? "" : "in " + listed(cause.caseTitles, "and", limit: 8)
     let head =
       "<code class=\"\(cause.isError ? "failed" : "warnings")\">\(first.code.rawValue)</code> "
-      + "\(HTML.prose(first.message)) <span class=\"dim\">\(label(cause.owner?.project))\(HTML.escaped(reach))</span>"
+      + "\(HTML.prose(first.message))<br><span class=\"dim head\">\(label(cause.owner?.project))\(HTML.escaped(reach))</span>"
     return disclosure(head, isOpen: isOpen, Array(cause.findings.enumerated()), limit: detailLimit) { index, finding in
+      let place = finding.location.map { (index == 0 ? "" : "also at ") + $0.description }
       let words = finding.message == first.message ? "" : " " + HTML.prose(finding.message)
-      return "<p><span class=\"dim\">\(HTML.escaped(finding.location?.description ?? ""))</span>\(words)</p>"
+      return "<p><span class=\"dim\">\(HTML.escaped(place ?? ""))</span>\(words)</p>"
         + (index == 0 ? details(of: finding) : "")
     }
   }
@@ -89,7 +90,7 @@ package enum HTMLReport {
 
   private static func details(of finding: Finding) -> String {
     var html = ""
-    if let excerpt = finding.location.flatMap(Excerpt.init) {
+    if finding.isError, let excerpt = finding.location.flatMap(Excerpt.init) {
       let before = excerpt.before.drop { $0 == " " }
       html +=
         "<pre><span class=\"dim\">\(excerpt.line)  </span>\(HTML.escaped(String(before)))<mark>\(HTML.escaped(excerpt.marked))</mark>\(HTML.escaped(excerpt.after))</pre>"

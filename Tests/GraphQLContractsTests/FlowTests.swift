@@ -14,12 +14,14 @@ struct FlowTests {
   init() throws {
     sandbox = try Sandbox([
       "schema.graphql": """
-      type Query { book(id: ID!): Book user(login: String!): User node(id: ID!): Node books(first: Int): Books! }
+      type Query { book(id: ID!): Book user(login: String!): User node(id: ID!): Node books(first: Int, after: String): Books!
+        nodes(ids: [ID!]!): [Node]! }
       type Mutation { rename(input: Rename!): Renamed! }
       input Rename { id: ID! title: String! ownerId: ID }
-      type Renamed { user: User book: Book! }
+      type Renamed { user: User book: Book! query: Query }
+      type Tastes { isDark: Boolean! language: String! }
       interface Node { id: ID! }
-      type User implements Node { id: ID! login: String! name: String! }
+      type User implements Node { id: ID! login: String! name: String! tastes: Tastes! }
       type Book implements Node { id: ID! title: String! pages: Int! owner: User }
       type Books { totalCount: Int! nodes: [Book!]! edges: [Edge!]! pageInfo: PageInfo! }
       type Edge { cursor: String! node: Book! }
@@ -95,7 +97,7 @@ struct FlowTests {
     }
     func pages() async throws -> Int? { try await stub.send("{ book(id: 1) { pages } }")[path: "data.book.pages"]?.int }
     let rename = #"mutation R { rename(input: { id: 1, title: "A" }) { book { id } } }"#
-    _ = try await stub.send(rename)
+    _ = try await stub.send(Self.rename)
     #expect(try await pages() == 70)
     try stub.use(StubObject("Book", ["id": "1", "pages": 80]))
     #expect(try await pages() == 80)
@@ -103,6 +105,44 @@ struct FlowTests {
     #expect(try await pages() == 70)
     stub.reset()
     #expect(try await pages() == 1)
+  }
+
+  private static let rename = #"mutation R { rename(input: { id: 1, title: "A" }) { __typename } }"#
+
+  @Test func theIDsThatAreAskedForChooseTheObjects() async throws {
+    let stub = try stub {
+      StubObject("Query", ["book": ["id": "1", "title": "Emma"]])
+      StubObject("User", ["id": "9", "name": "Ann"])
+    }
+    let reply = try await stub.send(
+      "{ book(id: 2) { id } nodes(ids: [9, 1]) { ... on User { name } ... on Book { title } } }")
+    #expect(reply["data"] == ["book": ["id": "2"], "nodes": [["name": "Ann"], ["title": "Emma"]]])
+  }
+
+  @Test func aMutationChangesOnlyWhatItGivesThoughThatIsNotSelected() async throws {
+    let stub = try stub {
+      StubObject("User", ["id": "9", "tastes": ["isDark": false, "language": "fr"]])
+      GraphQLEndpoint(
+        .operations("R"), response: .graphQL(filling: ["rename": ["user": ["id": "9", "tastes": ["isDark": true]]]]))
+    }
+    _ = try await stub.send(Self.rename)
+    let reply = try await stub.send("{ node(id: 9) { ... on User { tastes { isDark language } } } }")
+    #expect(reply[path: "data.node.tastes"] == ["isDark": true, "language": "fr"])
+  }
+
+  @Test(arguments: [["2", "3", "4"], ["1", "3", "4"], ["0", "1", "2", "3", "4"]])
+  func pagingGoesOnWhereItWasAfterTheListHasChanged(ids: [String]) async throws {
+    let nodes = ContractValue(ids.map { ["id": ContractValue($0)] })
+    let stub = try stub {
+      StubObject("Query", ["books": [["id": "1"], ["id": "2"], ["id": "3"], ["id": "4"]]])
+      GraphQLEndpoint(.operations("R"), response: .graphQL(filling: ["rename": ["query": ["books": ["nodes": nodes]]]]))
+    }
+    let page =
+      "query Q($after: String) { books(first: 2, after: $after) { totalCount nodes { id } pageInfo { endCursor } } }"
+    let cursor = try await stub.send(page)[path: "data.books.pageInfo.endCursor"] ?? .null
+    _ = try await stub.send(Self.rename)
+    let next = try await stub.send(page, ["after": cursor])[path: "data.books"]
+    #expect(next?["nodes"] == [["id": "3"], ["id": "4"]] && next?["totalCount"]?.int == ids.count)
   }
 
   @Test func anObjectThatDoesNotFitIsRefused() async throws {

@@ -182,6 +182,7 @@ def random_request(rng):
         [
             ("query Cart { cart { name count } }", None),
             ("query Cart { cart { name } }", None),
+            ("query Cart {cart {count name}}", None),
             ("mutation Add($name: String!) { add(name: $name) { count } }", {"name": name}),
             ("mutation Add($name: String!) { add(name: $name) { count } }", {"name": name}),
             ("mutation { clear }", None),

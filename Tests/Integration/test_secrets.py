@@ -159,7 +159,8 @@ def test_a_recording_pins_the_other_variables(served, serve):
     server.ask(LOG_IN, {"e": "ann", "p": SENT})
     server.ask("query Count($token: Kind) { count(token: $token) }", {"token": "BASIC"})
     server.stop()
-    assert "token: BASIC" in server.project.read("contracts/recorded/Count.yaml")
+    (count,) = server.project.folder.glob("contracts/recorded/Count-*.yaml")
+    assert "token: BASIC" in count.read_text()
     replay = served(files=FILES)
     assert [replay.ask(LOG_IN, {"e": email, "p": "other"}).status for email in ("ann", "bob")] == [200, 404]
 
@@ -167,6 +168,8 @@ def test_a_recording_pins_the_other_variables(served, serve):
 def test_the_app_gets_a_real_token_for_as_long_as_the_server_records(served, serve):
     _, server = recording(served, serve)
     server.ask(EVERYTHING)
+    (path,) = server.project.folder.glob("contracts/recorded/*")
+    path.write_text(path.read_text() + "# edited\n")
     eventually(lambda: "Reloaded 1 contract" in server.log)
     assert server.ask(EVERYTHING).json["data"]["me"]["a"] == GIVEN
     assert len(list((server.project.folder / "contracts/recorded").iterdir())) == 1

@@ -370,14 +370,13 @@ def recording(served, serve, *flags, **options):
 
 
 @pytest.mark.parametrize("title", ["Frankenstein", "{{#if}}", f"for {TOKEN}"])
-def test_a_miss_is_recorded_once_with_no_secret_and_overwrites_nothing(served, serve, title):
+def test_a_miss_is_recorded_with_no_secret_and_overwrites_nothing(served, serve, title):
     upstream, server = recording(served, serve, data={"book": {"title": title}})
     assert server.ask(BOOK, {"id": "1"}, {"Authorization": f"Bearer {TOKEN}"}).json["data"]["book"]["title"] == title
-    eventually(lambda: "Reloaded 1 contract" in server.log)
-    assert server.title() == title.replace(TOKEN, "[hidden]")
     assert [authorization for _, authorization in upstream.requests] == [f"Bearer {TOKEN}"]
     assert server.stop() == 0
     assert server.project.read("contracts/recorded/Book.yaml") == "[] # mine"
+    assert served(files={"schema.graphql": SDL, "contracts/a.yaml": "[]"}).title() == title.replace(TOKEN, "[hidden]")
     assert server.project.cases("--strict")["Book"]["status"] == "passed"
 
 
@@ -396,9 +395,8 @@ def test_each_page_of_a_list_is_recorded_and_keeps_its_own_reply(served, serve):
             "pages"
         ]
 
-    for count, (variables, expected) in enumerate([({}, 20), ({"n": 2}, 2)], 1):
-        assert pages(variables) == expected
-        eventually(lambda count=count: f"Reloaded {count} contract" in server.log)
+    assert (pages({}), pages({"n": 2}), server.stop()) == (20, 2, 0)
+    server = served(files={"schema.graphql": SDL, "contracts/a.yaml": "[]"})
     assert (pages({}), pages({"n": 2}), len(upstream.requests)) == (20, 2, 2)
 
 

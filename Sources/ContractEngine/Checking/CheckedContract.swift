@@ -205,12 +205,3 @@ extension GraphQLCall {
       operationName: operations.first?.name ?? names.first, variables: checked.variables)
   }
 }
-
-extension Project {
-  func findings(ofObjectsIn contract: Contract) -> JudgedFindings {
-    guard contract.uncheckedReason == nil, let objects = contract.objects else { return JudgedFindings() }
-    let source = contract.location.source
-    let repeats = ValueDocument(root: Value(.object(objects)), source: source).duplicateKeys()
-    return rules.judge(repeats + bodyChecker.check(objects: objects, in: source))
-  }
-}

@@ -7,7 +7,7 @@ package struct MissingQueryText: Error {}
 
 extension RenderContext {
   /// The reply that `given` is a part of. Nil if there is no request yet, and no operation is known.
-  func reply(filling given: ValueDocument) throws -> ValueDocument? {
+  func reply(filling given: ValueDocument, isSuccess: Bool) throws -> ValueDocument? {
     guard let project = environment.project else {
       throw Finding(
         .invalidContract, "a reply can only be filled in from a schema; give the stub one", at: contract.location)
@@ -31,7 +31,7 @@ extension RenderContext {
     let data = try Filler.data(
       for: operation, given: given.root[.data] ?? Value(.null), errors: given.root[.errors],
       variables: graphQL?.values(for: operation) ?? standIns(for: operation), samples: project.samples,
-      objects: call?.objects, addingTypenames: isPersisted)
+      objects: isSuccess ? call?.objects : call?.objects?.unchanging, addingTypenames: isPersisted)
     return ValueDocument(root: Value(object: ["errors": given.root[.errors], "data": data]), source: given.source)
   }
 

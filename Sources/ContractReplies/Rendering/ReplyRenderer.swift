@@ -100,7 +100,7 @@ struct ReplyRenderer {
       let written = Value(data: data, errors: errors)
       // What a script gives is data, which may be a client's own words.
       let given = try context.contract.isScripted ? document(of: written, in: source) : filled(written, in: source)
-      let whole = try context.reply(filling: given)
+      let whole = try context.reply(filling: given, isSuccess: rendered.head.isSuccess)
       rendered.given = given
       rendered.doubts = context.call?.objects?.faults ?? []
       rendered.dependsOnRequest = whole != nil

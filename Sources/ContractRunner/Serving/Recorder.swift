@@ -52,9 +52,12 @@ package final class Recorder: Sendable {
     let selector = execution.recordedSelector(
       variables: graphQL.variables, in: graphQL.project, hiding: Self.hiddenHeaders(of: call) + network.headers,
       isExact: true)
-    let new = RecordingFile(for: selector, stem: execution.operation.fileStem, suffix: suffix, in: folder)
-    let position = files.withLock { $0[new.path, default: new].nextPosition() }
-    return Ticket(path: new.path, position: position, selector: selector)
+    let operation = execution.operation
+    let new = RecordingFile(for: selector, of: operation, suffix: suffix, in: folder)
+    return files.withLock { files in
+      let path = files[new.path] == nil ? files.values.first(where: new.answersTheSame)?.path ?? new.path : new.path
+      return Ticket(path: path, position: files[path, default: new].nextPosition(), selector: selector)
+    }
   }
 
   private static func hiddenHeaders(of call: ReceivedCall) -> [Header] { call.call.request.headers.credentials }
@@ -144,7 +147,8 @@ extension Header {
       let parts = cookie.split(separator: ";").map { String($0).trimmed }
       // The app asks another host, at another path, and in plain HTTP.
       let kept = parts.dropFirst().filter {
-        !["domain", "path", "secure"].contains($0.lowercased().prefix { $0 != "=" })
+        $0.lowercased() != "samesite=none"
+          && !["domain", "path", "secure"].contains($0.lowercased().prefix { $0 != "=" })
       }
       return Header(name, (parts.prefix(1) + ["Path=/"] + kept).joined(separator: "; "))
     }

@@ -1,6 +1,9 @@
 import ContractBase
+import ContractCore
+import ContractEngine
 import ContractFiles
 import ContractReplies
+import GraphQLSyntax
 
 /// The replies that one request has got while recording, as a file of contracts that give them in the same order.
 struct RecordingFile {
@@ -8,14 +11,16 @@ struct RecordingFile {
 
   let path: String
   private let selector: Value
+  private let operation: ResolvedOperation
   /// The bodies, by the order of the requests. There is none for a reply that is awaited, or that wasn't saved.
   private var bodies: [Int: Value] = [:]
   private var requestCount = 0
 
   /// Its name follows from the request alone, so that it doesn't depend on which request came first.
-  init(for selector: Value, stem: String, suffix: String, in folder: String) {
+  init(for selector: Value, of operation: ResolvedOperation, suffix: String, in folder: String) {
     self.selector = selector
-    path = FilePath.join(folder, "\(stem)-\(Self.digest(of: selector.jsonBytes())).\(suffix)")
+    self.operation = operation
+    path = FilePath.join(folder, "\(operation.fileStem)-\(Self.digest(of: selector.jsonBytes())).\(suffix)")
   }
 
   /// Whether the file is a recording that nobody has edited. A checkout may change its line endings.
@@ -23,6 +28,12 @@ struct RecordingFile {
     guard Files.head(of: path, count: 200).contains(opening), let text = try? TextFile.read(path) else { return false }
     let lines = text.bytes.filter { $0 != "\r" }.split(separator: UInt8(ascii: "\n"), maxSplits: 1)
     return lines.count == 2 && lines[0].text == opening + digest(of: Array(lines[1]))
+  }
+
+  /// Two texts that differ only in their spaces, or in the order of their fields, are one request to a replay.
+  func answersTheSame(as other: RecordingFile) -> Bool {
+    ["operations", "variables", "absent"].allSatisfy { selector[$0]?.json == other.selector[$0]?.json }
+      && operation.selectsNoMore(than: other.operation) && other.operation.selectsNoMore(than: operation)
   }
 
   /// The position of a request that has just come.

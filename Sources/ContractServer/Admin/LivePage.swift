@@ -117,7 +117,7 @@ enum LivePage {
         draw("findings", findings, () => findings.map((item) => make("div", "row", finding(item))).reverse());
         draw("scenario", choice, () => [new Option("none", ""),
           ...choice.scenarios.map((name) => new Option(name, name, false, name === choice.scenario))]);
-        say(status.errors ? "Failing" : status.requests ? "Passing so far" : "Waiting for a request", status.errors ? "failed" : "passed");
+        say(status.failing ? "Failing" : status.requests ? "Passing so far" : "Waiting for a request", status.failing ? "failed" : "passed");
       } catch {
         say("Stopped", "failed");
       }

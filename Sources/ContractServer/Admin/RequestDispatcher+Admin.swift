@@ -11,6 +11,7 @@ extension RequestDispatcher {
     let tally = journal.tally
     let findings = tally.findings.values.joined()
     return Value(object: [
+      "failing": Value(.boolean(findings.contains { $0.isError || options.isStrict })),
       "requests": Value(tally.requests), "errors": Value(findings.count(where: \.isError)),
       "warnings": Value(findings.count { !$0.isError }), "rejectedEdit": journal.rejectedEdit?.value(),
       "session": sessionName.map(Value.init), "sessions": Value(sessions.names.map(Value.init)),

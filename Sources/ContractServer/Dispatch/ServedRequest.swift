@@ -41,6 +41,8 @@ final class ServedRequest: ServerPolicyDelegate {
   /// There is no reply if the client left first.
   func finish(with reply: WireReply?) {
     let outcome: Journal.Outcome = reply.map { $0.error == nil ? .status($0.head.status) : .dropped } ?? .abandoned
-    for entry in entries.withLock({ $0 }) { dispatcher.journal.close(entry, as: outcome, with: reply) }
+    for entry in entries.withLock({ $0 }) {
+      dispatcher.journal.close(entry, as: outcome, with: reply, in: dispatcher.sessionName)
+    }
   }
 }

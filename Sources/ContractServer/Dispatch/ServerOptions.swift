@@ -7,6 +7,8 @@ package struct ServerOptions: Sendable {
   package var fileFolders: [String] = []
   /// Besides those on loopback.
   package var origins: [String] = []
+  /// Whether a warning fails the run, for the live page to say so.
+  package var isStrict = false
   var limits = ServerLimits()
   /// What answers a GraphQL call that no stub does.
   package var spareContract: (@Sendable (ReceivedCall) -> Contract?)?

@@ -4,7 +4,7 @@ import ContractCore
 /// What a server has met: its newest requests and findings, and all that its verdict needs.
 package final class Journal: Sendable {
   package enum News: Sendable {
-    case request(Entry, Outcome)
+    case request(Entry, Outcome, session: String?)
     case finding(Finding)
   }
 
@@ -94,12 +94,12 @@ package final class Journal: Sendable {
     return entry
   }
 
-  func close(_ entry: Entry, as outcome: Outcome, with reply: WireReply?) {
+  func close(_ entry: Entry, as outcome: Outcome, with reply: WireReply?, in session: String?) {
     entry.progress.withLock { progress in
       progress.outcome = outcome
       return progress.exchange
     }?.keep(reply)
-    log?(.request(entry, outcome))
+    log?(.request(entry, outcome, session: session))
   }
 
   func add(_ findings: JudgedFindings, to entry: Entry?) {

@@ -43,7 +43,7 @@ struct Connection {
   /// The keys of `given` are the names of fields. `leaf` makes up a value at some steps from the connection, or with
   /// `isFixed`, at steps that stand alone.
   func page(
-    given: [Value.Member], known: [Value.Member], arguments: FieldArguments,
+    given: [Value.Member], known: [Value.Member], arguments: FieldArguments, conventions: Conventions,
     leaf: (NamedType, [PathStep], _ isFixed: Bool) -> Value
   ) throws -> Page {
     let info = type[.pageInfo].flatMap { schema[$0.type.name] }
@@ -53,6 +53,7 @@ struct Connection {
     }
     let (after, before) = (arguments.cursor("after"), arguments.cursor("before"))
     let (first, last) = (arguments.count("first"), arguments.count("last"))
+    let goesOn = given[.pageInfo]?[.hasNextPage]?.boolean == true
     var page = Page(given: given, known: [])
     var items: [Item]
     var cursors: [Value?]
@@ -62,24 +63,35 @@ struct Connection {
       items = own
       page.given = given.adding(lists(of: own))
       more.after = false
-      total = own.count + (after != nil).score + (given[.pageInfo]?[.hasNextPage]?.boolean == true).score
+      total = own.count + (after != nil).score + goesOn.score
       cursors = items.enumerated().map { cursor($1, at: $0, isFixed: false) }
       items = own.map { _ in Item() }
-    } else if let all = Self.items(in: known) {
-      cursors = all.enumerated().map { cursor($1, at: $0, isFixed: true) }
-      func position(of wanted: Value, as name: String) throws -> Int {
-        if let found = cursors.firstIndex(where: { $0?.isEquivalent(to: wanted) == true }) { return found }
-        let message = "the request's \(name) is \(wanted.summary), which is no cursor of this \(type.name)"
-        throw Finding(.invalidRequest, message, at: nil)
+    } else if let all = Self.items(in: known)?.prefix(max(given[.totalCount]?.integer ?? .max, 0)) {
+      cursors = all.enumerated().map { index, item in
+        let plain = cursor(item, at: index, isFixed: true)
+        let isFree =
+          item.edge?[.cursor] == nil && cursorType.map { conventions.accepts(Value("0@0"), asLeaf: $0) } == true
+        return item.node?.members?.id.flatMap { isFree ? Value("\(index)@\($0)") : nil } ?? plain
       }
-      let start = try after.map { try position(of: $0, as: "after") + 1 } ?? 0
-      let end = try before.map { try position(of: $0, as: "before") } ?? all.count
+      /// The items that a cursor stands for: one, or none if that has left the list since.
+      func position(of wanted: Value, as name: String) throws -> Range<Int> {
+        if let found = cursors.firstIndex(where: { $0?.isEquivalent(to: wanted) == true }) { return found..<found + 1 }
+        guard let parts = wanted.string?.split(separator: "@", maxSplits: 1), parts.count == 2,
+          let former = UInt32(parts[0]).map({ min(Int($0), all.count) })
+        else {
+          let message = "the request's \(name) is \(wanted.summary), which is no cursor of this \(type.name)"
+          throw Finding(.invalidRequest, message, at: nil)
+        }
+        return all.firstIndex { $0.node?.members?.id == String(parts[1]) }.map { $0..<$0 + 1 } ?? former..<former
+      }
+      let start = try after.map { try position(of: $0, as: "after").upperBound } ?? 0
+      let end = try before.map { try position(of: $0, as: "before").lowerBound } ?? all.count
       let range = (start..<max(start, end)).dropFirst(arguments.offset).prefix(first ?? arguments.limit ?? .max)
         .suffix(last ?? .max)
       (items, cursors, total) = (Array(all[range]), Array(cursors[range]), all.count)
       more = (range.lowerBound > 0, range.upperBound < all.count)
     } else {
-      total = (given[.totalCount] ?? known[.totalCount])?.integer ?? 2
+      total = (given[.totalCount] ?? known[.totalCount])?.integer ?? 2 + goesOn.score
       items = Array(repeating: Item(), count: max(0, min(total, 2, first ?? last ?? 2)))
       cursors = items.enumerated().map { cursor($1, at: $0, isFixed: false) }
       if after != nil || before != nil {

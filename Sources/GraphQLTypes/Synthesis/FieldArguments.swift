@@ -11,6 +11,11 @@ struct FieldArguments {
     let isDirect: Bool
   }
 
+  /// Inputs that say nothing of the reply's values: they rule one out, are one choice of several, or are a difference.
+  private static let indirect: Set<String> = [
+    "not", "_not", "or", "_or", "except", "exclude", "_inc", "_append", "_prepend", "increment", "decrement",
+  ]
+
   /// The outermost first.
   private var entries: [Entry] = []
   private var isOfMutation = false
@@ -36,10 +41,7 @@ struct FieldArguments {
             entries.append(Entry(name: member.key, type: type, value: value, isDirect: depth == 0))
             continue
           }
-          // What is ruled out, or is one choice of several, says nothing of the reply.
-          guard !["not", "_not", "or", "_or", "except", "exclude"].contains(member.key.description.lowercased()) else {
-            continue
-          }
+          guard !Self.indirect.contains(member.key.description.lowercased()) else { continue }
           if let members = value.members { level.append((members, input.members)) }
         }
       }
@@ -91,12 +93,25 @@ struct FieldArguments {
     for name in field.map({ ["\($0)id"] }) ?? ["id", "\(type.name)id"] {
       let name = name.lowercased()
       guard let value = entries.first(where: { $0.name.description.lowercased().filter { $0 != "_" } == name })?.value,
-        let text = value.string ?? value.number
+        let id = Self.id(value, as: scalar, conventions)
       else { continue }
-      let forms = [scalar.name == .id ? Value(text) : value, Value(text), Int(text).map(Value.init)]
-      return forms.compactMap { $0 }.first { conventions.accepts($0, asLeaf: scalar) }
+      return id
     }
     return nil
+  }
+
+  /// The argument `ids`, for a list of objects that have one each.
+  func ids(of type: NamedType, in schema: Schema, _ conventions: Conventions) -> [Value]? {
+    guard let items = direct("ids")?.items, let scalar = type[.idField].flatMap({ schema[$0.type.name] }),
+      case let ids = items.compactMap({ Self.id($0, as: scalar, conventions) }), ids.count == items.count
+    else { return nil }
+    return ids
+  }
+
+  private static func id(_ value: Value, as scalar: NamedType, _ conventions: Conventions) -> Value? {
+    guard let text = value.string ?? value.number else { return nil }
+    let forms = [scalar.name == .id ? Value(text) : value, Value(text), Int(text).map(Value.init)]
+    return forms.compactMap { $0 }.first { conventions.accepts($0, asLeaf: scalar) }
   }
 
   /// An input, as a reply has it.

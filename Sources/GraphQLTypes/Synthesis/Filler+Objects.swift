@@ -50,12 +50,15 @@ extension Filler {
   mutating func subject(_ layout: Layout, from sources: Sources) throws -> Subject {
     let type = layout.type
     var subject = Subject(given: sources.given?.members ?? [], arguments: sources.arguments)
+    var isNew = false
     var own = sources.known?.members ?? []
     let slot = type[.idField] == nil ? nil : layout.slots.first { $0.coordinate.member == .idField }
     let givenID = slot.flatMap { layout.value(for: $0, among: subject.given) } ?? subject.given[.idField]
-    if let givenID, own[.idField]?.isEquivalent(to: givenID) == false { own = [] }
     if let field = type[.idField], !field.type.isList, let scalar = plan.schema[field.type.name], scalar.kind.isLeaf {
-      var id = givenID ?? own[.idField] ?? sources.id ?? askedID(of: type, by: sources.arguments)
+      let asked = givenID == nil ? sources.id ?? askedID(of: type, by: sources.arguments) : nil
+      var id = givenID ?? asked ?? own[.idField]
+      // What its parent says is then about another object.
+      if let id, own[.idField]?.isEquivalent(to: id) == false { own = [] }
       let isMadeUp = id == nil
       if isMadeUp, objects != nil, slot != nil || isOfMutation {
         id = samples.leaf(scalar, named: .idField, at: place.steps + [.key(.idField)], salt: place.salt)
@@ -64,17 +67,23 @@ extension Filler {
       subject.key = own.id.map { ObjectStore.Key(type: type.name, id: $0) }
       // A scalar with an example has the same value everywhere, which makes no two objects one.
       if isMadeUp, samples.conventions.examples[scalar.name] != nil { subject.key = nil }
-      if isMadeUp, let key = subject.key { learned.origins[key] = place }
+      isNew = isMadeUp || asked != nil
+      if isMadeUp, let key = subject.key, case let echoes = echoes(of: sources.arguments, in: type), !echoes.isEmpty {
+        learned.echoed.set(echoes, of: key, replacing: true)
+      }
     } else if type.name == plan.schema.rootName(.query) {
       subject.key = ObjectStore.Key(type: type.name, id: nil)
     }
     subject.entry =
       objects?.entry(for: subject.key ?? ObjectStore.Key(type: type.name, id: nil), own: own) ?? .init(fields: own)
-    if let origin = subject.entry.place { place = origin }
-    if isOfMutation { keep(subject, layout) }
+    if objects != nil, let key = subject.key {
+      place = subject.entry.place ?? learned.origins[key] ?? place
+      if isNew, subject.entry.place == nil { learned.origins[key] = place }
+    }
     if isOfMutation, path.count == 1, type[.idField] == nil {
       subject.changed = changedField(of: type, by: sources.arguments)
     }
+    if isOfMutation { keep(subject, layout) }
     if !isSparing, let connection = Connection(type, in: plan.schema) { try turn(&subject, into: connection, layout) }
     return subject
   }
@@ -100,6 +109,11 @@ extension Filler {
       sources.arguments.isPaging = false
     }
     if field.type.isList { sources.arguments.namesObject = false }
+    if field.type.isList, slot.field?.arguments.isEmpty == false,
+      let ids = sources.arguments.ids(of: named, in: plan.schema, samples.conventions)
+    {
+      sources.known = Value(ids.map { Value(.object([Value.Member(.idField, $0)])) })
+    }
     if !field.type.isList, !subject.arguments.isEmpty {
       sources.id = subject.arguments.id(of: named, as: field.name, in: plan.schema, samples.conventions)
     }
@@ -137,7 +151,8 @@ extension Filler {
       slot.definition.flatMap { field in subject.given[slot.key].map { Value.Member(field.name, $0) } }
     }
     let page = try connection.page(
-      given: subject.given.adding(aliased), known: subject.entry.fields, arguments: subject.arguments
+      given: subject.given.adding(aliased), known: subject.entry.fields, arguments: subject.arguments,
+      conventions: samples.conventions
     ) { [samples, place] type, steps, isFixed in
       samples.leaf(type, named: .cursor, at: (isFixed ? [] : place.steps) + steps, salt: isFixed ? 0 : place.salt)
     }
@@ -145,18 +160,33 @@ extension Filler {
   }
 
   private mutating func keep(_ subject: Subject, _ layout: Layout) {
-    guard objects != nil, let key = subject.key else { return }
+    guard objects != nil else { return }
     let given = subject.given.map { member in
       let name = layout.slot(forGiven: member.key)?.definition?.name ?? member.key
-      // What is given of an object that the field holds already is a change to that object.
-      guard let inner = member.value.members, inner[.idField] == nil,
-        let held = subject.entry.fields[name]?.members, held.id != nil
-      else { return Value.Member(name, member.value) }
-      return Value.Member(name, Value(.object(inner.adding(held))))
+      let type = name == subject.changed ? layout.type[name].flatMap { plan.schema[$0.type.name] } : nil
+      let asked = type.flatMap { subject.arguments.id(of: $0, in: plan.schema, samples.conventions) }
+      let held = asked.map { Value(.object([Value.Member(.idField, $0)])) } ?? subject.entry.fields[name]
+      return Value.Member(name, member.value.changing(held))
+    }
+    guard let key = subject.key else {
+      return learned.given.addObjects(inside: given, of: layout.type, in: plan.schema)
     }
     if !given.isEmpty { learned.given.add(given, of: key, in: plan.schema, replacing: true) }
     if case let echoes = echoes(of: subject.arguments, in: layout.type), !echoes.isEmpty {
       learned.echoed.set(echoes, of: key, replacing: true)
     }
+  }
+}
+
+extension Value {
+  /// An object that doesn't say which it is, or of what type, is a change to the one that its field holds already.
+  func changing(_ held: Value?) -> Value {
+    guard let members, let held = held?.members, members.id == nil,
+      members[.typename].flatMap({ held[.typename]?.isEquivalent(to: $0) }) != false
+    else { return self }
+    // A list under either key of a connection replaces both.
+    let isPage = members[.nodes] ?? members[.edges] != nil
+    let rest = held.filter { !isPage || ($0.key != .nodes && $0.key != .edges) }
+    return Value(.object(members.map { Member($0.key, $0.value.changing(held[$0.key])) }.adding(rest)))
   }
 }

@@ -71,8 +71,9 @@ package struct Filler {
           $0[.path]?.items?.map { $0.integer.map(PathStep.index) ?? .key(Name($0.string ?? "")) }
         } ?? [])
       filler.objects = objects
+      if let objects, filler.isOfMutation { filler.learned.given.holdings = { objects.entry(for: $0, own: []).fields } }
       let data = try filler.root(given)
-      if extent == .whole { objects?.memory.learn(filler.learned) }
+      if extent == .whole { objects?.learn(filler.learned) }
       return data
     }
     do { return try fill(.whole, valueLimit: smallLimit) } catch is TooMany {

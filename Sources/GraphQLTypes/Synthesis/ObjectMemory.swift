@@ -12,10 +12,12 @@ package final class ObjectMemory: Sendable {
   struct Facts {
     /// What the stubs of mutations have given.
     var given = ObjectStore()
-    /// What mutations have echoed of their input. It counts only as a made-up value does.
+    /// What replies have echoed of their requests. It counts only as a made-up value does.
     var echoed = ObjectStore()
-    /// Where each made-up id was made.
+    /// Where each object was first made up.
     var origins: [ObjectStore.Key: Place] = [:]
+    /// As they were at the last request, so that an edit or another scenario is noticed.
+    var declared = ObjectStore()
   }
 
   /// `docs/limits.md` states this.
@@ -25,17 +27,19 @@ package final class ObjectMemory: Sendable {
 
   package init() {}
 
-  package func clear() { facts.withLock { $0 = Facts() } }
+  package func clear() { facts.withLock { $0 = Facts(declared: $0.declared) } }
 
   /// Objects that a test declares later count for more than what was kept before.
   package func forget(_ store: ObjectStore) { facts.withLock { $0.given.forget(store) } }
 
-  func learn(_ new: Facts) {
+  fileprivate func learn(_ new: Facts) {
     guard !new.given.isEmpty || !new.echoed.isEmpty || !new.origins.isEmpty else { return }
     facts.withLock { facts in
       for (key, members) in new.given.fields { facts.given.set(members, of: key, replacing: true) }
       for (key, members) in new.echoed.fields { facts.echoed.set(members, of: key, replacing: true) }
-      if facts.origins.count + new.origins.count > Self.originLimit { facts.origins = [:] }
+      if facts.origins.count + new.origins.count > Self.originLimit {
+        (facts.origins, facts.echoed) = ([:], new.echoed)
+      }
       for (key, place) in new.origins.prefix(Self.originLimit) { facts.origins[key] = place }
     }
   }
@@ -54,12 +58,26 @@ package struct KnownObjects: Sendable {
   let memory: ObjectMemory
   /// The errors of the declarations, which count against each reply that is filled in beside them.
   package let faults: [Finding]
+  private var isChanging = true
 
   package init(_ declared: ObjectStore, faults: [Finding], memory: ObjectMemory) {
     self.declared = declared
     self.faults = faults
     self.memory = memory
+    memory.facts.withLock { facts in
+      facts.given.forget(declared, since: facts.declared)
+      facts.declared = declared
+    }
   }
+
+  /// The same, for a reply that changes nothing, as when its status is a failure.
+  package var unchanging: KnownObjects {
+    var objects = self
+    objects.isChanging = false
+    return objects
+  }
+
+  func learn(_ new: ObjectMemory.Facts) { if isChanging { memory.learn(new) } }
 
   /// `own` is what its parent says of it, which comes ahead of the type's defaults.
   func entry(for key: ObjectStore.Key, own: [Value.Member]) -> Entry {

@@ -14,6 +14,9 @@ package struct ObjectStore: Sendable {
   private(set) var ids: [Name: [String]] = [:]
   private(set) var positions: [Key: Int] = [:]
 
+  /// For a store of changes: what the fields of each object held before.
+  var holdings: (@Sendable (Key) -> [Value.Member])?
+
   package init() {}
 
   /// Each declaration has an object or a list of them under the name of each type. The first that gives a field wins.
@@ -37,6 +40,11 @@ package struct ObjectStore: Sendable {
     set(references(in: members, of: schema[key.type], schema, replacing), of: key, replacing: replacing)
   }
 
+  /// The same, for the fields of an object that has no id itself.
+  mutating func addObjects(inside members: [Value.Member], of type: NamedType, in schema: Schema) {
+    _ = references(in: members, of: type, schema, true)
+  }
+
   mutating func set(_ members: [Value.Member], of key: Key, replacing: Bool) {
     if let id = key.id, positions[key] == nil {
       positions[key] = ids[key.type]?.count ?? 0
@@ -46,9 +54,13 @@ package struct ObjectStore: Sendable {
     fields[key] = replacing ? members.adding(known) : known.adding(members)
   }
 
-  /// Drops the fields that `other` gives.
-  mutating func forget(_ other: ObjectStore) {
-    for (key, members) in other.fields { fields[key]?.removeAll { members[$0.key] != nil } }
+  /// Drops the fields that `other` gives, unless `earlier` gave the same.
+  mutating func forget(_ other: ObjectStore, since earlier: ObjectStore = ObjectStore()) {
+    for (key, members) in isEmpty ? [:] : other.fields {
+      fields[key]?.removeAll { kept in
+        members[kept.key].map { earlier.fields[key]?[kept.key]?.isEquivalent(to: $0) != true } ?? false
+      }
+    }
   }
 
   private mutating func references(
@@ -73,10 +85,14 @@ package struct ObjectStore: Sendable {
     let holder = members.id.flatMap { id in candidates.first { positions[Key(type: $0, id: id)] != nil } }
     guard let type = holder ?? (candidates.count == 1 ? candidates.first : nil) else { return value }
     let typename = [Value.Member(.typename, Value(type.description))]
-    guard let id = members.id else {
+    // A payload may lead back to the root, of which there is only one.
+    guard members.id != nil || (holdings != nil && type == schema.rootName(.query)) else {
       return Value(.object(typename + references(in: members, of: schema[type], schema, replacing)))
     }
-    add(members, of: Key(type: type, id: id), in: schema, replacing: replacing)
+    let key = Key(type: type, id: members.id)
+    let held = holdings?(key) ?? []
+    add(
+      members.map { Value.Member($0.key, $0.value.changing(held[$0.key])) }, of: key, in: schema, replacing: replacing)
     return Value(.object(typename + members.filter { $0.key == .idField }))
   }
 }

@@ -44,15 +44,16 @@ final class ServerLog: Sendable {
     switch news {
     case .finding(let finding):
       add(terminal.redactor.ignoringShortValues.redact(terminal.errorStyle.lines(for: finding).joined(separator: "\n")))
-    case .request(let entry, let outcome):
+    case .request(let entry, let outcome, let session):
       let result =
         switch outcome {
         case .status(let status): String(status)
         case .dropped: "dropped"
         case .abandoned: "abandoned"
         }
+      let path = session.map { "/_session/\($0)\(entry.path)" } ?? entry.path
       say(
-        "\(result) \(entry.method) \(entry.path)\(entry.operation.map { " \($0)" } ?? ""): \(entry.stub?.name ?? "no stub")"
+        "\(result) \(entry.method) \(path)\(entry.operation.map { " \($0)" } ?? ""): \(entry.stub?.name ?? "no stub")"
       )
     }
   }

@@ -186,6 +186,7 @@ extension ServerOptions {
     host = arguments[.host] ?? (arguments.has(.anyAddress) ? "0.0.0.0" : host)
     fileFolders = arguments.all(.files)
     origins = arguments.all(.cors)
+    isStrict = arguments.has(.strict)
     if let odd = origins.first(where: { $0 != "*" && $0 != "null" && !$0.isOrigin }) {
       throw UsageError("--cors must be an origin, such as https://studio.example, not \(odd)")
     }

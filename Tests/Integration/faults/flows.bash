@@ -24,7 +24,19 @@ case_objects_are_checked_where_they_are_written() {
   fails verify; says 'objects.yaml:2:23: error: .*titel.*did you mean title'; says 'objects.yaml:2:47: error: .*many'; says 'objects.yaml:3:5: .*did you mean Book'
   ask out "$book"; serving fails --generate
   put contracts/objects.yaml '- objects: { Book: [1] }'; fails verify; says 'must be a mapping'
+  put contracts/objects.yaml '- objects: { Book: { title: "{{variables.title}}" } }'; fails verify; says unknown-placeholder
   put contracts/objects.yaml '- { objects: {}, times: 1 }'; fails verify; says 'answer no request'
+}
+case_a_failed_mutation_changes_nothing_and_an_edit_replaces_what_was_kept() {
+  project 'query Book { book(id: 2) { title } } mutation Good { retitle { id } } mutation Bad { retitle { id } }'
+  echo 'type Mutation { retitle: Book! }' >>schema.graphql
+  put contracts/stubs.yaml '- objects: { Book: { id: "2", title: Draft } }
+- { graphQL: { operations: Good }, response: { body: { fill: { retitle: { id: "2", title: Kept } } } } }
+- { graphQL: { operations: Bad }, response: { status: 500, body: { fill: { retitle: { id: "2", title: Never } } } } }'
+  for name in Good Bad; do ask $name '{"query": "mutation '$name' { retitle { id } }"}'; done; ask kept "$book"
+  echo 'sed -i s/Draft/Edited/ contracts/stubs.yaml; for _ in $(seq 200); do' >>app.sh; ask edited "$book"
+  echo 'grep -q Edited edited && break; sleep 0.1; done' >>app.sh
+  serving passes --generate; holds kept Kept; holds edited Edited
 }
 case_objects_feed_drift() {
   project; put contracts/objects.yaml '- objects: { Book: { id: "1", price: 1 } }'; passes lock
