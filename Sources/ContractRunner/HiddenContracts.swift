@@ -34,8 +34,16 @@ enum HiddenContracts {
       suspects.contains($0.path) ? Sketch.routed(in: $0) : []
     }
     let router = Router(files.flatMap { $0 })
-    return router.contracts.indices.compactMap { router.unreachability(of: nil, at: $0) }.filter {
-      $0.notes.first?.location?.path != $0.location?.path
+    return router.contracts.enumerated().compactMap { position, contract in
+      guard let warning = router.unreachability(of: nil, at: position),
+        warning.notes.first?.location?.path != contract.location.path
+      else { return nil }
+      let project = workspace.project
+      let app = contract.soleName.flatMap { project.catalog.named($0).first?.operation }
+      guard let operation = app ?? contract.selector?.queries.first else { return warning }
+      let headers = contract.conditions.headers.credentials
+      return ExchangeSecrets(of: operation, variables: contract.variables, headers: headers, reply: nil, in: project)
+        .hiding(in: warning)
     }
   }
 

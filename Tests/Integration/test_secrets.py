@@ -159,8 +159,7 @@ def test_a_recording_pins_the_other_variables(served, serve):
     server.ask(LOG_IN, {"e": "ann", "p": SENT})
     server.ask("query Count($token: Kind) { count(token: $token) }", {"token": "BASIC"})
     server.stop()
-    (count,) = server.project.folder.glob("contracts/recorded/Count-*.yaml")
-    assert "token: BASIC" in count.read_text()
+    assert "token: BASIC" in server.project.read("contracts/recorded/Count.yaml")
     replay = served(files=FILES)
     assert [replay.ask(LOG_IN, {"e": email, "p": "other"}).status for email in ("ann", "bob")] == [200, 404]
 

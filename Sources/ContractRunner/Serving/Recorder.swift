@@ -53,10 +53,11 @@ package final class Recorder: Sendable {
       variables: graphQL.variables, in: graphQL.project, hiding: Self.hiddenHeaders(of: call) + network.headers,
       isExact: true)
     let operation = execution.operation
-    let new = RecordingFile(for: selector, of: operation, suffix: suffix, in: folder)
     return files.withLock { files in
-      let path = files[new.path] == nil ? files.values.first(where: new.answersTheSame)?.path ?? new.path : new.path
-      return Ticket(path: path, position: files[path, default: new].nextPosition(), selector: selector)
+      let file =
+        files.values.first { $0.answers(selector, of: operation) }
+        ?? RecordingFile(for: selector, of: operation, suffix: suffix, in: folder, taken: Array(files.keys))
+      return Ticket(path: file.path, position: files[file.path, default: file].nextPosition(), selector: selector)
     }
   }
 

@@ -10,30 +10,39 @@ struct RecordingFile {
   private static let opening = "# Recorded. Unless you edit this file, the next recording of its request replaces it. "
 
   let path: String
+  /// Its first line, but for the digest of the rest.
+  private let heading: String
   private let selector: Value
   private let operation: ResolvedOperation
   /// The bodies, by the order of the requests. There is none for a reply that is awaited, or that wasn't saved.
   private var bodies: [Int: Value] = [:]
   private var requestCount = 0
 
-  /// Its name follows from the request alone, so that it doesn't depend on which request came first.
-  init(for selector: Value, of operation: ResolvedOperation, suffix: String, in folder: String) {
+  /// It takes the place of an earlier recording of the request. Else it is named after the operation, and if that name is
+  /// another's, after the request too. `taken` are the paths of this run's others.
+  init(for selector: Value, of operation: ResolvedOperation, suffix: String, in folder: String, taken: [String]) {
     self.selector = selector
     self.operation = operation
-    path = FilePath.join(folder, "\(operation.fileStem)-\(Self.digest(of: selector.jsonBytes())).\(suffix)")
+    let request = Self.digest(of: selector.jsonBytes())
+    let plain = FilePath.join(folder, "\(operation.fileStem).\(suffix)")
+    let own = FilePath.join(folder, "\(operation.fileStem)-\(request).\(suffix)")
+    heading = Self.opening + request + " "
+    let isFree = !Files.hasEntry(plain) && !taken.contains { $0.lowercased() == plain.lowercased() }
+    path = Files.head(of: plain, count: 200).contains(heading) || (isFree && !Files.hasEntry(own)) ? plain : own
   }
 
   /// Whether the file is a recording that nobody has edited. A checkout may change its line endings.
   static func isUntouched(at path: String) -> Bool {
     guard Files.head(of: path, count: 200).contains(opening), let text = try? TextFile.read(path) else { return false }
     let lines = text.bytes.filter { $0 != "\r" }.split(separator: UInt8(ascii: "\n"), maxSplits: 1)
-    return lines.count == 2 && lines[0].text == opening + digest(of: Array(lines[1]))
+    return lines.count == 2 && lines[0].text.trimmed.hasSuffix(digest(of: Array(lines[1])))
   }
 
   /// Two texts that differ only in their spaces, or in the order of their fields, are one request to a replay.
-  func answersTheSame(as other: RecordingFile) -> Bool {
-    ["operations", "variables", "absent"].allSatisfy { selector[$0]?.json == other.selector[$0]?.json }
-      && operation.selectsNoMore(than: other.operation) && other.operation.selectsNoMore(than: operation)
+  func answers(_ other: Value, of sent: ResolvedOperation) -> Bool {
+    selector.isEquivalent(to: other)
+      || ["operations", "variables", "absent"].allSatisfy { selector[$0]?.json == other[$0]?.json }
+        && operation.selectsNoMore(than: sent) && sent.selectsNoMore(than: operation)
   }
 
   /// The position of a request that has just come.
@@ -53,7 +62,7 @@ struct RecordingFile {
       bodies[position] = Value(object: ["file": Value(FilePath.name(of: file))])
     }
     let text = Array(Value(contracts).yaml.utf8)
-    try Files.write((Self.opening + Self.digest(of: text) + "\n").utf8 + text, to: path)
+    try Files.write((heading + Self.digest(of: text) + "\n").utf8 + text, to: path)
     return true
   }
 

@@ -45,7 +45,7 @@ struct AdminRoutes {
       guard let entry = Int(number).flatMap(dispatcher.journal.entry) else {
         return refuse(404, "no request that is kept has the number \(number.shortened())")
       }
-      return .json((entry.progress.withLock { $0.exchange }?.value ?? Value(.object([]))).jsonBytes())
+      return .json((dispatcher.journal.exchange(of: entry)?.value ?? Value(.object([]))).jsonBytes())
     case ("GET", "findings", nil):
       return list(filteredBy: ["last"]) { last, _ in dispatcher.journal.findings(last: last) }
     case ("GET", "stubs", nil): return .json(dispatcher.stubList.jsonBytes())

@@ -8,7 +8,7 @@ final class ServedRequest: ServerPolicyDelegate {
   private let dispatcher: RequestDispatcher
   private let method: String
   /// One for each call of a batch.
-  private let entries = Locked<[Journal.Entry]>([])
+  private let entries = Locked<[(Journal.Entry, KeptExchange?)]>([])
 
   init(to dispatcher: RequestDispatcher, method: String) {
     self.dispatcher = dispatcher
@@ -27,8 +27,8 @@ final class ServedRequest: ServerPolicyDelegate {
   }
 
   func reporter(for call: ReceivedCall, answeredBy contract: Contract?) -> @Sendable (JudgedFindings) -> Void {
-    let entry = dispatcher.journal.open(call, method: method, answeredBy: contract)
-    entries.withLock { $0.append(entry) }
+    let (entry, exchange) = dispatcher.journal.open(call, method: method, answeredBy: contract)
+    entries.withLock { $0.append((entry, exchange)) }
     return { [dispatcher] findings in
       dispatcher.journal.add(findings.keeping { dispatcher.options.isExcused?($0, entry.subject) != true }, to: entry)
     }
@@ -41,8 +41,9 @@ final class ServedRequest: ServerPolicyDelegate {
   /// There is no reply if the client left first.
   func finish(with reply: WireReply?) {
     let outcome: Journal.Outcome = reply.map { $0.error == nil ? .status($0.head.status) : .dropped } ?? .abandoned
-    for entry in entries.withLock({ $0 }) {
-      dispatcher.journal.close(entry, as: outcome, with: reply, in: dispatcher.sessionName)
+    for (entry, exchange) in entries.withLock({ $0 }) {
+      exchange?.keep(reply)
+      dispatcher.journal.close(entry, as: outcome, in: dispatcher.sessionName)
     }
   }
 }

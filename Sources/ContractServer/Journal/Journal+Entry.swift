@@ -23,8 +23,6 @@ extension Journal {
     struct Progress {
       var outcome: Outcome?
       var findings: [KeptFinding] = []
-      /// It goes when newer requests have taken its room.
-      weak var exchange: KeptExchange?
     }
 
     private static var textLimit: Int { 2_000 }

@@ -70,7 +70,7 @@ package final class Journal: Sendable {
   /// How often each stub has answered since the last reset.
   var hits: [Subject: Int] { state.withLock { $0.hits } }
 
-  func open(_ call: ReceivedCall, method: String, answeredBy contract: Contract?) -> Entry {
+  func open(_ call: ReceivedCall, method: String, answeredBy contract: Contract?) -> (Entry, KeptExchange?) {
     let number = shared.withLock { shared in
       shared.tally.requests += 1
       return shared.tally.requests
@@ -91,14 +91,11 @@ package final class Journal: Sendable {
       }
       return exchange.flatMap { shared.exchanges.append($0) }
     }
-    return entry
+    return (entry, exchange)
   }
 
-  func close(_ entry: Entry, as outcome: Outcome, with reply: WireReply?, in session: String?) {
-    entry.progress.withLock { progress in
-      progress.outcome = outcome
-      return progress.exchange
-    }?.keep(reply)
+  func close(_ entry: Entry, as outcome: Outcome, in session: String?) {
+    entry.progress.withLock { $0.outcome = outcome }
     log?(.request(entry, outcome, session: session))
   }
 
@@ -153,6 +150,11 @@ package final class Journal: Sendable {
   }
 
   func entry(numbered number: Int) -> Entry? { state.withLock { $0.entries.last { $0.number == number } } }
+
+  /// Nil once newer requests have taken its room.
+  func exchange(of entry: Entry) -> KeptExchange? {
+    shared.withLock { $0.exchanges.last { $0.number == entry.number } }
+  }
 
   func findings(last count: Int) -> [[UInt8]] {
     state.withLock { Array($0.findings.suffix(count)) }.map { $0.value.jsonBytes() }

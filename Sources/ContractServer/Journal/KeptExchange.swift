@@ -8,6 +8,7 @@ final class KeptExchange: Sendable {
   /// `docs/limits.md` states this.
   private static var sizeLimit: Int { 64 << 10 }
 
+  let number: Int
   private let call: Call
   private let isMiss: Bool
   private let reply = Locked<[UInt8]?>(nil)
@@ -16,7 +17,7 @@ final class KeptExchange: Sendable {
     guard entry.operation != nil, call.request.body.count <= Self.sizeLimit else { return nil }
     self.call = call
     isMiss = entry.stub == nil
-    entry.progress.withLock { $0.exchange = self }
+    number = entry.number
   }
 
   func keep(_ sent: WireReply?) {
