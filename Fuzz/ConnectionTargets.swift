@@ -35,7 +35,10 @@ private struct Stubs: ServedStubs {
     engine = Engine(routes, in: .project(project), at: place, keepsHistory: false)
   }
 
+  var sessionStart: Routes { engine.routes }
+
   func choose(scenario: String?) {}
+  func notice(scenario: String) {}
   func putAhead(_ contracts: [Contract]) {}
   func reset() {}
 }
@@ -69,7 +72,7 @@ private func fuzzHTTP(_ bytes: [UInt8]) {
     default: break
     }
   }
-  _ = (dispatcher?.journal.requests(last: 2), dispatcher?.journal.findings(last: 2))
+  _ = (dispatcher?.journal.requests(last: 2, of: nil), dispatcher?.journal.findings(last: 2))
 }
 
 private func fuzzFrames(_ bytes: [UInt8]) {

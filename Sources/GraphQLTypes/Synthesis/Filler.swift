@@ -41,7 +41,7 @@ package struct Filler {
   private var failures: Set<[PathStep]> = []
   /// By response keys.
   private(set) var path: [PathStep] = []
-  var place = Place()
+  var place = FillPlace()
   /// Whether the innermost connection has `nodes`, whose objects are then those of its edges too.
   private var sharesNodes = false
   private var values = 0

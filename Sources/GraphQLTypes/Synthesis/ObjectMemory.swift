@@ -1,7 +1,7 @@
 import ContractBase
 
 /// Where a value stands in a reply, by the names of fields. Its made-up value follows from this alone.
-struct Place: Sendable {
+struct FillPlace: Sendable {
   var steps: [PathStep] = []
   /// A digest of the arguments on the way, so that another page or another parent has other ids.
   var salt: UInt64 = 0
@@ -15,7 +15,7 @@ package final class ObjectMemory: Sendable {
     /// What replies have echoed of their requests. It counts only as a made-up value does.
     var echoed = ObjectStore()
     /// Where each object was first made up.
-    var origins: [ObjectStore.Key: Place] = [:]
+    var origins: [ObjectStore.Key: FillPlace] = [:]
     /// As they were at the last request, so that an edit or another scenario is noticed.
     var declared = ObjectStore()
   }
@@ -51,7 +51,7 @@ package struct KnownObjects: Sendable {
   struct Entry {
     var fields: [Value.Member] = []
     var echoed: [Value.Member] = []
-    var place: Place?
+    var place: FillPlace?
   }
 
   let declared: ObjectStore
@@ -87,7 +87,7 @@ package struct KnownObjects: Sendable {
     }
     entry.fields = entry.fields.adding(own).adding(declared.fields[key] ?? []).adding(declared.fields[defaults] ?? [])
     if let position = declared.positions[key], let id = key.id {
-      entry.place = Place(steps: [.key(key.type), .index(position)], salt: Array(id.utf8).stableHash)
+      entry.place = FillPlace(steps: [.key(key.type), .index(position)], salt: Array(id.utf8).stableHash)
     }
     return entry
   }
