@@ -86,7 +86,7 @@ struct CaseRunner: Sendable {
   func runContracts(first: Int) -> Share {
     let firsts = options.shard == nil ? [:] : firstOrdinals(from: first)
     let done = Locked(0)
-    let files = workspace.contracts.map(in: .project(project)) { file in
+    let files = workspace.contracts.map(in: .project(project), withEveryContractFile: true) { file in
       let selection = select(from: file, first: firsts[file.path] ?? 0)
       let cases = selection.work.concurrentMap(width: selection.work.count > 256 ? nil : 1, run)
       done.withLock { done in

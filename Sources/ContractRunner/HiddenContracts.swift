@@ -30,7 +30,7 @@ enum HiddenContracts {
   /// Each is at the place of a hidden contract.
   static func warnings(among sketches: [Sketch], in workspace: Workspace) -> [Finding] {
     guard sketches.count > 1, case let suspects = suspects(among: sketches), !suspects.isEmpty else { return [] }
-    let files = workspace.contracts.map(in: .project(workspace.project)) {
+    let files = workspace.contracts.map(in: .project(workspace.project), withEveryContractFile: true) {
       suspects.contains($0.path) ? Sketch.routed(in: $0) : []
     }
     let router = Router(files.flatMap { $0 })

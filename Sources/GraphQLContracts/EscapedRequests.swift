@@ -19,10 +19,12 @@ final class EscapedRequests: EngineSource {
     let place = Location.line(1, of: "URLSession.shared")
     let refusal = Contract(
       name: nil, location: place, target: .anything,
-      source: .verbatim { request in
+      source: .handler { received in
+        let request = received.call.request
         let summary = "\(request.method) \(request.url.redacted)"
         Self.summaries.withLock { _ = $0.insert(summary) }
-        return .failure(.unsupportedURL, "\(summary) was refused, since it was sent through URLSession.shared")
+        let reason = "\(summary) was refused, since it was sent through URLSession.shared"
+        return Reply(error: URLError(.unsupportedURL, userInfo: [NSLocalizedDescriptionKey: reason]))
       })
     engine = Engine(
       Routes(Router([refusal]), scenario: nil), in: .schemaless(.detached), at: place, keepsHistory: false)

@@ -105,7 +105,7 @@ def styled(operation, values, body):
         "file: compact.json",
     ]
     head = f"graphQL: {{ operations: {operation.name}, variables: {json.dumps(values)} }}\nresponse:\n  body:\n    "
-    files = {f"{index}.yaml": head + text.replace("\n", "\n    ") for index, text in enumerate(bodies)}
+    files = {f"{n}.yaml": f"scenario: s{n}\n" + head + text.replace("\n", "\n    ") for n, text in enumerate(bodies)}
     files |= {"pretty.json": pretty, "compact.json": json.dumps(body, separators=(",", ":"))}
     return {f"contracts/{operation.name}/{path}": text for path, text in files.items()}
 

@@ -42,9 +42,9 @@ package struct ContractSet: Sendable {
   /// Loads each file on all cores, and keeps only what `transform` makes of it.
   ///
   /// Files that others include or use as bodies are left out, and so, unless `includingUnchosen`, are those that have
-  /// no case of this run.
+  /// no case of this run. `withEveryContractFile` keeps those of them that take part in routing.
   package func map<Output: Sendable>(
-    in environment: Environment, includingUnchosen: Bool = false,
+    in environment: Environment, includingUnchosen: Bool = false, withEveryContractFile: Bool = false,
     _ transform: @escaping @Sendable (ContractFile) -> Output
   ) -> [Output] {
     let hasFixtures = !files.fixtures.isEmpty
@@ -59,7 +59,7 @@ package struct ContractSet: Sendable {
       referenced.withLock { $0.formUnion(file.links.references.lazy.filter { $0 != identity }) }
       let bodyFiles = hasFixtures ? file.bodyFiles(under: environment.settings) : []
       let isChosen = choice.includes(identity) || file.links.references.contains(where: choice.includes)
-      let isWanted = (includingUnchosen || isChosen) && (!isReferenced || file.links.hasCycle)
+      let isWanted = (includingUnchosen || withEveryContractFile || isChosen) && (!isReferenced || file.links.hasCycle)
       let isPutOff = isWanted && file.links.omitsRepeats && !inFull
       var output: Output?
       if isWanted, !isPutOff {
