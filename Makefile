@@ -73,7 +73,7 @@ fuzz: libraries
 	Fuzz/run $(DURATION)
 
 libraries:
-	@Scripts/require libxml2 libyaml
+	@Scripts/require libxml2 libyaml zlib
 
 $(TOOLS): requirements-dev.txt
 	@Scripts/require venv

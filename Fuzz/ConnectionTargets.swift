@@ -93,7 +93,8 @@ private func fuzzFrames(_ bytes: [UInt8]) {
   precondition(whole == read(inPiecesOf: 1 + bytes.count % 7), "how the input is cut changes what is read")
   guard let dispatcher, let mailbox = Mailbox<SocketSession.Progress>() else { return }
   var session = SocketSession(
-    bytes.count % 2 == 0 ? .current : .legacy, opening: HTTPRequest(target: "/"), at: dispatcher, mailbox: mailbox)
+    bytes.count % 2 == 0 ? .current : .legacy,
+    opening: HTTPRequest(target: bytes.count % 4 == 1 ? "/realtime?header=e30" : "/"), at: dispatcher, mailbox: mailbox)
   defer { session.stopAll() }
   for frame in whole.frames {
     _ = frame.bytes
@@ -104,8 +105,8 @@ private func fuzzFrames(_ bytes: [UInt8]) {
 /// Into the folder that `FUZZ_SEEDS` names, if it is set.
 private func writeSeeds() {
   guard let folder = ProcessInfo.processInfo.environment["FUZZ_SEEDS"] else { return }
-  func post(_ path: String, _ body: String) -> String {
-    "POST \(path) HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nAccept: multipart/mixed, */*\r\n"
+  func post(_ path: String, _ body: String, as type: String = "application/json") -> String {
+    "POST \(path) HTTP/1.1\r\nHost: localhost\r\nContent-Type: \(type)\r\nAccept: multipart/mixed;incrementalSpec=v0.2, multipart/mixed, */*\r\n"
       + "Transfer-Encoding: chunked\r\n\r\n\(String(body.utf8.count, radix: 16))\r\n\(body)\r\n0\r\n\r\n"
   }
   func frame(_ first: UInt8, _ text: String) -> [UInt8] {
@@ -115,9 +116,23 @@ private func writeSeeds() {
     #"{"query":"query A($i: ID!) { book(id: $i) { t: title ... @defer(label: \"l\") { pages } } }","variables":{"i":"1"}}"#,
     #"{"query":"query B($g: Genre) { a: shelf(genre: $g) { b: id } }","variables":{"g":"X"},"operationName":"B"}"#,
     #"{"query":"{ s: __schema { types { name fields { args { name } } } } }","extensions":{"persistedQuery":{"sha256Hash":"a"}}}"#,
+    #"{"query":"{ ...F(n: 1) } fragment F($n: Int) on Query { shelf @stream(initialCount: $n) { ... @defer { id } } }","onError":"NULL"}"#,
   ]
+  func form(_ parts: [(String, String)]) -> String {
+    parts.map { "--b\r\nContent-Disposition: form-data; name=\($0)\r\n\r\n\($1)\r\n" }.joined() + "--b--"
+  }
+  let forms = [
+    form([("operations", bodies[0]), ("map", #"{"0":["variables.i.a.0"]}"#), ("0; filename=a", "a")]),
+    form([("query", "query A($i: ID!) { book(id: $i) { id } }"), ("variables", #"{"i":"a"}"#), ("a; filename=a", "a")]),
+  ].map { post("/", $0, as: "multipart/form-data; boundary=b") }
+  let packed = [ContentCoding.gzip, .deflate].map { coding -> [UInt8] in
+    let body = coding.packed(Array(bodies[0].utf8))
+    return
+      "POST / HTTP/1.0\r\nContent-Type: application/json\r\nContent-Encoding: \(coding)\r\nContent-Length: \(body.count)\r\n\r\n"
+      .utf8 + body
+  }
   let requests =
-    bodies.map { post("/", $0) } + [
+    bodies.map { post("/", $0) } + forms + [
       post("/_admin/contracts", "{ http: { api: get /a }, response: { events: [text: a] } }"),
       "GET /books.yaml?query={a} HTTP/1.0\r\nRange: bytes=1-2\r\nOrigin: http://[::1]:2\r\nContent-Length: 1\r\nExpect: 100-continue\r\n\r\na",
     ]
@@ -125,7 +140,17 @@ private func writeSeeds() {
     frame(0x01, #"{"type":"#) + [0x89, 0x80, 0, 0, 0, 0] + frame(0x80, #""connection_init","payload":{"a":"b"}}"#)
       + frame(0x81, #"{"type":"subscribe","id":"1","payload":\#($0)}"#) + [0x88, 0x82, 0, 0, 0, 0, 3, 0xE8]
   }
-  for (index, seed) in (folder.hasSuffix("http") ? requests.map { Array($0.utf8) } : sockets).enumerated() {
+  let appSync = [" ", ""].map { padding in
+    frame(0x81, #"{"type":"connection_init"}\#(padding)"#)
+      + frame(
+        0x81,
+        #"{"type":"start","id":"1","payload":{"data":\#(Value(bodies[1]).json),"extensions":{"authorization":{"a":"b"}}}}"#
+      )
+      + frame(0x81, #"{"type":"stop","id":"1"}"#)
+  }
+  for (index, seed) in (folder.hasSuffix("http") ? requests.map { Array($0.utf8) } + packed : sockets + appSync)
+    .enumerated()
+  {
     _ = FileManager.default.createFile(atPath: "\(folder)/seed\(index)", contents: Data(seed))
   }
 }

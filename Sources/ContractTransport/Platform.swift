@@ -13,6 +13,8 @@ import Foundation
       return "on Linux, a stub can't answer download or WebSocket tasks; use a data task"
     }
 
+    static func leavesAlone(_ task: URLSessionTask) -> Bool { false }
+
     private static let inlineCompletion = Once<InlineCompletionFlag?>()
 
     /// Chooses where the task completes. It must be called on the work queue, and returns whether it could.
@@ -87,8 +89,8 @@ import Foundation
 
     /// A 401 with a Basic challenge hangs, or is retried on the real network, so the challenge goes under another name.
     package static func deliverableHeaders(of head: WireReply.Head) -> [Header] {
-      guard head.status == 401 else { return head.headers }
-      return head.headers.map { header in
+      guard head.status == 401 else { return head.headers.joiningRepeats }
+      return head.headers.joiningRepeats.map { header in
         header.isNamed("WWW-Authenticate") && header.value.lowercased().contains("basic")
           ? Header("X-WWW-Authenticate", header.value) : header
       }
@@ -123,7 +125,16 @@ import Foundation
 #else
   /// Apple's loading system needs little help. None of this has been run on an Apple platform.
   package enum Platform {
-    static func refusal(of task: URLSessionTask?) -> String? { nil }
+    /// A WebSocket task crashes on a protocol's reply, so it gets an error in place of one.
+    static func refusal(of task: URLSessionTask?) -> String? {
+      task is URLSessionWebSocketTask ? "a stub can't answer a WebSocket task; point it at stub.listen()" : nil
+    }
+
+    /// A WebSocket to this machine is left to the system, so that it can reach a stub that listens.
+    static func leavesAlone(_ task: URLSessionTask) -> Bool {
+      task is URLSessionWebSocketTask && ["127.0.0.1", "localhost", "::1"].contains(task.originalRequest?.url?.host)
+    }
+
     static func prepare(_ task: URLSessionTask?, mayBeCancelled: Bool) {}
     static func takesParts(_ task: URLSessionTask?) -> Bool { true }
     /// Apple's own HTTP protocol adds them, so a custom one sees none.
@@ -136,7 +147,7 @@ import Foundation
     static func timeout(of request: URLRequest, task: URLSessionTask?) -> Double {
       request.timeoutInterval > 0 ? request.timeoutInterval : 60
     }
-    package static func deliverableHeaders(of head: WireReply.Head) -> [Header] { head.headers }
+    package static func deliverableHeaders(of head: WireReply.Head) -> [Header] { head.headers.joiningRepeats }
     static func installInSharedSession(_ loader: AnyClass) { URLProtocol.registerClass(loader) }
 
     /// A protocol must call its client on the thread that started it.

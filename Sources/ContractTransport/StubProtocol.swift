@@ -56,7 +56,7 @@ class StubProtocol: URLProtocol {
 
   /// Apple's loading system gives a protocol its `task` only if it answers this too.
   override class func canInit(with task: URLSessionTask) -> Bool {
-    (task.currentRequest ?? task.originalRequest).map { canInit(with: $0) } ?? false
+    !Platform.leavesAlone(task) && (task.currentRequest ?? task.originalRequest).map { canInit(with: $0) } ?? false
   }
 
   override class func canonicalRequest(for request: URLRequest) -> URLRequest { request }
@@ -95,7 +95,14 @@ class StubProtocol: URLProtocol {
       var request = source.hasUnknownSession ? try Platform.completed(request, task: task) : request
       if source.hasUnknownSession, !Platform.addsCookies { addCookies(to: &request) }
       try request.drainBodyStream()
-      return engine.respond(to: WireRequest(request))
+      var wire = WireRequest(request)
+      if !wire.body.isEmpty {
+        wire.unpackedBody = try ContentCoding(of: wire.headers)?.unpacked(wire.body, limit: WireRequest.bodyLimit)
+      }
+      return engine.respond(to: wire)
+    } catch let fault as HTTPFault {
+      engine.report(.unreadRequest(fault.message))
+      return .now(.error(fault.status, fault.message))
     } catch {
       return .now(engine.refuse((error as? Finding)?.message ?? "the request's body can't be read: \(error)"))
     }

@@ -12,6 +12,11 @@ extension StubResponse {
     public static let hang = Ending(core: .hang)
     /// The connection is lost.
     public static let drop = Ending(core: .drop)
+
+    /// A WebSocket closes with this code, as a server does with 4401 when a token has expired. Any other connection is lost.
+    public static func close(_ code: Int, reason: String = "") -> Ending {
+      Ending(core: .close(CloseFrame(code, reason)))
+    }
   }
 
   /// A subscription's events, each a response such as `.graphQL(filling:)`, of which the body and the timing count.
@@ -33,7 +38,11 @@ extension StubResponse {
   }
 
   private static func stream(_ events: Events) -> StubResponse {
-    StubResponse(answer: .fixed(Reply(body: Body(.events(events)))))
+    var body = Body(.events(events))
+    if case .close(let frame) = events.ending, !CloseFrame.isSendable(frame.code) {
+      body = Body(.failure("a WebSocket's close code is \(CloseFrame.sendableCodes), not \(frame.code)"))
+    }
+    return StubResponse(answer: .fixed(Reply(body: body)))
   }
 
   private var event: Reply {
@@ -47,6 +56,6 @@ extension StubResponse {
           .failure(
             "an event has no status of its own, but this one is a \(reply.status); use .graphQL(errors:) or .failure")))
     }
-    return timed(reply)
+    return modified(reply)
   }
 }

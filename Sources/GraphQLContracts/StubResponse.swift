@@ -13,18 +13,19 @@ public struct StubResponse: Sendable {
   let answer: Answer
   private var delay = 0.0
   private var gates: [Gate] = []
+  private var headers: [Header] = []
 
   init(answer: Answer) { self.answer = answer }
 
   /// The responses of a sequence, or else itself.
   var steps: [StubResponse] {
     guard case .sequence(let responses) = answer else { return [self] }
-    return responses.flatMap(\.steps).map { $0.timed(like: self) }
+    return responses.flatMap(\.steps).map { $0.modified(like: self) }
   }
 
   /// For a response that isn't a sequence. A handler runs in `context`.
   func source(in context: () -> CallerContext) -> ReplySource {
-    if case .fixed(let reply) = answer { return .fixed(timed(reply)) }
+    if case .fixed(let reply) = answer { return .fixed(modified(reply)) }
     let context = context()
     return .handler { call in try await context.run { try await reply(to: StubRequest(received: call)) } }
   }
@@ -33,30 +34,32 @@ public struct StubResponse: Sendable {
   private func reply(to request: StubRequest) async throws -> Reply {
     switch answer {
     case .fixed(let reply):
-      return timed(reply)
+      return modified(reply)
     case .sequence:
       return Reply(body: Body(.failure("a handler answers one request, so it can't return a sequence")))
     case .dynamic(let handler):
-      do { return timed(try await handler(request).reply(to: request)) } catch let error
+      do { return modified(try await handler(request).reply(to: request)) } catch let error
         where error is URLError || error is CancellationError
       {
         // That is how a handler stubs a transport failure.
-        return timed(Reply(error: error))
+        return modified(Reply(error: error))
       }
     }
   }
 
-  func timed(_ reply: Reply) -> Reply {
+  func modified(_ reply: Reply) -> Reply {
     var reply = reply
     reply.delay += delay
     reply.gates += gates
+    reply.headers += headers
     return reply
   }
 
-  private func timed(like other: StubResponse) -> StubResponse {
+  private func modified(like other: StubResponse) -> StubResponse {
     var response = self
     response.delay += other.delay
     response.gates += other.gates
+    response.headers += other.headers
     return response
   }
 
@@ -97,6 +100,13 @@ public struct StubResponse: Sendable {
 
   /// The same response, sent this much later. The request times out if that is past its timeout.
   public func delayed(by duration: Duration) -> StubResponse { delayed(by: duration.seconds) }
+
+  /// The same response with one more header. Any that it has of that name stay, as several `Set-Cookie` need.
+  public func addingHeader(_ name: String, _ value: String) -> StubResponse {
+    var response = self
+    response.headers.append(Header(name, value))
+    return response
+  }
 
   /// The same response, sent once the gate is open. The request can still be cancelled, or time out.
   public func held(by gate: StubGate) -> StubResponse {

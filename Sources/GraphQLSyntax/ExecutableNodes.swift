@@ -92,6 +92,8 @@ package final class FragmentDefinition: Sendable {
   package let location: Location
   /// The whole definition, less its description.
   package let extent: Location
+  /// Its own, to which each spread gives arguments.
+  package let variables: [VariableDefinition]
   package let typeCondition: NameUse
   package let directives: [Directive]
   package let selectionSet: SelectionSet
@@ -99,13 +101,14 @@ package final class FragmentDefinition: Sendable {
   package let spreads: [FragmentSpread]
 
   init(
-    description: Description?, name: NameUse, extent: Location, typeCondition: NameUse, directives: [Directive],
-    selectionSet: SelectionSet, spreads: [FragmentSpread]
+    description: Description?, name: NameUse, extent: Location, variables: [VariableDefinition], typeCondition: NameUse,
+    directives: [Directive], selectionSet: SelectionSet, spreads: [FragmentSpread]
   ) {
     self.description = description
     self.name = name.name
     self.location = name.location
     self.extent = extent
+    self.variables = variables
     self.typeCondition = typeCondition
     self.directives = directives
     self.selectionSet = selectionSet
@@ -181,11 +184,13 @@ package final class Field: Sendable {
 package final class FragmentSpread: Sendable {
   package let name: Name
   package let location: Location
+  package let arguments: [Value.Member]
   package let directives: [Directive]
 
-  init(name: NameUse, directives: [Directive]) {
+  init(name: NameUse, arguments: [Value.Member], directives: [Directive]) {
     self.name = name.name
     self.location = name.location
+    self.arguments = arguments
     self.directives = directives
   }
 }

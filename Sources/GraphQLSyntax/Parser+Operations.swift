@@ -4,10 +4,7 @@ extension Parser {
   mutating func operation(_ kind: OperationKind, description: Description?) throws -> OperationDefinition {
     let first = here
     let name = try skip(.name) && at(.name) ? self.name("a name") : nil
-    var variables: [VariableDefinition] = []
-    if try skip(.openParen) {
-      repeat { variables.append(try variableDefinition()) } while try !skip(.closeParen)
-    }
+    let variables = try variableDefinitions()
     let directives = try directives(isConstant: false)
     spreads = []
     let selectionSet = try selectionSet(depth: 1)
@@ -22,17 +19,26 @@ extension Parser {
     try lexer.advance()
     guard !at(.on) else { throw unexpected("the fragment's name") }
     let name = try name("the fragment's name")
+    let variables = try variableDefinitions()
     guard try skip(.on) else { throw unexpected("'on' and a type") }
     let typeCondition = try self.name("a type")
     let directives = try directives(isConstant: false)
     spreads = []
     let selectionSet = try selectionSet(depth: 1)
     return FragmentDefinition(
-      description: description, name: name, extent: extent(from: start), typeCondition: typeCondition,
+      description: description, name: name, extent: extent(from: start), variables: variables,
+      typeCondition: typeCondition,
       directives: directives, selectionSet: selectionSet, spreads: spreads)
   }
 
   private func extent(from start: Int) -> Location { lexer.source[Span(start, lexer.previousEnd)] }
+
+  private mutating func variableDefinitions() throws -> [VariableDefinition] {
+    guard try skip(.openParen) else { return [] }
+    var variables: [VariableDefinition] = []
+    repeat { variables.append(try variableDefinition()) } while try !skip(.closeParen)
+    return variables
+  }
 
   private mutating func variableDefinition() throws -> VariableDefinition {
     let description = try description()
@@ -76,7 +82,9 @@ extension Parser {
 
   private mutating func fragmentSelection(depth: Int) throws -> Selection {
     if at(.name), !at(.on) {
-      let spread = FragmentSpread(name: try name("a name"), directives: try directives(isConstant: false))
+      let spread = FragmentSpread(
+        name: try name("a name"), arguments: try arguments(isConstant: false),
+        directives: try directives(isConstant: false))
       spreads.append(spread)
       return .spread(spread)
     }

@@ -1,6 +1,6 @@
 import ContractBase
 
-/// Parses the GraphQL grammar of September 2025. This file holds what operations and type systems share.
+/// Parses the GraphQL grammar of September 2025, and fragment arguments. This file holds what operations and type systems share.
 package struct Parser {
   var lexer: Lexer
   /// The spreads of the definition being read.

@@ -121,19 +121,25 @@ package struct Printer {
 
   // MARK: Operations
 
+  private func text(_ variables: [VariableDefinition]) -> String {
+    let texts = variables.map { variable in
+      let description = variable.description.map { Value($0.text).json + " " } ?? ""
+      let defaultValue = variable.defaultValue.map { " = \($0.literal)" } ?? ""
+      return "\(description)$\(variable.name): \(variable.type)\(defaultValue)\(text(variable.directives))"
+    }
+    return texts.isEmpty ? "" : "(\(texts.joined(separator: ", ")))"
+  }
+
   private mutating func write(_ operation: OperationDefinition) {
     output += operation.kind.rawValue + (operation.name.map { " \($0)" } ?? "")
-    let variables = operation.variables.filter { !omittedVariables.contains($0.name) }.map { variable in
-      (variable.description.map { Value($0.text).json + " " } ?? "") + "$\(variable.name): \(variable.type)"
-        + (variable.defaultValue.map { " = \($0.literal)" } ?? "") + text(variable.directives)
-    }
-    if !variables.isEmpty { output += "(\(variables.joined(separator: ", ")))" }
-    output += text(operation.directives)
+    output += text(operation.variables.filter { !omittedVariables.contains($0.name) }) + text(operation.directives)
     write(operation.selectionSet, indent: "")
   }
 
   private mutating func write(_ fragment: FragmentDefinition) {
-    output += "fragment \(fragment.name) on \(fragment.typeCondition.name)" + text(fragment.directives)
+    output +=
+      "fragment \(fragment.name)\(text(fragment.variables)) on \(fragment.typeCondition.name)"
+      + text(fragment.directives)
     write(fragment.selectionSet, indent: "")
   }
 
@@ -154,7 +160,7 @@ package struct Printer {
       output += field.name.description + text(field.arguments) + text(field.directives)
       if let children = field.selectionSet { write(children, indent: indent, isOfField: true) }
     case .spread(let spread):
-      output += "...\(spread.name)" + text(spread.directives)
+      output += "...\(spread.name)" + text(spread.arguments) + text(spread.directives)
     case .inline(let inline):
       output += "..." + (inline.typeCondition.map { " on \($0.name)" } ?? "") + text(inline.directives)
       write(inline.selectionSet, indent: indent)

@@ -57,11 +57,18 @@ package struct FragmentSet: Sendable {
 package final class ResolvedOperation: Sendable {
   package let definition: OperationDefinition
   package let fragments: FragmentSet
+  /// Nil unless a fragment has variables of its own. It fails past a limit.
+  package let expansion: Result<ResolvedOperation, Finding>?
 
   package init(_ definition: OperationDefinition, resolve: (FragmentSpread) -> FragmentDefinition?) {
     self.definition = definition
     fragments = FragmentSet(reachedFrom: definition.spreads, resolve: resolve)
+    let hasParameters = fragments.definitions.contains { !$0.variables.isEmpty }
+    expansion = hasParameters ? FragmentExpander.expand(definition, with: fragments) : nil
   }
+
+  /// What a server runs: the operation with each spread's arguments put into a copy of its fragment.
+  package var expanded: ResolvedOperation { if case .success(let expanded) = expansion { expanded } else { self } }
 
   package var name: Name? { definition.name }
 

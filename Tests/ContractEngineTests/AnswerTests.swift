@@ -16,7 +16,9 @@ struct AnswerTests {
     func spareContract(for call: ReceivedCall) -> Contract? { nil }
     func replacement(of contract: Contract, for call: ReceivedCall) -> Contract? { nil }
     func opened(_ stream: OpenStream) {}
-    func reporter(for call: ReceivedCall, answeredBy contract: Contract?) -> @Sendable (JudgedFindings) -> Void {
+    func reporter(for call: ReceivedCall, answeredBy contract: Contract?, isInvalid: Bool)
+      -> @Sendable (JudgedFindings) -> Void
+    {
       { findings in self.codes.withLock { $0 += findings.map(\.code.rawValue) } }
     }
   }

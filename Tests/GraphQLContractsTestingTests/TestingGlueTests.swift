@@ -70,7 +70,7 @@ struct TestingGlueTests {
     let (test, trait) = (try #require(Test.current), ContractStubTrait.contractStub(project: .nearest))
     try await withKnownIssue {
       try await trait.provideScope(for: test, testCase: Test.Case.current) {
-        _ = try? await ContractStub.current.send("{ count }")
+        _ = try? await ContractStub.current.send("query Unstubbed { __typename }")
         // It would hide them, where there is no `verify` to call first.
         try ContractStub.current.reset()
       }

@@ -143,7 +143,7 @@ struct FillingTests {
     #expect(try await stub.send("{ count }") == ["data": ["count": 1]])
     #expect(await ending { try await stub.send("{ nope }") } == .failure(.unsupportedURL))
     #expect(await ending { try await stub.session.data(from: Fixture.loopback("/rest")) } == .failure(.unsupportedURL))
-    #expect(stub.errorCodes == ["undefined-field", "unmatched-request", "unmatched-request"])
+    #expect(stub.errorCodes == ["undefined-field", "unmatched-request"])
   }
 
   @Test func aReplyPastTheSizeLimitIsRefused() async throws {
@@ -157,7 +157,7 @@ struct FillingTests {
     let stub = try ContractStub(schema: Fixture.url) {
       GraphQLEndpoint(.operations("Q"), times: 2, response: .graphQL(filling: [:]))
     }
-    let hashed = #""operationName":"Q","extensions":{"persistedQuery":{"sha256Hash":"a"}}"#
+    let hashed = #""operationName":"Q","# + Fixture.persisted("query Q { count }")
     #expect(try await stub.post("{\(hashed)}").contains("PersistedQueryNotFound"))
     #expect(try await stub.post(#"{"query":"query Q { count }",\#(hashed)}"#) == #"{"data":{"count":1}}"#)
     #expect(try await stub.post("{\(hashed)}") == #"{"data":{"count":1}}"#)

@@ -73,7 +73,7 @@ struct StreamTests {
     try stub.verify(strict: true)
   }
 
-  @Test(arguments: [nil, "application/json", "multipart/mixed;incrementalSpec=v0.2,application/json"])
+  @Test(arguments: [nil, "application/json", "multipart/mixed;incrementalSpec=v9,application/json"])
   func aBodyIsSplitAtItsDefersOnlyWhereAcceptAllows(accept: String?) async throws {
     let stub = try stub(.graphQL(data: ["count": 1, "old": "a"]))
     let text = try await text(of: request(Self.deferring, accepting: accept), in: stub.session)

@@ -4,7 +4,7 @@ import Testing
 
 /// Requests that a stub answers, though a server would refuse them or they can't be checked.
 struct TrafficErrorTests {
-  private let hashed = #""extensions":{"persistedQuery":{"sha256Hash":"a"}}"#
+  private let hashed = Fixture.persisted("{ count }")
 
   @Test func aMutationOverGETIsAnError() async throws {
     let stub = try ContractStub { GraphQLEndpoint(.operations("M"), response: .ok(body: .json(1))) }
@@ -38,7 +38,7 @@ struct TrafficErrorTests {
     try stub.verify(strict: true)
   }
 
-  @Test func oneHashWithTwoTextsIsAnError() async throws {
+  @Test func aHashOfAnotherTextIsAnError() async throws {
     let stub = try ContractStub { GraphQLEndpoint(.query("{ count }"), response: .ok(body: .json(1))) }
     _ = try await stub.post(#"{"query":"{ count }",\#(hashed)}"#)
     _ = try await stub.post(#"{"query":"{ count now }",\#(hashed)}"#)

@@ -10,7 +10,7 @@ struct VerdictTests {
 
   @Test func aPersistedQueryIsAMissUntilItBringsItsText() async throws {
     let stub = try ContractStub { GraphQLEndpoint(.query("{ count }"), response: .ok(body: .json(1))) }
-    let hashed = #""extensions":{"persistedQuery":{"sha256Hash":"a"}}"#
+    let hashed = Fixture.persisted("{ count }")
     _ = try await stub.post("{\(hashed)}")
     #expect(stub.findings.map(\.code) == ["unmatched-request"])
     _ = try await stub.post(#"{"query":"{ count }",\#(hashed)}"#)

@@ -61,7 +61,7 @@ struct WarningTests {
 
   @Test func aSelectorLearnsAHash() async throws {
     let stub = try ContractStub { GraphQLEndpoint(.query("{ count }"), response: .ok(body: .json(1))) }
-    let hashed = #""extensions":{"persistedQuery":{"sha256Hash":"a"}}"#
+    let hashed = Fixture.persisted("{ count }")
     _ = try await stub.post(#"{"query":"{ count }",\#(hashed)}"#)
     #expect(try await stub.post("{\(hashed)}") == "1")
     #expect(stub.requests.map(\.query) == ["{ count }", nil])

@@ -56,6 +56,11 @@ package enum Fixture {
   }
   package static func operation(_ text: String) throws -> ResolvedOperation { try parse(text).resolvedOperations()[0] }
 
+  /// The member `extensions` of a persisted query.
+  package static func persisted(_ query: String) -> String {
+    #""extensions":{"persistedQuery":{"sha256Hash":"\#(SHA256.digest(of: Array(query.utf8)))"}}"#
+  }
+
   /// A contract for `operations`, whose body is this JSON.
   package static func contract(_ operations: String, _ body: String, name: String? = nil) -> String {
     "- \(name.map { "name: \($0)\n  " } ?? "")graphQL: { operations: \(operations) }\n  response: { body: { json: \(body) } }\n"

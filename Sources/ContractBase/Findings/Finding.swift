@@ -98,6 +98,8 @@ package struct Finding: Error, Sendable {
   package var quotesServer = false
   /// Whether it only says what can't be checked until a real request comes.
   package private(set) var awaitsRequest = false
+  /// Whether a request with `onError: "NULL"` would excuse it.
+  package var dependsOnErrorBehavior = false
   var namesWaiver = false
 
   package init(_ code: FindingCode, _ message: String, at location: Location?, about coordinate: Coordinate? = nil) {

@@ -33,6 +33,8 @@ extension Name {
   package static let hasNext = Name("hasNext")
   package static let incremental = Name("incremental")
   package static let pending = Name("pending")
+  package static let completed = Name("completed")
+  package static let onError = Name("onError")
   package static let label = Name("label")
   package static let payload = Name("payload")
   package static let variables = Name("variables")

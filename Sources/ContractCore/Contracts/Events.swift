@@ -1,8 +1,10 @@
 /// The results of a stream, as they were declared. An event is a reply, of which the body and the timing count.
 package struct Events: Sendable {
   /// What follows the last event.
-  package enum Ending: String, CaseIterable, Sendable {
+  package enum Ending: Equatable, Sendable {
     case complete, hang, drop
+    /// Anywhere but on a WebSocket, this is `drop`.
+    case close(CloseFrame)
   }
 
   package var listed: [Reply]

@@ -9,6 +9,10 @@ package struct Acceptance: Sendable {
   }
 
   private let ranges: [Range]
+  /// Those that it names, the most wanted first.
+  package let multipartProtocols: [MultipartProtocol]
+  /// Whether it names multipart replies with no protocol's parameter.
+  package let takesAnyMultipart: Bool
   /// Whether it likes GraphQL's own media type at least as well as JSON, which then gives statuses their meaning.
   package let prefersGraphQLResponse: Bool
 
@@ -27,6 +31,9 @@ package struct Acceptance: Sendable {
     }.filter { $0.quality > 0 }
     func quality(of type: String) -> Double { ranges.first { $0.type == type }?.quality ?? 0 }
     self.ranges = ranges
+    let multipart = ranges.filter { $0.type == MediaType.multipart }.sorted { $0.quality > $1.quality }
+    multipartProtocols = multipart.flatMap { range in MultipartProtocol.allCases.filter { $0.isNamed(in: range.text) } }
+    takesAnyMultipart = multipart.contains { !Array($0.text.lowercased().utf8).contains("spec=") }
     prefersGraphQLResponse =
       quality(of: MediaType.graphQLResponse) >= max(quality(of: MediaType.json), .leastNonzeroMagnitude)
     Self.newest.withLock { $0 = (header, self) }
@@ -37,13 +44,4 @@ package struct Acceptance: Sendable {
     takesAnything || ranges.contains { $0.type.hasSuffix("json") || $0.type == "application/*" }
   }
   package var namesEventStream: Bool { ranges.contains { $0.type == MediaType.eventStream } }
-
-  /// Whether it names multipart replies with that parameter, or with no protocol's.
-  package func namesMultipart(_ parameter: String, _ version: String) -> Bool {
-    ranges.contains {
-      $0.type == MediaType.multipart
-        && (MediaType.parameter(parameter.lowercased(), of: $0.text).map { $0 == version }
-          ?? !Array($0.text.lowercased().utf8).contains("spec="))
-    }
-  }
 }

@@ -33,5 +33,13 @@ extension [Header] {
     append(Header(name, value))
   }
 
+  /// One header of each name, whose values are joined with commas, as `HTTPURLResponse` has them.
+  package var joiningRepeats: [Header] {
+    reduce(into: []) { joined, header in
+      guard let index = joined.firstIndex(where: { $0.isNamed(header.name) }) else { return joined.append(header) }
+      joined[index] = Header(joined[index].name, "\(joined[index].value), \(header.value)")
+    }
+  }
+
   package init(_ dictionary: [String: String]) { self = dictionary.sorted(by: <).map(Header.init) }
 }

@@ -7,6 +7,8 @@ package struct WireRequest: Sendable {
   package var url: RequestURL
   package var headers: [Header] = []
   package var body: [UInt8] = []
+  /// The body without its `Content-Encoding`, if it has one that is known.
+  package var unpackedBody: [UInt8]?
   /// Whether it came as a WebSocket's message, so that each result is to be a part of its own, with no framing.
   package var isMessage = false
   /// The request in its adapter's own form, which is carried along and never read.
@@ -20,7 +22,10 @@ package struct WireRequest: Sendable {
   }
 
   /// A GraphQL request. With no `query`, it is a persisted query that only names its operation.
-  package init(method: String, url: String, query: [UInt8]?, operationName: String?, variables: [Value.Member]) {
+  package init(
+    method: String, url: String, query: [UInt8]?, operationName: String?, variables: [Value.Member],
+    onError: String? = nil
+  ) {
     let variables = variables.isEmpty ? nil : Value(.object(variables))
     let extensions =
       query != nil
@@ -41,13 +46,25 @@ package struct WireRequest: Sendable {
     }
     body = Value(object: [
       "query": query.map { Value($0.text) }, "operationName": operationName.map(Value.init), "variables": variables,
-      "extensions": extensions,
+      "extensions": extensions, "onError": onError.map(Value.init),
     ]).jsonBytes()
     headers = [.jsonContent]
   }
 }
 
 extension WireRequest {
+  /// The most that a server reads of a body, and that anyone unpacks of one. `docs/limits.md` states this.
+  package static let bodyLimit = 32 << 20
+
+  /// What its body says, however it was packed.
+  package var content: [UInt8] { unpackedBody ?? body }
+
+  /// Whether it is surely meant for GraphQL, however malformed it is. A REST request may have a `query` too.
+  package var isAimedAtGraphQL: Bool {
+    url.segments.last?.lowercased() ?? "graphql" == "graphql" || isMessage
+      || Acceptance(of: self).prefersGraphQLResponse
+  }
+
   /// With its port, and no scheme.
   package var host: String {
     headers["Host"] ?? url.origin.split(separator: "/").last?.split(separator: "@").last.map(String.init) ?? ""

@@ -51,6 +51,7 @@ package enum Features {
 
   /// Visits each field with the hash of its path. Returns false if there were too many.
   static func forEachField(of operation: ResolvedOperation, _ visit: (Field, _ path: Int) -> Void) -> Bool {
+    let operation = operation.expanded
     var pending = [(set: operation.definition.selectionSet, path: 3)]
     var next = 0
     var count = 0

@@ -119,6 +119,8 @@ package final class OperationCatalog: Sendable {
   /// The text that a manifest has for a hash or a `documentId`.
   package func persistedText(for id: String) -> [UInt8]? { byPersistedID[Self.bare(id)]?.document.source.bytes }
 
+  package var hasManifest: Bool { !byPersistedID.isEmpty }
+
   private static func bare(_ id: String) -> String { id.hasPrefix("sha256:") ? String(id.dropFirst(7)) : id }
 
   package var names: [Name] { operations.compactMap(\.operation.name) }

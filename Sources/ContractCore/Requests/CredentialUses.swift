@@ -19,16 +19,31 @@ struct CredentialUses: Sendable {
   private(set) var holders: Set<Name> = []
   private(set) var literals: [Literal] = []
   private(set) var selectsCredential = false
+  /// What spreads give their fragments' variables.
+  private var fragmentArguments: [Value.Member] = []
 
   init(in operations: [ResolvedOperation]) {
     var seen: Set<ObjectIdentifier> = []
+    var fragmentVariables: [VariableDefinition] = []
     for operation in operations {
       add(operation.definition.selectionSet, operation.definition.directives)
       for fragment in operation.fragments.definitions where seen.insert(ObjectIdentifier(fragment)).inserted {
         add(fragment.selectionSet, fragment.directives)
+        fragmentVariables += fragment.variables
       }
     }
-    for variable in operations.flatMap(\.definition.variables) {
+    // A credential may be handed on through several fragments' variables.
+    for _ in 0..<(fragmentArguments.isEmpty ? 0 : Limits.nesting) {
+      let (known, count) = (literals, variables.count + holders.count)
+      for argument in fragmentArguments {
+        add(
+          argument.value, for: argument.key, isCredential: isCredential(variable: argument.key),
+          inCredential: holders.contains(argument.key), isDefault: false)
+      }
+      if variables.count + holders.count == count { break }
+      literals = known
+    }
+    for variable in operations.flatMap(\.definition.variables) + fragmentVariables {
       guard let value = variable.defaultValue else { continue }
       add(
         value, for: variable.name, isCredential: isCredential(variable: variable.name),
@@ -50,7 +65,9 @@ struct CredentialUses: Sendable {
         add(field.arguments, inCredential: isCredential)
         add(field.selectionSet, field.directives)
       case .inline(let fragment): add(fragment.selectionSet, fragment.directives)
-      case .spread(let spread): add(nil, spread.directives)
+      case .spread(let spread):
+        add(nil, spread.directives)
+        fragmentArguments += spread.arguments
       }
     }
   }

@@ -1,5 +1,6 @@
 import ContractBase
 import ContractFiles
+import GraphQLTypes
 
 /// Finds the GraphQL calls in an HTTP request, in each form that clients send.
 package struct DecodedRequest: Sendable {
@@ -7,40 +8,44 @@ package struct DecodedRequest: Sendable {
   package private(set) var calls: [GraphQLCall] = []
   package private(set) var isBatch = false
   package private(set) var uploads: [MultipartPart] = []
-  /// Whether its body is declared as what it is, without which a server doesn't read it.
-  package private(set) var isWellTyped = true
   private let dialect: Dialect
   private let catalog: OperationCatalog
-  /// Whether a request that has only an id is taken for GraphQL though no manifest has that.
-  private let takesAnyID: Bool
 
   /// `parse` lets the caller reuse a document that it has seen before. `catalog` has the texts of the app's manifests.
+  /// With `takesAnyID`, a request that has only an id is GraphQL wherever it goes.
   package init(
     _ request: WireRequest, dialect: Dialect = .contracts, catalog: OperationCatalog = .empty, takesAnyID: Bool = false,
     parse: (String) -> RequestDocument = { RequestDocument(text: Array($0.utf8)) }
   ) {
     self.dialect = dialect
     self.catalog = catalog
-    self.takesAnyID = takesAnyID
     let contentType = request.headers["Content-Type"] ?? ""
-    let mediaType = MediaType.essence(of: contentType)
-    var payload: Value?
-    if request.body.isEmpty {
+    let (mediaType, body) = (MediaType.essence(of: contentType), request.content)
+    var (payload, form, fault): (Value?, UploadForm?, HTTPFault?)
+    if body.isEmpty {
       payload = Self.object(request.url.queryItems)
     } else if mediaType == "application/graphql" {
-      payload = Self.object([("query", request.body.text)] + request.url.queryItems)
+      payload = Self.object([("query", body.text)] + request.url.queryItems)
     } else if mediaType == "multipart/form-data" {
-      payload = readUpload(MultipartPart.parts(of: request.body, contentType: contentType))
-    } else if let json = json(request.body) {
+      form = UploadForm(MultipartPart.parts(of: body, contentType: contentType))
+      (payload, uploads, fault) = (form?.payload, form?.uploads ?? [], form?.fault)
+    } else if let json = json(body) {
       payload = json
-      isWellTyped = MediaType.isJSON(contentType)
+      if !MediaType.isJSON(contentType) {
+        let declared = contentType.isEmpty ? "missing" : contentType.shortened()
+        fault = HTTPFault(415, "its body is JSON, but its Content-Type is \(declared); send application/json")
+      }
     } else if mediaType == "application/x-www-form-urlencoded" {
-      payload = Self.object(RequestURL.formItems(request.body[...]))
+      payload = Self.object(RequestURL.formItems(body[...]))
     }
     guard let payload else { return }
     let entries = payload.items ?? [payload]
-    calls = entries.compactMap { call($0, parse: parse) }
+    calls = entries.compactMap { call($0, parse: parse, takesAnyID: takesAnyID || request.isAimedAtGraphQL) }
     if calls.count < entries.count { calls = [] }
+    for index in calls.indices {
+      calls[index].files = form?.files(ofCallAt: index)
+      calls[index].fault = fault ?? calls[index].fault
+    }
     isBatch = payload.items != nil && !calls.isEmpty
   }
 
@@ -55,12 +60,15 @@ package struct DecodedRequest: Sendable {
 
   private static let documentKeys = ["id", "documentId", "doc_id", "queryId"]
 
-  private static func object(_ items: [(name: String, value: String)]) -> Value {
-    let keys = ["query", "operationName", "variables", "extensions"] + documentKeys
-    return Value(.object(items.filter { keys.contains($0.name) }.map { Value.Member(Name($0.name), Value($0.value)) }))
+  static let keys = ["query", "operationName", "variables", "extensions", "onError"] + documentKeys
+
+  static func object(_ items: [(name: String, value: String)]) -> Value {
+    Value(.object(items.filter { keys.contains($0.name) }.map { Value.Member(Name($0.name), Value($0.value)) }))
   }
 
-  private func call(_ payload: Value, parse: (String) -> RequestDocument) -> GraphQLCall? {
+  private func call(_ payload: Value, parse: (String) -> RequestDocument, takesAnyID: @autoclosure () -> Bool)
+    -> GraphQLCall?
+  {
     var call = GraphQLCall()
     /// An object, or JSON text that holds one. Null and empty mean absent.
     func members(_ key: Name) -> [Value.Member] {
@@ -68,18 +76,25 @@ package struct DecodedRequest: Sendable {
       let value = given.string.flatMap { json(Array($0.utf8)) } ?? given
       if value.members == nil, !value.isNull {
         // Such a string may hold a credential anywhere.
-        call.fault =
-          "\(key) must be a JSON object, but is \(value.string == nil ? value.summary : "a string that holds none")"
+        let found = value.string == nil ? value.summary : "a string that holds none"
+        call.fault = HTTPFault(400, "\(key) must be a JSON object, but is \(found)")
       }
       return value.members ?? []
     }
     func text(_ key: Name) -> String? {
       guard let given = payload[key], !given.isNull, given.string != "" else { return nil }
-      if given.string == nil { call.fault = "\(key) must be a string, but is \(given.summary)" }
+      if given.string == nil { call.fault = HTTPFault(400, "\(key) must be a string, but is \(given.summary)") }
       return given.string
     }
     call.variables = members(.variables)
     call.extensions = members(.extensions)
+    if let name = text(.onError) {
+      call.onError = ErrorBehavior(rawValue: name)
+      if call.onError == nil {
+        let choices = listed(ErrorBehavior.allCases.map(\.rawValue))
+        call.fault = HTTPFault(400, "onError must be \(choices), not \(name.shortened())")
+      }
+    }
     if let query = text(.query) { call.document = parse(query) }
     if call.document == nil {
       call.documentID = Self.documentKeys.lazy.compactMap { payload[$0] }.first.map { $0.string ?? $0.json }
@@ -95,34 +110,6 @@ package struct DecodedRequest: Sendable {
       call.document = parse(text.text)
       call.isStored = true
     }
-    return call.isStored || call.operationName != nil || call.persistedHash != nil || takesAnyID ? call : nil
-  }
-
-  /// The GraphQL multipart request: `operations` has null where each file goes, and `map` says where that is.
-  private mutating func readUpload(_ parts: [MultipartPart]) -> Value? {
-    func part(_ name: String) -> Value? { parts.first { $0.name == name }.flatMap { json($0.bytes) } }
-    guard var operations = part("operations") else { return nil }
-    uploads = parts.filter { $0.name != "operations" && $0.name != "map" }
-    for entry in part("map")?.members ?? [] {
-      guard let file = uploads.first(where: { $0.name == entry.key.description }) else { continue }
-      for path in entry.value.items?.compactMap(\.string) ?? [] {
-        operations = Self.placing(
-          Value(file.filename ?? file.name), at: path.split(separator: ".")[...], in: operations)
-      }
-    }
-    return operations
-  }
-
-  private static func placing(_ file: Value, at path: ArraySlice<Substring>, in value: Value) -> Value {
-    guard let step = path.first else { return file }
-    if var items = value.items, let index = Int(step), items.indices.contains(index) {
-      items[index] = placing(file, at: path.dropFirst(), in: items[index])
-      return Value(items)
-    }
-    guard var members = value.members, let index = members.firstIndex(where: { $0.key.description == step }) else {
-      return value
-    }
-    members[index].value = placing(file, at: path.dropFirst(), in: members[index].value)
-    return Value(.object(members))
+    return call.isStored || call.operationName != nil || call.persistedHash != nil || takesAnyID() ? call : nil
   }
 }

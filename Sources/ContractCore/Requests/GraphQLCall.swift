@@ -9,7 +9,10 @@ package struct GraphQLCall: Sendable {
   package var variables: [Value.Member] = []
   package var extensions: [Value.Member] = []
   /// What is wrong with the request's form.
-  package var fault: String?
+  package var fault: HTTPFault?
+  package var onError: ErrorBehavior?
+  /// Nil unless it came as a multipart form.
+  package var files: AttachedFiles?
   /// What it calls a stored document, if it names one in some other way than by Apollo's hash.
   package var documentID: String?
   /// Whether its document came from a manifest, and not with the request.
@@ -38,6 +41,18 @@ package struct GraphQLCall: Sendable {
     let operations = document?.operations ?? []
     if operations.count == 1, operations[0].name == operationName { return operations }
     return operationName.map { name in operations.filter { $0.name == name } } ?? operations
+  }
+
+  /// "request for Hero", as a message calls it.
+  package var title: String {
+    let name = runnable.first?.title ?? operationName?.description
+    return name.flatMap { OperationKind(rawValue: $0) == nil ? "request for \($0)" : nil } ?? "request"
+  }
+
+  /// Whether it has both a text and a hash, and the hash is another text's.
+  package var hasWrongHash: Bool {
+    guard let hash = persistedHash, let document, !isStored else { return false }
+    return hash.lowercased() != document.sha256
   }
 
   package var persistedHash: String? { extensions[.persistedQuery]?["sha256Hash"]?.string }

@@ -9,14 +9,15 @@ package final class RequestDocument: Sendable {
   package let parsed: Result<Document, Finding>?
   /// Its findings, for a stub that has a schema.
   package let validation = Once<[Finding]>()
+  private let digest = Once<String>()
   private let credentials = Once<CredentialUses>()
 
-  /// False if it surely has no `@defer`.
-  package let mayDefer: Bool
+  /// False if it surely has no `@defer` and no `@stream`.
+  package let mayBeIncremental: Bool
 
   package init(text: [UInt8]) {
     let source = Source(path: "request", bytes: text, nameLifetime: .transient)
-    mayDefer = text.contains("defer")
+    mayBeIncremental = text.contains("@") && (text.contains("defer") || text.contains("stream"))
     let parsed = Result { try Parser.parse(source) }.mapError { Self.withholdingToken(of: Finding($0), in: text) }
     self.source = source
     self.parsed = parsed
@@ -26,7 +27,7 @@ package final class RequestDocument: Sendable {
   /// The document that a client sends for these operations.
   package init(_ operations: [ResolvedOperation]) {
     self.operations = operations
-    mayDefer = true
+    mayBeIncremental = true
     source = nil
     parsed = nil
   }
@@ -43,6 +44,9 @@ package final class RequestDocument: Sendable {
   }
 
   var credentialUses: CredentialUses { credentials.get { CredentialUses(in: operations) } }
+
+  /// What a persisted query calls it.
+  package var sha256: String { digest.get { SHA256.digest(of: text) } }
 
   package var syntaxError: Finding? { if case .failure(let finding) = parsed { finding } else { nil } }
 

@@ -4,11 +4,13 @@ extension [Contract] {
   /// Says what the request was, which stub came nearest to answering it, and what differed.
   package func explainMiss(of call: Call, scenario: String?) -> Finding {
     let subject = "no stub answers \(call.summary)"
-    if let graphQL = call.graphQL,
-      let fault = graphQL.fault ?? graphQL.document?.syntaxError.map({ "its query has a syntax error: \($0.message)" }),
-      contains(where: { $0.selector != nil })
-    {
-      return Finding(.unmatchedRequest, "\(subject); \(fault)", at: nil)
+    if let fault = call.graphQL?.document?.syntaxError, contains(where: { $0.selector != nil }) {
+      return Finding(.unmatchedRequest, "\(subject); its query has a syntax error: \(fault.message)", at: nil)
+    }
+    if let graphQL = call.graphQL, graphQL.document == nil, graphQL.operationName == nil, let id = graphQL.documentID {
+      let advice =
+        "it has only the id \(Value(id.shortened(to: 80)).json); list the manifest that has that under `operations` in the configuration"
+      return Finding(.unmatchedRequest, "\(subject); \(advice)", at: nil)
     }
     let wanted =
       call.graphQL.flatMap { $0.operationName?.description ?? $0.runnable.first?.title } ?? "/"

@@ -20,8 +20,8 @@ package struct SelectorMatcher {
   package init(
     selector: ResolvedOperation, operation: ResolvedOperation, values: [Value.Member], pinsVariables: Bool = false
   ) {
-    self.selector = selector
-    self.operation = operation
+    self.selector = selector.expanded
+    self.operation = operation.expanded
     self.values = values
     self.pinsVariables = pinsVariables
   }

@@ -13,6 +13,9 @@ package struct Rules: Sendable {
 
   package mutating func turnOff(_ code: FindingCode) { levels[code] = .off }
 
+  /// Whether an error of that code is no longer one.
+  package func waives(_ code: FindingCode) -> Bool { levels[code] ?? .error != .error }
+
   package func judge(_ findings: [Finding]) -> JudgedFindings {
     let kept = levels.isEmpty ? findings : findings.compactMap(judged)
     return JudgedFindings(findings: kept, silenced: findings.count - kept.count)

@@ -26,13 +26,15 @@ package struct Exchange: Sendable {
     /// Some of them, as a user wrote them in `source`. With `mustBeDeclared`, the operation has to know each.
     case pinned([Value.Member], in: Source, mustBeDeclared: Bool)
     /// All that a client sent.
-    case sent([Value.Member])
+    case sent(GraphQLCall)
   }
 
   package var question: Question
   package var variables = Variables.none
   /// The document that a client sent, which a server would validate as a whole.
   var document: RequestDocument?
+  /// What a client asked for, in place of what the configuration says.
+  var onError: ErrorBehavior?
   package var reply: RenderedReply?
 
   package init(_ question: Question, variables: Variables = .none, reply: RenderedReply?) {
@@ -58,7 +60,9 @@ extension Project {
       (exchange.document.map(validate) ?? []) + executions.flatMap { validate(exchange.variables, for: $0) }
       + executions.flatMap(validate)
     let expectations = exchange.question.expectations
-    let reply = exchange.reply.map { ReplyFindings(of: $0, against: expectations, by: bodyChecker).all } ?? []
+    var checker = bodyChecker
+    if let onError = exchange.onError { checker.conventions.onError = onError }
+    let reply = exchange.reply.map { ReplyFindings(of: $0, against: expectations, by: checker).all } ?? []
     let isObject = exchange.reply?.checkableBodies.contains { $0.root.members != nil } == true
     let level = isObject ? expectations.last?.level ?? .nothing : .nothing
     return ExchangeFindings(request: rules.judge(request), reply: rules.judge(reply), level: level)
@@ -101,19 +105,30 @@ extension Project {
     switch variables {
     case .none:
       return []
-    case .sent(let values):
+    case .sent(let call):
       let source = Source(path: "request", bytes: [], nameLifetime: .transient)
-      return validator.validate(request: values, in: source, for: execution.operation)
+      // Apollo iOS adds a variable for each file, named by its path.
+      let given =
+        call.files == nil ? call.variables : call.variables.filter { !$0.key.utf8.contains(UInt8(ascii: ".")) }
+      let ignored = undeclared(among: given, in: source, by: execution).map { finding in
+        var finding = finding.with(.warning)
+        finding.message = "a server ignores a value of this request, since " + finding.message
+        return finding
+      }
+      return validator.validate(request: call.variables, in: source, for: execution.operation) + ignored
+        + findings(ofFilesOf: call, for: execution.operation)
     case .pinned(let values, let source, let mustBeDeclared):
       guard !values.isEmpty else { return [] }
-      let names = execution.variables.map(\.name)
-      let unknown = values.filter { mustBeDeclared && !names.contains($0.key) }.map { given in
-        let hint = Suggestions.hintOrChoices(for: given.key, among: names)
-        let message = "\(execution.operation.title) has no variable $\(given.key)\(hint)"
-        return Finding(.unknownVariable, message, at: source[given.keySpan]).naming("$\(given.key)")
-      }
-      return unknown
+      return (mustBeDeclared ? undeclared(among: values, in: source, by: execution) : [])
         + validator.validate(values: values, in: source, against: execution.variables, of: execution.operation)
+    }
+  }
+
+  private func undeclared(among values: [Value.Member], in source: Source, by execution: Execution) -> [Finding] {
+    values.lazy.filter { given in !execution.variables.contains { $0.name == given.key } }.prefix(100).map { given in
+      let hint = Suggestions.hintOrChoices(for: given.key, among: execution.variables.map(\.name))
+      let message = "\(execution.operation.title) has no variable $\(given.key.description.shortened())\(hint)"
+      return Finding(.unknownVariable, message, at: source[given.keySpan]).naming("$\(given.key)")
     }
   }
 }

@@ -49,7 +49,7 @@ struct ReplyFindings {
     let operations = expectations.compactMap(\.operation)
     let single = operations.first { $0.definition.kind != .subscription }
     if let operation = operations.first, let framing = results.multipart, results.namesProtocol,
-      (framing == .deferredParts) == (single == nil)
+      (framing != .subscriptionSpec) == (single == nil)
     {
       let message =
         "\(operation.title) is a \(operation.definition.kind.rawValue), but this body has the content type of \(single == nil ? "a deferred reply" : "a subscription")"

@@ -14,6 +14,8 @@ struct Answer: Sendable {
   private let routed: RoutedCall
   private let isInBatch: Bool
   private let contract: Contract?
+  /// Why no server would run a call that no contract takes.
+  private let refusal: Refusal?
   private let reportFindings: @Sendable (JudgedFindings) -> Void
 
   private var call: Call { routed.call }
@@ -25,13 +27,16 @@ struct Answer: Sendable {
     self.routed = routed
     self.isInBatch = isInBatch
     contract = policy.contract(for: routed, in: engine)
-    reportFindings = policy.reporter(for: routed.received, answeredBy: contract)
+    refusal = contract == nil ? Self.refusal(of: routed, in: engine) : nil
+    reportFindings = policy.reporter(for: routed.received, answeredBy: contract, isInvalid: refusal != nil)
+  }
+
+  private static func refusal(of routed: RoutedCall, in engine: Engine) -> Refusal? {
+    Refusal.of(missed: routed.call, verdict: routed.verdict ?? Refusal.verdict(on: routed.call, in: engine.environment))
   }
 
   func response() -> Engine.Response {
-    routed.findings.forEach(record)
     guard let contract else { return .now(miss()) }
-    if contract.uncheckedReason == nil { recordOverriddenRefusal() }
     if routed.contract == nil, case let routes = engine.routes, contract === routes.fallback {
       routes.nearMiss(of: call).map { record(ExchangeSecrets(of: call).hiding(in: $0)) }
     }
@@ -65,14 +70,6 @@ struct Answer: Sendable {
     reportFindings(environment.settings.rules.judge([finding]))
   }
 
-  /// An endpoint for plain HTTP may answer a malformed GraphQL request, which is still the app's mistake.
-  private func recordOverriddenRefusal() {
-    guard let refusal = routed.refusal, refusal.isOfForm,
-      call.request.isAimedAtGraphQL || call.graphQL?.operationName != nil
-    else { return }
-    refusal.hidingSecrets(of: call).findings.forEach(record)
-  }
-
   // MARK: Replies
 
   private func send(by contract: Contract, awaiting produce: () async throws -> RenderedReply) async
@@ -98,17 +95,16 @@ struct Answer: Sendable {
       }
       return wire
     case .parts(let events, let framing):
-      let observer = feedObserver(of: reply, by: contract, isOneResult: delivery.hasOneResult)
+      let observer = feedObserver(of: reply, by: contract, for: delivery, in: framing)
       let player = EventPlayer(events, framing: framing, for: delivery, keepsTime: !engine.isReplay, observer: observer)
       if !delivery.hasOneResult { policy.opened(OpenStream(call: call) { try push($0, to: player) }) }
       return player.play(in: wire(of: reply))
-    case .unacceptable:
-      let reason = isInBatch ? "is in a batch" : "accepts only \(call.request.headers["Accept"]?.shortened() ?? "")"
-      let message =
-        "the stub \(Value(contract.name).json) sends events, but the request \(reason); "
-        + "they need multipart/mixed, text/event-stream or a WebSocket"
-      return fail(.unacceptable, Finding(.invalidRequest, message, at: contract.location))
+    case .unacceptable(let objection): return fail(.unacceptable, Self.finding(objection, to: contract))
     }
+  }
+
+  private static func finding(_ objection: String, to contract: Contract) -> Finding {
+    Finding(.invalidRequest, "the stub \(Value(contract.name).json) \(objection)", at: contract.location)
   }
 
   private func push(_ contract: Contract, to player: EventPlayer) throws -> Bool {
@@ -134,15 +130,18 @@ struct Answer: Sendable {
   }
 
   /// An event that a test feeds is checked as it comes. A query's parts are one result, so each is with those before it.
-  private func feedObserver(of reply: RenderedReply, by contract: Contract, isOneResult: Bool)
+  private func feedObserver(of reply: RenderedReply, by contract: Contract, for delivery: Delivery, in framing: Framing)
     -> EventPlayer.FeedObserver
   {
     let earlier = Locked<[RenderedReply]>([])
     return { outcome in
       do {
         let event = try outcome.get()
+        if let event, let objection = delivery.objection(to: event, in: framing) {
+          record(Self.finding(objection, to: contract))
+        }
         let parts = earlier.withLock { parts in
-          parts = (isOneResult ? parts : []) + [event].compactMap { $0 }
+          parts = (delivery.hasOneResult ? parts : []) + [event].compactMap { $0 }
           return parts
         }
         var sent = reply
@@ -158,11 +157,14 @@ struct Answer: Sendable {
 
   // MARK: Failures
 
+  private func refuse(_ refusal: Refusal) -> WireReply {
+    let refusal = refusal.hidingSecrets(of: call)
+    refusal.findings.forEach(record)
+    return policy.reply(for: .refused(refusal), refusal.findings[0], to: call, in: environment)
+  }
+
   private func miss() -> WireReply {
-    if let refusal = policy.refusal(ofMissed: routed)?.hidingSecrets(of: call) {
-      refusal.findings.forEach(record)
-      return refusal.reply(to: call.request)
-    }
+    if let refusal { return refuse(refusal) }
     if let graphQL = call.graphQL, graphQL.document == nil, graphQL.extensions[.persistedQuery] != nil {
       return askForText()
     }
@@ -178,7 +180,7 @@ struct Answer: Sendable {
     switch error {
     case is MissingQueryText:
       engine.changeRoutes { $0.giveBack(contract) }
-      return askForText()
+      return Self.refusal(of: routed, in: engine).map(refuse) ?? askForText()
     case let finding as Finding:
       return fail(.unrenderable, finding.with(.error))
     default:

@@ -12,16 +12,20 @@ struct AnswerFindings {
     let rules = environment.settings.rules
     general = rules.judge(contract.uncheckedReason == nil ? reply?.doubts ?? [] : [])
     defer { general = general.hidingSecrets(of: call, reply: reply) }
-    // A REST request may have a `query` of its own.
-    guard let graphQL = call.graphQL, contract.selector != nil || graphQL.document?.operations.isEmpty == false else {
-      return
+    guard let graphQL = call.graphQL else { return }
+    // A REST request may have a `query` of its own. An endpoint for plain HTTP may also answer a malformed request.
+    let isGraphQL = contract.selector != nil || graphQL.document?.operations.isEmpty == false
+    let isJudged =
+      contract.selector != nil
+      || (contract.uncheckedReason == nil
+        && (isGraphQL || graphQL.operationName != nil || call.request.isAimedAtGraphQL))
+    if isJudged, let refusal = Refusal.ofForm(of: graphQL, in: call.request, environment: environment) {
+      let faults = rules.judge(refusal.findings.map { $0.placed(at: contract.location) })
+      general += faults
+      guard !faults.hasErrors else { return }
     }
+    guard isGraphQL else { return }
     if let operation = graphQL.runnable.first {
-      if operation.definition.kind == .mutation, call.request.method == "GET" {
-        let message =
-          "the mutation \(operation.title) was sent with GET, which a server refuses with 405; send it with POST"
-        general += rules.judge([Finding(.invalidRequest, message, at: contract.location).waivable(by: .rule)])
-      }
       general += rules.judge(contract.vacuousAbsences(for: operation, catalog: environment.catalog))
     }
     exchange = environment.project.map { SentExchange(graphQL, answeredBy: contract, with: reply, in: $0) }

@@ -4,14 +4,15 @@ import ContractReplies
 
 /// All that differs between answering as a stub in a `URLSession` and answering as a server, in the order it is asked.
 package protocol AnswerPolicy: Sendable {
-  /// Whether a call may run at all.
-  func verdict(on call: Call, isWellTyped: Bool, in environment: Environment) -> Refusal.Verdict
+  /// Whether a call is judged before it is routed, so that no GraphQL contract takes an invalid one.
+  var refusesAtOnce: Bool { get }
 
   /// The contract that took the call, or what stands in for one.
   func contract(for routed: RoutedCall, in engine: Engine) -> Contract?
 
-  /// Told of each call. It returns what is given that call's findings, which may come long after the reply's head.
-  func reporter(for call: ReceivedCall, answeredBy contract: Contract?) -> @Sendable (JudgedFindings) -> Void
+  /// Told of each call, and of whether it is refused. It returns what is given that call's findings, which may come long after the reply's head.
+  func reporter(for call: ReceivedCall, answeredBy contract: Contract?, isInvalid: Bool)
+    -> @Sendable (JudgedFindings) -> Void
 
   /// The findings to report before a reply goes out. There is no reply if the contract couldn't make one.
   func check(
@@ -24,9 +25,6 @@ package protocol AnswerPolicy: Sendable {
 
   func opened(_ stream: OpenStream)
 
-  /// For a call that no contract takes: why it is invalid, if it is to be told so.
-  func refusal(ofMissed routed: RoutedCall) -> Refusal?
-
   func explainMiss(of call: Call, among routes: Routes) -> Finding
 
   /// What the client gets when there is no reply for it.
@@ -36,7 +34,9 @@ package protocol AnswerPolicy: Sendable {
 /// Why a call has no reply.
 package enum AnswerFailure {
   case unmatched
-  /// The reply has events, and the request takes no stream.
+  /// No contract took it, and no server would.
+  case refused(Refusal)
+  /// The reply has parts, and the request takes none of their kind.
   case unacceptable
   /// The contract couldn't make its reply.
   case unrenderable

@@ -100,7 +100,8 @@ struct Audit {
       let (findings, level) = check(at: position, in: router)
       // Without the operation, a key that is no field may yet be an alias that the request has.
       func isCertain(_ finding: Finding) -> Bool {
-        finding.isError && (finding.code != .unknownField || level == .operation || contract.objects != nil)
+        finding.isError && !finding.dependsOnErrorBehavior
+          && (finding.code != .unknownField || level == .operation || contract.objects != nil)
       }
       errors += findings.keeping(where: isCertain)
       record(findings.keeping { !isCertain($0) && $0.topic != .body })

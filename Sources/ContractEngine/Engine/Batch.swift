@@ -13,8 +13,10 @@ extension WireReply {
     body = Array("[".utf8)
     body += bodies.joined(separator: ",".utf8)
     body += "]".utf8
-    head.headers += replies.flatMap(\.head.headers).filter {
-      !$0.isNamed("Content-Type") && !$0.isNamed("Content-Length")
+    let own = ["Content-Type", "Content-Length"]
+    for header in replies.flatMap(\.head.headers)
+    where !own.contains(where: header.isNamed) && !head.headers.contains(header) {
+      head.headers.append(header)
     }
   }
 }

@@ -167,7 +167,7 @@ package final class Engine: Sendable {
     if calls.isEmpty { calls = [Call(request, graphQL: nil)] }
     let routed = calls.map {
       route(
-        ReceivedCall(call: $0, uploads: decoded.uploads, cache: cache), isWellTyped: decoded.isWellTyped,
+        ReceivedCall(call: $0, uploads: decoded.uploads, cache: cache),
         policy: policy)
     }
     // Only once they are answered or counted as running, so that a verdict that follows one's arrival covers it.
@@ -212,11 +212,12 @@ package final class Engine: Sendable {
     return document
   }
 
-  private func route(_ incoming: ReceivedCall, isWellTyped: Bool, policy: any AnswerPolicy) -> RoutedCall {
+  private func route(_ incoming: ReceivedCall, policy: any AnswerPolicy) -> RoutedCall {
     var routed = RoutedCall(received: incoming)
+    let mayPersist = incoming.call.graphQL?.hasWrongHash == false || environment.settings.rules.waives(.invalidRequest)
     let filtered = state.withLock { state in
       if let graphQL = incoming.call.graphQL {
-        if let clash = state.memory.persist(graphQL) { routed.findings = [clash] }
+        if mayPersist { state.memory.persist(graphQL) }
         routed.received.isPersisted = graphQL.document == nil || graphQL.isStored
         if graphQL.document == nil {
           routed.received.call = Call(incoming.call.request, graphQL: state.memory.completed(graphQL))
@@ -230,7 +231,7 @@ package final class Engine: Sendable {
     if parent != nil, let graphQL = incoming.call.graphQL, graphQL.document != nil {
       ledger.withLock { $0.awaitingText.removeAll(where: graphQL.isRetry) }
     }
-    routed.verdict = policy.verdict(on: routed.call, isWellTyped: isWellTyped, in: environment)
+    if policy.refusesAtOnce { routed.verdict = Refusal.verdict(on: routed.call, in: environment) }
     if !filtered.isEmpty {
       routed.received.call = routed.call.with(objections: objections(of: filtered, to: routed))
     }

@@ -41,14 +41,10 @@ package struct EngineMemory: Sendable {
     if reply.isLasting { replies[contract] = reply.readyToRepeat }
   }
 
-  /// Keeps the text that a persisted query was sent with. It returns an error if the hash had another.
-  mutating func persist(_ call: GraphQLCall) -> Finding? {
-    guard let hash = call.persistedHash, let document = call.document else { return nil }
-    let earlier = byHash.value(for: hash)
+  /// Keeps the text that a persisted query was sent with.
+  mutating func persist(_ call: GraphQLCall) {
+    guard let hash = call.persistedHash, let document = call.document else { return }
     byHash.insert(document, for: hash, cost: Self.cost(ofText: hash.utf8.count + (document.source?.bytes.count ?? 0)))
-    guard let earlier, earlier.source?.bytes != document.source?.bytes else { return nil }
-    let message = "the hash \(hash.shortened()) was sent with two different texts, so a server refuses at least one"
-    return Finding(.invalidRequest, message, at: nil).waivable(by: .rule)
   }
 
   /// A persisted query is matched and checked by the text that was once sent with its hash.

@@ -1,5 +1,6 @@
 import ContractBase
 import ContractCore
+import ContractReplies
 import GraphQLSyntax
 
 /// Why a server that follows GraphQL over HTTP wouldn't run a request, and the reply that says so.
@@ -9,15 +10,15 @@ package struct Refusal: Sendable {
   private var allowedMethods: String?
   /// Those of the document are placed in its text.
   private var errors: [Finding]
-  private var title = "request"
+  var title = "request"
 
-  private init(_ status: Int?, _ message: String, allowing methods: String? = nil) {
+  init(_ status: Int?, _ message: String, allowing methods: String? = nil) {
     self.status = status
     allowedMethods = methods
     errors = [Finding(.invalidRequest, message, at: nil)]
   }
 
-  private init(errors: [Finding]) { self.errors = errors }
+  init(errors: [Finding]) { self.errors = errors }
 
   /// What a server makes of a call before it looks for a stub.
   package enum Verdict: Sendable {
@@ -27,86 +28,39 @@ package struct Refusal: Sendable {
     case refused(Refusal)
   }
 
-  static func verdict(on call: GraphQLCall, in request: WireRequest, isWellTyped: Bool, environment: Environment)
-    -> Verdict
-  {
-    func refused(_ refusal: Refusal) -> Verdict {
-      var refusal = refusal
-      if let name = call.runnable.first?.title ?? call.operationName?.description, OperationKind(rawValue: name) == nil
-      {
-        refusal.title = "request for \(name)"
-      }
-      return .refused(refusal)
+  static func verdict(on call: Call, in environment: Environment) -> Verdict {
+    guard let graphQL = call.graphQL else { return .passable }
+    let form = ofForm(of: graphQL, in: call.request, environment: environment)
+    // A fault that `rules` waive is one that the user's server lets pass.
+    if let form, !graphQL.hasOneOperation || !environment.settings.rules.waives(.invalidRequest) {
+      return .refused(form)
     }
-    // Voodoo doesn't ask which operation is to run, and with no schema nothing depends on it.
-    if environment.settings.dialect.ignoresOperationName, environment.project == nil, call.runnable.count > 1 {
-      return .passable
-    }
-    if let refusal = ofForm(of: call, in: request, isWellTyped: isWellTyped) ?? ofDocument(of: call) {
-      return refused(refusal)
-    }
-    let stored = call.document == nil ? call.operationName.map(environment.catalog.named) ?? [] : []
+    let stored = graphQL.document == nil ? graphQL.operationName.map(environment.catalog.named) ?? [] : []
     guard let project = environment.project,
-      let operation = call.runnable.first ?? (stored.count == 1 ? stored[0].operation : nil)
+      let operation = graphQL.runnable.first ?? (stored.count == 1 ? stored[0].operation : nil)
     else { return .passable }
     var exchange = Exchange(
-      .executions([Execution(operation, from: .request, values: [])]),
-      variables: .sent(call.variables), reply: nil)
-    exchange.document = call.document
+      .executions([Execution(operation, from: .request, values: [])]), variables: .sent(graphQL), reply: nil)
+    exchange.document = graphQL.document
     let findings = project.check(exchange).request
-    return findings.isEmpty ? .faultless : findings.hasErrors ? refused(Refusal(errors: findings.errors)) : .passable
+    guard findings.hasErrors else { return findings.isEmpty && form == nil ? .faultless : .passable }
+    var refusal = Refusal(errors: findings.errors)
+    refusal.title = graphQL.title
+    return .refused(refusal)
   }
 
-  /// For a request that nothing answers and that holds no GraphQL. Nil unless it seems meant to.
-  init?(ofUnreadable request: WireRequest) {
-    guard request.method == "POST", MediaType.isJSON(request.headers["Content-Type"] ?? "") else { return nil }
-    let isAimed = request.isAimedAtGraphQL
-    if isAimed, let encoding = request.headers["Content-Encoding"] {
-      self.init(415, "its body has Content-Encoding: \(encoding.shortened()), which this server can't read")
-      return
-    }
-    do {
-      let body = try DecodedRequest.json(request.body)
-      guard isAimed || body[.query] != nil else { return nil }
-      let found = body[.query].map { "query is \($0.summary)" } ?? "it has no query"
-      self.init(400, "its body must be an object with the operation's text as query, but \(found)")
-    } catch {
-      guard isAimed || !request.body.isEmpty else { return nil }
-      self.init(400, request.body.isEmpty ? "it has no body" : Finding(error).message)
-    }
+  /// For a call that no contract takes: why it is invalid, if it is.
+  static func of(missed call: Call, verdict: @autoclosure () -> Verdict) -> Refusal? {
+    guard call.graphQL != nil else { return Refusal(ofUnreadable: call.request) }
+    guard !call.seemsREST, case .refused(let refusal) = verdict() else { return nil }
+    return refusal
   }
 
-  private static func ofForm(of call: GraphQLCall, in request: WireRequest, isWellTyped: Bool) -> Refusal? {
-    guard request.method == "GET" || request.method == "POST" else {
-      return Refusal(405, "GraphQL is sent with GET or POST, not \(request.method)", allowing: "GET, POST")
-    }
-    guard isWellTyped else {
-      let declared = request.headers["Content-Type"].map { "is \($0.shortened())" } ?? "is missing"
-      return Refusal(415, "its body is JSON, but its Content-Type \(declared); send application/json")
-    }
-    if let fault = call.fault { return Refusal(400, fault) }
-    guard call.document != nil || call.documentID != nil || call.extensions[.persistedQuery] != nil else {
-      return Refusal(400, "it has no query, and no hash or id of a stored one")
-    }
-    guard request.method == "GET", call.runnable.count == 1, call.runnable[0].definition.kind == .mutation else {
-      return nil
-    }
-    return Refusal(405, "a mutation can't be sent with GET; send it with POST", allowing: "POST")
+  var waivable: Refusal {
+    var refusal = self
+    refusal.errors = errors.map { $0.waivable(by: .rule) }
+    return refusal
   }
-
-  private static func ofDocument(of call: GraphQLCall) -> Refusal? {
-    guard let document = call.document, case let count = call.runnable.count, count != 1 else { return nil }
-    if let error = document.syntaxError { return Refusal(errors: [error]) }
-    if let name = call.operationName {
-      return Refusal(nil, "its document has \(count == 0 ? "no" : "more than one") operation named \(name)")
-    }
-    return Refusal(
-      nil,
-      count == 0 ? "its document has no operation" : "its document has several operations, so it needs operationName")
-  }
-
-  /// Whether no check of the call's operation would find the same.
-  var isOfForm: Bool { status != nil || errors.first?.code == .syntaxError }
 
   func hidingSecrets(of call: Call) -> Refusal {
     var refusal = self
@@ -116,7 +70,8 @@ package struct Refusal: Sendable {
 
   var findings: [Finding] { errors.map { $0.inRequest(titled: title, at: nil) } }
 
-  func reply(to request: WireRequest) -> WireReply {
+  func reply(to call: Call) -> WireReply {
+    let request = call.request
     let entries = errors.prefix(100).map { error in
       let places = error.positionInQuery.map {
         Value([Value(object: ["line": Value($0.line), "column": Value($0.column)])])
@@ -126,21 +81,27 @@ package struct Refusal: Sendable {
         "extensions": Value(object: ["code": Value(error.code.rawValue)]),
       ])
     }
-    let isStrict = Acceptance(of: request).prefersGraphQLResponse
-    var reply = WireReply.json(
-      Value(data: nil, errors: Value(entries)).jsonBytes(),
-      status: status ?? (isStrict || request.isMessage ? 400 : 200))
+    let (body, acceptance) = (Value(data: nil, errors: Value(entries)).jsonBytes(), Acceptance(of: request))
+    let isSubscription = call.graphQL?.runnable.first?.definition.kind == .subscription
+    // A client of server-sent events reads nothing else, and no body under another status.
+    if status == nil, Framing(namedBy: request, isSubscription: isSubscription) == .graphQLEvents,
+      isSubscription || !acceptance.takesJSON
+    {
+      return Framing.graphQLEvents.reply(of: body)
+    }
+    let isStrict = acceptance.prefersGraphQLResponse
+    var reply = WireReply.json(body, status: status ?? (isStrict || request.isMessage ? 400 : 200))
     if isStrict { reply.head.headers.set("Content-Type", to: MediaType.graphQLResponse) }
     if let allowedMethods { reply.head.headers.append(Header("Allow", allowedMethods)) }
     return reply
   }
 }
 
-extension WireRequest {
-  /// Whether it is surely meant for GraphQL, however malformed it is. A REST request may have a `query` too.
-  var isAimedAtGraphQL: Bool {
-    url.segments.last?.lowercased() ?? "graphql" == "graphql" || isMessage
-      || Acceptance(of: self).prefersGraphQLResponse
+extension Call {
+  /// A search's `query` has no braces.
+  var seemsREST: Bool {
+    guard let graphQL else { return true }
+    return graphQL.document?.text.contains("{") == false && !request.isAimedAtGraphQL
   }
 }
 

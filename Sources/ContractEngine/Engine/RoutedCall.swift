@@ -5,9 +5,8 @@ import ContractCore
 package struct RoutedCall: Sendable {
   var received: ReceivedCall
   var contract: Contract?
-  /// An endpoint for plain HTTP may take a refused call all the same.
-  var verdict = Refusal.Verdict.passable
-  var findings: [Finding] = []
+  /// Nil if it wasn't judged before it was routed. An endpoint for plain HTTP may take a refused call all the same.
+  var verdict: Refusal.Verdict?
 
   var call: Call { received.call }
   var refusal: Refusal? { if case .refused(let refusal) = verdict { refusal } else { nil } }

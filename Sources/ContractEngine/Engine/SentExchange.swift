@@ -14,17 +14,17 @@ struct SentExchange {
     let best = reply?.checkableBody.map { project.bestFit(of: $0, among: candidates) } ?? 0
     var exchange = Exchange(candidates.isEmpty ? .anyOperation(.schema) : .executions([candidates[best]]), reply: reply)
     exchange.document = call.document
-    if candidates.count == 1 { exchange.variables = .sent(call.variables) }
+    if candidates.count == 1 { exchange.variables = .sent(call) }
+    exchange.onError = call.onError ?? .propagate
     let checked = project.check(exchange)
     showsWhatIsSelected = !candidates.isEmpty && checked.level != .nothing
 
-    var reasons = call.fault.map { [$0] } ?? []
-    if call.document?.syntaxError == nil, call.document != nil, candidates.isEmpty {
-      reasons.append("its document has no operation\(call.operationName.map { " named \($0)" } ?? "")")
+    let blamed = checked.request.reworded { $0 = $0.inRequest(titled: call.title, at: contract.location) }
+    // No server runs such a request, so there is no reply for the stub's to be like.
+    if blamed.hasErrors, contract.selector != nil {
+      findings = blamed.keeping(where: \.isError)
+      return
     }
-    let title = candidates.first?.operation.title ?? contract.name
-    let request = project.rules.judge(reasons.map { Finding(.invalidRequest, $0, at: nil) }) + checked.request
-    let blamed = request.reworded { $0 = $0.inRequest(titled: "request for \(title)", at: contract.location) }
     var body = candidates.isEmpty ? Self.doubtingStrayKeys(checked.reply, rules: project.rules) : checked.reply
     if call.document == nil, candidates.isEmpty,
       reply?.checkableBodies.contains(where: { $0.root[.data]?.members != nil }) == true

@@ -11,7 +11,8 @@ package protocol ServerPolicyDelegate: Sendable {
   /// What answers in place of the GraphQL stub that took a call, if anything does.
   func replacement(of contract: Contract, for call: ReceivedCall) -> Contract?
 
-  func reporter(for call: ReceivedCall, answeredBy contract: Contract?) -> @Sendable (JudgedFindings) -> Void
+  func reporter(for call: ReceivedCall, answeredBy contract: Contract?, isInvalid: Bool)
+    -> @Sendable (JudgedFindings) -> Void
 
   func opened(_ stream: OpenStream)
 }
@@ -20,15 +21,11 @@ package protocol ServerPolicyDelegate: Sendable {
 ///
 /// It checks each exchange at once, so that its verdict covers all that a client has got.
 package struct ServerPolicy: AnswerPolicy {
+  package let refusesAtOnce = true
   package let negotiatesContent = true
   private let delegate: any ServerPolicyDelegate
 
   package init(delegate: any ServerPolicyDelegate) { self.delegate = delegate }
-
-  package func verdict(on call: Call, isWellTyped: Bool, in environment: Environment) -> Refusal.Verdict {
-    call.graphQL.map { Refusal.verdict(on: $0, in: call.request, isWellTyped: isWellTyped, environment: environment) }
-      ?? .passable
-  }
 
   package func contract(for routed: RoutedCall, in engine: Engine) -> Contract? {
     if let contract = routed.contract, contract.selector != nil {
@@ -43,8 +40,10 @@ package struct ServerPolicy: AnswerPolicy {
     return routed.contract ?? delegate.spareContract(for: received) ?? engine.generator(for: received.call)
   }
 
-  package func reporter(for call: ReceivedCall, answeredBy contract: Contract?) -> @Sendable (JudgedFindings) -> Void {
-    delegate.reporter(for: call, answeredBy: contract)
+  package func reporter(for call: ReceivedCall, answeredBy contract: Contract?, isInvalid: Bool)
+    -> @Sendable (JudgedFindings) -> Void
+  {
+    delegate.reporter(for: call, answeredBy: contract, isInvalid: isInvalid)
   }
 
   package func check(
@@ -52,7 +51,7 @@ package struct ServerPolicy: AnswerPolicy {
   ) -> JudgedFindings {
     let graphQL = routed.call.graphQL
     var fits: Locked<KnownFits>?
-    if isLasting, case .faultless = routed.verdict { fits = engine.knownFits }
+    if isLasting, graphQL?.onError == nil, case .faultless = routed.verdict { fits = engine.knownFits }
     if let graphQL, fits?.withLock({ $0.has(contract, for: graphQL) }) == true { return JudgedFindings() }
     let found = AnswerFindings(of: routed.call, answeredBy: contract, with: reply, in: engine.environment)
     let findings = found.general + (found.exchange?.findings.blaming(contract) ?? JudgedFindings())
@@ -61,11 +60,6 @@ package struct ServerPolicy: AnswerPolicy {
   }
 
   package func opened(_ stream: OpenStream) { delegate.opened(stream) }
-
-  package func refusal(ofMissed routed: RoutedCall) -> Refusal? {
-    guard routed.call.graphQL != nil else { return Refusal(ofUnreadable: routed.call.request) }
-    return routed.call.seemsREST ? nil : routed.refusal
-  }
 
   package func explainMiss(of call: Call, among routes: Routes) -> Finding {
     let isREST = call.seemsREST
@@ -80,6 +74,7 @@ package struct ServerPolicy: AnswerPolicy {
   {
     let status: Int
     switch failure {
+    case .refused(let refusal): return refusal.reply(to: call)
     case .unmatched: status = 404
     case .unacceptable: status = 406
     case .unrenderable where finding.code == .unmatchedRequest: status = 404
@@ -95,13 +90,5 @@ package struct ServerPolicy: AnswerPolicy {
     let text = isRESTMiss ? "No endpoint registered for: \(call.request.method) \(call.request.url.path)" : message
     return WireReply(
       head: .init(status: status, headers: [Header("Content-Type", "text/plain")]), body: Array(text.utf8))
-  }
-}
-
-extension Call {
-  /// A search's `query` has no braces.
-  fileprivate var seemsREST: Bool {
-    guard let graphQL else { return true }
-    return graphQL.document?.text.contains("{") == false && !request.isAimedAtGraphQL
   }
 }

@@ -6,26 +6,21 @@ import ContractReplies
 ///
 /// It runs on a queue that every session shares, so it leaves checking to `Audit`, which reads the engine's events later.
 package struct StubPolicy: AnswerPolicy {
+  package let refusesAtOnce = false
   package let negotiatesContent = false
 
   package init() {}
 
-  package func verdict(on call: Call, isWellTyped: Bool, in environment: Environment) -> Refusal.Verdict { .passable }
-
-  /// No reply is generated for a request that a server would refuse. Its findings are then reported beside the miss.
+  /// No reply is generated for a request that a server would refuse.
   package func contract(for routed: RoutedCall, in engine: Engine) -> Contract? {
     guard routed.contract == nil, let generator = engine.generator(for: routed.call) else { return routed.contract }
-    guard let graphQL = routed.call.graphQL, graphQL.document != nil, let project = engine.environment.project else {
-      return generator
-    }
-    let isValid =
-      graphQL.runnable.count == 1
-      && !SentExchange(graphQL, answeredBy: generator, with: nil, in: project).findings.hasErrors
-    if !isValid { engine.keep(.answer(routed.call, by: generator, reply: nil)) }
-    return isValid ? generator : nil
+    if case .refused = Refusal.verdict(on: routed.call, in: engine.environment) { return nil }
+    return generator
   }
 
-  package func reporter(for call: ReceivedCall, answeredBy contract: Contract?) -> @Sendable (JudgedFindings) -> Void {
+  package func reporter(for call: ReceivedCall, answeredBy contract: Contract?, isInvalid: Bool)
+    -> @Sendable (JudgedFindings) -> Void
+  {
     { _ in }
   }
 
@@ -35,8 +30,6 @@ package struct StubPolicy: AnswerPolicy {
 
   package func opened(_ stream: OpenStream) {}
 
-  package func refusal(ofMissed routed: RoutedCall) -> Refusal? { nil }
-
   package func explainMiss(of call: Call, among routes: Routes) -> Finding {
     routes.contracts.explainMiss(of: call, scenario: routes.scenario)
   }
@@ -45,7 +38,7 @@ package struct StubPolicy: AnswerPolicy {
     -> WireReply
   {
     switch failure {
-    case .unmatched: .failure(.unsupportedURL, finding.message)
+    case .unmatched, .refused: .failure(.unsupportedURL, finding.message)
     case .unacceptable: .failure(.cannotParseResponse, finding.message)
     case .unrenderable where finding.code == .unsupportedFeature: .failure(.unsupportedURL, finding.message)
     case .unrenderable: .failure(.resourceUnavailable, finding.message)

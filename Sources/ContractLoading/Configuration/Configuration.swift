@@ -48,7 +48,7 @@ package struct Configuration: Sendable {
   private(set) var readsDefaultFolder = true
 
   private static let sharedKeys =
-    "schema operations sources fixtures contracts lock templates client scalars rules substitutions directives dialect"
+    "schema operations sources fixtures contracts lock templates client onError scalars rules substitutions directives dialect"
   private static let keys = MappingKeys("the configuration", sharedKeys + " baseline projects", allowsExtensions: true)
   private static let projectKeys = MappingKeys("a project", sharedKeys, allowsExtensions: true)
 
@@ -182,6 +182,11 @@ package struct Configuration: Sendable {
     if let value = mapping["client"] {
       conventions.client = try choice(
         value, "client", Conventions.Client.allCases.map { ($0.rawValue, $0) }, in: mapping)
+    }
+    if var value = mapping.value["onError"] {
+      // With no quotes, YAML reads that word as null.
+      if value.isNull { value.kind = .string(mapping.source[value.span].bytes.text) }
+      conventions.onError = try choice(value, "onError", ErrorBehavior.allCases.map { ($0.rawValue, $0) }, in: mapping)
     }
     if let value = mapping["dialect"] {
       dialect = try choice(value, "dialect", Dialect.allCases.map { ($0.rawValue, $0) }, in: mapping)

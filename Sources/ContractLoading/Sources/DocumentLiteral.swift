@@ -38,6 +38,9 @@ enum DocumentLiteral {
     let keyword = take(\.continuesName).text
     let name = takeName()
     if keyword == "fragment" {
+      if !name.isEmpty, rest.first == UInt8(ascii: "(") {
+        return rest.dropFirst().first { !$0.isWhitespace } == UInt8(ascii: "$") && text.contains("{") ? .keyword : nil
+      }
       guard !name.isEmpty, takeName().text == "on", !takeName().isEmpty else { return nil }
     } else if OperationKind(rawValue: keyword) == nil,
       !(isAfterHole && name.isEmpty && keyword.utf8.first?.isUppercase == true && text.count { $0 == "{" } > 1)

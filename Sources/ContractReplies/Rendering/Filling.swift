@@ -27,11 +27,15 @@ extension RenderContext {
       }
       return nil
     }
+    let onError = graphQL.map { $0.onError ?? .propagate } ?? project.settings.conventions.onError
+    if onError == .halt, let errors = given.root[.errors], errors.items?.isEmpty == false {
+      return ValueDocument(root: Value(object: ["errors": errors, "data": Value(.null)]), source: given.source)
+    }
     // What a client has added to a persisted query isn't known, and a spare `__typename` does no harm.
     let data = try Filler.data(
       for: operation, given: given.root[.data] ?? Value(.null), errors: given.root[.errors],
       variables: graphQL?.values(for: operation) ?? standIns(for: operation), samples: project.samples,
-      objects: isSuccess ? call?.objects : call?.objects?.unchanging, addingTypenames: isPersisted)
+      objects: isSuccess ? call?.objects : call?.objects?.unchanging, addingTypenames: isPersisted, onError: onError)
     return ValueDocument(root: Value(object: ["errors": given.root[.errors], "data": data]), source: given.source)
   }
 

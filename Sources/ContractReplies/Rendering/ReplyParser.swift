@@ -15,6 +15,7 @@ package struct ReplyParser {
 
   private static let responseKeys = MappingKeys("response", "status headers body events then delay error url")
   private static let eventKeys = MappingKeys("an event", "json text yaml file template fill errors templateData delay")
+  private static let closeKeys = MappingKeys("then", "close reason")
   private static let bodyKeys = MappingKeys("body", "json text yaml file template fill errors contentType templateData")
 
   private static let errors: KeyValuePairs<String, URLError.Code> = [
@@ -44,7 +45,7 @@ package struct ReplyParser {
     let mapping = try Mapping(
       value, keys: Self.responseKeys, in: source, code: .invalidContract, isLax: dialect.isLenient)
     var reply = Reply(status: try mapping.integer("status", in: 100...599, "a number from 100 to 599") ?? 200)
-    reply.headers = try Self.headers(in: mapping)
+    reply.headers = try Self.headers(in: mapping, mayRepeat: true)
     if let url = mapping["url"], !dialect.isLenient {
       guard (300..<400).contains(reply.status) else {
         throw mapping.fault("url sets Location, so it needs a 3xx status", at: url)
@@ -106,11 +107,7 @@ package struct ReplyParser {
       throw mapping.fault("a stream's status is 200; to stub a failure, give a body in place of events", at: status)
     }
     guard let items = list.items else { throw mapping.fault("events must be a list, but is \(list.summary)", at: list) }
-    let name = try mapping.text("then") ?? Events.Ending.complete.rawValue
-    guard let ending = Events.Ending(rawValue: name) else {
-      let endings = listed(Events.Ending.allCases.map(\.rawValue))
-      throw mapping.fault("then must be \(endings), not \(name.shortened())", at: mapping["then"] ?? list)
-    }
+    let ending = try mapping["then"].map { try self.ending($0, in: mapping) } ?? .complete
     let replies = try items.map { item in
       if let data = item[.data] {
         throw mapping.fault(
@@ -126,15 +123,38 @@ package struct ReplyParser {
     return events
   }
 
-  package static func headers(in mapping: Mapping) throws -> [Header] {
-    var seen: Set<String> = []
-    return try mapping.entries("headers").map { entry in
-      let header = Header(entry.key.description, try mapping.text(entry.value, for: "a header's value"))
-      guard header.isValid else { throw mapping.fault("HTTP can't carry this header's name or value", at: entry.value) }
-      guard seen.insert(header.name.lowercased()).inserted else {
-        throw mapping.fault("the header \(header.name) is given twice", at: entry.value)
+  private func ending(_ value: Value, in mapping: Mapping) throws -> Events.Ending {
+    guard value.members != nil else {
+      switch try mapping.text(value, for: "then") {
+      case "complete": return .complete
+      case "hang": return .hang
+      case "drop": return .drop
+      case let name:
+        throw mapping.fault("then must be complete, hang, drop or { close: CODE }, not \(name.shortened())", at: value)
       }
-      return header
+    }
+    let closing = try Mapping(value, keys: Self.closeKeys, in: mapping.source, code: .invalidContract)
+    guard let code = closing["close"]?.integer, CloseFrame.isSendable(code) else {
+      throw mapping.fault(
+        "close needs a WebSocket's close code, \(CloseFrame.sendableCodes)", at: closing["close"] ?? value)
+    }
+    return .close(CloseFrame(code, try closing.text("reason") ?? ""))
+  }
+
+  /// If a header `mayRepeat`, it does so for each value of a list.
+  package static func headers(in mapping: Mapping, mayRepeat: Bool = false) throws -> [Header] {
+    var seen: Set<String> = []
+    return try mapping.entries("headers").flatMap { entry in
+      let name = entry.key.description
+      guard seen.insert(name.lowercased()).inserted else {
+        let advice = mayRepeat ? "; to send it twice, give it a list of values" : ""
+        throw mapping.fault("the header \(name) is given twice\(advice)", at: entry.value)
+      }
+      return try ((mayRepeat ? entry.value.items : nil) ?? [entry.value]).map { value in
+        let header = Header(name, try mapping.text(value, for: "a header's value"))
+        guard header.isValid else { throw mapping.fault("HTTP can't carry this header's name or value", at: value) }
+        return header
+      }
     }
   }
 

@@ -118,7 +118,8 @@ struct ReplyRenderer {
     case .text(let value):
       return try content(
         ofText: embedded(value), as: dialect.hasFixedContentTypes ? "text/plain" : MediaType.text, isJSON: false)
-    case .data(let bytes):
+    case .data(let given):
+      let bytes = unpacked(given)
       let raw = RawBody(bytes, mustBeJSON: isDeclaredJSON) { [source] in
         try Source(bytes: TextFile.decode(bytes, path: "").bytes, blaming: source.start)
       }
@@ -140,6 +141,11 @@ struct ReplyRenderer {
     case .failure(let reason):
       throw Finding(.invalidContract, reason, at: nil)
     }
+  }
+
+  /// A body may be saved as its `Content-Encoding` says. It is checked unpacked, as the app gets it from `URLSession`.
+  private func unpacked(_ bytes: [UInt8]) -> [UInt8] {
+    (try? ContentCoding(of: rendered.head.headers)?.unpacked(bytes, limit: Limits.fileBytes)) ?? bytes
   }
 
   /// Voodoo fills in a tree's text, not its strings.
@@ -178,8 +184,9 @@ struct ReplyRenderer {
     var path = FilePath.join(FilePath.folder(of: context.contract.location.source.path), name)
     let nearby = dialect.prefersWorkingDirectory ? nil : try? settings.reader.bytes(path)
     if nearby == nil { path = body.path(for: context.contract, under: settings) ?? path }
-    let bytes = try nearby ?? settings.reader.bytes(path)
-    let suffix = FilePath.suffix(of: path)
+    let stored = try nearby ?? settings.reader.bytes(path)
+    let bytes = unpacked(stored)
+    let suffix = FilePath.suffix(of: path.hasSuffix(".gz") && bytes != stored ? String(path.dropLast(3)) : path)
     var text = Result { try TextFile.decode(bytes, path: path) }
     if case .success(let decoded) = text { text = .success(try settings.substituted(decoded)) }
     if isGraphQL, case .success(let text) = text, let offset = text.bytes.offset(of: Self.variableTag) {

@@ -17,9 +17,10 @@ extension RenderContext {
       "path": Value(request.url.path), "pathComponents": Value((["/"] + request.url.segments).map(Value.init)),
       "pathParameters": object(parameters.sorted { $0.key < $1.key }.map { ($0, $1) }),
       "query": request.url.query.map(Value.init) ?? null, "queryParameters": object(request.url.queryItems),
-      "body": request.body.isEmpty ? null : Value(String(decoding: request.body.map(UInt16.init), as: UTF16.self)),
-      "bodyJSON": (try? DecodedRequest.json(request.body)).map { Value($0.json) } ?? null,
-      "formParameters": object(isForm ? RequestURL.formItems(request.body[...]) : [], listsRepeats: false),
+      "body": request.content.isEmpty
+        ? null : Value(String(decoding: request.content.map(UInt16.init), as: UTF16.self)),
+      "bodyJSON": (try? DecodedRequest.json(request.content)).map { Value($0.json) } ?? null,
+      "formParameters": object(isForm ? RequestURL.formItems(request.content[...]) : [], listsRepeats: false),
       "variables": Value(Value(.object(variables)).json),
       "operationName": (operation?.name ?? graphQL?.operationName ?? contract.soleName).map {
         Value($0.description)

@@ -79,8 +79,11 @@ package final class EventPlayer: Sendable {
       state.withLock { $0.waiting = rest[...] }
       return framing.frame(results[0])
     }
-    guard state.withLock({ $0.ending }) != .drop else { throw URLError(.networkConnectionLost) }
-    return framing.closing.isEmpty ? nil : framing.closing
+    switch state.withLock({ $0.ending }) {
+    case .close(let frame) where framing == .messages: throw frame
+    case .close, .drop: throw URLError(.networkConnectionLost)
+    case .complete, .hang: return framing.closing.isEmpty ? nil : framing.closing
+    }
   }
 
   /// Nil once the stream has ended.

@@ -6,9 +6,10 @@ extension StreamedResults {
   /// RFC 2046, as Apollo's clients read it. Bare line feeds are read too, and warned of.
   mutating func readMultipart(_ text: Source, type: String, of reply: RenderedReply) {
     let delimiter = Array("--\(MediaType.parameter("boundary", of: type) ?? "-")".utf8)
-    let isSubscription = MediaType.parameter("subscriptionspec", of: type) != nil
-    multipart = isSubscription ? .subscriptionParts : .deferredParts
-    namesProtocol = isSubscription || MediaType.parameter("deferspec", of: type) != nil
+    let named = MultipartProtocol.allCases.last { MediaType.parameter($0.rawValue.lowercased(), of: type) != nil }
+    let isSubscription = named == .subscriptionSpec
+    multipart = named ?? .deferSpec
+    namesProtocol = named != nil
     func isDelimiter(_ line: Location) -> Bool {
       line.bytes.starts(with: delimiter) && ["", "--"].contains(line.bytes.dropFirst(delimiter.count).text.trimmed)
     }
@@ -44,7 +45,7 @@ extension StreamedResults {
         Self.fault("Apollo iOS reads the first part only if the body starts with CR LF", at: text.start))
     }
     let parameters = type.split(separator: ";").map { String($0).trimmed }
-    if !parameters.contains(isSubscription ? "subscriptionSpec=1.0" : "deferSpec=20220824")
+    if !parameters.contains((isSubscription ? MultipartProtocol.subscriptionSpec : .deferSpec).parameter)
       || !parameters.contains(where: { $0.hasPrefix("boundary=") })
     {
       let message =

@@ -10,7 +10,7 @@ package struct StreamedResults {
   /// What only Apollo iOS can't read in it.
   package var faultsForApollo: [Finding] = []
   /// For a multipart body: the protocol that its content type names, or that of a deferred reply if it names none.
-  package var multipart: Framing?
+  package var multipart: MultipartProtocol?
   package var namesProtocol = false
   /// Whether nothing is to follow the last part.
   package var isEnded = true

@@ -76,7 +76,7 @@ package final class Provider: Sendable {
   package func objection(to request: Request) -> Objection? {
     let kind = request.operation.definition.kind
     if request.operation.isLocal { return .local }
-    if request.operation.hasFragmentArguments { return .fragmentArguments }
+    if request.operation.hasRelayArguments { return .fragmentArguments }
     if request.operation.hasHoles { return .holes }
     if kind == .subscription { return .subscription }
     if kind == .mutation, !options.allowsMutations { return .mutation }

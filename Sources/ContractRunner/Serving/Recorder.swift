@@ -93,7 +93,7 @@ package final class Recorder: Sendable {
     let (operation, project) = (execution.operation, graphQL.project)
     var request = WireRequest(
       method: "POST", url: options.url, query: graphQL.document?.text, operationName: operation.name?.description,
-      variables: graphQL.variables)
+      variables: graphQL.variables, onError: graphQL.onError?.rawValue)
     let headers = call.call.request.headers.filter { header in
       header.isValid && !header.isNamed("Accept")
         && !Self.ownHeaders.contains(where: header.name.lowercased().hasPrefix)

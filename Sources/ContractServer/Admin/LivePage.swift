@@ -64,7 +64,7 @@ enum LivePage {
       const tone = item.findings.some(isError) ? "failed" : item.status && !item.findings.length ? "passed" : "warnings";
       const row = make("details", "row", make("summary", "", make("code", tone, String(item.status ?? item.state)),
         " ", make("b", "", item.operationName ?? item.method + " " + item.path), " ",
-        make("span", "dim", [new Date(item.time).toLocaleTimeString(), item.stub ? "answered by " + item.stub : "no stub"].join(" · ")),
+        make("span", "dim", [new Date(item.time).toLocaleTimeString(), item.stub ? "answered by " + item.stub : item.invalid ? "invalid request" : "no stub"].join(" · ")),
         " ", make("span", tone, [...new Set(item.findings.map((one) => one.code))].join(", "))), body);
       row.dataset.text = key;
       row.addEventListener("toggle", () => row.open && inspect(item, body));
@@ -111,7 +111,7 @@ enum LivePage {
         byId("banner").hidden = !status.rejectedEdit;
         draw("banner", [status.rejectedEdit], () => status.rejectedEdit
           ? [make("b", "", "An edit wasn't loaded, and the last good state still answers."), finding(status.rejectedEdit)] : []);
-        const errors = findings.filter(isError).length, misses = requests.filter((item) => !item.stub).length;
+        const errors = findings.filter(isError).length, misses = requests.filter((item) => !item.stub && !item.invalid).length;
         draw("tiles", [requests.length, misses, errors, findings.length], () => [tile(requests.length, "requests", ""),
           tile(misses, "with no stub", "failed"), tile(errors, "errors", "failed"), tile(findings.length - errors, "warnings", "warnings")]);
         draw("findings", findings, () => findings.map((item) => make("div", "row", finding(item))).reverse());

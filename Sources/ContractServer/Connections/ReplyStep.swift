@@ -8,6 +8,7 @@ enum ReplyStep: Sendable {
   case part([UInt8])
   case end
   case drop
+  case close(CloseFrame)
 }
 
 extension ServedRequest {
@@ -24,7 +25,7 @@ extension ServedRequest {
         for try await part in parts { await post(.part(part)) }
         await post(.end)
       } catch {
-        await post(.drop)
+        await post((error as? CloseFrame).map(ReplyStep.close) ?? .drop)
       }
     }
   }

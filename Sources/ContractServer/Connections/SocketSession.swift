@@ -1,7 +1,7 @@
 import ContractBase
 import ContractCore
 
-/// GraphQL over one WebSocket, in either subprotocol: messages in, and messages out.
+/// GraphQL over one WebSocket, in either subprotocol or as AppSync speaks it: messages in, and messages out.
 struct SocketSession {
   /// A step of one operation's reply. A client may use an id again, so the operation has a number too.
   struct Progress: Sendable {
@@ -17,6 +17,7 @@ struct SocketSession {
 
   private(set) var isOpen = false
   private let subprotocol: Subprotocol
+  private var isAppSync = false
   private let dispatcher: RequestDispatcher
   private let mailbox: Mailbox<Progress>
   /// What each operation is matched as, but for its body.
@@ -31,12 +32,18 @@ struct SocketSession {
     self.mailbox = mailbox
     request = WireRequest(method: "POST", url: opening.url, headers: opening.headers)
     request.isMessage = true
+    guard subprotocol == .legacy, let credentials = AppSync.credentials(in: opening) else { return }
+    isAppSync = true
+    request = adding(credentials.members ?? [], to: request)
   }
 
   mutating func stopAll() {
     for operation in operations.values { operation.task.cancel() }
     operations = [:]
   }
+
+  /// What is sent now and then, beside a ping.
+  var keepAlive: [[UInt8]] { isAppSync && isOpen ? [Self.message("ka")] : [] }
 
   // MARK: From the client
 
@@ -50,17 +57,18 @@ struct SocketSession {
     case "connection_init":
       guard !isOpen || subprotocol == .legacy else { throw CloseFrame(4429, "connection_init was sent twice") }
       open(with: message[.payload])
-      return [Self.message("connection_ack")]
+      return [Self.message("connection_ack", payload: isAppSync ? AppSync.acknowledgement : nil)] + keepAlive
     case subprotocol.start:
       guard let id, let payload = message[.payload], payload.members != nil else {
         throw CloseFrame(4400, "\(type) needs an id, and an object as its payload")
       }
-      try start(id, with: payload.jsonBytes())
+      try start(id, with: payload)
     case subprotocol.stop:
       guard let id else { throw CloseFrame(4400, "\(type) needs an id") }
       let stopped = operations.removeValue(forKey: id)
       stopped?.task.cancel()
-      if stopped != nil, subprotocol == .legacy { return [Self.message("complete", id: id)] }
+      // Amplify waits for this, though the operation may have ended.
+      if isAppSync || (stopped != nil && subprotocol == .legacy) { return [Self.message("complete", id: id)] }
     case "ping": return [Self.message("pong")]
     case "pong": break
     // Apollo iOS 1 sends this under both subprotocols.
@@ -70,18 +78,22 @@ struct SocketSession {
     return []
   }
 
-  /// A browser's WebSocket can't have headers, so clients put their credentials here. Contracts match them as headers.
   private mutating func open(with payload: Value?) {
     isOpen = true
-    for member in ((payload?.members ?? []) + (payload?["headers"]?.members ?? [])).prefix(
-      dispatcher.options.limits.headers)
-    {
+    request = adding((payload?.members ?? []) + (payload?["headers"]?.members ?? []), to: request)
+  }
+
+  /// A browser's WebSocket can't have headers, so clients put their credentials in messages. Contracts match them as headers.
+  private func adding(_ credentials: [Value.Member], to request: WireRequest) -> WireRequest {
+    var request = request
+    for member in credentials.prefix(dispatcher.options.limits.headers) {
       if let value = member.value.string { request.headers.set(member.key.description, to: value) }
     }
     request.headers.set("Content-Type", to: MediaType.json)
+    return request
   }
 
-  private mutating func start(_ id: String, with body: [UInt8]) throws(CloseFrame) {
+  private mutating func start(_ id: String, with payload: Value) throws(CloseFrame) {
     if subprotocol == .legacy {
       if !isOpen { open(with: nil) }
       operations.removeValue(forKey: id)?.task.cancel()
@@ -91,8 +103,10 @@ struct SocketSession {
     guard operations.count < dispatcher.options.limits.operations else {
       throw CloseFrame(1013, "more than the limit of \(dispatcher.options.limits.operations) operations are open")
     }
-    var request = request
-    request.body = body
+    let wrapped = subprotocol == .legacy ? AppSync.request(in: payload) : nil
+    isAppSync = wrapped != nil
+    var request = adding(wrapped?.credentials?.members ?? [], to: request)
+    request.body = wrapped?.body ?? payload.jsonBytes()
     started += 1
     let (served, response) = dispatcher.respond(to: request)
     let task = served.play(response) { [mailbox, number = started] in
@@ -103,24 +117,31 @@ struct SocketSession {
 
   // MARK: From the engine
 
-  /// Nil if the connection is to be dropped.
-  mutating func messages(for progress: Progress) -> [[UInt8]]? {
+  /// What the connection does for one step of a reply.
+  enum Output {
+    case messages([[UInt8]])
+    case drop
+    case close(CloseFrame)
+  }
+
+  mutating func output(for progress: Progress) -> Output {
     let id = progress.id
-    guard operations[id]?.number == progress.number else { return [] }
+    guard operations[id]?.number == progress.number else { return .messages([]) }
     switch progress.step {
     case .head(let reply):
-      guard reply.error == nil else { return nil }
-      guard reply.laterParts == nil else { return [] }
+      guard reply.error == nil else { return .drop }
+      let acknowledgement = isAppSync ? [Self.message("start_ack", id: id)] : []
+      guard reply.laterParts == nil else { return .messages(acknowledgement) }
       operations[id] = nil
-      guard reply.head.isSuccess else { return [failure(reply, id: id)] }
-      return [result(reply.body, id: id), Self.message("complete", id: id)]
+      guard reply.head.isSuccess else { return .messages([failure(reply, id: id)]) }
+      return .messages(acknowledgement + [result(reply.body, id: id), Self.message("complete", id: id)])
     case .part(let json):
-      return [result(json, id: id)]
+      return .messages([result(json, id: id)])
     case .end:
       operations[id] = nil
-      return [Self.message("complete", id: id)]
-    case .drop:
-      return nil
+      return .messages([Self.message("complete", id: id)])
+    case .drop: return .drop
+    case .close(let frame): return .close(frame)
     }
   }
 
@@ -132,7 +153,9 @@ struct SocketSession {
     let given = (try? DecodedRequest.json(reply.body))?[.errors]?.items ?? []
     let errors =
       given.isEmpty ? [Value(object: ["message": Value("the stub's status is \(reply.head.status)")])] : given
-    return Self.message("error", id: id, payload: (subprotocol == .legacy ? errors[0] : Value(errors)).jsonBytes())
+    let payload =
+      isAppSync ? Value(object: ["errors": Value(errors)]) : subprotocol == .legacy ? errors[0] : Value(errors)
+    return Self.message("error", id: id, payload: payload.jsonBytes())
   }
 
   private static func message(_ type: String, id: String? = nil, payload: [UInt8]? = nil) -> [UInt8] {

@@ -1,3 +1,4 @@
+import ContractCore
 import ContractThreads
 
 /// Carries a `SocketSession`'s messages in frames, on the thread of the connection that was upgraded.
@@ -56,7 +57,13 @@ struct WebSocketConnection {
       }
     }
     for progress in mailbox.take() {
-      guard let messages = session.messages(for: progress), send(messages) else { return false }
+      switch session.output(for: progress) {
+      case .messages(let messages): guard send(messages) else { return false }
+      case .drop: return false
+      case .close(let closeFrame):
+        close(closeFrame)
+        return false
+      }
     }
     try keepTime()
     switch socket.read(orUntil: mailbox.bell) {
@@ -78,6 +85,7 @@ struct WebSocketConnection {
     guard sincePing.seconds > limits.backlog else { return }
     sincePing = Stopwatch()
     socket.write(Frame.ping([]).bytes)
+    _ = send(session.keepAlive)
   }
 
   private func send(_ messages: [[UInt8]]) -> Bool { socket.write(messages.flatMap { Frame.message($0).bytes }) }

@@ -96,7 +96,7 @@ final class RequestDispatcher: Sendable {
 
   /// For a request that never reached the engine.
   func report(unread reason: String, _ severity: Severity) {
-    report(Finding(.invalidRequest, "a request was refused: \(reason)", at: nil).with(severity))
+    report(Finding.unreadRequest(reason).with(severity))
   }
 
   func report(_ finding: Finding) {

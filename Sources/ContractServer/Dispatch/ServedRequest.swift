@@ -26,8 +26,10 @@ final class ServedRequest: ServerPolicyDelegate {
     dispatcher.options.replacement?(contract, call)
   }
 
-  func reporter(for call: ReceivedCall, answeredBy contract: Contract?) -> @Sendable (JudgedFindings) -> Void {
-    let (entry, exchange) = dispatcher.journal.open(call, method: method, answeredBy: contract)
+  func reporter(for call: ReceivedCall, answeredBy contract: Contract?, isInvalid: Bool)
+    -> @Sendable (JudgedFindings) -> Void
+  {
+    let (entry, exchange) = dispatcher.journal.open(call, method: method, answeredBy: contract, isInvalid: isInvalid)
     entries.withLock { $0.append((entry, exchange)) }
     return { [dispatcher] findings in
       dispatcher.journal.add(findings.keeping { dispatcher.options.isExcused?($0, entry.subject) != true }, to: entry)

@@ -31,13 +31,16 @@ extension Journal {
     package let path: String
     package let operation: String?
     package let stub: Subject?
+    /// Whether it was refused, and so no stub was sought.
+    package let isInvalid: Bool
     let number: Int
     let progress = Locked(Progress())
     private let time = Date()
     /// As JSON; empty if they are too large to keep.
     private let variables: [UInt8]?
 
-    init(_ received: ReceivedCall, method: String, answeredBy contract: Contract?, number: Int) {
+    init(_ received: ReceivedCall, method: String, answeredBy contract: Contract?, isInvalid: Bool, number: Int) {
+      self.isInvalid = isInvalid
       self.method = method.shortened()
       self.number = number
       let graphQL =
@@ -67,7 +70,7 @@ extension Journal {
         "number": Value(number), "time": Value(Int(time.timeIntervalSince1970 * 1000)), "method": Value(method),
         "path": Value(path), "operationName": operation.map(Value.init), "state": Value(state), "status": status,
         "stub": stub.map { Value($0.name) }, "file": stub?.file.map(Value.init), "line": stub.map { Value($0.line) },
-        "findings": Value(progress.findings.map(\.value)),
+        "invalid": .flag(isInvalid), "findings": Value(progress.findings.map(\.value)),
       ]).jsonBytes()
       guard let variables else { return json }
       json.removeLast()

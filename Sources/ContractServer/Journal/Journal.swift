@@ -70,12 +70,14 @@ package final class Journal: Sendable {
   /// How often each stub has answered since the last reset.
   var hits: [Subject: Int] { state.withLock { $0.hits } }
 
-  func open(_ call: ReceivedCall, method: String, answeredBy contract: Contract?) -> (Entry, KeptExchange?) {
+  func open(_ call: ReceivedCall, method: String, answeredBy contract: Contract?, isInvalid: Bool) -> (
+    Entry, KeptExchange?
+  ) {
     let number = shared.withLock { shared in
       shared.tally.requests += 1
       return shared.tally.requests
     }
-    let entry = Entry(call, method: method, answeredBy: contract, number: number)
+    let entry = Entry(call, method: method, answeredBy: contract, isInvalid: isInvalid, number: number)
     state.withLock { state in
       state.entries.append(entry)
       if let stub = entry.stub, state.hits.count < Self.capacity || state.hits[stub] != nil {

@@ -14,9 +14,9 @@ final class KeptExchange: Sendable {
   private let reply = Locked<[UInt8]?>(nil)
 
   init?(_ call: Call, of entry: Journal.Entry) {
-    guard entry.operation != nil, call.request.body.count <= Self.sizeLimit else { return nil }
+    guard entry.operation != nil, call.request.content.count <= Self.sizeLimit else { return nil }
     self.call = call
-    isMiss = entry.stub == nil
+    isMiss = entry.stub == nil && !entry.isInvalid
     number = entry.number
   }
 

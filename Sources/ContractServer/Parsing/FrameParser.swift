@@ -1,15 +1,5 @@
 import ContractBase
-
-/// A WebSocket's close code, and why.
-struct CloseFrame: Error, Equatable {
-  let code: Int
-  let reason: String
-
-  init(_ code: Int, _ reason: String) {
-    self.code = code
-    self.reason = reason
-  }
-}
+import ContractCore
 
 /// A whole WebSocket message, or a control frame (RFC 6455, section 5).
 enum Frame: Equatable, Sendable {
@@ -116,17 +106,11 @@ struct FrameParser {
   private static func closeFrame(in payload: [UInt8]) throws(CloseFrame) -> CloseFrame? {
     guard !payload.isEmpty else { return nil }
     let code = payload.prefix(2).reduce(0) { $0 << 8 | Int($1) }
-    guard [1000...1003, 1007...1014, 3000...4999].contains(where: { $0.contains(code) }) else {
+    guard CloseFrame.isSendable(code) else {
       throw CloseFrame(1002, "a close frame has a code that isn't one")
     }
     let reason = Array(payload.dropFirst(2))
     guard reason.firstInvalidUTF8 == nil else { throw CloseFrame(1007, "a close frame's reason must be UTF-8") }
     return CloseFrame(code, reason.text)
-  }
-}
-
-extension FixedWidthInteger {
-  func bigEndianBytes(_ count: Int) -> [UInt8] {
-    (0..<count).reversed().map { UInt8(truncatingIfNeeded: self >> (8 * $0)) }
   }
 }

@@ -8,6 +8,7 @@ struct HTTPRequest: Equatable, Sendable {
   var isOldVersion = false
   var headers: [Header] = []
   var body: [UInt8] = []
+  var unpackedBody: [UInt8]?
 
   /// The comma-separated words of every header of that name, in lower case.
   func tokens(of name: String) -> [String] {
@@ -37,16 +38,9 @@ struct HTTPRequest: Equatable, Sendable {
       }
   }
 
-  var wire: WireRequest { WireRequest(method: method, url: url, headers: headers, body: body) }
-}
-
-/// Why a request can't be read, after which its connection closes.
-struct HTTPFault: Error, Equatable {
-  let status: Int
-  let message: String
-
-  init(_ status: Int, _ message: String) {
-    self.status = status
-    self.message = message
+  var wire: WireRequest {
+    var wire = WireRequest(method: method, url: url, headers: headers, body: body)
+    wire.unpackedBody = unpackedBody
+    return wire
   }
 }

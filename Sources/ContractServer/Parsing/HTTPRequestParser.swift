@@ -23,6 +23,7 @@ struct HTTPRequestParser {
   private let limits: ServerLimits
   private var state = State.requestLine
   private var request = HTTPRequest()
+  private var unpacker: Unpacker?
   /// What the head, or a chunk's size or the trailers, has taken so far.
   private var lineBytes = 0
 
@@ -36,12 +37,13 @@ struct HTTPRequestParser {
       case .body(let remaining), .chunk(let remaining):
         let taken = input.take(min(remaining, input.count))
         request.body += taken
+        try unpacker?.take(taken)
         let isChunk = state == .chunk(remaining: remaining)
         guard taken.count == remaining else {
           state = isChunk ? .chunk(remaining: remaining - taken.count) : .body(remaining: remaining - taken.count)
           return .needsMore
         }
-        guard isChunk else { return finish() }
+        guard isChunk else { return try finish() }
         state = .chunkEnd
       case .requestLine, .headers, .chunkSize, .chunkEnd, .trailers:
         guard let line = try nextLine() else { return .needsMore }
@@ -88,7 +90,7 @@ struct HTTPRequestParser {
       guard line.isEmpty else { throw HTTPFault(400, "a chunk is longer than its size says") }
       state = .chunkSize
     case .trailers:
-      if line.isEmpty { return finish() }
+      if line.isEmpty { return try finish() }
     case .body, .chunk:
       break
     }
@@ -137,9 +139,10 @@ struct HTTPRequestParser {
         throw HTTPFault(400, "Content-Length must be one number")
       }
       let length = try allowed(length: Int(lengths.first ?? "0"))
-      guard length > 0 else { return finish() }
+      guard length > 0 else { return try finish() }
       state = .body(remaining: length)
     }
+    unpacker = ContentCoding(of: request.headers).map { Unpacker($0, limit: limits.bodyBytes) }
     return request.headers["Expect"]?.lowercased() == "100-continue" && !request.isOldVersion ? .expectsContinue : nil
   }
 
@@ -150,8 +153,9 @@ struct HTTPRequestParser {
     return length
   }
 
-  private mutating func finish() -> Step {
-    defer { request = HTTPRequest() }
+  private mutating func finish() throws(HTTPFault) -> Step {
+    defer { (request, unpacker) = (HTTPRequest(), nil) }
+    if !request.body.isEmpty { request.unpackedBody = try unpacker?.finished() }
     state = .requestLine
     lineBytes = 0
     return .request(request)

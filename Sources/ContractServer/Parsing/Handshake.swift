@@ -1,5 +1,5 @@
+import ContractBase
 import ContractCore
-import ContractThreads
 import Foundation
 
 /// The opening of a WebSocket (RFC 6455, section 4.2).
@@ -27,14 +27,11 @@ struct Handshake {
 
   /// FIPS 180-4, section 6.1. Linux has no CryptoKit, and here it guards no secret.
   private static func sha1(_ message: [UInt8]) -> [UInt8] {
-    func rotated(_ word: UInt32, by bits: UInt32) -> UInt32 { word << bits | word >> (32 - bits) }
-    let zeros = [UInt8](repeating: 0, count: (119 - message.count % 64) % 64)
-    let padded: [UInt8] = message + [0x80] + zeros + (message.count * 8).bigEndianBytes(8)
     var hash: [UInt32] = [0x6745_2301, 0xEFCD_AB89, 0x98BA_DCFE, 0x1032_5476, 0xC3D2_E1F0]
-    for block in padded.chunks(of: 64) {
-      var words = Array(block).chunks(of: 4).map { $0.reduce(UInt32(0)) { $0 << 8 | UInt32($1) } }
+    for var words in message.hashBlocks {
       for round in 16..<80 {
-        words.append(rotated(words[round - 3] ^ words[round - 8] ^ words[round - 14] ^ words[round - 16], by: 1))
+        let mixed: UInt32 = words[round - 3] ^ words[round - 8] ^ words[round - 14] ^ words[round - 16]
+        words.append(mixed.rotated(right: 31))
       }
       var state = hash
       for round in 0..<80 {
@@ -46,8 +43,8 @@ struct Handshake {
           case 2: ((b & c) | (d & (b | c))) &+ 0x8F1B_BCDC
           default: (b ^ c ^ d) &+ 0xCA62_C1D6
           }
-        let first: UInt32 = rotated(state[0], by: 5) &+ mixed &+ state[4] &+ words[round]
-        state = [first, state[0], rotated(b, by: 30), c, d]
+        let first: UInt32 = state[0].rotated(right: 27) &+ mixed &+ state[4] &+ words[round]
+        state = [first, state[0], b.rotated(right: 2), c, d]
       }
       hash = zip(hash, state).map(&+)
     }

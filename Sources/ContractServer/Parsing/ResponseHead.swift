@@ -1,3 +1,4 @@
+import ContractBase
 import ContractCore
 
 /// The bytes of a reply's head and first part, and how the rest is then delimited.
@@ -19,6 +20,7 @@ struct ResponseHead {
 
   /// A stub's own `Content-Length` is believed only if its parts are still to come.
   init(of reply: WireReply, to request: HTTPRequest, adding extra: [Header] = [], closes: Bool = false) {
+    let reply = reply.encoded
     let status = reply.head.status
     let isBodiless = status < 200 || status == 204 || status == 304
     let length = reply.laterParts == nil ? String(reply.body.count) : reply.head.headers["Content-Length"]
@@ -47,4 +49,20 @@ struct ResponseHead {
   }
 
   var ending: [UInt8] { body == .chunked ? Array("0\r\n\r\n".utf8) : [] }
+}
+
+extension WireReply {
+  /// The reply with its body packed as its `Content-Encoding` says. A header that can't be made true is left out.
+  fileprivate var encoded: WireReply {
+    guard let name = head.headers["Content-Encoding"] else { return self }
+    var reply = self
+    reply.head.headers.removeAll { $0.isNamed("Content-Encoding") }
+    guard laterParts == nil else { return reply }
+    let coding = ContentCoding(of: head.headers)
+    // What isn't text is taken to be packed already, in a way that zlib doesn't have.
+    guard coding != nil || body.firstInvalidUTF8 != nil else { return reply }
+    reply.head.headers.append(Header("Content-Encoding", name))
+    reply.body = coding?.packed(body) ?? body
+    return reply
+  }
 }

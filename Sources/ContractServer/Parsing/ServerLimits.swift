@@ -1,10 +1,12 @@
+import ContractCore
+
 /// What a server takes from its clients. `docs/limits.md` states these.
 struct ServerLimits: Sendable {
   /// The request line and the headers together.
   var headBytes = 64 << 10
   var headers = 200
   /// A request's body, or a WebSocket's message with all its frames.
-  var bodyBytes = 32 << 20
+  var bodyBytes = WireRequest.bodyLimit
   var connections = 2_048
   /// Those that are open on one WebSocket.
   var operations = 2_048

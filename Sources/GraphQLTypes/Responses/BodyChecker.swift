@@ -31,7 +31,7 @@ package struct Expectation: Sendable {
 /// Checks that a reply is one that the server could send (specification, section 7.1).
 package struct BodyChecker: Sendable {
   package let schema: Schema
-  package let conventions: Conventions
+  package var conventions: Conventions
 
   package init(schema: Schema, conventions: Conventions = Conventions()) {
     self.schema = schema

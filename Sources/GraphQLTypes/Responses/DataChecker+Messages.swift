@@ -73,6 +73,12 @@ extension DataChecker {
       finding.code = .nullValue
       finding.message = "\(path.dotted) is null, but \(declaration)"
       if !type.isNonNull { finding.message += " and @semanticNonNull, so only an error at that path can make it null" }
+      if errorPaths.end(at: path) {
+        finding.dependsOnErrorBehavior = true
+        let advice =
+          "a server carries the null of a failed field up to a nullable one; if the app's requests ask it not to, set `onError: NULL` in the configuration"
+        finding = finding.noting(advice, at: nil)
+      }
     } else if let named, named.kind == .enumeration, let text = value.string {
       let hint = suggests ? Suggestions.hintOrChoices(for: text, among: named.memberNames) : ""
       finding.code = .unknownEnumValue

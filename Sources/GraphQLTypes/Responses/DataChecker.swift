@@ -61,6 +61,7 @@ final class DataChecker {
     if let observer, trialCost == nil { observer.visit(value, as: type, in: slot, key: source[key], path: path) }
     switch value.kind {
     case .null:
+      if errorPaths.end(at: path), conventions.onError.leavesNulls(in: plan.operation) { return }
       if type.isNonNull || (schema.isSemanticallyNonNull(type, in: slot) && !errorPaths.explain(nullAt: path)) {
         report(.misfit(value, type, slot))
       }

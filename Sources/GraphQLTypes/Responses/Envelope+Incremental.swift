@@ -14,7 +14,7 @@ extension Envelope {
       }
       places[id] = steps
     }
-    for (entry, path) in entries(under: Name("completed")) where entry["id"]?.string.flatMap({ places[$0] }) == nil {
+    for (entry, path) in entries(under: .completed) where entry["id"]?.string.flatMap({ places[$0] }) == nil {
       report(entry, path, "\(path.dotted) needs the id of a pending entry")
     }
     var data = data

@@ -6,6 +6,7 @@ struct ErrorPaths {
   /// Every start of every path. One that leaves out a list's index stands for all its items, and is kept without any.
   private var exact: Set<[PathStep]> = []
   private var general: Set<[PathStep]> = []
+  private var failedFields: Set<[PathStep]> = []
   /// Whether an error doesn't say where it arose, so that it may explain any null.
   var hasUnplaced = false
 
@@ -14,6 +15,9 @@ struct ErrorPaths {
     let steps = Array(path.dropFirst())
     return hasUnplaced || exact.contains(steps) || general.contains(steps.withoutIndices)
   }
+
+  /// Whether an error arose at just this path, which starts with `data`.
+  func end(at path: [PathStep]) -> Bool { !failedFields.isEmpty && failedFields.contains(Array(path.dropFirst())) }
 
   /// Adds a path, and says what is wrong with it. What real servers send, though they shouldn't, is a warning.
   mutating func add(_ path: Value, beside data: Value?, selectedBy operation: ResolvedOperation?)
@@ -35,6 +39,7 @@ struct ErrorPaths {
       let start = Array(walk.steps.prefix(length))
       if walk.quirk == nil { exact.insert(start) } else { general.insert(start.withoutIndices) }
     }
+    failedFields.insert(walk.steps)
     if steps.isEmpty { hasUnplaced = true }
     if let quirk = walk.quirk { return (quirk, .warning) }
     guard !steps.isEmpty, !walk.value.isNull else { return nil }

@@ -105,7 +105,7 @@ package final class SelectionPlan {
   /// `variables` are the values that are known. A condition on any other variable makes its fields optional.
   package init(schema: Schema, operation: ResolvedOperation?, variables: [Value.Member] = []) {
     self.schema = schema
-    self.operation = operation
+    self.operation = operation?.expanded
     self.variables = variables
   }
 

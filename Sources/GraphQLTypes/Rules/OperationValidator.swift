@@ -94,8 +94,13 @@ package struct OperationValidator: Sendable {
     VariableUsage.check(definition, in: &context)
     if definition.kind == .subscription, let root { SingleRootField.check(operation, root: root, in: &context) }
     if context.hasIncrementalParts { IncrementalDelivery.check(operation, in: &context) }
-    var merging = FieldSelectionMerging(schema: schema, fragments: operation.fragments)
-    merging.check(definition.selectionSet, on: root, in: &context)
+    switch operation.expansion {
+    case .success: SpreadMerging.check(operation, in: &context)
+    case .failure(let excess): context.findings.append(excess)
+    case nil: break
+    }
+    var merging = FieldSelectionMerging(schema: schema, fragments: operation.expanded.fragments)
+    merging.check(operation.expanded.definition.selectionSet, on: root, in: &context)
     return context
   }
 }

@@ -24,6 +24,7 @@ struct RuleContext {
   var hasIncrementalParts = false
   var findings: [Finding] = []
   var variableUses: [VariableUse] = []
+  var uploads: [(value: Value, variable: Name?)] = []
 
   mutating func report(_ code: FindingCode, at location: Location, about subject: Coordinate? = nil, _ message: String)
   {

@@ -41,10 +41,9 @@ package struct ServerPart {
     case .inline(let inline):
       return enter(inline.directives) ? inline.selectionSet : nil
     case .spread(let spread):
-      guard let fragment = all.serverFragment(for: spread), enter(spread.directives),
-        fragments.add(spread.name) == nil, enter(fragment.directives)
-      else { return nil }
-      return fragment.selectionSet
+      guard let fragment = all.serverFragment(for: spread), enter(spread.directives) else { return nil }
+      for argument in spread.arguments { addVariables(in: argument.value) }
+      return fragments.add(spread.name) == nil && enter(fragment.directives) ? fragment.selectionSet : nil
     case .field:
       return nil
     }
@@ -85,7 +84,7 @@ extension ResolvedOperation {
   var isCacheMutation: Bool { definition.directives[.localCacheMutation] != nil }
 
   /// Whether only Relay's compiler can turn it into an operation that a server takes.
-  package var hasFragmentArguments: Bool { fragments.definitions.contains { !$0.parameters.isEmpty } }
+  package var hasRelayArguments: Bool { expanded.fragments.definitions.contains { !$0.parameters.isEmpty } }
 }
 
 extension FragmentDefinition {

@@ -5,6 +5,8 @@ import GraphQLSyntax
 package struct Conventions: Sendable {
   /// The client that is configured, which then needs every reply to have an envelope.
   package var client: Client?
+  /// What the app's requests ask for. Where there is a real request, that decides.
+  package var onError = ErrorBehavior.propagate
   package var scalars: [Name: ScalarFormat] = [:]
   package var clientScalars: [Name: ClientScalar] = [:]
   /// The value to make up for a scalar.

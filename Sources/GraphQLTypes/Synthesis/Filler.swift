@@ -39,6 +39,8 @@ package struct Filler {
   private var addsTypenames: Bool
   /// The paths of the fields that errors say failed.
   private var failures: Set<[PathStep]> = []
+  /// Whether such a field is null whatever its type.
+  private var leavesNulls = false
   /// By response keys.
   private(set) var path: [PathStep] = []
   var place = FillPlace()
@@ -60,7 +62,8 @@ package struct Filler {
   /// A field that one of `errors` names is null, unless it is given. It throws if the reply would be too large.
   package static func data(
     for operation: ResolvedOperation, given: Value, errors: Value? = nil, variables: [Value.Member],
-    samples: SampleValues, objects: KnownObjects? = nil, addingTypenames: Bool = false
+    samples: SampleValues, objects: KnownObjects? = nil, addingTypenames: Bool = false,
+    onError: ErrorBehavior = .propagate
   ) throws -> Value {
     func fill(_ extent: Extent, valueLimit: Int) throws -> Value {
       let plan = SelectionPlan(schema: samples.schema, operation: operation, variables: variables)
@@ -70,6 +73,7 @@ package struct Filler {
         errors?.items?.compactMap {
           $0[.path]?.items?.map { $0.integer.map(PathStep.index) ?? .key(Name($0.string ?? "")) }
         } ?? [])
+      filler.leavesNulls = onError.leavesNulls(in: operation)
       filler.objects = objects
       if let objects, filler.isOfMutation { filler.learned.given.holdings = { objects.entry(for: $0, own: []).fields } }
       let data = try filler.root(given)
@@ -126,7 +130,9 @@ package struct Filler {
     try spend(12)
     guard path.count < Self.depthLimit else { throw Limits.tooDeep(at: slot.field?.location) }
     guard let named = plan.schema[type.name] else { return sources.value ?? Value(.null) }
-    if sources.given == nil, !failures.isEmpty, failures.contains(path) { return type.isNonNull ? nil : Value(.null) }
+    if sources.given == nil, !failures.isEmpty, failures.contains(path) {
+      return type.isNonNull && !leavesNulls ? nil : Value(.null)
+    }
     if let value = sources.value, type.isList ? value.items == nil : value.members == nil || !named.kind.isComposite {
       return value
     }

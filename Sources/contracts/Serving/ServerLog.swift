@@ -53,7 +53,7 @@ final class ServerLog: Sendable {
         }
       let path = session.map { "/_session/\($0)\(entry.path)" } ?? entry.path
       say(
-        "\(result) \(entry.method) \(path)\(entry.operation.map { " \($0)" } ?? ""): \(entry.stub?.name ?? "no stub")"
+        "\(result) \(entry.method) \(path)\(entry.operation.map { " \($0)" } ?? ""): \(entry.stub?.name ?? (entry.isInvalid ? "invalid request" : "no stub"))"
       )
     }
   }

@@ -22,7 +22,8 @@ extension FindingCode {
     "unknown-variable", .error, .selector,
     .contract("{ graphQL: { operations: Book, variables: { page: 1 } }, response: { status: 500 } }"),
     "A variable is given that the operation doesn't declare. In the library and the server, this is a warning for "
-      + "an undeclared name in `absent:`, if the operation is the app's or declares a similar name.")
+      + "a variable that the app sends, which a server ignores, and for an undeclared name in `absent:`, if the operation is the app's or declares a similar name."
+  )
   package static let invalidVariable = FindingCode(
     "invalid-variable", .error, .selector,
     .contract("{ graphQL: { operations: Book, variables: { id: true } }, response: { status: 500 } }"),

@@ -10,7 +10,7 @@ extension FindingCode {
     "No stub matches a request, or a persisted query never brought its text.")
   package static let invalidRequest = FindingCode(
     "invalid-request", .error, .selector, .inWords("The app sends a mutation with GET."),
-    "A request is malformed, a mutation was sent with GET, one hash came with two texts, or an admin request was "
+    "A server would [refuse the request for its form](requests.md#what-is-refused), or an admin request was "
       + "refused. This is a warning for a client that stalls, and for [a browser's request that the server "
       + "refuses](server.md#web-pages).")
   package static let missingRequest = FindingCode(

@@ -1,12 +1,21 @@
 import ContractBase
 import GraphQLSyntax
 
-/// A reply's whole `data`, split at its operation's `@defer`s, in the form that `deferSpec=20220824` names.
+/// A reply's whole `data`, split at its operation's `@defer`s, and if asked at its `@stream`s.
 ///
 /// Each patch has all the fields of its fragment, even those that came before, since Apollo iOS reads them from there.
 package struct DeferredParts {
+  enum Content {
+    case fragment
+    /// One of a list's items after its `initialCount`. They follow each other.
+    case item(isFirst: Bool, isLast: Bool)
+  }
+
   struct Patch {
+    let content: Content
     let directive: Directive
+    /// The position of the patch that brings its directive's place; nil for the first result.
+    let parent: Int?
     let path: [PathStep]
     var data: Value
     /// False if its `if` is a variable of unknown value.
@@ -17,16 +26,28 @@ package struct DeferredParts {
 
   /// An object of the data, with all that selects from it in any part.
   private struct Object {
-    let value: Value
+    var value: Value
     let declared: NamedType?
     let selectors: [SelectionSet]
     let path: [PathStep]
+
+    func item(_ item: Value, at index: Int) -> Object {
+      Object(value: item, declared: declared, selectors: selectors, path: path + [.index(index)])
+    }
   }
 
   private struct Selected {
     /// By response key.
     var fields: [Name: [Field]] = [:]
     var deferred: [(directive: Directive, set: SelectionSet)] = []
+  }
+
+  private struct Waiting {
+    let content: Content
+    let directive: Directive
+    let parent: Int?
+    let object: Object
+    let sets: [SelectionSet]
   }
 
   private struct Deferral: Hashable {
@@ -43,48 +64,53 @@ package struct DeferredParts {
   private let operation: ResolvedOperation
   private let variables: [Value.Member]
   private let schema: Schema?
-  private var waiting: [(object: Object, directive: Directive, set: SelectionSet)] = []
+  private let splitsLists: Bool
+  private var waiting: [Waiting] = []
+  /// The position of the patch that is being made.
+  private var current: Int?
   private var met: Set<Deferral> = []
   private var steps = 0
 
   /// Nil if it is too large to split. With no schema, a fragment applies to an object that has its type or its keys.
-  package init?(of data: Value, for operation: ResolvedOperation, variables: [Value.Member], in schema: Schema?) {
-    self.operation = operation
+  package init?(
+    of data: Value, for operation: ResolvedOperation, variables: [Value.Member], in schema: Schema?,
+    splittingLists: Bool = false
+  ) {
+    self.operation = operation.expanded
+    splitsLists = splittingLists
     self.variables = variables
     self.schema = schema
-    let sets = [operation.definition.selectionSet]
+    let sets = [self.operation.definition.selectionSet]
     let root = Object(value: data, declared: schema?.root(operation.definition.kind), selectors: sets, path: [])
     initial = part(of: root, selectedBy: sets, keepsStrays: true)
     var next = 0
     while next < waiting.count, steps < Self.stepLimit {
-      let (object, directive, set) = waiting[next]
+      add(waiting[next])
       next += 1
-      let wanted = select([set], from: object, entersDeferred: true).fields.keys.filter { $0 != .typename }
-      // The body leaves this fragment out, which its check reports.
-      guard wanted.isEmpty || wanted.contains(where: { object.value[$0] != nil }) else { continue }
-      let isCertain = directive.arguments[.if]?.variable.map { variables[$0] != nil } ?? true
-      let data = part(of: object, selectedBy: [set], keepsStrays: false)
-      patches.append(Patch(directive: directive, path: object.path, data: data, isCertain: isCertain))
     }
     guard steps < Self.stepLimit else { return nil }
   }
 
-  /// The results to send for `body`, whose data this is. Nil if nothing in it is deferred.
-  package func results(of body: Value) -> [Value]? {
-    guard !patches.isEmpty else { return nil }
-    let errors = Dictionary(grouping: body[.errors]?.items ?? [], by: patch(raising:))
-    let first = Value(object: [
-      "errors": errors[nil].map(Value.init), "data": initial, "extensions": body[.extensions],
-      "hasNext": Value(.boolean(true)),
-    ])
-    return [first]
-      + patches.enumerated().map { index, patch in
-        let item = Value(object: [
-          "label": patch.label, "path": Value(patch.path.map(\.value)), "data": patch.data,
-          "errors": errors[index].map(Value.init),
-        ])
-        return Value(object: ["incremental": Value([item]), "hasNext": Value(.boolean(index + 1 < patches.count))])
-      }
+  private mutating func add(_ later: Waiting) {
+    let (object, directive) = (later.object, later.directive)
+    var isItem = true
+    if case .fragment = later.content {
+      isItem = false
+      let wanted = select(later.sets, from: object, entersDeferred: true).fields.keys.filter { $0 != .typename }
+      // The body leaves this fragment out, which its check reports.
+      guard wanted.isEmpty || wanted.contains(where: { object.value[$0] != nil }) else { return }
+    }
+    current = patches.count
+    let data = part(of: object, selectedBy: later.sets, keepsStrays: isItem)
+    patches.append(
+      Patch(
+        content: later.content, directive: directive, parent: later.parent, path: object.path, data: data,
+        isCertain: directive.arguments[.if]?.variable.map { variables[$0] != nil } ?? true))
+  }
+
+  /// The errors of `body` by the position of the patch that they go with, or nil for the first result.
+  func errors(of body: Value) -> [Int?: [Value]] {
+    Dictionary(grouping: body[.errors]?.items ?? [], by: patch(raising:))
   }
 
   /// The position of the patch that first brings an error's field; nil for the first result.
@@ -99,11 +125,7 @@ package struct DeferredParts {
   private mutating func part(of object: Object, selectedBy sets: [SelectionSet], keepsStrays: Bool) -> Value {
     guard steps < Self.stepLimit else { return object.value }
     if let items = object.value.items {
-      let parts = items.enumerated().map { index, item in
-        let inner = Object(
-          value: item, declared: object.declared, selectors: object.selectors, path: object.path + [.index(index)])
-        return part(of: inner, selectedBy: sets, keepsStrays: true)
-      }
+      let parts = items.enumerated().map { part(of: object.item($1, at: $0), selectedBy: sets, keepsStrays: true) }
       return Value(.list(parts), object.value.span)
     }
     guard let members = object.value.members, !sets.isEmpty else { return object.value }
@@ -111,7 +133,7 @@ package struct DeferredParts {
     let all = select(object.selectors, from: object, entersDeferred: true)
     for (directive, set) in own.deferred
     where met.insert(Deferral(directive: directive.location, path: object.path)).inserted {
-      waiting.append((object, directive, set))
+      waiting.append(Waiting(content: .fragment, directive: directive, parent: current, object: object, sets: [set]))
     }
     let type = type(of: object) ?? object.declared
     let kept = members.compactMap { member -> Value.Member? in
@@ -121,10 +143,30 @@ package struct DeferredParts {
       let inner = Object(
         value: member.value, declared: type?[fields[0].name].flatMap { schema?[$0.type.name] },
         selectors: all.fields[member.key]?.compactMap(\.selectionSet) ?? [], path: object.path + [.key(member.key)])
-      let value = part(of: inner, selectedBy: fields.compactMap(\.selectionSet), keepsStrays: true)
+      let value = part(
+        of: splitsLists ? start(of: inner, selectedBy: fields) : inner, selectedBy: fields.compactMap(\.selectionSet),
+        keepsStrays: true)
       return Value.Member(member.key, value, keySpan: member.keySpan)
     }
     return Value(.object(kept), object.value.span)
+  }
+
+  /// The items of a list that aren't streamed. The others are left waiting.
+  private mutating func start(of list: Object, selectedBy fields: [Field]) -> Object {
+    guard let directive = fields[0].directives[.stream], directive.condition(given: variables) != false,
+      let items = list.value.items
+    else { return list }
+    let count = max(directive.arguments[Name("initialCount")].flatMap(variables.resolve)?.integer ?? 0, 0)
+    if met.insert(Deferral(directive: directive.location, path: list.path)).inserted {
+      waiting += items.indices.dropFirst(count).map { index in
+        Waiting(
+          content: .item(isFirst: index == count, isLast: index + 1 == items.count), directive: directive,
+          parent: current, object: list.item(items[index], at: index), sets: fields.compactMap(\.selectionSet))
+      }
+    }
+    var start = list
+    start.value.kind = .list(Array(items.prefix(count)))
+    return start
   }
 
   private mutating func select(_ sets: [SelectionSet], from object: Object, entersDeferred: Bool) -> Selected {

@@ -2,7 +2,7 @@ import ContractBase
 
 /// The parts of one reply to `@defer` or `@stream`, as someone wrote them.
 package struct IncrementalReply {
-  private static let listKeys = [Name.pending, .incremental, Name("completed")]
+  private static let listKeys = [Name.pending, .incremental, .completed]
 
   private let parts: [Value]
   /// Whether nothing is to follow the last part.
@@ -25,6 +25,7 @@ package struct IncrementalReply {
       // The fields of a fragment that has failed never come.
       let hasFailure =
         members[.incremental]?.items?.contains { $0[.data]?.isNull == true && $0[.errors] != nil } == true
+        || members[.completed]?.items?.contains { $0[.errors] != nil } == true
       root.kind = .object(members + [Value.Member(.hasNext, Value(.boolean(!isEnded || hasFailure), first.span))])
     }
     whole = ValueDocument(root: root, source: source)
@@ -35,7 +36,7 @@ package struct IncrementalReply {
     // What the specification leaves to a server, Apollo iOS relies on.
     let strictness: Severity = checker.conventions.client == .apolloIOS ? .error : .warning
     if strictness == .error, let fault = Self.newerForm(in: whole) { return [fault] }
-    return parts.indices.compactMap { fault(inPartAt: $0, strictness: strictness) }
+    return parts.indices.compactMap { fault(inPartAt: $0, strictness: strictness) } + faultsInIDs()
       + misplacedFields(against: expectation, in: checker.schema, strictness: strictness)
   }
 
@@ -78,6 +79,30 @@ package struct IncrementalReply {
     guard part[.incremental] == nil else { return nil }
     return fault(
       "\(title) has no incremental, which Apollo iOS can't read; put hasNext: false on the last patch", at: part)
+  }
+
+  /// A client takes a patch only while its id is pending, and waits for each id to be completed.
+  private func faultsInIDs() -> [Finding] {
+    let announced = Set(whole.root[.pending]?.items?.compactMap { $0["id"]?.string } ?? [])
+    guard !announced.isEmpty else { return [] }
+    var (open, findings) = ([String: Value](), [Finding]())
+    for (index, part) in parts.enumerated() {
+      for key in Self.listKeys {
+        for entry in part[key]?.items ?? [] {
+          guard let id = entry["id"]?.string, announced.contains(id) else { continue }
+          if (key == .pending) == (open[id] != nil) {
+            let state = key == .pending ? "is pending already" : "isn't pending then"
+            findings.append(fault("part \(index + 1) has the id \(Value(id).json), which \(state)", at: entry))
+          }
+          if key != .incremental { open[id] = key == .pending ? entry : nil }
+        }
+      }
+    }
+    guard isEnded else { return findings }
+    return findings
+      + open.sorted { $0.value.span.start < $1.value.span.start }.map { id, entry in
+        fault("no part lists the id \(Value(id).json) under completed, so a client waits for it for ever", at: entry)
+      }
   }
 
   /// Compares the parts with those that their own data would be split into.

@@ -33,7 +33,7 @@ extension OperationValidator {
     }
     guard !nulls.isEmpty else { return context.findings }
     let uses = NullVariables(values: values + defaults, names: nulls).forbiddenUses(
-      in: operation, context: RuleContext(schema: schema, conventions: conventions))
+      in: operation.expanded, context: RuleContext(schema: schema, conventions: conventions))
     var reported = NameIndex()
     for use in uses where reported.add(use.name) == nil {
       let value = values[use.name]
