@@ -127,7 +127,6 @@ package enum DirectiveLocation: String, CaseIterable, Sendable {
   case fragmentSpread = "FRAGMENT_SPREAD"
   case inlineFragment = "INLINE_FRAGMENT"
   case variableDefinition = "VARIABLE_DEFINITION"
-  /// From the fragment arguments proposal. Servers on graphql-js 17 declare it, though no operation here can use it.
   case fragmentVariableDefinition = "FRAGMENT_VARIABLE_DEFINITION"
   case schema = "SCHEMA"
   case scalar = "SCALAR"

@@ -51,8 +51,10 @@ struct WireTests {
 
   @Test(arguments: [
     (#"{"0":["variables.f"]}"#, [String](), "that part is missing"),
-    (#"{"0":["variables.f"]}"#, ["0", "1"], #"the file "1" in no variable"#),
+    (#"{"0":["variables.f"]}"#, ["0", "1"], #"the file "1.txt" in no variable"#),
     (#"{"0":["variables.g"]}"#, ["0"], "no variable $g"),
+    (#"{"0":["variables.f"],"1":["variables.f"]}"#, ["0", "1"], "one is lost"),
+    (#"{"0":["variables.f"]}"#, ["0", "0"], "in no variable"),
     (#"{"0":["f"]}"#, ["0"], "variables.NAME"),
     (#"{"0":"variables.f"}"#, ["0"], "lists of paths"),
     (#"{"0":["variables.f.3"]}"#, ["0"], "leads to no place"),

@@ -62,11 +62,7 @@ package struct ByteView {
     return offset
   }
 
-  package func endOfLine(from start: Int) -> Int {
-    var offset = start
-    while offset < count, !base[offset].isLineBreak { offset &+= 1 }
-    return offset
-  }
+  package func endOfLine(from start: Int) -> Int { next(0x0A, 0x0D, 0x0D, from: start) }
 
   /// The offset of the next `byte`, or the count.
   package func next(_ byte: UInt8, from start: Int) -> Int {

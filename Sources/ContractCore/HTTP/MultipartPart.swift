@@ -7,6 +7,16 @@ package struct MultipartPart: Sendable {
   package let contentType: String?
   package let bytes: [UInt8]
 
+  /// What is wrong with a form's delimiters, so that its parts can't be told apart.
+  package static func fault(inForm body: [UInt8], contentType: String) -> HTTPFault? {
+    guard let boundary = MediaType.parameter("boundary", of: contentType) else {
+      return HTTPFault(400, "its Content-Type is multipart/form-data, but has no boundary")
+    }
+    guard !body.contains("\r\n--\(boundary)--") else { return nil }
+    return HTTPFault(
+      400, "its form must end with CR LF and then --\(boundary.shortened())--, and each of its lines with CR LF")
+  }
+
   static func parts(of body: [UInt8], contentType: String) -> [MultipartPart] {
     guard let boundary = MediaType.parameter("boundary", of: contentType) else { return [] }
     let body = Array("\r\n".utf8) + body

@@ -11,6 +11,8 @@ package struct WireRequest: Sendable {
   package var unpackedBody: [UInt8]?
   /// Whether it came as a WebSocket's message, so that each result is to be a part of its own, with no framing.
   package var isMessage = false
+  /// Whether it came on a connection that runs no query or mutation, as AppSync's real-time one.
+  package var mustBeSubscription = false
   /// The request in its adapter's own form, which is carried along and never read.
   package var original: (any Sendable)?
 
@@ -58,6 +60,14 @@ extension WireRequest {
 
   /// What its body says, however it was packed.
   package var content: [UInt8] { unpackedBody ?? body }
+
+  /// For a body that says it is packed in a way that can't be read. Servers pass over a value that is no compression.
+  package var codingFault: HTTPFault? {
+    guard unpackedBody == nil, !body.isEmpty, let name = headers["Content-Encoding"]?.lowercased(),
+      ["br", "zstd", "compress"].contains(name) || name.hasByte(",")
+    else { return nil }
+    return HTTPFault(415, "its body has Content-Encoding: \(name.shortened()), but only gzip and deflate can be read")
+  }
 
   /// Whether it is surely meant for GraphQL, however malformed it is. A REST request may have a `query` too.
   package var isAimedAtGraphQL: Bool {

@@ -21,29 +21,33 @@ package struct DecodedRequest: Sendable {
     self.catalog = catalog
     let contentType = request.headers["Content-Type"] ?? ""
     let (mediaType, body) = (MediaType.essence(of: contentType), request.content)
-    var (payload, form, fault): (Value?, UploadForm?, HTTPFault?)
+    var (payload, form, fault, wrongType): (Value?, UploadForm?, HTTPFault?, String?)
     if body.isEmpty {
       payload = Self.object(request.url.queryItems)
     } else if mediaType == "application/graphql" {
       payload = Self.object([("query", body.text)] + request.url.queryItems)
     } else if mediaType == "multipart/form-data" {
       form = UploadForm(MultipartPart.parts(of: body, contentType: contentType))
-      (payload, uploads, fault) = (form?.payload, form?.uploads ?? [], form?.fault)
+      (payload, uploads, fault) = (
+        form?.payload, form?.uploads ?? [], MultipartPart.fault(inForm: body, contentType: contentType) ?? form?.fault
+      )
     } else if let json = json(body) {
       payload = json
-      if !MediaType.isJSON(contentType) {
-        let declared = contentType.isEmpty ? "missing" : contentType.shortened()
-        fault = HTTPFault(415, "its body is JSON, but its Content-Type is \(declared); send application/json")
-      }
+      if !MediaType.isJSON(contentType) { wrongType = contentType.isEmpty ? "missing" : contentType.shortened() }
     } else if mediaType == "application/x-www-form-urlencoded" {
       payload = Self.object(RequestURL.formItems(body[...]))
     }
     guard let payload else { return }
+    if !body.isEmpty, request.method == "GET" {
+      fault = HTTPFault(400, "it has a body, which a server doesn't read in a GET; send it with POST")
+    }
+    fault = request.codingFault ?? fault
     let entries = payload.items ?? [payload]
     calls = entries.compactMap { call($0, parse: parse, takesAnyID: takesAnyID || request.isAimedAtGraphQL) }
     if calls.count < entries.count { calls = [] }
     for index in calls.indices {
       calls[index].files = form?.files(ofCallAt: index)
+      calls[index].wrongContentType = wrongType
       calls[index].fault = fault ?? calls[index].fault
     }
     isBatch = payload.items != nil && !calls.isEmpty
@@ -97,7 +101,9 @@ package struct DecodedRequest: Sendable {
     }
     if let query = text(.query) { call.document = parse(query) }
     if call.document == nil {
-      call.documentID = Self.documentKeys.lazy.compactMap { payload[$0] }.first.map { $0.string ?? $0.json }
+      call.documentID = Self.documentKeys.lazy.compactMap { payload[$0] }.first { !$0.isNull && $0.string != "" }.map {
+        $0.string ?? $0.json
+      }
     }
     if let name = text(.operationNameKey) ?? (dialect.takesOperationKey ? payload["operation"]?.string : nil) {
       call.operationName = Name(name, lifetime: .transient)

@@ -10,6 +10,8 @@ package struct GraphQLCall: Sendable {
   package var extensions: [Value.Member] = []
   /// What is wrong with the request's form.
   package var fault: HTTPFault?
+  /// What its `Content-Type` is, if that isn't JSON and its body is.
+  package var wrongContentType: String?
   package var onError: ErrorBehavior?
   /// Nil unless it came as a multipart form.
   package var files: AttachedFiles?

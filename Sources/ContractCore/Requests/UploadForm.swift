@@ -6,8 +6,8 @@ package struct AttachedFiles: Sendable {
   package internal(set) var mappedPaths: [[String]] = []
   /// The strings that stand for a file.
   package internal(set) var names: Set<String> = []
-  /// The parts that nothing refers to, in a form whose server may read them all the same.
-  package internal(set) var spareParts: [String] = []
+  /// What only some servers take.
+  package internal(set) var doubts: [String] = []
 }
 
 /// A GraphQL request as `multipart/form-data`.
@@ -35,14 +35,22 @@ struct UploadForm {
       guard payload[.query] != nil else { return nil }
       uploads = parts.filter { $0.filename != nil && !DecodedRequest.keys.contains($0.name) }
       shared.names = Set(uploads.map(\.name))
-      shared.spareParts = unnamedParts(in: (try? DecodedRequest.json(part("variables")?.bytes ?? [])) ?? Value(.null))
+      let variables = (try? DecodedRequest.json(part("variables")?.bytes ?? [])) ?? Value(.null)
+      shared.doubts = unnamedParts(in: variables).prefix(100).map {
+        "no variable or argument names its file \(Self.quoted($0))"
+      }
       return
     }
     guard let request = try? DecodedRequest.json(operations.bytes) else { return nil }
     payload = request
     uploads = parts.filter { $0.name != "operations" && $0.name != "map" }
     do {
-      if let map = part("map") { try place(by: map) } else { try placeByName() }
+      try place(by: part("map"))
+      guard !uploads.isEmpty else { return }
+      if !parts.starts(with: ["operations", "map"], by: { $0.name == $1 && $0.filename == nil }) {
+        shared.doubts.append(
+          "many servers need its form to start with operations and then map, neither with a filename")
+      }
     } catch {
       fault = error as? HTTPFault
     }
@@ -64,17 +72,11 @@ struct UploadForm {
       pending += value.items ?? value.members?.map(\.value) ?? []
     }
     strings.formUnion(payload[.query]?.string?.split(separator: "\"").map(String.init) ?? [])
-    return uploads.filter { $0.filename != nil && !strings.contains($0.name) }.map(\.name)
+    return uploads.filter { !strings.contains($0.name) }.map(\.name)
   }
 
-  private mutating func placeByName() throws {
-    shared.names = Set(uploads.map(\.name))
-    guard let stray = unnamedParts(in: payload).first else { return }
-    throw HTTPFault(400, "it has the file \(Self.quoted(stray)), but no part named map that says where the file goes")
-  }
-
-  private mutating func place(by part: MultipartPart) throws {
-    guard let map = (try? DecodedRequest.json(part.bytes))?.members,
+  private mutating func place(by part: MultipartPart?) throws {
+    guard let map = (try? DecodedRequest.json(part?.bytes ?? Array("{}".utf8)))?.members,
       map.allSatisfy({ $0.value.items?.allSatisfy { $0.string != nil } == true })
     else {
       throw HTTPFault(400, #"its map must be a JSON object of lists of paths, such as {"0": ["variables.file"]}"#)
@@ -82,7 +84,7 @@ struct UploadForm {
     guard map.reduce(0, { $0 + max($1.value.items?.count ?? 0, 1) }) <= Self.pathLimit else {
       throw HTTPFault(413, "its map has more than the limit of \(Self.pathLimit) paths")
     }
-    var mapped: Set<String> = []
+    var (mapped, taken) = (Set<String>(), Set<String>())
     for entry in map {
       let (name, targets) = (entry.key.description, entry.value.items?.compactMap(\.string) ?? [])
       guard let file = uploads.first(where: { $0.name == name }) else {
@@ -90,13 +92,23 @@ struct UploadForm {
         throw HTTPFault(
           400, "its map names the part \(Self.quoted(name))\(place), but that part is missing from the form")
       }
+      if file.filename == nil {
+        shared.doubts.append("its part \(Self.quoted(name)) has no filename, so many servers don't take it for a file")
+      }
       for path in targets {
+        guard taken.insert(path).inserted else {
+          throw HTTPFault(
+            400, "its map puts two files at \(path.shortened()), so one is lost; give each its index in the list")
+        }
         try place(file, at: path)
         mapped.insert(name)
       }
     }
-    guard let stray = uploads.first(where: { $0.filename != nil && !mapped.contains($0.name) }) else { return }
-    throw HTTPFault(400, "its map puts the file \(Self.quoted(stray.name)) in no variable, so no server would read it")
+    guard let stray = uploads.first(where: { mapped.remove($0.name) == nil && $0.filename != nil }) else { return }
+    let subject = part == nil ? "it has no part named map, so it" : "its map"
+    throw HTTPFault(
+      400, "\(subject) puts the file \(Self.quoted(stray.filename ?? "")) in no variable, and no server would read that"
+    )
   }
 
   private mutating func place(_ file: MultipartPart, at path: String) throws {

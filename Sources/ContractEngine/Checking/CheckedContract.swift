@@ -23,6 +23,7 @@ package final class CheckedContract {
   package private(set) var rendered: RenderedReply?
   /// For a list of names: the other operations that a matching request's document has.
   package private(set) var companions: [ResolvedOperation] = []
+  private var exceedsSelector = false
   private let dryRunMode: RenderContext.DryRunMode
 
   /// Checks the contract at `position`, taking into account those that the router puts ahead of it.
@@ -67,6 +68,9 @@ package final class CheckedContract {
       }
     }
   }
+
+  /// Whether it has fields that only its body or its objects show, and no target selects.
+  package var hasOwnFields: Bool { level == .schema || exceedsSelector }
 
   /// What the body was checked against.
   package var expectations: [Expectation] {
@@ -127,6 +131,7 @@ package final class CheckedContract {
     }
     findings = (ofTargets + checked.request + findings + checked.reply).distinct
     level = checked.level
+    exceedsSelector = checked.exceedsSelector
   }
 
   /// Sections that are never all entered, or never all skipped, may give no JSON that way, and then that way isn't checked.

@@ -50,6 +50,8 @@ package struct ExchangeFindings: Sendable {
   package internal(set) var reply: JudgedFindings
   /// How much was known when the body was checked.
   package internal(set) var level: CheckLevel
+  /// Whether the body has a key that its selector lacks.
+  let exceedsSelector: Bool
 }
 
 extension Project {
@@ -61,11 +63,14 @@ extension Project {
       + executions.flatMap(validate)
     let expectations = exchange.question.expectations
     var checker = bodyChecker
+    if expectations.contains(where: { $0.level == .selector }) { checker.metUnselectedKey = Locked(false) }
     if let onError = exchange.onError { checker.conventions.onError = onError }
     let reply = exchange.reply.map { ReplyFindings(of: $0, against: expectations, by: checker).all } ?? []
     let isObject = exchange.reply?.checkableBodies.contains { $0.root.members != nil } == true
     let level = isObject ? expectations.last?.level ?? .nothing : .nothing
-    return ExchangeFindings(request: rules.judge(request), reply: rules.judge(reply), level: level)
+    return ExchangeFindings(
+      request: rules.judge(request), reply: rules.judge(reply), level: level,
+      exceedsSelector: checker.metUnselectedKey?.withLock { $0 } == true)
   }
 
   /// The position of the execution that the body fits best.
@@ -107,13 +112,11 @@ extension Project {
       return []
     case .sent(let call):
       let source = Source(path: "request", bytes: [], nameLifetime: .transient)
-      // Apollo iOS adds a variable for each file, named by its path.
-      let given =
-        call.files == nil ? call.variables : call.variables.filter { !$0.key.utf8.contains(UInt8(ascii: ".")) }
-      let ignored = undeclared(among: given, in: source, by: execution).map { finding in
-        var finding = finding.with(.warning)
-        finding.message = "a server ignores a value of this request, since " + finding.message
-        return finding
+      // Apollo iOS adds a variable for each file, named by its path, or by that of its list.
+      let added = Set(call.files?.mappedPaths.flatMap { [$0, $0.dropLast()].map { $0.joined(separator: ".") } } ?? [])
+      let given = added.isEmpty ? call.variables : call.variables.filter { !added.contains($0.key.description) }
+      let ignored = undeclared(among: given, in: source, by: execution, so: ", so a server ignores it").map {
+        $0.with(.warning)
       }
       return validator.validate(request: call.variables, in: source, for: execution.operation) + ignored
         + findings(ofFilesOf: call, for: execution.operation)
@@ -124,10 +127,13 @@ extension Project {
     }
   }
 
-  private func undeclared(among values: [Value.Member], in source: Source, by execution: Execution) -> [Finding] {
+  private func undeclared(
+    among values: [Value.Member], in source: Source, by execution: Execution, so outcome: String = ""
+  ) -> [Finding] {
     values.lazy.filter { given in !execution.variables.contains { $0.name == given.key } }.prefix(100).map { given in
       let hint = Suggestions.hintOrChoices(for: given.key, among: execution.variables.map(\.name))
-      let message = "\(execution.operation.title) has no variable $\(given.key.description.shortened())\(hint)"
+      let message =
+        "\(execution.operation.title) has no variable $\(given.key.description.shortened())\(outcome)\(hint)"
       return Finding(.unknownVariable, message, at: source[given.keySpan]).naming("$\(given.key)")
     }
   }

@@ -42,6 +42,12 @@ struct Answer: Sendable {
     }
     let arrival = DispatchTime.now()
     do {
+      // A hash that the manifest lacks is one that the app's server doesn't know either.
+      if let graphQL = call.graphQL, graphQL.document == nil, graphQL.persistedHash != nil, contract.selector != nil,
+        environment.catalog.hasManifest, !engine.isReplay
+      {
+        throw MissingQueryText()
+      }
       switch try engine.reply(to: routed.received, by: contract) {
       case .ready(let reply):
         let wire = send(reply, by: contract, isLasting: reply.isLasting)

@@ -22,7 +22,7 @@ struct AnswerFindings {
     if isJudged, let refusal = Refusal.ofForm(of: graphQL, in: call.request, environment: environment) {
       let faults = rules.judge(refusal.findings.map { $0.placed(at: contract.location) })
       general += faults
-      guard !faults.hasErrors else { return }
+      guard refusal.isWaivable, !faults.hasErrors else { return }
     }
     guard isGraphQL else { return }
     if let operation = graphQL.runnable.first {

@@ -1,5 +1,6 @@
 import ContractBase
 import ContractCore
+import GraphQLSyntax
 
 /// What a server refuses before it looks at its schema.
 extension Refusal {
@@ -8,7 +9,8 @@ extension Refusal {
     let (type, isAimed) = (request.headers["Content-Type"] ?? "", request.isAimedAtGraphQL)
     guard request.method == "POST" else { return nil }
     if isAimed, MediaType.essence(of: type) == "multipart/form-data" {
-      self.init(400, "its form needs a part named operations that holds the request as JSON, or a field named query")
+      let absence = "its form needs a part named operations that holds the request as JSON, or a field named query"
+      self.init(400, MultipartPart.fault(inForm: request.content, contentType: type)?.message ?? absence)
       return
     }
     guard MediaType.isJSON(type) else {
@@ -19,8 +21,8 @@ extension Refusal {
       )
       return
     }
-    if isAimed, request.unpackedBody == nil, let encoding = request.headers["Content-Encoding"] {
-      self.init(415, "its body has Content-Encoding: \(encoding.shortened()), but only gzip and deflate can be read")
+    if isAimed, let fault = request.codingFault {
+      self.init(fault.status, fault.message)
       return
     }
     do {
@@ -39,36 +41,51 @@ extension Refusal {
     if environment.settings.dialect.ignoresOperationName, environment.project == nil, call.runnable.count > 1 {
       return nil
     }
+    let operation = call.operation(in: environment.catalog)
     var refusal =
-      ofSending(call, in: request) ?? ofStoredDocument(of: call, in: environment.catalog) ?? ofDocument(of: call)
-      ?? ofFiles(of: call)
+      ofReading(call, in: request) ?? ofDocument(of: call) ?? ofFiles(of: call, for: operation)
+      ?? ofHabits(of: call, for: operation, in: request, catalog: environment.catalog)
     refusal?.title = call.title
-    if call.hasOneOperation { refusal = refusal?.waivable }
+    if !environment.settings.rules.waives(.invalidRequest) { refusal?.offerWaiver() }
     return refusal
   }
 
-  private static func ofSending(_ call: GraphQLCall, in request: WireRequest) -> Refusal? {
+  private static func ofReading(_ call: GraphQLCall, in request: WireRequest) -> Refusal? {
     guard request.method == "GET" || request.method == "POST" else {
       return Refusal(405, "GraphQL is sent with GET or POST, not \(request.method)", allowing: "GET, POST")
     }
     if let fault = call.fault { return Refusal(fault.status, fault.message) }
-    guard request.method == "GET", call.runnable.count == 1, call.runnable[0].definition.kind == .mutation else {
-      return nil
+    if let persisted = call.extensions[.persistedQuery], !persisted.isNull,
+      call.persistedHash == nil || persisted["version"].map({ $0.integer != 1 }) == true
+    {
+      return Refusal(400, "its persistedQuery needs the version 1, and a string as its sha256Hash")
     }
-    return Refusal(405, "a mutation can't be sent with GET; send it with POST", allowing: "POST")
+    guard call.document == nil, call.persistedHash == nil, call.documentID == nil else { return nil }
+    return Refusal(400, "it has no query, and no hash or id of a stored one")
   }
 
-  private static func ofStoredDocument(of call: GraphQLCall, in catalog: OperationCatalog) -> Refusal? {
-    if call.hasWrongHash, let hash = call.persistedHash {
-      let message =
-        "its sha256Hash, \(hash.shortened(to: 64)), isn't the hash of its query, which is \(call.document?.sha256 ?? ""); "
-        + "hash the very text that is sent, with all its white space"
-      return Refusal(400, message)
+  /// What a server could run, and most won't.
+  private static func ofHabits(
+    of call: GraphQLCall, for operation: ResolvedOperation?, in request: WireRequest, catalog: OperationCatalog
+  ) -> Refusal? {
+    var refusal: Refusal
+    if let declared = call.wrongContentType {
+      refusal = Refusal(415, "its body is JSON, but its Content-Type is \(declared); send application/json")
+    } else if request.method == "GET", operation?.definition.kind == .mutation {
+      refusal = Refusal(405, "a mutation can't be sent with GET; send it with POST", allowing: "POST")
+    } else if request.mustBeSubscription, let kind = operation?.definition.kind, kind != .subscription {
+      refusal = Refusal(400, "AppSync runs only subscriptions on its WebSocket; send a \(kind.rawValue) with POST")
+    } else if call.hasWrongHash, let hash = call.persistedHash, let right = call.document?.sha256 {
+      let advice = "hash the very text that is sent, with all its white space"
+      refusal = Refusal(
+        400, "its sha256Hash, \(hash.shortened(to: 64)), isn't the hash of its query, which is \(right); \(advice)")
+    } else if call.document == nil, call.persistedHash == nil, let id = call.documentID, catalog.hasManifest {
+      refusal = Refusal(404, "no manifest has a document with the id \(Value(id.shortened(to: 80)).json)")
+    } else {
+      return nil
     }
-    guard call.document == nil, call.extensions[.persistedQuery] == nil else { return nil }
-    guard let id = call.documentID else { return Refusal(400, "it has no query, and no hash or id of a stored one") }
-    guard catalog.hasManifest else { return nil }
-    return Refusal(404, "no manifest has a document with the id \(Value(id.shortened(to: 80)).json)")
+    refusal.isWaivable = true
+    return refusal
   }
 
   private static func ofDocument(of call: GraphQLCall) -> Refusal? {
@@ -82,8 +99,8 @@ extension Refusal {
       count == 0 ? "its document has no operation" : "its document has several operations, so it needs operationName")
   }
 
-  private static func ofFiles(of call: GraphQLCall) -> Refusal? {
-    guard let paths = call.files?.mappedPaths, let declared = call.runnable.first?.definition.variables.map(\.name),
+  private static func ofFiles(of call: GraphQLCall, for operation: ResolvedOperation?) -> Refusal? {
+    guard let paths = call.files?.mappedPaths, let declared = operation?.definition.variables.map(\.name),
       let stray = paths.first(where: { path in !declared.contains { $0.isSpelled(path[0]) } })
     else { return nil }
     let others = declared.isEmpty ? "" : "; it has \(listed(declared.map { "$\($0)" }, "and"))"
@@ -95,8 +112,12 @@ extension Refusal {
 }
 
 extension GraphQLCall {
-  /// Whether a server would know what to run.
-  var hasOneOperation: Bool { document == nil || runnable.count == 1 }
+  /// The one that it runs. With no text, that is the app's only operation of its name.
+  func operation(in catalog: OperationCatalog) -> ResolvedOperation? {
+    guard document == nil else { return runnable.first }
+    let named = operationName.map(catalog.named) ?? []
+    return named.count == 1 ? named[0].operation : nil
+  }
 }
 
 extension Finding {

@@ -11,6 +11,8 @@ package struct Refusal: Sendable {
   /// Those of the document are placed in its text.
   private var errors: [Finding]
   var title = "request"
+  /// Whether the request can be answered all the same.
+  var isWaivable = false
 
   init(_ status: Int?, _ message: String, allowing methods: String? = nil) {
     self.status = status
@@ -32,13 +34,12 @@ package struct Refusal: Sendable {
     guard let graphQL = call.graphQL else { return .passable }
     let form = ofForm(of: graphQL, in: call.request, environment: environment)
     // A fault that `rules` waive is one that the user's server lets pass.
-    if let form, !graphQL.hasOneOperation || !environment.settings.rules.waives(.invalidRequest) {
+    if let form, !form.isWaivable || !environment.settings.rules.waives(.invalidRequest) {
       return .refused(form)
     }
-    let stored = graphQL.document == nil ? graphQL.operationName.map(environment.catalog.named) ?? [] : []
-    guard let project = environment.project,
-      let operation = graphQL.runnable.first ?? (stored.count == 1 ? stored[0].operation : nil)
-    else { return .passable }
+    guard let project = environment.project, let operation = graphQL.operation(in: environment.catalog) else {
+      return .passable
+    }
     var exchange = Exchange(
       .executions([Execution(operation, from: .request, values: [])]), variables: .sent(graphQL), reply: nil)
     exchange.document = graphQL.document
@@ -56,11 +57,7 @@ package struct Refusal: Sendable {
     return refusal
   }
 
-  var waivable: Refusal {
-    var refusal = self
-    refusal.errors = errors.map { $0.waivable(by: .rule) }
-    return refusal
-  }
+  mutating func offerWaiver() { if isWaivable { errors = errors.map { $0.waivable(by: .rule) } } }
 
   func hidingSecrets(of call: Call) -> Refusal {
     var refusal = self
@@ -82,7 +79,8 @@ package struct Refusal: Sendable {
       ])
     }
     let (body, acceptance) = (Value(data: nil, errors: Value(entries)).jsonBytes(), Acceptance(of: request))
-    let isSubscription = call.graphQL?.runnable.first?.definition.kind == .subscription
+    // A text that can't be parsed may be a subscription too.
+    let isSubscription = call.graphQL?.runnable.first.map { $0.definition.kind == .subscription } ?? true
     // A client of server-sent events reads nothing else, and no body under another status.
     if status == nil, Framing(namedBy: request, isSubscription: isSubscription) == .graphQLEvents,
       isSubscription || !acceptance.takesJSON

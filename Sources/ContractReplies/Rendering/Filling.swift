@@ -3,7 +3,9 @@ import GraphQLSyntax
 import GraphQLTypes
 
 /// Thrown for a persisted query that can't be answered without its text.
-package struct MissingQueryText: Error {}
+package struct MissingQueryText: Error {
+  package init() {}
+}
 
 extension RenderContext {
   /// The reply that `given` is a part of. Nil if there is no request yet, and no operation is known.

@@ -19,6 +19,7 @@ struct Drift: Sendable {
   private let hasChangedRival: @Sendable (_ file: String) -> Bool
   private var changesByUse: [Use: [Int]] = [:]
   private var changesBySubject: [Coordinate: Int] = [:]
+  private let screen: UsageScreen
   private let digest = Once<String>()
   /// For each use that the lock lacks, whether `lock` would record it.
   private let recordable = Locked<[Use: Bool]>([:])
@@ -35,6 +36,7 @@ struct Drift: Sendable {
       ? []
       : older.lock?.changes(to: project.schema)
         ?? SchemaDiff.changes(from: older.schema, to: project.schema, countingNewImplementers: true)
+    screen = UsageScreen(changes: changes, lock: older.lock, current: project.schema)
     for (index, change) in changes.enumerated() {
       for use in change.touches { changesByUse[use, default: []].append(index) }
       if changesBySubject[change.subject] == nil, change.kind != .deprecationAdded {
@@ -48,32 +50,38 @@ struct Drift: Sendable {
 
   func apply(to result: inout CaseResult, operations: [ResolvedOperation]) {
     guard isNeeded else { return }
-    let collector = UsageCollector(schema: older.schema, fallback: project.schema)
-    for operation in operations { collector.add(operation) }
-    if let lock = older.lock {
-      // Fields of two types meet only under a type condition.
-      if collector.usage.keys.contains(where: { if case .narrowed = $0 { true } else { false } }) {
-        operations.forEach(collector.addMergedFields)
-      }
-      if collector.usage.keys.contains(where: { lock.lacksMark(for: $0, in: project.schema) }) {
-        lockLacksMarks.withLock { $0 = true }
-      }
+    func usage(screenedBy screen: UsageScreen?) -> Usage {
+      let collector = UsageCollector(schema: older.schema, fallback: project.schema, screen: screen)
+      for operation in operations { collector.add(operation) }
+      if older.lock != nil, collector.hasNarrowing { operations.forEach(collector.addMergedFields) }
+      return collector.usage
     }
-    apply(collector.usage, current: collector.usage, of: operations, to: &result)
+    let usage = usage(screenedBy: screen).isEmpty ? [:] : usage(screenedBy: nil)
+    if let lock = older.lock, usage.keys.contains(where: { lock.lacksMark(for: $0, in: project.schema) }) {
+      lockLacksMarks.withLock { $0 = true }
+    }
+    apply(usage, current: usage, of: operations, to: &result)
   }
 
   func apply(to result: inout CaseResult, contract checked: CheckedContract) {
     guard isNeeded else { return }
-    let usage = checked.usage(of: older.schema, fallback: project.schema, conventions: project.settings.conventions)
+    let conventions = project.settings.conventions
+    if !checked.hasOwnFields {
+      let notable = UsageCollector(schema: older.schema, fallback: project.schema, screen: screen)
+      checked.addTargets(to: notable)
+      if notable.usage.isEmpty { return apply([:], current: [:], of: [], to: &result) }
+    }
+    let usage = checked.usage(of: older.schema, fallback: project.schema, conventions: conventions)
     let isKnown = checked.level == .operation || older.lock == nil
     apply(
-      usage, current: isKnown ? usage : checked.usage(of: project.schema, conventions: project.settings.conventions),
+      usage, current: isKnown ? usage : checked.usage(of: project.schema, conventions: conventions),
       of: checked.level == .operation ? checked.targets.map(\.operation) : [], to: &result)
   }
 
   private var isNeeded: Bool { !changes.isEmpty || older.lock != nil }
 
   private func apply(_ usage: Usage, current: Usage, of operations: [ResolvedOperation], to result: inout CaseResult) {
+    guard !usage.isEmpty || !current.isEmpty || result.findings.hasErrors else { return }
     var hits: [Int: Location] = [:]
     for (use, location) in usage where !changesByUse.isEmpty {
       for index in changesByUse[use] ?? [] where hits[index].map({ Self.precedes(location, $0) }) ?? true {

@@ -18,6 +18,8 @@ struct SocketSession {
   private(set) var isOpen = false
   private let subprotocol: Subprotocol
   private var isAppSync = false
+  /// Other servers have a path named `realtime` too, so only packed credentials settle it before a `start` does.
+  private var isSurelyAppSync = false
   private let dispatcher: RequestDispatcher
   private let mailbox: Mailbox<Progress>
   /// What each operation is matched as, but for its body.
@@ -33,7 +35,7 @@ struct SocketSession {
     request = WireRequest(method: "POST", url: opening.url, headers: opening.headers)
     request.isMessage = true
     guard subprotocol == .legacy, let credentials = AppSync.credentials(in: opening) else { return }
-    isAppSync = true
+    (isAppSync, isSurelyAppSync) = (true, credentials.members != nil)
     request = adding(credentials.members ?? [], to: request)
   }
 
@@ -95,17 +97,21 @@ struct SocketSession {
 
   private mutating func start(_ id: String, with payload: Value) throws(CloseFrame) {
     if subprotocol == .legacy {
-      if !isOpen { open(with: nil) }
+      if !isOpen, !isSurelyAppSync { open(with: nil) }
       operations.removeValue(forKey: id)?.task.cancel()
     }
-    guard isOpen else { throw CloseFrame(4401, "subscribe came before connection_init") }
+    guard isOpen else { throw CloseFrame(4401, "\(subprotocol.start) came before connection_init") }
     guard operations[id] == nil else { throw CloseFrame(4409, "the id \(id.shortened()) is in use") }
     guard operations.count < dispatcher.options.limits.operations else {
       throw CloseFrame(1013, "more than the limit of \(dispatcher.options.limits.operations) operations are open")
     }
     let wrapped = subprotocol == .legacy ? AppSync.request(in: payload) : nil
+    guard wrapped != nil || !isSurelyAppSync else {
+      throw CloseFrame(4400, "AppSync needs the request of a start as a string of JSON, in payload.data")
+    }
     isAppSync = wrapped != nil
     var request = adding(wrapped?.credentials?.members ?? [], to: request)
+    request.mustBeSubscription = isAppSync
     request.body = wrapped?.body ?? payload.jsonBytes()
     started += 1
     let (served, response) = dispatcher.respond(to: request)

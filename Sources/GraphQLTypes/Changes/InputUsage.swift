@@ -98,7 +98,7 @@ extension UsageCollector {
   private func sendFreely(_ name: Name, at location: Location) {
     var pending = [name]
     while let name = pending.popLast() {
-      guard usage[.sentFreely(name)] == nil else { continue }
+      guard freelySent.add(name) == nil else { continue }
       record(.sentFreely(name), at: location)
       record(.sent(name), at: location)
       if let type = type(name), type.kind == .input { pending += type.members.map(\.type.name) }

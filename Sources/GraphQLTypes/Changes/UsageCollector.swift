@@ -15,10 +15,17 @@ package final class UsageCollector: BodyObserver {
   let fallback: Schema?
   private(set) var variables: [Name: Variable] = [:]
   private let interests: NameIndex?
+  /// With one, `usage` has only what it doesn't pass. `schema` must then be the older one.
+  let screen: UsageScreen?
+  /// The input types that `sendFreely` has been through.
+  var freelySent = NameIndex()
+  /// Whether a fragment narrows a type, without which no fields of two types meet.
+  package private(set) var hasNarrowing = false
 
   /// With `interests`, the uses of a field may be left out unless its name or its type's is among those.
-  package init(schema: Schema, fallback: Schema? = nil, interests: NameIndex? = nil) {
-    usage = Usage(minimumCapacity: interests == nil ? 96 : 24)
+  package init(schema: Schema, fallback: Schema? = nil, interests: NameIndex? = nil, screen: UsageScreen? = nil) {
+    usage = screen == nil ? Usage(minimumCapacity: interests == nil ? 96 : 24) : [:]
+    self.screen = screen
     self.interests = interests
     self.schema = schema
     self.fallback = fallback
@@ -29,7 +36,8 @@ package final class UsageCollector: BodyObserver {
   package func add(_ operation: ResolvedOperation, pinned: [Value.Member] = [], in pinSource: Source? = nil) {
     guard operation.isCacheMutation || !operation.isLocal else { return }
     let definition = operation.definition
-    let sent = ServerPart(of: operation)
+    // To leave out what is under `@client` takes a walk, and a screen may take in too much.
+    let sent = screen == nil ? ServerPart(of: operation) : nil
     record(.root(definition.kind), at: definition.location)
     func pin(_ name: Name) -> (value: Value, source: Source)? {
       pinned[name].flatMap { value in pinSource.map { (value, $0) } }
@@ -39,8 +47,8 @@ package final class UsageCollector: BodyObserver {
     for variable in definition.variables {
       variables[variable.name] = Variable(definition: variable, pin: pin(variable.name))
     }
-    for variable in definition.variables where sent.variables.contains(variable.name) || type(variable.type.name) != nil
-    {
+    for variable in definition.variables
+    where sent?.variables.contains(variable.name) != false || type(variable.type.name) != nil {
       add(variable, pin: pin(variable.name))
       add(variable.directives, at: .variableDefinition)
     }
@@ -48,7 +56,7 @@ package final class UsageCollector: BodyObserver {
     if let root = schema.rootName(definition.kind) ?? fallback?.rootName(definition.kind) {
       add(definition.selectionSet, on: root, fragments: operation.fragments)
     }
-    for fragment in operation.fragments.definitions where sent.fragments.contains(fragment.name) {
+    for fragment in operation.fragments.definitions where sent?.fragments.contains(fragment.name) != false {
       record(.named(fragment.typeCondition.name), at: fragment.typeCondition.location)
       add(fragment.directives, at: .fragmentDefinition)
       let outer = variables
@@ -85,6 +93,7 @@ package final class UsageCollector: BodyObserver {
   }
 
   func record(_ use: Use, at location: Location) {
+    guard screen?.passes(use) != true else { return }
     // With one look-up, where to ask and then set would take two.
     usage.merge(CollectionOfOne((use, location))) { first, _ in first }
   }
@@ -121,7 +130,15 @@ package final class UsageCollector: BodyObserver {
 
   private func add(_ field: Field, on parent: Name) -> Name? {
     guard !Conventions.isClientOnly(field.directives) else { return nil }
-    add(field.directives, at: .field)
+    if !field.directives.isEmpty { add(field.directives, at: .field) }
+    if let screen, let own = schema[parent]?[field.name], screen.passes(own),
+      field.arguments.allSatisfy({ own.arguments[$0.key] != nil })
+    {
+      if !own.arguments.isEmpty {
+        send(field.arguments, as: own.arguments, at: field.location) { Coordinate(parent, field.name, argument: $0) }
+      }
+      return own.type.name
+    }
     guard let definition = member(field.name, of: parent) else { return nil }
     if let interests, !concerns(interests, field, definition) { return definition.type.name }
     let coordinate = Coordinate(parent, field.name)
@@ -143,6 +160,7 @@ package final class UsageCollector: BodyObserver {
 
   private func narrow(_ parent: Name, to condition: Name, at location: Location) {
     guard parent != condition, let parent = type(parent), let condition = type(condition) else { return }
+    hasNarrowing = true
     if condition.kind == .object {
       return record(.narrowed(abstract: parent.name, object: condition.name), at: location)
     }

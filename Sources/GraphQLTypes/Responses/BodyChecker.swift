@@ -32,6 +32,8 @@ package struct Expectation: Sendable {
 package struct BodyChecker: Sendable {
   package let schema: Schema
   package var conventions: Conventions
+  /// It is set if a body has a key that isn't selected.
+  package var metUnselectedKey: Locked<Bool>?
 
   package init(schema: Schema, conventions: Conventions = Conventions()) {
     self.schema = schema
@@ -77,6 +79,7 @@ package struct BodyChecker: Sendable {
       return checker
     }
     let checker = walk(observer: observer, gathersObjects: false)
+    if checker.metUnselectedKey { metUnselectedKey?.withLock { $0 = true } }
     if expectation.isOfGiven, expectation.level == .operation, checker.findings.isEmpty,
       let idle = idleness(of: members, givenTo: expectation.operation, in: body.source)
     {

@@ -3,6 +3,7 @@ import ContractBase
 /// Keys that aren't selected: whether they may stand, and which absent key each is taken for.
 extension DataChecker {
   func unselectedSlot(for member: Value.Member, in object: Value, _ layout: Layout) -> Slot? {
+    metUnselectedKey = true
     if member.key.isHole { return slotsOfHoles(in: object, layout)[member.key] }
     let slot = plan.slot(unselected: member.key, on: layout.type)
     if slot != nil, isOpen || member.key == .typename || layout.isIncomplete { return slot }

@@ -24,6 +24,7 @@ final class DataChecker {
   /// For each place of many possible types, under an object with no members.
   var typesByKey: [SelectedObject: TypesByKey] = [:]
   var trials = 0
+  var metUnselectedKey = false
   var key = Span.none
 
   /// Checks what lies under a key that isn't selected, where the schema is all that is known, and any key may be absent.

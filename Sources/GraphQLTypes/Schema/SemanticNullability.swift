@@ -9,6 +9,10 @@ extension Name {
 }
 
 extension NamedType {
+  var hasSemanticNulls: Bool {
+    definition.directives[.semanticNonNullField] != nil || members.contains { $0.directives[.semanticNonNull] != nil }
+  }
+
   /// The levels of a field's type that are null only beside an error: 0 for the field, 1 for its items, and so on.
   ///
   /// `@semanticNonNull` says so on the field, and `@semanticNonNullField` on its type or an extension.

@@ -130,7 +130,7 @@ struct Serving {
   /// What the run as a whole has left unchecked.
   private func gaps(in tally: Journal.Tally) -> [Finding] {
     var gaps: [Finding] = []
-    if tally.requests == 0 {
+    if tally.requests == 0, !tally.findings.values.contains(where: \.hasErrors) {
       let message = "no request came, so nothing was checked; point the app at \(server.url)"
       let finding = Finding(.missingRequest, message, at: nil)
       // A server that is started by hand may well be stopped unused.

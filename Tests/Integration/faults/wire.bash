@@ -188,3 +188,50 @@ case_a_close_code_must_be_one_that_a_server_can_send() {
   put contracts/stubs.yaml '{ graphQL: { operations: Added }, response: { events: [], then: { close: 4403, reason: Forbidden } } }'
   passes verify --strict; swap contracts/stubs.yaml 4403 1006; fails verify; says '3000 to 4999'
 }
+case_an_upload_in_json_fails_unless_its_scalar_has_a_format() {
+  uploads 'mutation Cover($file: Upload!) { cover(file: $file) }'; stub Cover '{ fill: {} }'
+  ask out '{"query": "mutation Cover($file: Upload!) { cover(file: $file) }", "variables": {"file": "file:///a.jpg"}}'
+  serving fails; says 'no multipart form'
+  put .contracts.yml 'scalars: { Upload: string }'; serving passes --strict
+}
+case_a_form_that_only_some_servers_take_is_a_warning_and_an_open_one_an_error() {
+  uploads 'mutation Cover($file: Upload!) { cover(file: $file) }'; stub Cover '{ fill: {} }'
+  put operations '{"query": "mutation Cover($file: Upload!) { cover(file: $file) }"}'; put map '{"0": ["variables.file"]}'
+  put app.sh 'curl -sS -m 5 "$CONTRACTS_URL/graphql" -F "0=<page.txt" -F "operations=<operations" -F "map=<map"'
+  serving passes; says 'start with operations'; says 'has no filename'
+  printf -- '--b\r\nContent-Disposition: form-data; name="operations"\r\n\r\n%s\r\n--b\r\n' "$(<operations)" >form
+  put app.sh 'curl -sS -m 5 "$CONTRACTS_URL/graphql" -H "Content-Type: multipart/form-data; boundary=b" --data-binary @form'
+  serving fails; says 'must end with CR LF and then --b--'
+}
+case_a_mutation_that_is_only_a_hash_is_refused_over_get() {
+  uploads 'mutation Cover { cover(file: "a") }'; stub Cover '{ fill: {} }'; put extensions '{"persistedQuery": {"version": 1, "sha256Hash": "a"}}'
+  put app.sh 'curl -sS -m 5 -G "$CONTRACTS_URL/graphql" -d operationName=Cover --data-urlencode extensions@extensions'
+  serving fails; says "can't be sent with GET"
+}
+case_requests_that_no_server_runs_fail_the_run() {
+  project; stub Book '{ fill: {} }'; local query='"query": "query Book { book(id: 1) { title } }"'
+  refused() { rm -f app.sh; ask out "$1" "${3:-}"; serving fails; says "$2"; omits 'no request came'; }
+  refused '{"operationName": "Book", "id": null}' 'no hash or id'
+  refused '{"operationName": "Book", "extensions": {"persistedQuery": {"version": 2, "sha256Hash": "a"}}}' 'version 1'
+  refused "{$query, \"extensions\": {\"persistedQuery\": {\"version\": 1, \"sha256hash\": \"a\"}}}" 'its sha256Hash'
+  refused "{$query}" 'only gzip and deflate' "-H 'Content-Encoding: br'"
+  refused "{$query}" "isn't packed" "-H 'Content-Encoding: gzip'"
+  refused "{$query}" 'send it with POST' '-X GET'
+  rm contracts/app.graphql; put manifest.json '{"b1": "query Book { book(id: 1) { title } }"}'; put .contracts.yml 'operations: [manifest.json]'
+  refused '{"operationName": "Book", "extensions": {"persistedQuery": {"version": 1, "sha256Hash": "b0"}}}' PersistedQueryNotFound
+}
+case_appsync_takes_only_subscriptions_in_its_own_form() {
+  live 'query Book { book(id: 1) { title } }'; stub Book '{ fill: {} }'
+  for payload in '{"data": json.dumps(request)}' request; do
+    socket_app <<PY
+connect("graphql-ws", "/graphql?header=e30="); send({"type": "connection_init"}); until("connection_ack")
+request = {"query": "query Book { book(id: 1) { title } }"}
+send({"type": "start", "id": "a", "payload": $payload}); until("data", "error")
+PY
+    serving fails; says 'AppSync (runs only|needs)'
+  done
+}
+case_apollo_ios_has_no_fragment_arguments() {
+  project 'query Book { ...Found(key: 1) } fragment Found($key: ID!) on Query { book(id: $key) { title } }'
+  passes verify; put .contracts.yml 'client: apollo-ios'; fails verify; says "Apollo iOS can't read"
+}

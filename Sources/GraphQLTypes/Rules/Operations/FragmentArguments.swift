@@ -21,7 +21,11 @@ enum FragmentArguments {
       context.report(
         .invalidValue, at: fragment.location.source[parameter.keySpan], naming: "$\(parameter.key)", message)
     }
-    VariableDefinitions.check(definitions, sent: nil, in: &context)
+    if context.conventions.client == .apolloIOS, let first = fragment.variables.first {
+      context.report(
+        .syntaxError, at: first.location, naming: fragment.name, "Apollo iOS can't read a fragment that has variables")
+    }
+    VariableDefinitions.check(definitions, at: .fragmentVariableDefinition, sent: nil, in: &context)
     for use in context.variableUses[first...] {
       if let definition = definitions.first(where: { $0.name == use.name }) {
         VariableUsage.check(use, of: definition, in: &context)

@@ -54,7 +54,7 @@ struct InputValues {
     checkUntyped(value, in: &context)
     if type.kind == .input { return reject(value, at: position, "takes an object, not \(value.summary)", in: &context) }
     if type.kind == .enumeration { return checkEnum(value, as: type, at: position, in: &context) }
-    if type.isUpload { context.uploads.append((value, variable)) }
+    if type.name == .upload { context.uploads.append((value, variable)) }
     // A literal's spelling decides its kind: `1.0` is a Float. In JSON it is only a number.
     let isWhole =
       isLiteral ? value.number?.utf8.allSatisfy { $0.isDigit || $0 == "-" } == true : ScalarFormat.int.accepts(value)

@@ -1,9 +1,9 @@
 import ContractBase
 import GraphQLSyntax
 
-extension NamedType {
+extension Name {
   /// Servers agree on this name for the scalar that stands for a file.
-  var isUpload: Bool { kind == .scalar && name.isSpelled("Upload") }
+  package static let upload = Name("Upload")
 }
 
 extension OperationValidator {

@@ -4,7 +4,10 @@ import GraphQLSyntax
 /// Variables have distinct names (spec 5.8.1) and input types (5.8.2), and their defaults fit.
 enum VariableDefinitions {
   /// One that isn't among those `sent` may be of a type that only the client has.
-  static func check(_ variables: [VariableDefinition], sent: Set<Name>?, in context: inout RuleContext) {
+  static func check(
+    _ variables: [VariableDefinition], at place: DirectiveLocation = .variableDefinition, sent: Set<Name>?,
+    in context: inout RuleContext
+  ) {
     var names = NameIndex()
     for variable in variables {
       let source = variable.location.source
@@ -21,7 +24,7 @@ enum VariableDefinitions {
       if let value = variable.defaultValue {
         InputValues(source: source).check(value, at: InputPosition(type: variable.type), in: &context)
       }
-      DirectiveUses.check(variable.directives, at: .variableDefinition, in: &context)
+      DirectiveUses.check(variable.directives, at: place, in: &context)
     }
   }
 }
