@@ -44,11 +44,12 @@ lint: $(TOOLS)
 
 # On Linux the Swift runtime is linked in, so that the command needs no toolchain. Apple's systems have it already.
 # So is jemalloc, since a large run frees on one thread much of what another made, which is slow with glibc.
+# The tests check exclusive access to memory, which the release doesn't.
 # An incremental build can miss a change in the layout of a `package` type, and the result then crashes.
 release: libraries $(JEMALLOC)
 	@Scripts/require libcurl
 	@if [ -n "$$(find Sources -newer .build/release/contracts 2>/dev/null)" ]; then rm -f .build/release/*.build/*.o; fi
-	swift build -c release --product contracts -debug-info-format none $(LINKED_IN)
+	swift build -c release --product contracts -debug-info-format none -Xswiftc -enforce-exclusivity=unchecked $(LINKED_IN)
 
 # As an object, since Swift hides the symbols of archives, and the shared libraries must use the same `malloc`.
 .build/jemalloc.o:
@@ -65,7 +66,7 @@ install: dist
 
 # make bench [SCHEMA=path] [BENCH="speed cores stages server memory subscriptions scaling growth limits library sources models reach releases pairing"]
 bench: release $(TOOLS)
-	@Scripts/require graphql-js time wrk
+	@Scripts/require gqlparser graphql-js time wrk
 	$(PYTHON) Benchmarks/bench.py $(if $(SCHEMA),--schema "$(SCHEMA)") $(BENCH)
 
 # make fuzz [DURATION=600]

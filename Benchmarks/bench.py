@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures `contracts` against graphql-js. Only ratios within one run mean anything."""
+"""Measures `contracts` against gqlparser and graphql-js. Only ratios within one run mean anything."""
 
 import argparse
 import json
@@ -18,7 +18,7 @@ import releases
 import server
 import sources
 import suites
-from measure import CONTRACTS, ROOT, WORK, Command, medians, run, timings
+from measure import CONTRACTS, ROOT, WORK, Command, expect, medians, run, timings
 
 HERE = ROOT / "Benchmarks"
 
@@ -28,15 +28,24 @@ def verify(schema: Path, suite: Path, *flags: str) -> Command:
 
 
 def speed(schema: Path) -> None:
+    native = WORK / "native-peer"
+    run(["env", "GO111MODULE=off", "GOPATH=/usr/share/gocode", "go", "build", "-o", native, HERE / "peer.go"])
     for count, rounds in ((10, 15), (1_000, 7), (10_000, 5)):
-        suite = suites.workload(schema, count)
-        ours, peer = medians([verify(schema, suite), ["node", HERE / "peer.js", schema, suite]], rounds)
-        print(
-            f"{count:,} contracts: {peer.seconds / ours.seconds:.1f}x as fast "
-            f"({ours.seconds:.3f} s and {ours.megabytes:.0f} MB, against {peer.seconds:.2f} s and "
-            f"{peer.megabytes:.0f} MB)"
-        )
-        print("  " + ", ".join(f"{name} {value:.0f} ms" for name, value in timings(ours.output).items()))
+        app = suites.locked(schema, count)
+        ours: Command = [CONTRACTS, "verify", "--directory", app, "--timings", "--schema"]
+        commands: dict[str, Command] = {
+            "verify": [*ours, schema],
+            "verify, with a changed schema": [*ours, app / "changed.graphql"],
+            "gqlparser": [native, schema, app / "contracts"],
+            "graphql-js": ["node", HERE / "peer.js", schema, app / "contracts"],
+        }
+        results = dict(zip(commands, medians(list(commands.values()), rounds, statuses=(0, 1)), strict=True))
+        own = results["verify"]
+        for name in ("verify", "gqlparser", "graphql-js"):
+            expect(results[name], "0 failed")
+        print(f"{count:,} contracts: " + ", ".join(f"{name} {ms:.0f} ms" for name, ms in timings(own.output).items()))
+        for name, it in results.items():
+            print(f"  {name}: {it.seconds:.3f} s and {it.megabytes:.0f} MB, {it.seconds / own.seconds:.2f}x as long")
 
 
 def cores(schema: Path) -> None:

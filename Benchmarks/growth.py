@@ -1,7 +1,9 @@
 """CPU time at a usual size and at ten times it, for shapes that real projects have."""
 
 import json
+import random
 import shutil
+import string
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +16,7 @@ SCHEMA = {
     "type Book { id: ID! title: String! pages: Int }"
 }
 LIST = {"contracts/list.graphql": "query L { books { id pages } }"}
-LIMIT = 15
+LIMIT = 12
 
 
 def stub(selector: str, body: str, more: str = "") -> str:
@@ -41,6 +43,18 @@ def renames(numbers: range) -> Files:
         "schema.graphql": old.replace("old", "new"),
         "contracts/o.graphql": "\n".join(f"query Q{n} {{ oldName{n} }}" for n in numbers),
     }
+
+
+def unrelated_names(numbers: range) -> Files:
+    """Every field has given way to one whose name is like none of the old."""
+
+    def names(seed: int) -> list[str]:
+        letters = random.Random(seed)
+        return ["".join(letters.choices(string.ascii_lowercase, k=12)) for _ in numbers]
+
+    old, new = ("type Query { " + " ".join(f"{name}: Int" for name in names(seed)) + " }" for seed in (1, 2))
+    operations = "\n".join(f"query Q{n} {{ {name} }}" for n, name in enumerate(names(1)))
+    return {"old.sdl.graphql": old, "schema.graphql": new, "contracts/o.graphql": operations}
 
 
 def anonymous(numbers: range, selected: str = "id: N", sent: str | None = None) -> Files:
@@ -142,6 +156,17 @@ def shared_folder(numbers: range) -> Files:
     return files
 
 
+def projects_in_one_folder(numbers: range) -> Files:
+    """The same 1,000 contracts, shared out among more projects."""
+    files = {f"s/p{n}.graphql": f"type Query {{ r{n}: Int }}" for n in numbers}
+    files[".contracts.yml"] = "projects:\n" + "".join(f"  p{n}: {{ schema: s/p{n}.graphql }}\n" for n in numbers)
+    for n in range(1000):
+        field = f"r{n % len(numbers)}"
+        files[f"contracts/{n}.graphql"] = f"query Q{n} {{ {field} }}"
+        files[f"contracts/{n}.yaml"] = stub(f"operations: Q{n}", f"json: {{ data: {{ {field}: 1 }} }}")
+    return files
+
+
 def many_projects(numbers: range) -> Files:
     projects = "".join(f"  p{n}: {{ schema: p{n}/schema.graphql, contracts: [p{n}/contracts] }}\n" for n in numbers)
     own = one_per_contract(range(10), "json: { data: { book: null } }")
@@ -176,6 +201,67 @@ def long_section(numbers: range) -> Files:
     return SCHEMA | LIST | partial | {"contracts/c.yaml": stub("operations: L", f"{text}, templateData: {data}")}
 
 
+def patches(numbers: range) -> list[dict[str, object]]:
+    later = [{"label": "more", "path": ["books", n], "data": {"pages": 1}} for n in numbers]
+    first: dict[str, object] = {"data": {"books": [{"id": str(n)} for n in numbers]}, "hasNext": True}
+    return [first, *({"incremental": [patch], "hasNext": patch is not later[-1]} for patch in later)]
+
+
+DEFERRED = SCHEMA | {"contracts/o.graphql": 'query L { books { id ... @defer(label: "more") { pages } } }'}
+
+
+def deferred_events(numbers: range) -> Files:
+    response = {"events": [{"json": part} for part in patches(numbers)]}
+    return DEFERRED | {"contracts/c.yaml": json.dumps({"graphQL": {"operations": "L"}, "response": response}, indent=1)}
+
+
+def deferred_multipart(numbers: range) -> Files:
+    parts = "".join(f"\r\n--b\r\ncontent-type: application/json\r\n\r\n{json.dumps(part)}" for part in patches(numbers))
+    body = "file: parts.txt, contentType: 'multipart/mixed; boundary=b; deferSpec=20220824'"
+    return DEFERRED | {"contracts/parts.txt": parts + "\r\n--b--\r\n", "contracts/c.yaml": stub("operations: L", body)}
+
+
+def hidden_contracts(numbers: range) -> Files:
+    """Each contract is written again in a later file."""
+    files = one_per_contract(numbers, "fill: {}")
+    return files | {f"contracts/z{n}.yaml": files[f"contracts/{n}.yaml"] for n in numbers}
+
+
+def objects(numbers: range) -> Files:
+    books = [{"id": str(n), "title": "Emma"} for n in numbers]
+    declared = {"objects": {"Book": books, "Query": {"books": [{"id": book["id"]} for book in books]}}}
+    return one_per_contract(numbers, "fill: {}") | {"contracts/objects.yaml": json.dumps(declared)}
+
+
+def fragment_arguments(numbers: range) -> Files:
+    spreads = " ".join(f"b{n}: book {{ ...F(n: {n}) }}" for n in numbers)
+    schema = SCHEMA["schema.graphql"] + " extend type Book { word(at: Int): String }"
+    operation = f"query L {{ {spreads} }} fragment F($n: Int) on Book {{ word(at: $n) }}"
+    return {
+        "schema.graphql": schema,
+        "contracts/o.graphql": operation,
+        "contracts/c.yaml": stub("operations: L", "fill: {}"),
+    }
+
+
+def models(numbers: range) -> Files:
+    def source(n: int) -> str:
+        model = f"struct M{n}: Decodable {{ struct B: Decodable {{ let t{n}: String }}; let book: B? }}"
+        return f'{model}\nfunc load{n}() {{ send("query Q{n} {{ book {{ t{n}: title }} }}", as: M{n}.self) }}\n'
+
+    return SCHEMA | {".contracts.yml": "sources: [Sources]"} | {f"Sources/M{n}.swift": source(n) for n in numbers}
+
+
+def har_entries(numbers: range) -> Files:
+    def entry(n: int) -> dict[str, object]:
+        body = {"mimeType": "application/json", "text": json.dumps({"query": f"{{ book(id: {n}) {{ id }} }}"})}
+        reply = {"status": 200, "content": {"text": json.dumps({"data": {"book": {"id": str(n)}}})}}
+        return {"request": {"method": "POST", "url": "http://127.0.0.1/graphql", "postData": body}, "response": reply}
+
+    log = json.dumps({"log": {"entries": [entry(n) for n in numbers]}})
+    return SCHEMA | {".contracts.yml": "fixtures: [traffic.har]", "traffic.har": log}
+
+
 @dataclass
 class Shape:
     files: Callable[[range], Files]
@@ -202,6 +288,7 @@ class Shape:
 SHAPES = [
     Shape(one_root, 200, "init", "N operations"),
     Shape(renames, 300, "verify --against old.sdl.graphql", "N failed"),
+    Shape(unrelated_names, 100, "verify --against old.sdl.graphql", "N failed"),
     Shape(anonymous, 200, "verify", "0 failed"),
     Shape(input_objects, 200, "verify", "0 failed"),
     Shape(stale_arguments, 200, "verify", "N warnings"),
@@ -216,11 +303,19 @@ SHAPES = [
     Shape(swift_files, 200, "verify", "N against an operation"),
     Shape(one_swift_file, 200, "verify", "N against an operation"),
     Shape(shared_folder, 200, "verify", "N against an operation"),
+    Shape(projects_in_one_folder, 2, "verify", "2000 passed"),
     Shape(many_projects, 10, "verify", "0 failed"),
     Shape(filled_replies, 200, "verify", "N against an operation"),
     Shape(filled_list, 2000, "verify", "0 failed"),
     Shape(templates, 200, "verify", "N against an operation"),
     Shape(long_section, 2000, "verify", "0 failed"),
+    Shape(deferred_events, 1000, "verify", "2 passed"),
+    Shape(deferred_multipart, 1000, "verify", "2 passed"),
+    Shape(hidden_contracts, 200, "verify", "N warnings"),
+    Shape(objects, 200, "verify", "0 failed"),
+    Shape(fragment_arguments, 200, "verify", "2 passed"),
+    Shape(models, 200, "verify", "N models"),
+    Shape(har_entries, 200, "verify", "N passed"),
 ]
 
 

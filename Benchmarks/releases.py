@@ -1,24 +1,17 @@
 """A hundred releases against one."""
 
-import random
 import re
 import shutil
 from pathlib import Path
 
 from measure import CONTRACTS, WORK, Command, expect, medians, run
+from suites import changed
 from workload import Generator, load_schema
 
 RELEASES = 100
 SHARED = 270
 OWN = 30
 ROUNDS = 21
-
-
-def changed(sdl: str) -> str:
-    """One enum in ten gains a value, and one in a hundred of the fields that were never null may be null."""
-    rng = random.Random(1)
-    sdl = re.sub(r"(?m)^enum \w+[^{]*\{", lambda it: it[0] + (" NEWCOMER" if rng.random() < 0.1 else ""), sdl)
-    return re.sub(r"(?m)^(  \w+: \w+)!$", lambda it: it[1] if rng.random() < 0.01 else it[0], sdl)
 
 
 def write_apps(schema: Path) -> tuple[Path, Path]:

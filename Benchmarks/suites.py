@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from measure import WORK
+from measure import CONTRACTS, WORK, run
 
 
 def generated_schema() -> Path:
@@ -34,6 +34,13 @@ def generated_schema() -> Path:
     return path
 
 
+def changed(sdl: str) -> str:
+    """One enum in ten gains a value, and one in a hundred of the fields that were never null may be null."""
+    rng = random.Random(1)
+    sdl = re.sub(r"(?m)^enum \w+[^{]*\{", lambda it: it[0] + (" NEWCOMER" if rng.random() < 0.1 else ""), sdl)
+    return re.sub(r"(?m)^(  \w+: \w+)!$", lambda it: it[1] if rng.random() < 0.01 else it[0], sdl)
+
+
 def workload(schema: Path, count: int) -> Path:
     folder = WORK / f"{hashlib.sha256(schema.read_bytes()).hexdigest()[:8]}-{count}"
     if not folder.exists():
@@ -41,6 +48,17 @@ def workload(schema: Path, count: int) -> Path:
         subprocess.run([sys.executable, script, schema, partial, str(count)], check=True)
         partial.rename(folder)
     return folder
+
+
+def locked(schema: Path, count: int) -> Path:
+    """A workload as a team keeps it: in `contracts`, with a lock. `changed.graphql` is a later schema."""
+    suite = workload(schema, count)
+    app = suite.with_name(f"{suite.name}-locked")
+    if not app.exists():
+        shutil.copytree(suite, app / "contracts")
+    (app / "changed.graphql").write_text(changed(schema.read_text()))
+    run([CONTRACTS, "lock", "--schema", schema], cwd=app)
+    return app
 
 
 def repeated(base: Path, shape: str, count: int) -> Path:

@@ -109,7 +109,7 @@ extension Verification {
 
   /// How much was checked, and against what.
   var scope: String {
-    let contracts = cases.filter { $0.kind == .contract }.map(\.checkedAgainst)
+    let contracts = cases.indices.filter { cases[$0].kind == .contract }.map { cases[$0].checkedAgainst }
     let models = cases.count { $0.kind == .model }
     let projects = Set(cases.map(\.project)).count
     let levels = CheckLevel.allCases.map { level in (level, contracts.count { $0 == level }) }.filter { $0.1 > 0 }
@@ -124,6 +124,7 @@ extension Verification {
   }
 
   var advice: [String] {
+    let cases = cases.indices.filter { !self.cases[$0].findings.isEmpty }.map { self.cases[$0] }
     let findings = cases.filter { $0.kind != .release }.flatMap(\.findings)
     let mendable = cases.filter(\.isEditable).flatMap(\.findings).count(where: \.isMendable)
     var advice: [String] = []

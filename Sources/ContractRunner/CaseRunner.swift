@@ -17,9 +17,20 @@ struct RunningCase: Sendable {
   /// Where it comes from, if only its request could be read.
   var unknownReply: Contract.Origin?
   /// What it will send to the provider, and where the reply's findings go.
-  var live: (request: Provider.Request, location: Location)?
+  var live: LiveRequest?
   var trials: [Coverage.Trial] = []
   var operation: ResolvedOperation?
+}
+
+/// A class, since few cases have one and a run has many cases.
+final class LiveRequest: Sendable {
+  let request: Provider.Request
+  let location: Location
+
+  init(_ request: Provider.Request, blaming location: Location) {
+    self.request = request
+    self.location = location
+  }
 }
 
 /// Turns contracts and operations into cases: each is checked, sent on its replay, and compared with the drift.
@@ -31,6 +42,8 @@ struct CaseRunner: Sendable {
     let total: Int
     /// Whether the filter has let any case through, in this shard or another.
     let hasMatch: Bool
+    /// The paths of the files that its contracts send as bodies.
+    var bodyPaths: [String] = []
   }
 
   /// Counts cases off in order, and keeps those of this run.
@@ -94,14 +107,15 @@ struct CaseRunner: Sendable {
         options.progress?(done, workspace.contracts.fileCount)
       }
       return (
-        share: Share(cases: [cases], total: file.caseCount, hasMatch: selection.hasMatch),
+        share: Share(cases: [cases], total: file.caseCount, hasMatch: selection.hasMatch, bodyPaths: file.bodyPaths),
         sketch: HiddenContracts.Sketch(file)
       )
     }
     var cases = files.flatMap(\.share.cases)
     add(HiddenContracts.warnings(among: files.map(\.sketch), in: workspace), to: &cases)
     return Share(
-      cases: cases, total: files.reduce(0) { $0 + $1.share.total }, hasMatch: files.contains(where: \.share.hasMatch))
+      cases: cases, total: files.reduce(0) { $0 + $1.share.total }, hasMatch: files.contains(where: \.share.hasMatch),
+      bodyPaths: files.flatMap(\.share.bodyPaths))
   }
 
   /// Gives each warning to the case at its place, unless a contract of the same file hides that one already.
@@ -245,7 +259,7 @@ struct CaseRunner: Sendable {
     running.result.findings = running.result.findings.reworded { $0 = $0.resolved }
     if let provider, checked.skipReason == nil {
       switch provider.request(for: checked) {
-      case .success(let request): running.live = (request, entry.location)
+      case .success(let request): running.live = LiveRequest(request, blaming: entry.location)
       case .failure(let objection): running.result.skipReason = "checked, but not sent to the provider: \(objection)"
       }
     }

@@ -11,12 +11,15 @@ enum HiddenContracts {
   /// The features of one file's contracts.
   struct Sketch: Sendable {
     fileprivate let path: String
-    fileprivate let contracts: [(features: [Int], isLasting: Bool)]
+    fileprivate let contracts: [(features: [Int32], isLasting: Bool)]
 
     init(_ file: ContractFile) {
       path = file.path
       contracts = Self.routed(in: file).map {
-        (Router.features(of: $0), $0.conditions.times == nil && !$0.conditions.isExact)
+        (
+          Router.features(of: $0).map { Int32(truncatingIfNeeded: $0) },
+          $0.conditions.times == nil && !$0.conditions.isExact
+        )
       }
     }
 
@@ -48,26 +51,29 @@ enum HiddenContracts {
   }
 
   private static func suspects(among sketches: [Sketch]) -> Set<String> {
-    var crowds: [Int: Int] = [:]
+    // Features that share a slot are counted together, which at worst gives a suspect too many.
+    let total = sketches.reduce(0) { sum, sketch in sketch.contracts.reduce(sum) { $0 + $1.features.count } }
+    var slots = [(crowd: UInt16, hasHider: Bool)](repeating: (0, false), count: total * 2 + 1)
+    func slot(_ feature: Int32) -> Int { Int(UInt32(bitPattern: feature) % UInt32(total * 2 + 1)) }
     for sketch in sketches {
-      for contract in sketch.contracts { for each in contract.features { crowds[each, default: 0] += 1 } }
+      for contract in sketch.contracts {
+        for each in contract.features where slots[slot(each)].crowd < .max { slots[slot(each)].crowd += 1 }
+      }
     }
-    var earlier: [Int: [(path: String, features: [Int])]] = [:]
+    var earlier: [Int32: [(path: String, features: [Int32])]] = [:]
     var suspects: Set<String> = []
     for sketch in sketches {
       for (features, _) in sketch.contracts {
-        guard
-          let hider = features.lazy.flatMap({ earlier[$0] ?? [] }).first(where: {
-            $0.features.allSatisfy(features.contains)
-          })
-        else { continue }
+        let rivals = features.lazy.filter { slots[slot($0)].hasHider }.flatMap { earlier[$0] ?? [] }
+        guard let hider = rivals.first(where: { $0.features.allSatisfy(features.contains) }) else { continue }
         suspects.formUnion([hider.path, sketch.path])
       }
       // One with a feature that no other has hides none.
       for (features, isLasting) in sketch.contracts where isLasting {
-        guard let rarest = features.min(by: { crowds[$0] ?? 0 < crowds[$1] ?? 0 }), crowds[rarest] != 1 else {
-          continue
-        }
+        guard let rarest = features.min(by: { slots[slot($0)].crowd < slots[slot($1)].crowd }),
+          slots[slot(rarest)].crowd > 1
+        else { continue }
+        slots[slot(rarest)].hasHider = true
         earlier[rarest, default: []].append((sketch.path, features))
       }
     }

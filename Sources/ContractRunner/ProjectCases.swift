@@ -64,18 +64,18 @@ struct ProjectCases {
     return RunningCase(result: result)
   }
 
-  /// The same cases, with what the replays found, and what the live server says if there is one.
-  func finished(replayFailures: [Replayer.Ticket: Finding]) -> ProjectCases {
-    var finished = self
-    for index in cases.indices {
+  /// Adds what the replays found, and what the live server says if there is one.
+  mutating func finish(replayFailures: [Replayer.Ticket: Finding]) {
+    let runner = runner
+    for index in replayFailures.isEmpty ? 0..<0 : cases.indices {
       if let failure = cases[index].replay.flatMap({ replayFailures[$0] }) {
-        runner.add(replayFailure: failure, to: &finished.cases[index])
+        runner.add(replayFailure: failure, to: &cases[index])
       }
     }
-    guard runner.provider != nil else { return finished }
-    finished.cases = finished.cases.concurrentMap(width: Provider.concurrency) { [runner] in runner.sentToProvider($0) }
-    if let unusedProvider { finished.cases.append(unusedProvider) }
-    return finished
+    guard runner.provider != nil else { return }
+    let unused = unusedProvider
+    cases = cases.concurrentMap(width: Provider.concurrency) { runner.sentToProvider($0) }
+    if let unused { cases.append(unused) }
   }
 
   /// The schema's changes, each with the cases that it touches.

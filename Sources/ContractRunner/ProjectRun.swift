@@ -12,12 +12,15 @@ struct ProjectRun {
   /// The schema's own faults, which are looked for while the cases run.
   let schemaFaults: Background<[Finding]>
   let releases: Background<(cases: [CaseResult], notes: [String], faults: [Finding])>
-  private let doubts: Background<[Finding]>
+  private let doubtsOfDrift: [Finding]
+  private let json: Background<[FileScanner.Entry]>
 
   var workspace: Workspace { runner.workspace }
   private var options: VerifyOptions { runner.options }
 
-  init(_ workspace: Workspace, models: ProjectModels, options: VerifyOptions, replayer: Replayer) throws {
+  init(
+    _ workspace: Workspace, models: ProjectModels, lock: SchemaSource.Older?, options: VerifyOptions, replayer: Replayer
+  ) throws {
     let timings = options.timings
     let project = workspace.project
     schemaFaults = Background(inParallel: !Concurrency.isSerial) {
@@ -32,14 +35,17 @@ struct ProjectRun {
       return (cases, notes, kept.faults)
     }
     let (older, drift) = try timings.measure(.compareSchemas) {
-      let older = try OlderSchema(of: project.schema, in: workspace.configuration, inputs: options.inputs)
+      let older =
+        try lock.map(OlderSchema.found)
+        ?? OlderSchema(of: project.schema, in: workspace.configuration, inputs: options.inputs)
       return (older, older.older.map { Drift(since: $0, in: workspace, models: models) })
     }
     hasNoPast = if case .none = older { true } else { false }
     let provider = options.provider.map { Provider($0, network: options.inputs.network, project: project) }
     runner = CaseRunner(
       options: options, workspace: workspace, models: models, replayer: replayer, drift: drift, provider: provider)
-    doubts = Background(inParallel: !Concurrency.isSerial) { workspace.doubts() + older.doubts + models.findings }
+    doubtsOfDrift = older.doubts
+    json = Background(inParallel: !Concurrency.isSerial, workspace.jsonBesideContracts)
   }
 
   /// Shards take turns across projects, so `first` is the number of its first case in the whole run.
@@ -47,10 +53,12 @@ struct ProjectRun {
     options.timings.measure(.checkContracts) { runner.runContracts(first: first) }
   }
 
-  func checkOperations(first: Int, hasContracts: Bool) throws -> CaseRunner.Share {
+  func checkOperations(first: Int, after contracts: CaseRunner.Share) throws -> CaseRunner.Share {
+    let bodies = Set(contracts.bodyPaths)
     let releases = try releases.value()
-    var doubts = try doubts.value() + releases.faults
-    if let name = workspace.name, workspace.contracts.choice.isAll, options.inputs.paths.isEmpty, !hasContracts,
+    var doubts = try workspace.doubts(among: json.value().filter { !bodies.contains($0.path) }) + doubtsOfDrift
+    doubts += runner.models.findings + releases.faults
+    if let name = workspace.name, workspace.contracts.choice.isAll, options.inputs.paths.isEmpty, contracts.total == 0,
       workspace.project.catalog.operations.isEmpty, releases.cases.isEmpty
     {
       let message = "the project \(name) has no operation or contract, so nothing was checked against its schema"

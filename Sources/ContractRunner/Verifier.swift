@@ -10,19 +10,23 @@ package struct Verifier {
   private let replayer = Replayer()
 
   /// It never throws: a run that can't start is a verification too, so that it can be reported.
-  package static func run(_ options: VerifyOptions) -> Verification {
+  package static func run(_ options: VerifyOptions) -> Verification { run(options) { $0 } }
+
+  /// To free all that a large run has read takes a tenth of its time, so that waits until `report` is done.
+  package static func run<Output>(_ options: VerifyOptions, then report: (Verification) throws -> Output) rethrows
+    -> Output
+  {
     let stopwatch = Stopwatch()
     let verifier = Verifier(options: options)
     var verification: Verification
     let finished = Locked<[ProjectCases]>([])
-    // To free all that a large run has read takes a tenth of its time, and the report needn't wait for that.
     defer { Background { finished.withLock { $0 = [] } } }
     do { verification = try verifier.verify(leavingIn: finished) } catch {
       verification = Verification(failure: error)
       verification.redact(with: Redactor(options.inputs.network.headers))
     }
     verification.seconds = stopwatch.seconds
-    return verification
+    return try report(verification)
   }
 
   private func verify(leavingIn finished: Locked<[ProjectCases]>) throws -> Verification {
@@ -30,16 +34,31 @@ package struct Verifier {
     let configured = runs[0].workspace.configuration.baseline
     // One that is about to be written may be broken, as after a merge.
     let baseline = try (options.baselineToWrite == nil ? options.baseline ?? configured : nil).map(Baseline.init(path:))
-    let checked = try check(runs)
-    let replayed = replay(checked)
+    var replayed = try check(runs)
+    options.timings.measure(.awaitReplies) {
+      let failures = replayer.finish()
+      for index in replayed.indices { replayed[index].finish(replayFailures: failures) }
+    }
     finished.withLock { $0 = replayed }
     return try report(replayed, excusing: baseline)
   }
 
   private func load() throws -> [ProjectRun] {
-    let workspaces = try options.inputs.workspaces(timings: options.timings)
+    let inputs = options.inputs
+    let configurations = try inputs.configurations()
+    // One that can't be read is tried again in its turn, which says why.
+    let locks = Background(inParallel: !Concurrency.isSerial) {
+      configurations.filter { $0.isInRun && inputs.against == nil && Files.hasEntry($0.lockPath) }.map {
+        ($0.lockPath, try? SchemaSource.comparable($0.lockPath, current: [], lockPath: nil, network: inputs.network))
+      }
+    }
+    let workspaces = try inputs.workspaces(of: configurations, scope: inputs.scope, timings: options.timings)
     let models = options.timings.measure(.checkModels) { ProjectModels.of(workspaces) }
-    return try zip(workspaces, models).map { try ProjectRun($0, models: $1, options: options, replayer: replayer) }
+    let loaded = try options.timings.measure(.compareSchemas) { Dictionary(try locks.value()) { first, _ in first } }
+    return try zip(workspaces, models).map {
+      try ProjectRun(
+        $0, models: $1, lock: loaded[$0.configuration.lockPath] ?? nil, options: options, replayer: replayer)
+    }
   }
 
   /// Type-checks every case. Each contract's replay starts as soon as it is checked.
@@ -51,19 +70,12 @@ package struct Verifier {
       return share
     }
     let checked = try zip(runs, contracts).map { run, contracts in
-      let operations = try run.checkOperations(first: ordinal, hasContracts: contracts.total > 0)
+      let operations = try run.checkOperations(first: ordinal, after: contracts)
       ordinal += operations.total
       return ProjectCases(of: run, contracts: contracts, operations: operations)
     }
     try requireCases(in: checked)
     return checked
-  }
-
-  private func replay(_ checked: [ProjectCases]) -> [ProjectCases] {
-    options.timings.measure(.awaitReplies) {
-      let failures = replayer.finish()
-      return checked.map { $0.finished(replayFailures: failures) }
-    }
   }
 
   private func report(_ runs: [ProjectCases], excusing baseline: Baseline?) throws -> Verification {

@@ -125,10 +125,15 @@ package final class SelectionSet: Sendable {
   init(_ selections: [Selection], span: Span) {
     self.selections = selections
     self.span = span
-    var keys = NameIndex(capacity: selections.count)
+    // One bit for each key, so that two keys are seldom taken for one, and that only costs a closer look.
+    var keys: (UInt64, UInt64) = (0, 0)
     mayMergeFields = selections.contains { selection in
       guard let field = selection.field, field.selectionSet?.mayMergeFields != true else { return true }
-      return keys.add(field.key) != nil
+      let bits = (
+        1 &<< UInt64(field.key.fingerprint & 63) as UInt64, 1 &<< UInt64((field.key.fingerprint >> 6) & 63) as UInt64
+      )
+      defer { keys = (keys.0 | bits.0, keys.1 | bits.1) }
+      return keys.0 & bits.0 != 0 && keys.1 & bits.1 != 0
     }
   }
 }

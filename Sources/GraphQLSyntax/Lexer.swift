@@ -29,6 +29,12 @@ struct Lexer {
   /// The token's text, when it is a name.
   private(set) var name = Name.null
 
+  init(source: Source, bytes: ByteView, from offset: Int) {
+    self.source = source
+    self.bytes = bytes
+    end = offset
+  }
+
   var span: Span { Span(start, end) }
 
   mutating func advance() throws {

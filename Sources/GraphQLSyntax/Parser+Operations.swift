@@ -57,13 +57,13 @@ extension Parser {
     let start = lexer.start
     try checkDepth(depth)
     try expect(.openBrace, "'{'")
-    var selections: [Selection] = []
-    selections.reserveCapacity(6)
+    let base = openSelections.count
     repeat {
-      if at(.end), !selections.isEmpty { throw unexpected("'}'") }
-      selections.append(try skip(.spread) ? fragmentSelection(depth: depth) : .field(field(depth: depth)))
+      if at(.end), openSelections.count > base { throw unexpected("'}'") }
+      let selection = try skip(.spread) ? fragmentSelection(depth: depth) : .field(field(depth: depth))
+      openSelections.append(selection)
     } while try !skip(.closeBrace)
-    return SelectionSet(selections, span: Span(start, lexer.previousEnd))
+    return SelectionSet(openSelections.takeLast(from: base), span: Span(start, lexer.previousEnd))
   }
 
   private mutating func field(depth: Int) throws -> Field {

@@ -6,7 +6,7 @@ extension Parser {
     .split(separator: " ").map { Name(String($0)) }
 
   mutating func typeSystemDefinition(into document: inout Document, description: Description?) throws {
-    let isExtension = try skip(Name("extend"))
+    let isExtension = try skip(.extend)
     let keyword = at(.name) ? lexer.name.description : ""
     if let kind = TypeKind(rawValue: keyword) {
       var definition = try typeDefinition(kind, isExtension: isExtension)

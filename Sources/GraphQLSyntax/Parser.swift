@@ -5,14 +5,16 @@ package struct Parser {
   var lexer: Lexer
   /// The spreads of the definition being read.
   var spreads: [FragmentSpread] = []
+  /// Those of all the sets that are open.
+  var openSelections: [Selection] = []
   private var allowsOlderSDL = false
   private var toleratedFaults: [Finding] = []
 
   /// Parses a document, which the grammar requires to hold a definition unless `allowingEmpty`.
-  package static func parse(_ source: Source, allowingEmpty: Bool = false, allowingOlderSDL: Bool = false) throws
-    -> Document
-  {
-    try run(on: source) { parser in
+  package static func parse(
+    _ source: Source, in range: Range<Int>? = nil, allowingEmpty: Bool = false, allowingOlderSDL: Bool = false
+  ) throws -> Document {
+    try run(on: source, in: range) { parser in
       var document = Document(source: source)
       if allowingEmpty, parser.at(.end) { return document }
       parser.allowsOlderSDL = allowingOlderSDL
@@ -31,9 +33,12 @@ package struct Parser {
     try run(on: source) { try $0.type() }
   }
 
-  private static func run<Result>(on source: Source, _ body: (inout Parser) throws -> Result) throws -> Result {
+  private static func run<Result>(
+    on source: Source, in range: Range<Int>? = nil, _ body: (inout Parser) throws -> Result
+  ) throws -> Result {
     try ByteView.of(source.bytes) { bytes in
-      var parser = Parser(lexer: Lexer(source: source, bytes: bytes))
+      var parser = Parser(
+        lexer: Lexer(source: source, bytes: bytes.prefix(range?.upperBound ?? .max), from: range?.lowerBound ?? 0))
       try parser.lexer.advance()
       let result = try body(&parser)
       try parser.expect(.end, "nothing more")
@@ -49,7 +54,7 @@ package struct Parser {
       document.operations.append(try operation(kind, description: description))
     } else if at(.fragment) {
       document.fragments.append(try fragment(description: description))
-    } else if description != nil, at(.openBrace) || at(Name("extend")) {
+    } else if description != nil, at(.openBrace) || at(.extend) {
       let subject = at(.openBrace) ? "a query with no keyword" : "an extension"
       throw Finding(.syntaxError, "\(subject) can't have a description", at: lexer.source[descriptionSpan])
     } else {

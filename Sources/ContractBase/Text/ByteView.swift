@@ -32,6 +32,8 @@ package struct ByteView {
     @_transparent get { offset < count ? base[offset] : 0 }
   }
 
+  package func prefix(_ length: Int) -> ByteView { ByteView(base: base, count: min(count, length)) }
+
   package func name(from start: Int, to end: Int, lifetime: Name.Lifetime) -> Name {
     Name(utf8: base + start, count: end - start, lifetime: lifetime)
   }

@@ -18,6 +18,7 @@ extension Name {
   package static let reason = Name("reason")
 
   package static let query = Name("query")
+  package static let extend = Name("extend")
   package static let fragment = Name("fragment")
   package static let on = Name("on")
   package static let `true` = Name("true")

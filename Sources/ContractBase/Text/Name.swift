@@ -54,7 +54,13 @@ package struct Name: Hashable, Comparable, CustomStringConvertible, @unchecked S
 
   package init(utf8: UnsafePointer<UInt8>?, count: Int, lifetime: Lifetime = .permanent) {
     let spelling = NameTable.Spelling(utf8: utf8, count: count)
+    let recent = NameTable.recent(for: spelling.hash)
+    if let known = recent.pointee, spelling.isHeld(by: known) {
+      (record, hold) = (UnsafeRawPointer(known), nil)
+      return
+    }
     let (record, isHeld) = NameTable.shard(for: spelling.hash).intern(spelling, isTransient: lifetime == .transient)
+    if !isHeld { recent.pointee = NameTable.Record(mutating: record.assumingMemoryBound(to: NameTable.Header.self)) }
     self.record = record
     hold = isHeld ? Hold(of: record) : nil
   }
@@ -91,6 +97,10 @@ package struct Name: Hashable, Comparable, CustomStringConvertible, @unchecked S
     withBytes { bytes in
       bytes.count == text.utf8.count && text.withCString { memcmp(record + 16, $0, bytes.count) == 0 }
     }
+  }
+
+  package func hasByte(_ character: Unicode.Scalar) -> Bool {
+    withBytes { memchr(record + 16, Int32(character.value), $0.count) != nil }
   }
 
   /// Whether the name starts with two underscores, which GraphQL keeps for introspection.

@@ -121,6 +121,25 @@ struct NameTable {
     slots.initialize(to: Slots(capacity: 256))
   }
 
+  private static var recentCount: Int { 4096 }
+  private static let recentKey: pthread_key_t = {
+    var key = pthread_key_t()
+    pthread_key_create(&key) { free($0) }
+    return key
+  }()
+
+  /// Where this thread keeps the last lasting record that it met of that hash. To find one there takes no lock.
+  @inline(__always) static func recent(for hash: Int) -> UnsafeMutablePointer<Record?> {
+    let records = pthread_getspecific(recentKey) ?? makeRecentRecords()
+    return records.assumingMemoryBound(to: Record?.self) + ((hash &>> 20) & (recentCount &- 1))
+  }
+
+  private static func makeRecentRecords() -> UnsafeMutableRawPointer {
+    guard let records = calloc(recentCount, MemoryLayout<Record?>.stride) else { fatalError("out of memory") }
+    pthread_setspecific(recentKey, records)
+    return records
+  }
+
   static func shard(for hash: Int) -> NameTable { shards[(hash &>> 56) & 63] }
 
   /// A record must be released once for each time that this says it is held.

@@ -52,7 +52,8 @@ extension String {
 
   /// The text with control characters and direction overrides spelled out, so that it can't drive a terminal.
   package var printable: String {
-    guard unicodeScalars.contains(where: \.isControl) else { return self }
+    guard ByteView.of(self, { $0.endOfPlainASCII(from: 0) < $0.count }), unicodeScalars.contains(where: \.isControl)
+    else { return self }
     var result = ""
     for scalar in unicodeScalars {
       switch scalar {

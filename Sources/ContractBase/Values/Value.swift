@@ -105,8 +105,8 @@ package struct Value: Sendable {
   /// Whether lists and objects are nested more than `levels` deep.
   package func isDeeper(than levels: Int) -> Bool {
     switch kind {
-    case .list(let items): levels == 0 || items.contains { $0.isDeeper(than: levels - 1) }
-    case .object(let members): levels == 0 || members.contains { $0.value.isDeeper(than: levels - 1) }
+    case .list(let items): levels == 0 || items.indices.contains { items[$0].isDeeper(than: levels - 1) }
+    case .object(let members): levels == 0 || members.indices.contains { members[$0].value.isDeeper(than: levels - 1) }
     default: false
     }
   }
@@ -131,6 +131,9 @@ extension [Value.Member] {
   }
 
   package var hasRepeatedKey: Bool {
+    guard count > 16 else {
+      return indices.contains { later in (0..<later).contains { self[$0].key == self[later].key } }
+    }
     var keys = NameIndex(capacity: count)
     return contains { keys.add($0.key) != nil }
   }

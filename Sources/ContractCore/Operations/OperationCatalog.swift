@@ -137,7 +137,7 @@ package final class OperationCatalog: Sendable {
 
   /// A file that couldn't be parsed, and in which `name` appears.
   package func brokenFile(mentioning name: Name) -> OperationFile? {
-    files.lazy.map(\.parsed).first { $0.mayHide(name) }
+    files.indices.first { files[$0].parsed.mayHide(name) }.map { files[$0].parsed }
   }
 
   /// The fragments of files and of the app's own strings that no operation reaches.

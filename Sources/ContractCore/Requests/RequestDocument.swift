@@ -3,14 +3,18 @@ import GraphQLSyntax
 
 /// The text of a request's document, parsed.
 package final class RequestDocument: Sendable {
+  /// What is worked out only if someone asks.
+  private struct Derived {
+    var validation: [Finding]?
+    var sha256: String?
+    var credentials: CredentialUses?
+  }
+
   package let operations: [ResolvedOperation]
   /// These two are nil when it was put together from operations that were already parsed.
   package let source: Source?
   package let parsed: Result<Document, Finding>?
-  /// Its findings, for a stub that has a schema.
-  package let validation = Once<[Finding]>()
-  private let digest = Once<String>()
-  private let credentials = Once<CredentialUses>()
+  private let derived = Locked(Derived())
 
   /// False if it surely has no `@defer` and no `@stream`.
   package let mayBeIncremental: Bool
@@ -43,10 +47,20 @@ package final class RequestDocument: Sendable {
     return fault
   }
 
-  var credentialUses: CredentialUses { credentials.get { CredentialUses(in: operations) } }
+  private func derive<Output>(_ key: WritableKeyPath<Derived, Output?>, _ compute: () -> Output) -> Output {
+    if let known = derived.withLock({ $0[keyPath: key] }) { return known }
+    let computed = compute()
+    derived.withLock { $0[keyPath: key] = computed }
+    return computed
+  }
+
+  /// Its findings, for a stub that has a schema.
+  package func validation(_ validate: () -> [Finding]) -> [Finding] { derive(\.validation, validate) }
+
+  var credentialUses: CredentialUses { derive(\.credentials) { CredentialUses(in: operations) } }
 
   /// What a persisted query calls it.
-  package var sha256: String { digest.get { SHA256.digest(of: text) } }
+  package var sha256: String { derive(\.sha256) { SHA256.digest(of: text) } }
 
   package var syntaxError: Finding? { if case .failure(let finding) = parsed { finding } else { nil } }
 

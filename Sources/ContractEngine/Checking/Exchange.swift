@@ -86,7 +86,7 @@ extension Project {
   }
 
   private func validate(_ document: RequestDocument) -> [Finding] {
-    document.validation.get {
+    document.validation {
       switch document.parsed {
       case .success(let parsed):
         OperationValidator(schema: schema, conventions: settings.conventions.onTheWire).validate(parsed)

@@ -78,7 +78,8 @@ struct ReplyFindings {
       found +=
         checker.check(incremental.whole, against: expectation) + incremental.faults(against: expectation, by: checker)
     }
-    all += found.filter { finding in !results.parts.contains { Self.isOfOpenTag(finding, in: $0) } }
+    let open = results.parts.first(where: \.hasStandIns)
+    all += found.filter { finding in open.map { Self.isOfOpenTag(finding, in: $0) } != true }
     all += results.parts.flatMap { ReplyFindings(of: $0, against: [], by: checker).all + $0.misspellings }
   }
 

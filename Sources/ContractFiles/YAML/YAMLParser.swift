@@ -153,12 +153,10 @@ package struct YAMLParser {
       collection.start, events.span.end > events.span.start ? events.span.end : max(collection.start, collection.end))
     collection.size.depth += 1
     guard collection.isMapping else {
-      let list = Array(items[collection.base...])
-      items.removeLast(list.count)
+      let list = items.takeLast(from: collection.base)
       return try add(Value(.list(list), span), size: collection.size, anchor: collection.anchor)
     }
-    var own = Array(members[collection.base...])
-    members.removeLast(own.count)
+    var own = members.takeLast(from: collection.base)
     if !collection.merged.isEmpty {
       var keys = NameIndex()
       for member in own { keys.add(member.key) }

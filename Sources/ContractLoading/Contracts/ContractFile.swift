@@ -40,6 +40,14 @@ package struct ContractFile: Sendable {
   /// The faults of the file and of its contracts.
   package var allFaults: [Finding] { faults + entries.filter(\.isChosen).flatMap(\.faults) }
 
+  /// Where its contracts' body files are, if those lie beside them. It doesn't look at the disk.
+  package var bodyPaths: [String] {
+    entries.compactMap { entry in
+      guard case .file(let name, _) = entry.contract?.reply?.body.content else { return nil }
+      return FilePath.join(FilePath.folder(of: entry.location.source.path), name)
+    }
+  }
+
   /// The files that its contracts send as bodies.
   package func bodyFiles(under settings: Settings) -> [Files.Identity] {
     contracts.flatMap { contract in

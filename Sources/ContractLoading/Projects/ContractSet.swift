@@ -51,6 +51,9 @@ package struct ContractSet: Sendable {
     let referenced = Locked<Set<Files.Identity>>([])
     @Sendable func load(_ entry: FileScanner.Entry, inFull: Bool) -> Loaded<Output> {
       let identity = entry.status.identity
+      if !hasFixtures, let project = environment.project, shared.isForeign(entry, to: project) {
+        return Loaded(identity: identity, output: nil, links: ContractFile.Links(), bodyFiles: [], isPutOff: false)
+      }
       // This only saves work: such a file would be left out below.
       let isReferenced = referenced.withLock { $0.contains(identity) }
       var file = ContractFile(

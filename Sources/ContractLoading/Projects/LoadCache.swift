@@ -33,5 +33,9 @@ package struct LoadCache: Sendable {
   let surveys = Shelf<FileScanner.Survey>()
   let sources = Shelf<SourceLibrary>()
 
-  package init() {}
+  let operationFiles = Shelf<[OperationFile]>()
+  /// Then every scan is kept, since the projects of one load see the same disk.
+  let isForOneLoad: Bool
+
+  package init(isForOneLoad: Bool = false) { self.isForOneLoad = isForOneLoad }
 }

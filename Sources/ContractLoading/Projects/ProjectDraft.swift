@@ -48,7 +48,7 @@ struct ProjectDraft: Sendable {
         for: (schemaFiles + operationFiles).map(\.status) + configuration.stamp,
         tag: [configuration.projectName ?? ""] + scope.paths.filter { $0.hasSuffix(".swift") }
       ) {
-        OperationCatalog(operationFiles, sources: library.files)
+        OperationCatalog(operationFiles, sources: library.files, cache: cache)
       }
     }
     built = try loading.value()

@@ -72,6 +72,16 @@ struct ProjectFiles: Sendable {
     return files
   }
 
+  /// The JSON files in the places for contracts, which a scan takes for bodies and so passes over.
+  func jsonBesideContracts() -> [FileScanner.Entry] {
+    let found = contractPlaces.inclusions.flatMap { place in
+      let paths = [place] + contractPlaces.exclusions + configuration.contracts.exclusions
+      return (try? cache.surveys.value(for: [], tag: paths) { try FileKind.fixtures.survey(paths) }.entries) ?? []
+    }
+    let known = found.isEmpty ? [] : contracts.identities
+    return found.filter { $0.isJSON && !known.contains($0.status.identity) }
+  }
+
   /// All that may give a case.
   var identities: Set<Files.Identity> { (operations + contracts + sources + fixtures).identities }
 
@@ -178,12 +188,13 @@ struct ProjectFiles: Sendable {
     func survey() throws -> FileScanner.Survey {
       try kind.survey(paths) { templates != nil && Files.status($0)?.identity == templates }
     }
-    guard kind.isCommon else { return try survey() }
+    guard kind.isCommon || cache.isForOneLoad else { return try survey() }
     return try cache.surveys.value(
       for: configuration.stamp, tag: [kind.rawValue, configuration.templates ?? ""] + paths
     ) {
       // The last fixture may come and go, and that doesn't stop a run.
-      do { return try survey() } catch let fault as Finding where fault.code == .missingFile && Glob.isPattern(paths[0])
+      do { return try survey() } catch let fault as Finding
+        where fault.code == .missingFile && kind.isCommon && Glob.isPattern(paths[0])
       { return FileScanner.Survey() }
     }
   }

@@ -25,7 +25,7 @@ package struct ProjectLoader: Sendable {
 
   /// One for each project of the run.
   package func workspaces() throws -> [Workspace] {
-    let cache = cache ?? LoadCache()
+    let cache = cache ?? LoadCache(isForOneLoad: true)
     var unsettled: [Finding] = []
     let drafts = try drafts(cache: cache, unsettled: &unsettled)
     let pairers = zip(drafts, catalogs(of: drafts, cache: cache)).map {
@@ -37,8 +37,9 @@ package struct ProjectLoader: Sendable {
         drafts[index].earlierSchemas
       }
     }
+    let shared = SharedFiles(among: claimants)
     return drafts.indices.filter { drafts[$0].configuration.isInRun }.map { own in
-      var workspace = drafts[own].workspace(pairedBy: pairers[own], shared: SharedFiles(among: claimants))
+      var workspace = drafts[own].workspace(pairedBy: pairers[own], shared: shared)
       workspace.unsettled = unsettled
       return workspace
     }
@@ -70,7 +71,8 @@ package struct ProjectLoader: Sendable {
     }
     var configurations = configurations
     let known = configurations.map { files(of: $0, scope: .whole)?.identities ?? [] }
-    let foreign = known.map { own in known.reduce(into: Set<Files.Identity>()) { $0.formUnion($1) }.subtracting(own) }
+    let all = Set(known.joined())
+    let foreign = known.map { $0.count == all.count || scope.paths.isEmpty ? [] : all.subtracting($0) }
     if case .cases = scope {
       // Paths that lead into some of the projects leave out the others.
       let isEntered = zip(configurations, foreign).map {

@@ -7,7 +7,7 @@ import GraphQLTypes
 /// Decides whose each contract and reply is, in the files that a project shares with others.
 struct SharedFiles: Sendable {
   /// A project, and the files that its paths lead to.
-  struct Claimant: Sendable {
+  final class Claimant: Sendable {
     let files: Set<Files.Identity>
     private let pairer: ReplyPairer
     private let configuration: Configuration
@@ -25,6 +25,19 @@ struct SharedFiles: Sendable {
     }
 
     fileprivate func isFor(_ other: Project) -> Bool { configuration.projectName == other.settings.projectName }
+
+    fileprivate var name: String? { configuration.projectName }
+    fileprivate var dialect: Dialect { configuration.dialect }
+
+    /// Whether it has one of the selector's operations, or a root field of its query. That beats any project that hasn't.
+    fileprivate func mayRun(_ selector: GraphQLSelector) -> Bool {
+      if case .operations(let uses) = selector {
+        return uses.contains { !pairer.project.catalog.named($0.name).isEmpty }
+      }
+      return ([pairer.project.schema] + earlierSchemas()).contains { schema in
+        selector.queries.contains { $0.rootsKnown(to: schema) > 0 }
+      }
+    }
 
     fileprivate var hasChanged: Bool { !earlierSchemas().isEmpty }
 
@@ -59,29 +72,42 @@ struct SharedFiles: Sendable {
 
   /// In the configuration's order. The first takes what fits several alike.
   private let claimants: [Claimant]
-  /// By each one's file and position there. It is settled once, so that what `fix` edits doesn't change hands.
-  private let decisions = Locked<[Place: Bool]>([:])
+  /// The names of the projects that keep each stub, by its file and its position there. It is settled once for all
+  /// projects, and so what `fix` edits doesn't change hands.
+  private let keepers = Locked<[Place: [String?]]>([:])
+  /// The same for whole contract files, of those that are tied to no other file.
+  private let keepersOfFiles = Locked<[Files.Identity: Set<String?>]>([:])
 
   init(among claimants: [Claimant] = []) { self.claimants = claimants }
 
+  /// Whether a contract file is known to hold nothing for the project, so that it needn't be read again.
+  func isForeign(_ entry: FileScanner.Entry, to project: Project) -> Bool {
+    claimants.count > 1
+      && keepersOfFiles.withLock { $0[entry.status.identity]?.contains(project.settings.projectName) } == false
+  }
+
   /// Takes out the contracts that fit another project better. One that doesn't load stays in each.
   func removeForeignContracts(from file: inout ContractFile, at entry: FileScanner.Entry, of project: Project) {
-    guard !readers(of: entry, beside: project).isEmpty else { return }
+    guard case let readers = readers(of: entry, beside: project), !readers.isEmpty else { return }
     var readings = [ObjectIdentifier(project): file.entries]
-    let own = file.entries.indices.filter { position in
-      isOwn(position, in: entry, of: project) { pairer, isHome -> Rank? in
+    let isReadAlike = readers.allSatisfy { claimants[$0].dialect == project.settings.dialect }
+    let kept = file.entries.indices.map { position in
+      let selector = isReadAlike ? file.entries[position].contract?.selector : nil
+      let likely = selector.map { selector in readers.filter { claimants[$0].mayRun(selector) } } ?? []
+      return keepers(of: position, in: entry, among: likely.isEmpty ? readers : likely) { pairer, isHome -> Rank? in
         let project = pairer.project
         let entries =
           readings[ObjectIdentifier(project)]
-          ?? ContractFile(
-            path: entry.path, catalog: project.catalog, settings: project.settings, choice: .all
-          ).entries
+          ?? ContractFile(path: entry.path, catalog: project.catalog, settings: project.settings, choice: .all).entries
         readings[ObjectIdentifier(project)] = entries
         guard position < entries.count, let contract = entries[position].contract else { return nil }
         return Self.fit(of: contract, in: project, isHome: isHome)
       }
     }
-    file.entries = own.map { file.entries[$0] }
+    if isReadAlike, file.faults.isEmpty, file.links.references.isEmpty {
+      keepersOfFiles.withLock { $0[entry.status.identity] = Set(kept.joined()) }
+    }
+    file.entries = zip(file.entries, kept).filter { $1.contains(project.settings.projectName) }.map(\.0)
   }
 
   private static func fit(of contract: Contract, in project: Project, isHome: Bool) -> Rank {
@@ -125,28 +151,35 @@ struct SharedFiles: Sendable {
     return claimants.contains { !$0.isFor(project) && $0.files.contains(file) && $0.hasChanged }
   }
 
-  /// The projects that read a file, the given one among them; or none, if it is alone in that.
-  private func readers(of entry: FileScanner.Entry, beside project: Project) -> [Claimant] {
+  /// The positions of the projects that read a file, the given one among them; or none, if it is alone in that.
+  private func readers(of entry: FileScanner.Entry, beside project: Project) -> [Int] {
     guard claimants.count > 1 else { return [] }
-    let readers = claimants.filter { $0.isFor(project) || $0.files.contains(entry.status.identity) }
+    let readers = claimants.indices.filter {
+      claimants[$0].files.contains(entry.status.identity) || claimants[$0].isFor(project)
+    }
     return readers.count > 1 ? readers : []
   }
 
   private func isOwn<Fit: Comparable>(
     _ position: Int, in entry: FileScanner.Entry, of project: Project, by fit: Judge<Fit>
-  )
-    -> Bool
-  {
-    let readers = readers(of: entry, beside: project)
-    guard let index = readers.firstIndex(where: { $0.isFor(project) }) else { return true }
+  ) -> Bool {
+    guard case let readers = readers(of: entry, beside: project), !readers.isEmpty else { return true }
+    return keepers(of: position, in: entry, among: readers, by: fit).contains(project.settings.projectName)
+  }
+
+  /// The project with the best claim, and each that can't load the stub.
+  private func keepers<Fit: Comparable>(
+    of position: Int, in entry: FileScanner.Entry, among rivals: [Int], by fit: Judge<Fit>
+  ) -> [String?] {
     let place = Place(file: entry.status.identity, offset: position)
-    if let decided = decisions.withLock({ $0[place] }) { return decided }
-    guard let own = readers[index].claim(on: entry.path, by: fit) else { return true }
-    let isOwn = readers.indices.allSatisfy { rival in
-      rival == index
-        || readers[rival].claim(on: entry.path, by: fit).map { rival < index ? own > $0 : own >= $0 } ?? true
+    if let decided = keepers.withLock({ $0[place] }) { return decided }
+    var names = [claimants[rivals[0]].name]
+    if rivals.count > 1 {
+      let claims = rivals.map { (name: claimants[$0].name, claim: claimants[$0].claim(on: entry.path, by: fit)) }
+      let best = claims.compactMap { name, claim in claim.map { (name: name, claim: $0) } }.max { $0.claim < $1.claim }
+      names = claims.filter { $0.claim == nil }.map(\.name) + (best.map { [$0.name] } ?? [])
     }
-    decisions.withLock { $0[place] = isOwn }
-    return isOwn
+    keepers.withLock { $0[place] = names }
+    return names
   }
 }

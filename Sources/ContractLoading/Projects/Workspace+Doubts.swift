@@ -4,9 +4,11 @@ import ContractFiles
 /// What a run may have missed of a project.
 extension Workspace {
   /// Findings that the run may not see all of the project, or the right schema. Finding them can take a schema's load.
-  package func doubts() -> [Finding] {
+  ///
+  /// `json` are the files that may hold contracts which nothing includes.
+  package func doubts(among json: [FileScanner.Entry]? = nil) -> [Finding] {
     var all = schemaLayout.doubts(about: builtSchema)
-    all += strayOperations() + strayContracts() + files.doubts
+    all += strayOperations() + strayContracts(among: json ?? jsonBesideContracts()) + files.doubts
     all += configuration.doubts + [configuration.findOrphanedLock()].compactMap { $0 }
     all += unsettled + skippedStrings + unseenBuilders
     var seen: Set<String> = []
@@ -46,13 +48,11 @@ extension Workspace {
     }
   }
 
-  /// Contracts in JSON files that no contract file includes. A scan takes JSON for bodies, and so passes over them.
-  private func strayContracts() -> [Finding] {
-    let paths = files.contractPlaces
-    let known = files.contracts.identities
-    let strays = paths.inclusions.flatMap {
-      (try? FileKind.fixtures.survey([$0] + paths.exclusions + configuration.contracts.exclusions).entries) ?? []
-    }.filter { $0.isJSON && !known.contains($0.status.identity) && Self.holdsContracts($0) }
+  package func jsonBesideContracts() -> [FileScanner.Entry] { files.jsonBesideContracts() }
+
+  /// Contracts in JSON files that no contract file includes.
+  private func strayContracts(among json: [FileScanner.Entry]) -> [Finding] {
+    let strays = json.filter(Self.holdsContracts)
     guard !strays.isEmpty else { return [] }
     let used = Set(
       ContractSet(files.withoutFixtures).map(in: .project(project), includingUnchosen: true) {

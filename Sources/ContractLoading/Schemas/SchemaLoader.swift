@@ -1,6 +1,7 @@
 import ContractBase
 import ContractCore
 import ContractFiles
+import ContractThreads
 import GraphQLSyntax
 import GraphQLTypes
 
@@ -111,9 +112,9 @@ package enum SchemaLoader {
           documents.append(introspection.document)
           omissions = introspection.omissions
         } else {
-          let document = try Parser.parse(source, allowingEmpty: true, allowingOlderSDL: true)
-          operations += document.operations
-          if input.isNamed || document.definesTypeSystem { documents.append(document) }
+          let parts = try parse(sdl: source)
+          operations += parts.flatMap(\.operations)
+          if input.isNamed || parts.contains(where: \.definesTypeSystem) { documents += parts }
         }
       }
     }
@@ -125,6 +126,19 @@ package enum SchemaLoader {
     var built = SchemaBuilder.build(asWritten ? documents : Inaccessibility.apply(to: documents), omissions: omissions)
     built.operations = operations
     return built
+  }
+
+  /// A large text is parsed in halves, at the same time. If both parse, the cut was between two definitions.
+  private static func parse(sdl source: Source) throws -> [Document] {
+    @Sendable func parse(_ range: Range<Int>) throws -> Document {
+      try Parser.parse(source, in: range, allowingEmpty: true, allowingOlderSDL: true)
+    }
+    let count = source.bytes.count
+    if count > 100_000, !Concurrency.isSerial, let cut = source.bytes.offset(of: Array("\n}".utf8), from: count / 2) {
+      let second = Background { try parse(cut + 2..<count) }
+      if let first = try? parse(0..<cut + 2), let second = try? second.value() { return [first, second] }
+    }
+    return [try parse(0..<count)]
   }
 
   package static func usable(_ inputs: [Input], asWritten: Bool = false) throws -> BuiltSchema {
@@ -169,5 +183,5 @@ package enum SchemaLoader {
 }
 
 extension TypeDefinition {
-  package var isAmplifyModel: Bool { directives[Name("model")] != nil }
+  package var isAmplifyModel: Bool { !directives.isEmpty && directives[Name("model")] != nil }
 }

@@ -5,11 +5,14 @@ import ContractThreads
 import GraphQLSyntax
 
 extension OperationCatalog {
-  package convenience init(_ entries: [FileScanner.Entry], sources: [SourceLibrary.File] = []) {
-    let files = entries.concurrentMap {
-      ($0.isJSON ? OperationFile(manifest: $0.path) : OperationFile(path: $0.path), $0)
+  /// With a `cache`, projects that have the same files parse them once.
+  package convenience init(
+    _ entries: [FileScanner.Entry], sources: [SourceLibrary.File] = [], cache: LoadCache = LoadCache()
+  ) {
+    let parsed = cache.operationFiles.value(for: entries.map(\.status), tag: entries.map(\.path)) {
+      entries.concurrentMap { $0.isJSON ? OperationFile(manifest: $0.path) : OperationFile(path: $0.path) }
     }
-    .filter { parsed, entry in !parsed.isTypeSystem || entry.isNamed }
+    let files = zip(parsed, entries).filter { parsed, entry in !parsed.isTypeSystem || entry.isNamed }
     // A manifest comes last, since it repeats what is written elsewhere.
     let loaded = files.filter { !$1.isJSON } + sources.map { ($0.operations, $0.entry) } + files.filter { $1.isJSON }
     let fragments = SharedFragments(Self.addingImports(to: loaded.map(\.0)))

@@ -26,7 +26,7 @@ package struct Template {
     case .list(let items): items.contains { mayAppear(in: $0) }
     case .object(let members):
       members.contains {
-        ($0.key.utf8.contains(UInt8(ascii: "{")) && mayAppear(in: Array($0.key.utf8))) || mayAppear(in: $0.value)
+        ($0.key.hasByte("{") && mayAppear(in: Array($0.key.utf8))) || mayAppear(in: $0.value)
       }
     default: false
     }

@@ -50,8 +50,10 @@ package struct Inputs: Sendable {
 
   /// The projects, with the cases that the paths choose.
   package func workspaces(timings: Timings = Timings()) throws -> [Workspace] {
-    try workspaces(of: configurations(), scope: paths.isEmpty ? .whole : .cases(in: paths), timings: timings)
+    try workspaces(of: configurations(), scope: scope, timings: timings)
   }
+
+  var scope: Scope { paths.isEmpty ? .whole : .cases(in: paths) }
 
   /// The projects that the run left unread, because the paths lie outside them or they weren't chosen. They may share
   /// files with it.

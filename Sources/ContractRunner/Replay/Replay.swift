@@ -25,6 +25,9 @@ final class Replay: Sendable {
 
   private static let base = URL(string: WireRequest.sampleURL) ?? URL(fileURLWithPath: "/")
 
+  /// It stays empty, since a script's replay sends what its check made.
+  private static let cache = SharedCache()
+
   let request: URLRequest
   let engine: Engine
   private let contract: Contract
@@ -49,7 +52,8 @@ final class Replay: Sendable {
     var memory = EngineMemory()
     if let query, let document = call?.document { memory.keep(document, withText: query) }
     if let reply = checked.rendered { memory.keep(reply.unparsed, for: contract) }
-    engine = Engine(routes, in: .project(project), at: contract.location, isReplay: true, memory: memory)
+    engine = Engine(
+      routes, in: .project(project), at: contract.location, isReplay: true, memory: memory, cache: Self.cache)
   }
 
   /// What is wrong with what came back.

@@ -20,7 +20,7 @@ final class Replayer: Sendable {
   private static let patience = 120.0
 
   /// How many replays may wait to be sent, which bounds the memory that they take.
-  private static let backlog = 512
+  private static let backlog = 256
 
   private let session = ReplaySession()
   /// Sending waits for the session's queue, which a checking thread mustn't.

@@ -233,6 +233,8 @@ package struct SchemaBuilder {
   private mutating func indexMembers(at position: Int) -> NameIndex {
     let type = types[position]
     var index = NameIndex(capacity: type.members.count)
+    guard type.members.contains(where: { index.add($0.name) != nil }) else { return index }
+    index = NameIndex()
     var kept: [MemberDefinition] = []
     for member in type.members {
       guard let first = index.add(member.name) else {

@@ -34,6 +34,7 @@ package struct SchemaLock: Sendable {
     schema = built.schema
     digest = Self.text(after: Self.digestLine, in: Array(document.source.bytes.prefix(4096)))
     uses = Set(schema.definition.roots.map { Use.root($0.kind) })
+    uses.reserveCapacity(schema.types.reduce(0) { $0 + $1.members.count } * 3)
     for type in schema.types where !type.isBuiltIn { read(type) }
     for directive in schema.directives
     where !BuiltIns.isDirective(directive.name) && !LockMarker.includes(directive.name)
@@ -135,7 +136,9 @@ package struct SchemaLock: Sendable {
     if type.kind.isInput { read(inputs: type.members) { Coordinate(name, $0) } }
     for field in type.members where type.kind.isComposite {
       let coordinate = Coordinate(name, field.name)
-      uses.formUnion([.member(coordinate), .unknownArguments(coordinate), .received(field.type.name)])
+      uses.insert(.member(coordinate))
+      uses.insert(.unknownArguments(coordinate))
+      uses.insert(.received(field.type.name))
       read(inputs: field.arguments) { coordinate[argument: $0] }
       for partner in field.directives[LockMarker.merged]?.arguments[LockMarker.with]?.items?.compactMap(\.string) ?? []
       {

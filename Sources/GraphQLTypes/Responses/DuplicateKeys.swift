@@ -36,8 +36,8 @@ extension ValueDocument {
 extension Value {
   fileprivate var hasRepeatedKey: Bool {
     switch kind {
-    case .list(let items): items.contains(where: \.hasRepeatedKey)
-    case .object(let members): members.hasRepeatedKey || members.contains(where: \.value.hasRepeatedKey)
+    case .list(let items): items.indices.contains { items[$0].hasRepeatedKey }
+    case .object(let members): members.hasRepeatedKey || members.indices.contains { members[$0].value.hasRepeatedKey }
     default: false
     }
   }

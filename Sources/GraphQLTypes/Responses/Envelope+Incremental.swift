@@ -25,9 +25,7 @@ extension Envelope {
         continue
       }
       let steps = place + (patch["subPath"]?.items ?? [])
-      if let patched = data.flatMap({ Self.applying(content, at: steps[...], to: $0) }) {
-        data = patched
-      } else if !content.isNull || patch[.errors] == nil {
+      if data?.apply(content, at: steps[...]) != true, !content.isNull || patch[.errors] == nil {
         report(
           content, path, "\(path.dotted) is \(content.summary), and data has no such thing at \(Value(steps).json)")
       }
@@ -56,31 +54,39 @@ extension Envelope {
     }
     return items.enumerated().map { ($1, [.key(key), .index($0)]) }
   }
+}
 
-  /// Nil if the path leads to nothing that the content can join.
-  private static func applying(_ content: Value, at path: ArraySlice<Value>, to value: Value) -> Value? {
-    guard let step = path.first else { return merging(content, into: value, appendsItems: true) }
-    if var items = value.items, let index = step.integer {
+extension Value {
+  /// False, with nothing changed, if the path leads to nothing that the content can join.
+  ///
+  /// Each list and object is taken out while it is changed, or every patch would copy it.
+  fileprivate mutating func apply(_ content: Value, at path: ArraySlice<Value>) -> Bool {
+    if var items {
+      kind = .null
+      defer { kind = .list(items) }
       // The older form of `@stream` gives the index of its first item.
-      if path.count == 1, index == items.count, let added = content.items {
-        return Value(.list(items + added), value.span)
+      if let added = content.items, path.isEmpty || (path.count == 1 && path.first?.integer == items.count) {
+        items += added
+        return true
       }
-      guard items.indices.contains(index), let item = applying(content, at: path.dropFirst(), to: items[index]) else {
-        return nil
-      }
-      items[index] = item
-      return Value(.list(items), value.span)
+      guard let index = path.first?.integer, items.indices.contains(index) else { return false }
+      return items[index].apply(content, at: path.dropFirst())
     }
-    guard var members = value.members, let index = members.firstIndex(where: { $0.key.description == step.string }),
-      let inner = applying(content, at: path.dropFirst(), to: members[index].value)
-    else { return nil }
-    members[index].value = inner
-    return Value(.object(members), value.span)
+    guard let step = path.first else {
+      guard let merged = Self.merging(content, into: self) else { return false }
+      self = merged
+      return true
+    }
+    guard var members, let index = members.firstIndex(where: { step.string.map($0.key.isSpelled) == true }) else {
+      return false
+    }
+    kind = .null
+    defer { kind = .object(members) }
+    return members[index].value.apply(content, at: path.dropFirst())
   }
 
-  private static func merging(_ content: Value, into value: Value, appendsItems: Bool = false) -> Value? {
+  private static func merging(_ content: Value, into value: Value) -> Value? {
     if let items = value.items, let added = content.items {
-      guard !appendsItems else { return Value(.list(items + added), value.span) }
       return items.count == added.count
         ? Value(.list(zip(added, items).map { merging($0, into: $1) ?? $0 }), value.span) : nil
     }

@@ -23,17 +23,18 @@ extension Command {
     }
     options.progress = progress.update
     let outputs = try ReportFiles(arguments)
-    let verification = context.run { Verifier.run(options) }
-    progress.clear()
-
-    try options.timings.measure(.report) {
-      try context.run { try terminal.publish(verification, as: format, to: outputs) }
+    let status: ExitStatus = try context.run {
+      try Verifier.run(options) { verification in
+        progress.clear()
+        try options.timings.measure(.report) { try terminal.publish(verification, as: format, to: outputs) }
+        return !verification.didRun ? .couldNotRun : verification.count(.failed) > 0 ? .failed : .passed
+      }
     }
     for stage in Timings.Stage.allCases where arguments.has(.timings) {
       guard let seconds = options.timings[stage] else { continue }
       terminal.complain("\(stage.rawValue): \(decimal(seconds * 1000, places: 1)) ms")
     }
-    return !verification.didRun ? .couldNotRun : verification.count(.failed) > 0 ? .failed : .passed
+    return status
   }
 }
 

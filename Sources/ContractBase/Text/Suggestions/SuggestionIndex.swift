@@ -32,6 +32,9 @@ package struct SuggestionIndex: Sendable {
     }
   }
 
+  /// For names of which as many may be sought, as when all of a type's fields are renamed. The more, the less each gets.
+  package init(sharingEffortAmong names: [Name]) { self.init(names, effort: max(50, 20_000 / max(names.count, 1))) }
+
   package func hint(for name: Name) -> String { Suggestions.hint(naming: nearest(to: name.description)) }
 
   package func hintOrChoices(for name: Name) -> String {
