@@ -246,10 +246,11 @@ def fragment_arguments(numbers: range) -> Files:
 
 def models(numbers: range) -> Files:
     def source(n: int) -> str:
-        model = f"struct M{n}: Decodable {{ struct B: Decodable {{ let t{n}: String }}; let book: B? }}"
-        return f'{model}\nfunc load{n}() {{ send("query Q{n} {{ book {{ t{n}: title }} }}", as: M{n}.self) }}\n'
+        model = f"struct M{n}: Decodable {{ let t{n}: String }}"
+        return f'{model}\nfunc load{n}() {{ send("query Q{n} {{ t{n}: motto }}", as: M{n}.self) }}\n'
 
-    return SCHEMA | {".contracts.yml": "sources: [Sources]"} | {f"Sources/M{n}.swift": source(n) for n in numbers}
+    files = {f"Sources/M{n}.swift": source(n) for n in numbers}
+    return files | {"schema.graphql": "type Query { motto: String! }", ".contracts.yml": "sources: [Sources]"}
 
 
 def har_entries(numbers: range) -> Files:

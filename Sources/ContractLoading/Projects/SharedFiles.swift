@@ -29,13 +29,13 @@ struct SharedFiles: Sendable {
     fileprivate var name: String? { configuration.projectName }
     fileprivate var dialect: Dialect { configuration.dialect }
 
-    /// Whether it has one of the selector's operations, or a root field of its query. That beats any project that hasn't.
+    /// Whether it has one of the selector's operations, or a root field of its query. Only such projects compete.
     fileprivate func mayRun(_ selector: GraphQLSelector) -> Bool {
-      if case .operations(let uses) = selector {
-        return uses.contains { !pairer.project.catalog.named($0.name).isEmpty }
-      }
-      return ([pairer.project.schema] + earlierSchemas()).contains { schema in
-        selector.queries.contains { $0.rootsKnown(to: schema) > 0 }
+      let catalog = pairer.project.catalog
+      if case .operations(let uses) = selector { return uses.contains { !catalog.named($0.name).isEmpty } }
+      return selector.queries.contains { query in
+        ([pairer.project.schema] + earlierSchemas()).contains { query.rootsKnown(to: $0) > 0 }
+          || !catalog.candidates(for: query, byArguments: false).isEmpty
       }
     }
 
@@ -72,18 +72,18 @@ struct SharedFiles: Sendable {
 
   /// In the configuration's order. The first takes what fits several alike.
   private let claimants: [Claimant]
-  /// The names of the projects that keep each stub, by its file and its position there. It is settled once for all
-  /// projects, and so what `fix` edits doesn't change hands.
-  private let keepers = Locked<[Place: [String?]]>([:])
+  /// The names of the projects that keep each stub, by its file's path and its position there. It is settled once for
+  /// all projects, and so what `fix` edits doesn't change hands. A link has its own path, and so may have another owner.
+  private let keepers = Locked<[String: [Int: [String?]]]>([:])
   /// The same for whole contract files, of those that are tied to no other file.
-  private let keepersOfFiles = Locked<[Files.Identity: Set<String?>]>([:])
+  private let keepersOfFiles = Locked<[String: Set<String?>]>([:])
 
   init(among claimants: [Claimant] = []) { self.claimants = claimants }
 
   /// Whether a contract file is known to hold nothing for the project, so that it needn't be read again.
   func isForeign(_ entry: FileScanner.Entry, to project: Project) -> Bool {
     claimants.count > 1
-      && keepersOfFiles.withLock { $0[entry.status.identity]?.contains(project.settings.projectName) } == false
+      && keepersOfFiles.withLock { $0[entry.path]?.contains(project.settings.projectName) } == false
   }
 
   /// Takes out the contracts that fit another project better. One that doesn't load stays in each.
@@ -105,7 +105,7 @@ struct SharedFiles: Sendable {
       }
     }
     if isReadAlike, file.faults.isEmpty, file.links.references.isEmpty {
-      keepersOfFiles.withLock { $0[entry.status.identity] = Set(kept.joined()) }
+      keepersOfFiles.withLock { $0[entry.path] = Set(kept.joined()) }
     }
     file.entries = zip(file.entries, kept).filter { $1.contains(project.settings.projectName) }.map(\.0)
   }
@@ -171,15 +171,14 @@ struct SharedFiles: Sendable {
   private func keepers<Fit: Comparable>(
     of position: Int, in entry: FileScanner.Entry, among rivals: [Int], by fit: Judge<Fit>
   ) -> [String?] {
-    let place = Place(file: entry.status.identity, offset: position)
-    if let decided = keepers.withLock({ $0[place] }) { return decided }
+    if let decided = keepers.withLock({ $0[entry.path]?[position] }) { return decided }
     var names = [claimants[rivals[0]].name]
     if rivals.count > 1 {
       let claims = rivals.map { (name: claimants[$0].name, claim: claimants[$0].claim(on: entry.path, by: fit)) }
       let best = claims.compactMap { name, claim in claim.map { (name: name, claim: $0) } }.max { $0.claim < $1.claim }
       names = claims.filter { $0.claim == nil }.map(\.name) + (best.map { [$0.name] } ?? [])
     }
-    keepers.withLock { $0[place] = names }
+    keepers.withLock { $0[entry.path, default: [:]][position] = names }
     return names
   }
 }

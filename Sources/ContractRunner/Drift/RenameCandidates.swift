@@ -10,9 +10,9 @@ struct RenameCandidates: Sendable {
 
   init(to after: NamedType, since before: NamedType) {
     let added = after.members.filter { before[$0.name] == nil }
-    all = SuggestionIndex(sharingEffortAmong: added.map(\.name))
+    all = SuggestionIndex(ofMembers: added.map(\.name))
     byType = Dictionary(grouping: added, by: \.type.description).mapValues {
-      ($0.map(\.name), SuggestionIndex(sharingEffortAmong: $0.map(\.name)))
+      ($0.map(\.name), SuggestionIndex(ofMembers: $0.map(\.name)))
     }
   }
 

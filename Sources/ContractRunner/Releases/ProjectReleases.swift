@@ -41,7 +41,7 @@ struct ProjectReleases: Sendable {
     var cases = try set.impacts(of: project.schema).map { impact in
       var result = CaseResult(
         .release, name: impact.change.title, at: .line(1, of: folder), findings: project.rules.judge([impact.finding]))
-      result.reach = ChangeImpact(impact)
+      result.reach = (impact.releases.map(\.description), impact.operations)
       if impact.change.severity == .breaking { broken.formUnion(impact.hits.keys) }
       return result
     }

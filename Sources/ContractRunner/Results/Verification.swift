@@ -25,7 +25,7 @@ package struct CaseResult: Sendable {
   /// For an operation: what reads its reply. Nil if the project has no Swift to look in.
   package var models: [OperationModels.Model]?
   /// For a change that touches releases: which, and in what operations.
-  package var reach: ChangeImpact?
+  package var reach: (releases: [String], operations: [String])?
   package var checkedAgainst = CheckLevel.nothing
   package var findings: JudgedFindings
   /// Findings that the case's errors make moot, and that count again once a baseline has excused those.

@@ -41,7 +41,7 @@ package final class NamedType: Sendable {
   package subscript(member: Name) -> MemberDefinition? { memberIndex[member].map { members[$0] } }
 
   /// For finding the members that a wrong name may mean.
-  package var memberSpellings: SuggestionIndex { spellings.get { SuggestionIndex(sharingEffortAmong: memberNames) } }
+  package var memberSpellings: SuggestionIndex { spellings.get { SuggestionIndex(ofMembers: memberNames) } }
 
   package func implements(_ interface: Name) -> Bool { definition.interfaces.contains { $0.name == interface } }
 

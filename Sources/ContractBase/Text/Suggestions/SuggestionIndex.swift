@@ -5,8 +5,6 @@ package struct SuggestionIndex: Sendable {
     let spelling: Spelling
   }
 
-  private static var stepsPerName: Int { 20 }
-
   private let names: [Name]
   /// In the order of their letters, so that those with one start are a range.
   private let candidates: [Candidate]
@@ -15,10 +13,13 @@ package struct SuggestionIndex: Sendable {
   private var byRarestWord: [[UInt8]: [Int]] = [:]
   private let byLowercased: [String: [Name]]
   private let effort: Int
+  private let stepLimit: Int
 
-  /// Each way of being near looks at no more than about `effort` of the names.
-  package init(_ names: [Name], effort: Int = 1_000_000) {
+  /// Each way of being near looks at no more than about `effort` of the names, and the search for typing errors at
+  /// no more than `steps` of their letters.
+  package init(_ names: [Name], effort: Int = 1_000_000, steps: Int? = nil) {
     self.effort = effort
+    stepLimit = steps ?? effort * 20
     self.names = names
     byLowercased = Dictionary(grouping: names) { $0.description.lowercased() }
     candidates = names.filter { $0.utf8.count <= Spelling.lengthLimit }
@@ -32,8 +33,8 @@ package struct SuggestionIndex: Sendable {
     }
   }
 
-  /// For names of which as many may be sought, as when all of a type's fields are renamed. The more, the less each gets.
-  package init(sharingEffortAmong names: [Name]) { self.init(names, effort: max(50, 20_000 / max(names.count, 1))) }
+  /// For a type's members, of which as many may be sought, as when all have been renamed.
+  package init(ofMembers names: [Name]) { self.init(names, steps: 2_000) }
 
   package func hint(for name: Name) -> String { Suggestions.hint(naming: nearest(to: name.description)) }
 
@@ -59,7 +60,7 @@ package struct SuggestionIndex: Sendable {
         worstUseful = min(worstUseful, score + Suggestions.margin)
       }
     }
-    var steps = effort * Self.stepsPerName
+    var steps = stepLimit
     consider(within(1, of: wanted, steps: &steps), from: 0)
     consider(wanted.words.flatMap { byRarestWord[$0] ?? [] }, from: Spelling.tiers.words)
     consider(rarestWord(of: wanted).flatMap { byWord[$0] } ?? [], from: Spelling.tiers.words)
