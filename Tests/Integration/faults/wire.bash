@@ -38,8 +38,8 @@ case_a_hash_that_is_not_the_texts_fails_the_run() {
   project; stub Book '{ fill: {} }'
   local text='query Book { book(id: 1) { title pages } }' right wrong
   right=$(printf '%s' "$text" | sha256sum | cut -c1-64); wrong=$(printf '%s\n' "$text" | sha256sum | cut -c1-64)
-  ask out '{"operationName": "Book", "query": "'"$text"'", "extensions": {"persistedQuery": {"version": 1, "sha256Hash": "'$right'"}}}'
-  serving passes --strict; swap out.request $right $wrong
+  ask out '{"operationName": "Book", "query": "'"$text"'", "extensions": {"persistedQuery": {"version": 1, "sha256Hash": "'"$right"'"}}}'
+  serving passes --strict; swap out.request "$right" "$wrong"
   serving fails; says '[Hh]ash'
 }
 case_a_file_that_is_mapped_to_no_variable_fails_the_run() {
