@@ -64,7 +64,7 @@ install: dist
 	mkdir -p "$(DESTDIR)$(PREFIX)"
 	tar -xzf "$(DIST)/$$(Scripts/archive-name).tar.gz" -C "$(DESTDIR)$(PREFIX)" --strip-components 1
 
-# make bench [SCHEMA=path] [BENCH="speed cores stages server memory subscriptions scaling growth limits library sources models reach releases pairing"]
+# make bench [SCHEMA=path] [BENCH="speed cores stages server memory subscriptions scaling growth limits library build sources models reach releases pairing"]
 bench: release $(TOOLS)
 	@Scripts/require gqlparser graphql-js time wrk
 	$(PYTHON) Benchmarks/bench.py $(if $(SCHEMA),--schema "$(SCHEMA)") $(BENCH)

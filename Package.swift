@@ -32,10 +32,12 @@ let libraryTargets: [Target] = [
   .target(name: "GraphQLContracts", dependencies: ["ContractTransport", "ContractServer"]),
   .target(name: "GraphQLContractsTesting", dependencies: ["GraphQLContracts"]),
 
+  // Neither library links it, but the tests of `GraphQLTypes` do.
+  .target(name: "SchemaChanges", dependencies: ["GraphQLTypes"]),
   .target(name: "TestSupport", dependencies: ["GraphQLContracts"], path: "Tests/TestSupport"),
   .testTarget(name: "ContractBaseTests", dependencies: ["TestSupport"]),
   .testTarget(name: "GraphQLSyntaxTests", dependencies: ["TestSupport"]),
-  .testTarget(name: "GraphQLTypesTests", dependencies: ["TestSupport"]),
+  .testTarget(name: "GraphQLTypesTests", dependencies: ["TestSupport", "SchemaChanges"]),
   .testTarget(name: "ContractFilesTests", dependencies: ["TestSupport"]),
   .testTarget(name: "ContractCoreTests", dependencies: ["TestSupport"]),
   .testTarget(name: "ContractRepliesTests", dependencies: ["TestSupport"]),
@@ -49,8 +51,9 @@ let libraryTargets: [Target] = [
 
 let commandTargets: [Target] = [
   .systemLibrary(name: "CLibXML2", pkgConfig: xmlPackage, providers: [.apt(["libxml2-dev"])]),
-  .target(name: "SwiftModels", dependencies: ["ContractLoading"]),
-  .target(name: "ContractReleases", dependencies: ["SwiftModels"]),
+  .target(name: "ProjectDoubts", dependencies: ["ContractLoading", "SchemaChanges"]),
+  .target(name: "SwiftModels", dependencies: ["ContractLoading", "SchemaChanges"]),
+  .target(name: "ContractReleases", dependencies: ["SwiftModels", "ProjectDoubts"]),
   .target(name: "ContractRunner", dependencies: ["ContractTransport", "ContractServer", "ContractReleases"]),
   .target(name: "ContractReports", dependencies: ["ContractRunner", "CLibXML2"]),
   .target(name: "ContractAuthoring", dependencies: ["ContractRunner"]),

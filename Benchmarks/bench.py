@@ -18,9 +18,10 @@ import releases
 import server
 import sources
 import suites
-from measure import CONTRACTS, ROOT, WORK, Command, expect, medians, run, timings
+from measure import CONTRACTS, ROOT, WORK, Command, Run, expect, median, medians, run, timings
 
 HERE = ROOT / "Benchmarks"
+FIRST_RELEASE = "c2fd2d6"
 
 
 def verify(schema: Path, suite: Path, *flags: str) -> Command:
@@ -97,6 +98,21 @@ def library(schema: Path) -> None:
     print(run([WORK / "library/debug/LibraryBenchmark", schema]).output, end="")
 
 
+def first_build(_: Path) -> None:
+    earlier, scratch = WORK / FIRST_RELEASE, WORK / "first-build"
+    earlier.mkdir(exist_ok=True)
+    run(["git", "-C", ROOT, "archive", "--output", WORK / "earlier.tar", FIRST_RELEASE])
+    run(["tar", "-xf", WORK / "earlier.tar", "-C", earlier])
+
+    def build(package: Path) -> Run:
+        shutil.rmtree(scratch, ignore_errors=True)
+        return run(["swift", "build", "--scratch-path", scratch, "--target", "GraphQLContractsTesting"], cwd=package)
+
+    rounds = [(build(ROOT), build(earlier)) for _ in range(3)]
+    own, other = (median(column).seconds for column in zip(*rounds, strict=True))
+    print(f"A clean debug build of both libraries: {own:.0f} s, {own / other:.2f}x as long as at {FIRST_RELEASE}")
+
+
 PARTS: dict[str, Callable[[Path], None]] = {
     "speed": speed,
     "cores": cores,
@@ -108,6 +124,7 @@ PARTS: dict[str, Callable[[Path], None]] = {
     "growth": growth.growth,
     "limits": large_inputs,
     "library": library,
+    "build": first_build,
     "sources": sources.against_grep,
     "models": models.against_grep,
     "reach": reach.measure,

@@ -2,6 +2,7 @@ import ContractBase
 import ContractCore
 import ContractRunner
 import GraphQLTypes
+import SchemaChanges
 
 /// The output of `contracts diff`.
 package enum ChangeReport {

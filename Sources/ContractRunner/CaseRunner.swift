@@ -4,6 +4,7 @@ import ContractEngine
 import ContractLoading
 import ContractThreads
 import GraphQLSyntax
+import ProjectDoubts
 import SwiftModels
 
 /// A case, with what is still to come for it.
@@ -82,6 +83,8 @@ struct CaseRunner: Sendable {
     case release(CaseResult)
   }
 
+  private static var batchSize: Int { 32 }
+
   let options: VerifyOptions
   let workspace: Workspace
   let models: ProjectModels
@@ -101,13 +104,14 @@ struct CaseRunner: Sendable {
     let done = Locked(0)
     let files = workspace.contracts.map(in: .project(project), withEveryContractFile: true) { file in
       let selection = select(from: file, first: firsts[file.path] ?? 0)
-      let cases = selection.work.concurrentMap(width: selection.work.count > 256 ? nil : 1, run)
+      let cases = selection.work.chunks(of: Self.batchSize).concurrentMap(
+        width: selection.work.count > 256 ? nil : 1, run)
       done.withLock { done in
         done += 1
         options.progress?(done, workspace.contracts.fileCount)
       }
       return (
-        share: Share(cases: [cases], total: file.caseCount, hasMatch: selection.hasMatch, bodyPaths: file.bodyPaths),
+        share: Share(cases: cases, total: file.caseCount, hasMatch: selection.hasMatch, bodyPaths: file.bodyPaths),
         sketch: HiddenContracts.Sketch(file)
       )
     }
@@ -187,7 +191,7 @@ struct CaseRunner: Sendable {
     {
       selection.offerUnfiltered(.file(path: path, faults: faults))
     }
-    let cases = selection.work.chunks(of: 32).concurrentMap { $0.map(run) }
+    let cases = selection.work.chunks(of: Self.batchSize).concurrentMap(run)
     return Share(cases: cases, total: selection.ordinal - first, hasMatch: selection.hasMatch)
   }
 
@@ -201,31 +205,48 @@ struct CaseRunner: Sendable {
 
   // MARK: Checking
 
-  @Sendable private func run(_ work: Work) -> RunningCase {
-    let stopwatch = Stopwatch()
-    var running =
+  /// Each stage takes the whole batch in turn, so that its code is still in the processor's cache for the next case.
+  @Sendable private func run(_ batch: ArraySlice<Work>) -> [RunningCase] {
+    var cases: [RunningCase] = []
+    cases.reserveCapacity(batch.count)
+    var contracts: [(index: Int, entry: ContractFile.Entry, position: Int, router: Router, checked: CheckedContract)] =
+      []
+    for work in batch {
+      let stopwatch = Stopwatch()
       switch work {
       case .file(let path, let faults):
-        RunningCase(
-          result: CaseResult(.file, name: path, at: .line(1, of: path), findings: project.rules.judge(faults)))
-      case .contract(let entry, let position, let router): run(entry, at: position, in: router)
-      case .operation(let app, let name): run(app, name: name)
-      case .model(let model): run(model)
-      case .release(let result): RunningCase(result: result)
+        let findings = project.rules.judge(faults)
+        cases.append(RunningCase(result: CaseResult(.file, name: path, at: .line(1, of: path), findings: findings)))
+      case .contract(let entry, let position, let router):
+        let findings = project.rules.judge(entry.faults)
+        cases.append(
+          RunningCase(result: CaseResult(.contract, name: entry.name, at: entry.location, findings: findings)))
+        guard entry.contract != nil else { break }
+        let checked = CheckedContract(at: position, in: router, project: project, pairing: entry.pairing)
+        contracts.append((cases.count - 1, entry, position, router, checked))
+      case .operation(let app, let name): cases.append(run(app, name: name))
+      case .model(let model): cases.append(run(model))
+      case .release(let result): cases.append(RunningCase(result: result))
       }
-    running.result.project = workspace.name
-    running.result.seconds = stopwatch.seconds
-    return running
+      cases[cases.count - 1].result.project = workspace.name
+      cases[cases.count - 1].result.seconds = stopwatch.seconds
+    }
+    for each in contracts { record(each.checked, at: each.position, in: each.router, in: &cases[each.index]) }
+    var replays: [(index: Int, replay: Replay)] = []
+    for each in contracts where each.checked.findings.errors(about: .file).isEmpty {
+      guard let expected = ExpectedReply(each.checked, in: project) else { continue }
+      replays.append(
+        (each.index, Replay(each.checked, at: each.position, in: each.router, project: project, expecting: expected)))
+    }
+    for (each, ticket) in zip(replays, replayer.start(replays.map(\.replay))) { cases[each.index].replay = ticket }
+    for each in contracts { finish(&cases[each.index], of: each.entry, each.checked) }
+    return cases
   }
 
-  private func run(_ entry: ContractFile.Entry, at position: Int, in router: Router) -> RunningCase {
-    var running = RunningCase(
-      result: CaseResult(.contract, name: entry.name, at: entry.location, findings: project.rules.judge(entry.faults)))
-    guard entry.contract != nil else { return running }
-    let checked = CheckedContract(at: position, in: router, project: project, pairing: entry.pairing)
+  private func record(_ checked: CheckedContract, at position: Int, in router: Router, in running: inout RunningCase) {
     running.result.findings = checked.findings
     running.result.checkedAgainst = checked.level
-    if checked.contract.origin == .file, entry.pairing == nil {
+    if checked.contract.origin == .file, checked.pairing == nil {
       running.result.scenario = checked.contract.conditions.scenario
     }
     running.result.skipReason = checked.skipReason
@@ -240,9 +261,9 @@ struct CaseRunner: Sendable {
       running.result.findings += project.rules.judge([warning])
     }
     running.hasValidSelector = checked.findings.errors(about: .selector).isEmpty
-    if checked.findings.errors(about: .file).isEmpty, let expected = ExpectedReply(checked, in: project) {
-      running.replay = replayer.start(Replay(checked, at: position, in: router, project: project, expecting: expected))
-    }
+  }
+
+  private func finish(_ running: inout RunningCase, of entry: ContractFile.Entry, _ checked: CheckedContract) {
     drift?.apply(to: &running.result, contract: checked)
     if checked.contract.origin == .recording, !running.result.findings.isEmpty,
       let operation = checked.targets.first?.operation
@@ -264,7 +285,6 @@ struct CaseRunner: Sendable {
       }
     }
     if options.measuresCoverage { running.trials = Coverage.trials(of: checked, in: project) }
-    return running
   }
 
   private func run(_ app: AppOperation, name: String) -> RunningCase {

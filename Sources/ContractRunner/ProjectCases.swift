@@ -2,6 +2,7 @@ import ContractBase
 import ContractCore
 import ContractLoading
 import ContractThreads
+import ProjectDoubts
 
 /// The cases of one project of a run of `verify`, once they are type-checked.
 struct ProjectCases {

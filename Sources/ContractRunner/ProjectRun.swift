@@ -2,6 +2,7 @@ import ContractBase
 import ContractFiles
 import ContractLoading
 import ContractThreads
+import ProjectDoubts
 import SwiftModels
 
 /// One project of a run of `verify`, loaded and ready to be checked.

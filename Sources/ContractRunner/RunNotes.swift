@@ -1,4 +1,5 @@
 import ContractBase
+import ProjectDoubts
 
 /// Says what a run let through or couldn't see, so that a pass is never taken for more than it is.
 struct RunNotes {

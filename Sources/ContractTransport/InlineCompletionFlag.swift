@@ -17,8 +17,8 @@
     }
 
     /// No other thread may be using the property.
-    func set(_ value: Bool, in task: URLSessionTask) {
-      withExtendedLifetime(task) { address(in: task).storeBytes(of: value, as: Bool.self) }
+    func clear(in task: URLSessionTask) {
+      withExtendedLifetime(task) { address(in: task).storeBytes(of: false, as: Bool.self) }
     }
 
     private func address(in task: URLSessionTask) -> UnsafeMutableRawPointer {

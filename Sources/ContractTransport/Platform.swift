@@ -17,17 +17,24 @@ import Foundation
 
     private static let inlineCompletion = Once<InlineCompletionFlag?>()
 
-    /// Chooses where the task completes. It must be called on the work queue, and returns whether it could.
+    /// Keeps the task from completing on the work queue. It must be called there, and returns whether it could.
     ///
     /// `data(for:)` completes on the work queue, and then deadlocks if it is cancelled just then, as one of two
     /// `async let`s is when the other throws: cancelling holds the Swift task's lock and waits for that queue, where
-    /// resuming the task needs the lock. A task that nobody will cancel is better off there, since it wakes no thread.
+    /// resuming the task needs the lock.
     @discardableResult
-    package static func prepare(_ task: URLSessionTask?, mayBeCancelled: Bool) -> Bool {
+    package static func prepareForCancellation(_ task: URLSessionTask?) -> Bool {
       guard let task, let field = inlineCompletion.get({ InlineCompletionFlag(of: task) })
       else { return false }
-      field.set(!mayBeCancelled, in: task)
+      field.clear(in: task)
       return true
+    }
+
+    /// For a session whose tasks nobody cancels. Its handlers run where their replies arrive, which wakes no thread.
+    static var queueForReplays: OperationQueue? { ImmediateQueue() }
+
+    private final class ImmediateQueue: OperationQueue, @unchecked Sendable {
+      override func addOperation(_ block: @escaping @Sendable () -> Void) { block() }
     }
 
     static var addsCookies: Bool { true }
@@ -135,7 +142,9 @@ import Foundation
       task is URLSessionWebSocketTask && ["127.0.0.1", "localhost", "::1"].contains(task.originalRequest?.url?.host)
     }
 
-    static func prepare(_ task: URLSessionTask?, mayBeCancelled: Bool) {}
+    static func prepareForCancellation(_ task: URLSessionTask?) {}
+
+    static var queueForReplays: OperationQueue? { nil }
     static func takesParts(_ task: URLSessionTask?) -> Bool { true }
     /// Apple's own HTTP protocol adds them, so a custom one sees none.
     static var addsCookies: Bool { false }

@@ -24,7 +24,7 @@ package final class ReplaySession: EngineSource {
       let configuration = ProtocolSlots.Lease(for: self).configuration
       configuration.httpShouldSetCookies = false
       configuration.httpCookieStorage = nil
-      return URLSession(configuration: configuration)
+      return URLSession(configuration: configuration, delegate: nil, delegateQueue: Platform.queueForReplays)
     }
   }
 

@@ -77,7 +77,7 @@ class StubProtocol: URLProtocol {
 
   private func response() -> Engine.Response {
     let source = ProtocolSlots.source(for: Self.self)
-    Platform.prepare(task, mayBeCancelled: source?.hasUnknownSession != false)
+    if source?.hasUnknownSession != false { Platform.prepareForCancellation(task) }
     guard let source, let engine = source.engine(for: task) else {
       ProtocolSlots.reportLateRequest(to: Self.self)
       let gone = "the ContractStub of this session no longer exists; keep a reference to it until the test ends"

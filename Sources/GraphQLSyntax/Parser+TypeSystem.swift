@@ -8,7 +8,7 @@ extension Parser {
   mutating func typeSystemDefinition(into document: inout Document, description: Description?) throws {
     let isExtension = try skip(.extend)
     let keyword = at(.name) ? lexer.name.description : ""
-    if let kind = TypeKind(rawValue: keyword) {
+    if let kind = TypeKind.allCases.first(where: { $0.keyword == keyword }) {
       var definition = try typeDefinition(kind, isExtension: isExtension)
       definition.description = description
       document.types.append(definition)

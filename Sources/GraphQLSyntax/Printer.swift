@@ -83,7 +83,7 @@ package struct Printer {
   }
 
   private mutating func write(_ type: TypeDefinition) {
-    output += "\(type.isExtension ? "extend " : "")\(type.kind.rawValue) \(type.name)"
+    output += "\(type.isExtension ? "extend " : "")\(type.kind.keyword) \(type.name)"
     if !type.interfaces.isEmpty {
       output += " implements " + type.interfaces.map(\.name.description).joined(separator: " & ")
     }

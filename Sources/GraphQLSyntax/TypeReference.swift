@@ -7,7 +7,7 @@ package struct TypeReference: Equatable, Sendable, CustomStringConvertible {
   package var span: Span
   /// Whether each inner level is non-null, outermost in the lowest bit: room for `Limits.nesting` lists.
   private var inner: (low: UInt64, high: UInt64) = (0, 0)
-  private var listDepth: UInt8 = 0
+  package private(set) var listDepth: UInt8 = 0
   package var isNonNull: Bool
 
   package init(_ name: Name, isNonNull: Bool = false, span: Span = .none) {
@@ -19,7 +19,7 @@ package struct TypeReference: Equatable, Sendable, CustomStringConvertible {
   package var isList: Bool { listDepth > 0 }
 
   /// Whether each level is non-null: the type itself first, then its items, then theirs.
-  package var strictness: [Bool] { sequence(first: self, next: \.item).map(\.isNonNull) }
+  package var strictness: [Bool] { [isNonNull] + (item?.strictness ?? []) }
 
   /// A nullable list of this type.
   package var list: TypeReference {

@@ -11,11 +11,21 @@ package struct SchemaDefinition: Sendable {
   package init(location: Location) { self.location = location }
 }
 
-package enum TypeKind: String, CaseIterable, Sendable {
-  case scalar, interface, union
-  case object = "type"
-  case enumeration = "enum"
-  case input
+/// It has no raw values, since other modules would compare those strings in place of the cases.
+package enum TypeKind: CaseIterable, Sendable {
+  case scalar, interface, union, object, enumeration, input
+
+  /// The word that starts its definition.
+  package var keyword: String {
+    switch self {
+    case .scalar: "scalar"
+    case .interface: "interface"
+    case .union: "union"
+    case .object: "type"
+    case .enumeration: "enum"
+    case .input: "input"
+    }
+  }
 
   /// "an object type"
   package var phrase: String {

@@ -1,6 +1,7 @@
 import ContractBase
 import ContractCore
 import GraphQLTypes
+import SchemaChanges
 
 /// What reads the reply to one operation.
 package struct OperationModels: Sendable {
@@ -38,7 +39,7 @@ package struct OperationModels: Sendable {
       guard let owner = change.coordinate.type, let name = change.coordinate.member, change.coordinate.argument == nil,
         let before = older.composite(owner)?[name]?.type, let after = newer.composite(owner)?[name]?.type
       else { return false }
-      let isOnlyNullability = before.name == after.name && before.strictness.count == after.strictness.count
+      let isOnlyNullability = before.name == after.name && before.listDepth == after.listDepth
       return !risks.contains { $0.nulls.contains(name) || (!isOnlyNullability && $0.values.contains(name)) }
     case .valueAddedToEnum, .typeAddedToUnion, .interfaceAdded:
       guard case .received(let type) = change.touches.first else { return false }

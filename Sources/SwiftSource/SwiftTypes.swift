@@ -94,10 +94,12 @@ final class SwiftTypes: Sendable {
         allBodies(of: type).contains(where: { ["class", "protocol"].contains($0.scope.keyword?.description) })
           || !targets(ofAlias: type).isEmpty
       else { return [] }
-      return sources.files(having: [type.description]).filter { !sources.isTest($0) }.flatMap { file in
-        file.syntax.outline.scopes.filter { $0.supertypes.contains(type) }.compactMap(\.type)
-          + Self.aliases(in: file).filter { $0.targets.contains(type) }.map(\.name)
+      var found: [Name] = []
+      for file in sources.files(having: [type.description]) where !sources.isTest(file) {
+        found += file.syntax.outline.scopes.filter { $0.supertypes.contains(type) }.compactMap(\.type)
+        found += Self.aliases(in: file).filter { $0.targets.contains(type) }.map(\.name)
       }
+      return found
     }
   }
 

@@ -14,7 +14,9 @@ package struct WordIndex: Sendable {
   private static var rowCount: Int { 1 << 13 }
   private static let typeWords = ["class", "struct", "enum", "actor", "protocol", "typealias"].map { hash(of: $0.utf8) }
   /// All ones for a byte of a name. A no-break space is 0xC2 0xA0.
-  private static let masks = (0...255).map { UInt8($0).continuesSwiftName && $0 != 0xC2 && $0 != 0xA0 ? -1 : 0 }
+  private static let masks = (UInt8.min...UInt8.max).map { (byte: UInt8) -> Int in
+    byte.continuesSwiftName && ![0xC2, 0xA0].contains(byte) ? -1 : 0
+  }
   private static let extensionWord = hash(of: "extension".utf8)
 
   /// The files of each word, as a chain from its last entry to its first, which is quicker to make than a list for each.

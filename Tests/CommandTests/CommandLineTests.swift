@@ -2,6 +2,7 @@ import CommandSupport
 import ContractBase
 import Foundation
 import GraphQLTypes
+import SchemaChanges
 import TestSupport
 import Testing
 

@@ -152,7 +152,7 @@ struct PlatformTests {
     }
 
     @Test func foundationStillHasTheFlagThatCausesItsDeadlock() throws {
-      #expect(Platform.prepare(try ContractStub().session.dataTask(with: Fixture.endpoint), mayBeCancelled: true))
+      #expect(Platform.prepareForCancellation(try ContractStub().session.dataTask(with: Fixture.endpoint)))
     }
   #endif
 

@@ -2,6 +2,7 @@ import ContractBase
 import ContractFiles
 import GraphQLSyntax
 import GraphQLTypes
+import SchemaChanges
 import TestSupport
 import Testing
 

@@ -1,4 +1,5 @@
 import GraphQLTypes
+import SchemaChanges
 import TestSupport
 import Testing
 

@@ -1,6 +1,7 @@
 import ContractBase
 import ContractLoading
 import GraphQLTypes
+import ProjectDoubts
 import SwiftModels
 
 /// What one project has, as `init` tells it.

@@ -9,6 +9,7 @@ struct ByteBuffer: ~Copyable {
   deinit { base.deallocate() }
 
   var bytes: [UInt8] { Array(UnsafeBufferPointer(start: base, count: count)) }
+  var text: String { String(decoding: UnsafeBufferPointer(start: base, count: count), as: UTF8.self) }
 
   mutating func append(_ byte: UInt8) {
     if count == capacity { grow(by: 1) }

@@ -49,8 +49,13 @@ extension [UInt8] {
   package var hashBlocks: some Sequence<[UInt32]> {
     let zeros = [UInt8](repeating: 0, count: (119 - count % 64) % 64)
     let padded: [UInt8] = self + [0x80] + zeros + (count * 8).bigEndianBytes(8)
-    return stride(from: 0, to: padded.count, by: 64).lazy.map { block in
-      stride(from: block, to: block + 64, by: 4).map { padded[$0..<$0 + 4].reduce(0) { $0 << 8 | UInt32($1) } }
+    func word(at start: Int) -> UInt32 {
+      var word: UInt32 = 0
+      for byte in padded[start...].prefix(4) { word = word << 8 | UInt32(byte) }
+      return word
+    }
+    return stride(from: 0, to: padded.count, by: 64).lazy.map { (block: Int) in
+      stride(from: block, to: block + 64, by: 4).map(word)
     }
   }
 }

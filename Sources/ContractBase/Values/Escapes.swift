@@ -49,12 +49,11 @@ extension ByteView {
   /// The text between two offsets, whose escapes are known to be valid.
   package func unescaped(from start: Int, to end: Int, isGraphQL: Bool) -> String {
     guard endOfPlainText(from: start) < end else { return string(from: start, to: end) }
-    var output: [UInt8] = []
-    output.reserveCapacity(end - start)
+    var output = ByteBuffer()
     var offset = start
     while offset < end {
       let stop = ByteView(base: base, count: end).next(UInt8(ascii: "\\"), from: offset)
-      append(from: offset, to: stop, onto: &output)
+      output.append(self, from: offset, to: stop)
       guard stop < end, let (scalar, next) = escape(at: stop, isGraphQL: isGraphQL) else { break }
       UTF8.encode(scalar) { output.append($0) }
       offset = next

@@ -58,9 +58,9 @@ extension Project {
   /// The one check of an exchange, which `verify`, the library, the server and `--provider` all call.
   package func check(_ exchange: Exchange) -> ExchangeFindings {
     let executions = exchange.question.executions
-    let request =
-      (exchange.document.map(validate) ?? []) + executions.flatMap { validate(exchange.variables, for: $0) }
-      + executions.flatMap(validate)
+    var request: [Finding] = exchange.document.map(validate) ?? []
+    for execution in executions { request += validate(exchange.variables, for: execution) }
+    for execution in executions { request += validate(execution) }
     let expectations = exchange.question.expectations
     var checker = bodyChecker
     if expectations.contains(where: { $0.level == .selector }) { checker.metUnselectedKey = Locked(false) }

@@ -67,7 +67,7 @@ struct Answer: Sendable {
   // MARK: Findings
 
   private func record(_ reply: RenderedReply?, by contract: Contract, isLasting: Bool = false) {
-    if engine.keepsHistory { engine.keep(.answer(call, by: contract, reply: reply)) }
+    if engine.keepsHistory, !engine.isReplay { engine.keep(.answer(call, by: contract, reply: reply)) }
     reportFindings(policy.check(reply, by: contract, to: routed, isLasting: isLasting, in: engine))
   }
 

@@ -61,7 +61,9 @@ package enum FilePath {
 
   /// How many names two paths share, from their starts.
   package static func nearness(of path: String, to other: String) -> Int {
-    zip(path.split(separator: "/"), other.split(separator: "/")).prefix { $0 == $1 }.count
+    let slash = UInt8(ascii: "/")
+    return zip(path.utf8.split(separator: slash), other.utf8.split(separator: slash)).prefix { $0.text == $1.text }
+      .count
   }
 
   /// The way from `folder` to `path`.

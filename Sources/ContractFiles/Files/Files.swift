@@ -85,7 +85,7 @@ package enum Files {
     return lstat(path, &status) == 0 && status.st_mode & S_IFMT == S_IFLNK
   }
 
-  /// The names in a folder, in byte order, which no locale changes.
+  /// The names in a folder, in an order that no locale changes.
   package static func names(in folder: String) throws -> [String] {
     WorkContext.current.willRead?(folder)
     guard let directory = opendir(folder.isEmpty ? "." : folder) else { throw failure("read", folder) }
@@ -96,7 +96,7 @@ package enum Files {
       let name = String(cString: (UnsafeRawPointer(entry) + offset).assumingMemoryBound(to: CChar.self))
       if name != ".", name != ".." { names.append(name) }
     }
-    return names.sorted { $0.utf8.lexicographicallyPrecedes($1.utf8) }
+    return names.sorted()
   }
 
   /// Reads a whole file. A pipe could keep us waiting for ever, so it is read only when the user names it.

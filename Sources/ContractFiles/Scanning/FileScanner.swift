@@ -112,9 +112,12 @@ package struct FileScanner {
         }
       }
       listings.merge(zip(folders, found)) { _, new in new }
-      folders = found.flatMap { (try? $0.get()) ?? [] }.filter { $0.status?.isFolder == true && !$0.isLinkToFolder }
-        .map(\.path)
-        .filter { !skipsFolder($0) && !prunes($0) && !exclusions.covers($0) }
+      folders = []
+      for case .success(let children) in found {
+        for (path, status, isLinkToFolder) in children where status?.isFolder == true && !isLinkToFolder {
+          if !skipsFolder(path), !prunes(path), !exclusions.covers(path) { folders.append(path) }
+        }
+      }
     }
   }
 

@@ -45,10 +45,8 @@ package struct Mapping {
   }
 
   package subscript(key: String) -> Value? {
-    for index in members.indices where members[index].key.isSpelled(key) {
-      return members[index].value.isNull ? nil : members[index].value
-    }
-    return nil
+    guard let value = members[Name(key)], !value.isNull else { return nil }
+    return value
   }
 
   package func fault(_ message: String, at value: Value) -> Finding { Finding(code, message, at: source[value.span]) }

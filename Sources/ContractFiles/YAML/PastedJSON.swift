@@ -52,7 +52,8 @@ struct PastedJSON {
       let character = Self.pair(in: original, at: offset).map { Array(String($0).utf8) } ?? []
       let stand = isDoubleQuoted ? character + [0] : Array(bytes[offset..<offset + 12])
       guard let found = parsed.offset(of: stand, from: next) else { continue }
-      result += parsed[next..<found] + (isDoubleQuoted ? character[...] : original[offset..<offset + 12])
+      result += parsed[next..<found]
+      result += isDoubleQuoted ? character[...] : original[offset...].prefix(12)
       next = found + stand.count
     }
     return (result + parsed[next...]).text

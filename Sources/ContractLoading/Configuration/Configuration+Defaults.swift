@@ -24,7 +24,7 @@ extension Configuration {
   package func recordingFolder() -> String { FilePath.join(generatedFolder(), "recorded") }
 
   /// The `!` pattern that would leave a file out.
-  func exclusion(of path: String, from kind: FileKind) -> Waiver {
+  package func exclusion(of path: String, from kind: FileKind) -> Waiver {
     .pattern(FilePath.relative(path, from: folder), key: kind.key)
   }
 

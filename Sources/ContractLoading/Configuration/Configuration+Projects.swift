@@ -34,11 +34,11 @@ extension Configuration {
   }
 
   /// The finding that this project has no lock, while one lies there that none reads, as after a change of name.
-  func findOrphanedLock() -> Finding? {
+  package func findOrphanedLock() -> Finding? {
     guard let formerLock, let projectName, !Files.exists(lockPath) else { return nil }
-    let taken = neighbours().map(\.locks.toWrite)
     let others = ((try? Files.names(in: defaultContractFolder)) ?? []).map { FilePath.join(defaultContractFolder, $0) }
-      .filter { FilePath.suffix(of: $0) == "lock" && !taken.contains($0) }
+      .filter { FilePath.suffix(of: $0) == "lock" && !allLocks.contains($0) }
+      .filter { lock in !neighbours().contains { $0.locks.toWrite == lock } }
     guard let orphan = ([formerLock] + others).first(where: { Files.exists($0) && !allLocks.contains($0) }) else {
       return nil
     }

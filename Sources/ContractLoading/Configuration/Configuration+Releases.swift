@@ -20,7 +20,9 @@ extension Configuration {
   }
 
   /// The projects of every configuration in its folder. Another tool's YAML names no file of a project.
-  package func neighbours() -> [Configuration] {
+  package func neighbours() -> [Configuration] { knownNeighbours.get(readNeighbours) }
+
+  private func readNeighbours() -> [Configuration] {
     let names = ((try? Files.names(in: folder)) ?? []).filter {
       FileScanner.yamlSuffixes.contains(FilePath.suffix(of: $0))
     }

@@ -35,9 +35,11 @@ package struct Configuration: Sendable {
   /// For one of several projects: the lock that the file would have without them, and the locks of them all.
   private(set) var formerLock: String?
   package private(set) var allLocks: [String] = []
+  /// The projects of one file share it, so that their folder is read once.
+  let knownNeighbours = Once<[Configuration]>()
   private(set) var territory: String?
   /// Findings for what the file says to no effect.
-  private(set) var doubts: [Finding] = []
+  package private(set) var doubts: [Finding] = []
   package var conventions = Conventions()
   package var reader = FileReader()
   package private(set) var scalarNames: [NameUse] = []
@@ -81,11 +83,12 @@ package struct Configuration: Sendable {
       baseline = try mapping.text("baseline").map { FilePath.join(folder, $0) }
       let projects = try readProjects(mapping)
       let doubts = findings(ofPathsUnreadBy: projects, in: mapping)
-      named = projects.map { own in
-        var project = own
+      let (schemas, locks) = (projects.map(\.schema), projects.map(\.lockPath))
+      named = projects.indices.map { own in
+        var project = projects[own]
         project.territory = Self.territory(
-          of: own.schema, among: projects.filter { $0.projectName != own.projectName }.flatMap(\.schema))
-        project.allLocks = projects.map(\.lockPath)
+          of: schemas[own], among: schemas.indices.flatMap { $0 == own ? [] : schemas[$0] })
+        project.allLocks = locks
         project.doubts = doubts
         return project
       }

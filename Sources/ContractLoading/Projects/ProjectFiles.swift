@@ -2,7 +2,7 @@ import ContractBase
 import ContractFiles
 
 /// A project's files, found and told apart.
-struct ProjectFiles: Sendable {
+package struct ProjectFiles: Sendable {
   private(set) var operations: [FileScanner.Entry] = []
   private(set) var contracts: [FileScanner.Entry] = []
   private(set) var sources: [FileScanner.Entry] = []
@@ -11,9 +11,9 @@ struct ProjectFiles: Sendable {
   /// The Swift files whose replies belong to what is run.
   private(set) var replySources = Choice.all
   /// Findings for what may be part of the project, and wasn't seen.
-  private(set) var doubts: [Finding] = []
+  package private(set) var doubts: [Finding] = []
   /// The files and folders that `!` patterns left out.
-  private(set) var excluded: Set<String> = []
+  package private(set) var excluded: Set<String> = []
 
   /// The paths that were scanned for contracts.
   private(set) var contractPlaces: [String] = []
@@ -73,7 +73,7 @@ struct ProjectFiles: Sendable {
   }
 
   /// The JSON files in the places for contracts, which a scan takes for bodies and so passes over.
-  func jsonBesideContracts() -> [FileScanner.Entry] {
+  package func jsonBesideContracts() -> [FileScanner.Entry] {
     let found = contractPlaces.inclusions.flatMap { place in
       let paths = [place] + contractPlaces.exclusions + configuration.contracts.exclusions
       return (try? cache.surveys.value(for: [], tag: paths) { try FileKind.fixtures.survey(paths) }.entries) ?? []

@@ -21,12 +21,12 @@ package struct Workspace: Sendable {
   package let contracts: ContractSet
   package let builtSchema: BuiltSchema
   let scope: Scope
-  let schemaLayout: SchemaLoader.Layout
-  let files: ProjectFiles
-  let sources: SourceLibrary
-  let earlierSchemas: @Sendable () -> [Schema]
+  package let schemaLayout: SchemaLoader.Layout
+  package let files: ProjectFiles
+  package let sources: SourceLibrary
+  package let earlierSchemas: @Sendable () -> [Schema]
   /// The operations that look like another service's.
-  let strangers = Once<[AppOperation]>()
+  package let strangers = Once<[AppOperation]>()
   /// A finding for each project that shares files with this one, and couldn't be loaded to say which are its own.
   package var unsettled: [Finding] = []
 
@@ -39,36 +39,6 @@ package struct Workspace: Sendable {
     files.identities.union(schemaLayout.parts.compactMap(\.file).identities)
   }
 
-  /// What was left out at the user's word, or for being no part of the project.
-  package var omissions: [String] {
-    var notes: [String] = []
-    if !files.excluded.isEmpty {
-      notes.append("`!` patterns leave out \(listed(files.excluded.sorted(), "and", limit: 3)).")
-    }
-    if sources.ignored > 0 { notes.append("Comments say to ignore \(counted(sources.ignored, "place")) in Swift.") }
-    if sources.unreadEndpoints > 0 {
-      notes.append(
-        "The selector of \(counted(sources.unreadEndpoints, "endpoint")) is only known when its test runs, and the library checks it then."
-      )
-    }
-    if case let unmade = project.catalog.operations.filter(\.text.isNeverMade), !unmade.isEmpty {
-      notes.append(
-        "The holes of \(listed(unmade.map(\.operation.title), "and", limit: 3)) weren't checked, since nothing in `sources` uses the struct that fills them."
-      )
-    }
-    notes += builderNote.map { [$0] } ?? []
-    if case let skippedStrings = project.catalog.selection.skippedStrings.filter({ !$0.mayBeSent }),
-      !skippedStrings.isEmpty
-    {
-      let places = listed(
-        skippedStrings.map(\.operation.definition.location).map { "\($0.path):\($0.position.line)" }, "and", limit: 3)
-      notes.append(
-        "Passed over \(counted(skippedStrings.count, "string")) whose root fields the schema lacks, as toy queries or prose: \(places)."
-      )
-    }
-    return notes
-  }
-
   /// The files of operations that give this run cases. One that can't be read does, since any contract may need it.
   package var chosenOperationFiles: [OperationCatalog.File] {
     project.catalog.files.filter { $0.parsed.isUnreadable || contracts.choice.includes($0.identity) }
@@ -78,6 +48,14 @@ package struct Workspace: Sendable {
   package var bodyFiles: [Files.Identity] {
     ContractSet(files.withoutFixtures).map(in: .project(project)) { [project] in $0.bodyFiles(under: project.settings)
     }.flatMap { $0 }
+  }
+
+  /// The files that any of its contract files includes, or sends as a body.
+  package var includedFiles: Set<Files.Identity> {
+    let used = ContractSet(files.withoutFixtures).map(in: .project(project), includingUnchosen: true) {
+      $0.links.references + $0.bodyFiles(under: project.settings)
+    }
+    return Set(used.joined())
   }
 
   /// The same project, as it would be with those texts in place of some files.

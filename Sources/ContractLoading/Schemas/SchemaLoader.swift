@@ -29,7 +29,7 @@ package enum SchemaLoader {
     /// Each once.
     package var parts: [Part] = []
     /// Paths that may hold another copy of the schema.
-    var passedOver: [String] = []
+    package var passedOver: [String] = []
     package var unread: [Finding] = []
   }
 
@@ -184,4 +184,15 @@ package enum SchemaLoader {
 
 extension TypeDefinition {
   package var isAmplifyModel: Bool { !directives.isEmpty && directives[Name("model")] != nil }
+}
+
+extension BuiltSchema {
+  /// The definitions that differ from another of their name, with what to do about each.
+  package var schemaConflicts: [Finding] {
+    conflicts.map { conflict in
+      var finding = conflict
+      finding.message += "; remove the older one, or name the right files with --schema or `schema`"
+      return finding.waivable(by: .rule)
+    }
+  }
 }

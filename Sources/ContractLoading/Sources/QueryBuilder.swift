@@ -2,14 +2,14 @@ import ContractBase
 import SwiftSource
 
 /// A library that makes documents as the app runs, so that they can't be read in the sources.
-enum QueryBuilder {
-  struct Use: Sendable {
-    let library: String
-    let place: Location
+package enum QueryBuilder {
+  package struct Use: Sendable {
+    package let library: String
+    package let place: Location
     /// If not, it is a call that may send a document which the app has written out.
-    var isCertain = true
+    package var isCertain = true
     /// Whether a comment says that it is left unchecked, which then holds for the library.
-    var isWaived = false
+    package var isWaived = false
   }
 
   private static let modelVerbs: Set<String> = [

@@ -31,10 +31,10 @@ package struct SourceLibrary: Sendable {
 
   package private(set) var files: [File] = []
   /// How many literals and files are marked to be ignored.
-  private(set) var ignored = 0
+  package private(set) var ignored = 0
   /// How many endpoints have a selector that is only known when the test runs.
-  private(set) var unreadEndpoints = 0
-  private(set) var builders: [QueryBuilder.Use] = []
+  package private(set) var unreadEndpoints = 0
+  package private(set) var builders: [QueryBuilder.Use] = []
   private(set) var modelComments: [ModelComment] = []
   /// All of them, for a command, which goes on to look for models. A stub keeps none.
   private(set) var swift: SwiftSources?

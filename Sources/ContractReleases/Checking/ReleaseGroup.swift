@@ -2,6 +2,7 @@ import ContractBase
 import ContractThreads
 import GraphQLSyntax
 import GraphQLTypes
+import SchemaChanges
 
 /// Releases that are checked as one, since what they know of the schema doesn't disagree. An operation that several
 /// of them have is then checked once.

@@ -1,5 +1,6 @@
 import ContractBase
 import GraphQLTypes
+import SchemaChanges
 
 /// One change to a schema, and all that it does to some releases.
 package struct ReleaseImpact: Sendable {

@@ -1,6 +1,7 @@
 import ContractBase
 import ContractThreads
 import GraphQLTypes
+import SchemaChanges
 
 /// Releases, in order, ready to be held against any number of schemas.
 package struct ReleaseSet: Sendable {

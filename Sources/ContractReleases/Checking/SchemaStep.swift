@@ -2,6 +2,7 @@ import ContractBase
 import ContractCore
 import GraphQLSyntax
 import GraphQLTypes
+import SchemaChanges
 import SwiftModels
 
 /// The step from the schema that some releases were made for to another, and what it does to each of their operations.

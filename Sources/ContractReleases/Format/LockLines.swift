@@ -1,4 +1,5 @@
 import ContractBase
+import SchemaChanges
 
 /// The distinct lines of some releases' locks. Most are shared, so each is kept and parsed once.
 final class LockLines: Sendable {

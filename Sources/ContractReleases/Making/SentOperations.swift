@@ -19,15 +19,11 @@ extension CheckedContract {
     contract.uncheckedReason == nil ? targets.filter { $0.app == nil }.map(\.operation) : []
   }
 
-  package func addTargets(to collector: UsageCollector) {
-    for target in targets { collector.add(target.operation, pinned: target.values, in: contract.location.source) }
-  }
-
   /// What the contract depends on: its operations and, where those are only partly known, the keys of its body.
   package func usage(of schema: Schema, fallback: Schema? = nil, conventions: Conventions) -> Usage {
     guard contract.uncheckedReason == nil else { return [:] }
     let collector = UsageCollector(schema: schema, fallback: fallback)
-    addTargets(to: collector)
+    for target in targets { collector.add(target.operation, pinned: target.values, in: contract.location.source) }
     if let objects = contract.objects {
       _ = BodyChecker(schema: schema, conventions: conventions)
         .check(objects: objects, in: contract.location.source, observer: collector)

@@ -5,6 +5,8 @@ import ContractLoading
 import ContractThreads
 import GraphQLSyntax
 import GraphQLTypes
+import ProjectDoubts
+import SchemaChanges
 import SwiftModels
 
 /// All that a project would ship: what it sends, and what reads the replies.

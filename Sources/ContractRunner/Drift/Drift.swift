@@ -5,6 +5,7 @@ import ContractLoading
 import ContractReleases
 import GraphQLSyntax
 import GraphQLTypes
+import SchemaChanges
 import SwiftModels
 
 /// Ties the changes between two schemas to the cases that use them.
@@ -20,6 +21,8 @@ struct Drift: Sendable {
   private var changesByUse: [Use: [Int]] = [:]
   private var changesBySubject: [Coordinate: Int] = [:]
   private let screen: UsageScreen
+  /// Each holds its operation, so that no other can take its address.
+  private let screened = Memo<ObjectIdentifier, (operation: ResolvedOperation, passes: Bool)>()
   private let digest = Once<String>()
   /// For each use that the lock lacks, whether `lock` would record it.
   private let recordable = Locked<[Use: Bool]>([:])
@@ -36,7 +39,7 @@ struct Drift: Sendable {
       ? []
       : older.lock?.changes(to: project.schema)
         ?? SchemaDiff.changes(from: older.schema, to: project.schema, countingNewImplementers: true)
-    screen = UsageScreen(changes: changes, lock: older.lock, current: project.schema)
+    screen = UsageScreen(touched: Set(changes.flatMap(\.touches)), lock: older.lock, current: project.schema)
     for (index, change) in changes.enumerated() {
       for use in change.touches { changesByUse[use, default: []].append(index) }
       if changesBySubject[change.subject] == nil, change.kind != .deprecationAdded {
@@ -50,13 +53,7 @@ struct Drift: Sendable {
 
   func apply(to result: inout CaseResult, operations: [ResolvedOperation]) {
     guard isNeeded else { return }
-    func usage(screenedBy screen: UsageScreen?) -> Usage {
-      let collector = UsageCollector(schema: older.schema, fallback: project.schema, screen: screen)
-      for operation in operations { collector.add(operation) }
-      if older.lock != nil, collector.hasNarrowing { operations.forEach(collector.addMergedFields) }
-      return collector.usage
-    }
-    let usage = usage(screenedBy: screen).isEmpty ? [:] : usage(screenedBy: nil)
+    let usage = operations.allSatisfy(passesScreen) ? [:] : usage(of: operations, screenedBy: nil)
     if let lock = older.lock, usage.keys.contains(where: { lock.lacksMark(for: $0, in: project.schema) }) {
       lockLacksMarks.withLock { $0 = true }
     }
@@ -66,16 +63,40 @@ struct Drift: Sendable {
   func apply(to result: inout CaseResult, contract checked: CheckedContract) {
     guard isNeeded else { return }
     let conventions = project.settings.conventions
-    if !checked.hasOwnFields {
-      let notable = UsageCollector(schema: older.schema, fallback: project.schema, screen: screen)
-      checked.addTargets(to: notable)
-      if notable.usage.isEmpty { return apply([:], current: [:], of: [], to: &result) }
-    }
+    if passesScreen(checked) { return apply([:], current: [:], of: [], to: &result) }
     let usage = checked.usage(of: older.schema, fallback: project.schema, conventions: conventions)
     let isKnown = checked.level == .operation || older.lock == nil
     apply(
       usage, current: isKnown ? usage : checked.usage(of: project.schema, conventions: conventions),
       of: checked.level == .operation ? checked.targets.map(\.operation) : [], to: &result)
+  }
+
+  private func usage(of operations: [ResolvedOperation], screenedBy screen: UsageScreen?) -> Usage {
+    let collector = UsageCollector(schema: older.schema, fallback: project.schema, screen: screen)
+    for operation in operations { collector.add(operation) }
+    if older.lock != nil, collector.hasNarrowing { operations.forEach(collector.addMergedFields) }
+    return collector.usage
+  }
+
+  /// For one of the app's operations, which is walked once however many contracts answer it.
+  private func passesScreen(_ operation: ResolvedOperation) -> Bool {
+    screened.value(for: ObjectIdentifier(operation)) { (operation, usage(of: [operation], screenedBy: screen).isEmpty) }
+      .passes
+  }
+
+  private func passesScreen(_ checked: CheckedContract) -> Bool {
+    guard !checked.hasOwnFields else { return false }
+    let notable = UsageCollector(schema: older.schema, fallback: project.schema, screen: screen)
+    let source = checked.contract.location.source
+    let isValid = checked.findings.isEmpty && checked.findings.silenced == 0
+    for target in checked.targets {
+      if isValid, target.app != nil, !target.values.contains(where: \.value.isNull), passesScreen(target.operation) {
+        notable.add(pins: target.values, of: target.operation, in: source)
+      } else {
+        notable.add(target.operation, pinned: target.values, in: source)
+      }
+    }
+    return notable.usage.isEmpty
   }
 
   private var isNeeded: Bool { !changes.isEmpty || older.lock != nil }

@@ -6,6 +6,7 @@ import ContractLoading
 import ContractReleases
 import ContractThreads
 import GraphQLTypes
+import SchemaChanges
 
 /// A project's new lock, and what is to be said of it.
 package struct Locking {

@@ -4,6 +4,7 @@ import ContractLoading
 import ContractReleases
 import ContractThreads
 import GraphQLTypes
+import SchemaChanges
 
 /// `contracts diff`: the changes from one schema to another, or those that touch the apps of some locks.
 package struct Comparison {

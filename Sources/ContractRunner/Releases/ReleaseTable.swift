@@ -3,6 +3,7 @@ import ContractFiles
 import ContractLoading
 import ContractReleases
 import GraphQLTypes
+import SchemaChanges
 import SwiftModels
 
 /// `contracts releases`: one project's releases and its working tree, each against each schema.

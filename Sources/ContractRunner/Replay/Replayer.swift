@@ -32,16 +32,19 @@ final class Replayer: Sendable {
   /// The start of the networking library hides behind the loading of the schema.
   init() { sender.async(execute: session.warmUp) }
 
-  func start(_ replay: Replay) -> Ticket {
-    let ticket = state.withLock { state in
-      state.issued += 1
-      state.unanswered[state.issued] = replay
-      return state.issued
+  /// Returns a ticket for each.
+  func start(_ replays: [Replay]) -> Range<Ticket> {
+    guard !replays.isEmpty else { return 0..<0 }
+    let (tickets, waiting) = state.withLock { state in
+      let tickets = state.issued..<state.issued + replays.count
+      state.issued = tickets.upperBound
+      for (ticket, replay) in zip(tickets, replays) { state.unanswered[ticket] = replay }
+      return (tickets, state.unanswered.count)
     }
-    replies.enter()
-    sender.async { self.send(replay, as: ticket) }
-    if ticket.isMultiple(of: Self.backlog) { sender.sync {} }
-    return ticket
+    for _ in replays { replies.enter() }
+    sender.async { for (ticket, replay) in zip(tickets, replays) { self.send(replay, as: ticket) } }
+    if waiting > Self.backlog { sender.sync {} }
+    return tickets
   }
 
   private func send(_ replay: Replay, as ticket: Ticket) {

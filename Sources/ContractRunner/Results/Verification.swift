@@ -2,6 +2,7 @@ import ContractBase
 import ContractCore
 import ContractReleases
 import GraphQLTypes
+import SchemaChanges
 import SwiftModels
 
 /// One test case: a contract, an operation, a model, a release or a change that touches some, or a file's other faults.

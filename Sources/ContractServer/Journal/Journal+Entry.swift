@@ -74,7 +74,9 @@ extension Journal {
       ]).jsonBytes()
       guard let variables else { return json }
       json.removeLast()
-      return json + ",\"variables\":".utf8 + (variables.isEmpty ? Array("null".utf8) : variables) + "}".utf8
+      json += ",\"variables\":".utf8
+      json += variables.isEmpty ? Array("null".utf8) : variables
+      return json + "}".utf8
     }
   }
 }

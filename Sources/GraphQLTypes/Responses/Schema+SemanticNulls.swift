@@ -7,7 +7,7 @@ extension Schema {
     func promises(_ owner: NamedType?) -> Bool {
       guard let owner, let field = owner[name], case let levels = owner.semanticLevels(of: field), !levels.isEmpty
       else { return false }
-      return levels.contains(declared.strictness.count - type.strictness.count)
+      return levels.contains(Int(declared.listDepth) - Int(type.listDepth))
     }
     return promises(slot.owner)
       || (slot.coordinate.type != slot.owner.name && promises(slot.coordinate.type.flatMap { self[$0] }))

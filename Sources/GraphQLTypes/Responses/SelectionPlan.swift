@@ -48,7 +48,9 @@ package final class Slot {
   /// Nil when the schema has no such field, which validation reports.
   package let definition: MemberDefinition?
   /// The field, on the type that it was selected on unless the object's own type narrows it.
-  package let coordinate: Coordinate
+  package var coordinate: Coordinate { Coordinate(scope, field?.name ?? key) }
+  private let scope: Name
+  package let isTypename: Bool
   /// The type of the object that has the key.
   package let owner: NamedType
   /// The first selection of it; nil for a key that is checked only as a field of the schema.
@@ -59,11 +61,12 @@ package final class Slot {
   fileprivate var sharedConditions = Shape.Conditions.max
   fileprivate var shape: Shape?
 
-  init(key: Name, of owner: NamedType, definition: MemberDefinition?, coordinate: Coordinate, field: Field?) {
+  init(key: Name, of owner: NamedType, definition: MemberDefinition?, on scope: Name, field: Field?) {
     self.key = key
     self.owner = owner
     self.definition = definition
-    self.coordinate = coordinate
+    self.scope = scope
+    isTypename = field?.name ?? key == .typename
     self.field = field
   }
 
@@ -71,7 +74,6 @@ package final class Slot {
   var selections: [ObjectIdentifier] {
     (field.map { [ObjectIdentifier($0)] } ?? []) + parts.map { ObjectIdentifier($0.set) }
   }
-  package var isTypename: Bool { coordinate.member == .typename }
 }
 
 /// Works out, on demand, which keys an operation selects where. Only the places that a body visits cost anything.
@@ -172,7 +174,7 @@ package final class SelectionPlan {
   /// The slot of a key that is checked only as a field of the schema. Nil if it is no field.
   func slot(unselected key: Name, on type: NamedType) -> Slot? {
     guard let definition = schema.field(key, of: type) else { return nil }
-    return Slot(key: key, of: type, definition: definition, coordinate: Coordinate(type.name, key), field: nil)
+    return Slot(key: key, of: type, definition: definition, on: type.name, field: nil)
   }
 
   /// An object's `__typename`, under that key or an alias.
@@ -183,7 +185,9 @@ package final class SelectionPlan {
 
   private func collect(_ parts: [Shape.Part], on type: NamedType) -> Layout {
     let layout = Layout(type)
-    layout.slots.reserveCapacity(min(parts.first?.set.selections.count ?? 0, 16))
+    let expected = min(parts.first?.set.selections.count ?? 0, 16)
+    layout.slots.reserveCapacity(expected)
+    layout.keys = NameIndex(capacity: expected)
     var entered: [Name: Shape.Conditions] = [:]
     var suspended: [(Shape.Part, ArraySlice<Selection>)] = []
     for var part in parts {
@@ -276,10 +280,9 @@ package final class SelectionPlan {
   private func slot(for field: Field, in scope: Name, on type: NamedType) -> Slot {
     let own = schema.field(field.name, of: type)
     if scope != type.name, let declared = schema[scope]?[field.name], own == nil || own?.type == declared.type {
-      return Slot(
-        key: field.key, of: type, definition: declared, coordinate: Coordinate(scope, field.name), field: field)
+      return Slot(key: field.key, of: type, definition: declared, on: scope, field: field)
     }
-    return Slot(key: field.key, of: type, definition: own, coordinate: Coordinate(type.name, field.name), field: field)
+    return Slot(key: field.key, of: type, definition: own, on: type.name, field: field)
   }
 
   /// The open conditions that these directives put on a selection, or nil if they rule it out.

@@ -50,12 +50,12 @@ struct SelectionWalker {
       Arguments.checkUntyped(field.arguments, in: field.location.source, in: &context)
       return nil
     }
-    let coordinate = Coordinate(parent.name, field.name)
-    context.reportIfDeprecated(definition, coordinate, at: field.location)
+    var coordinate: Coordinate { Coordinate(parent.name, field.name) }
+    if definition.isDeprecated { context.reportIfDeprecated(definition, coordinate, at: field.location) }
     if !field.arguments.isEmpty || definition.hasRequiredArguments {
       Arguments.check(field.arguments, against: definition.arguments, of: coordinate, at: field.location, in: &context)
     }
-    IncrementalDelivery.checkStream(on: field, definition, coordinate, in: &context)
+    if !field.directives.isEmpty { IncrementalDelivery.checkStream(on: field, definition, coordinate, in: &context) }
     guard let type = context.schema[definition.type.name] else { return nil }
     LeafFieldSelections.check(field, definition, coordinate, isLeaf: !type.kind.isComposite, in: &context)
     return type.kind.isComposite ? type : nil

@@ -3,7 +3,7 @@ import GraphQLSyntax
 
 /// What every schema has without declaring it (specification, sections 3.5, 3.13 and 4.2).
 package enum BuiltIns {
-  static let source = Source(
+  package static let source = Source(
     path: "<built-in>",
     text: """
       scalar String scalar Boolean scalar Int scalar Float scalar ID

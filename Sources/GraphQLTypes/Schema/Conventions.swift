@@ -47,7 +47,9 @@ package struct Conventions: Sendable {
   }
 
   /// Whether a field or fragment with these directives is resolved by the client, and never reaches the server.
-  package static func isClientOnly(_ directives: [Directive]) -> Bool { directives[.client] != nil }
+  package static func isClientOnly(_ directives: [Directive]) -> Bool {
+    !directives.isEmpty && directives[.client] != nil
+  }
 }
 
 extension Conventions {

@@ -32,9 +32,10 @@ package struct Inaccessibility {
     for type in document.types {
       note(type.directives, on: Coordinate(type.name))
       for member in type.members {
-        let coordinate = Coordinate(type.name, member.name)
-        note(member.directives, on: coordinate)
-        for argument in member.arguments { note(argument.directives, on: coordinate[argument: argument.name]) }
+        note(member.directives, on: Coordinate(type.name, member.name))
+        for argument in member.arguments {
+          note(argument.directives, on: Coordinate(type.name, member.name, argument: argument.name))
+        }
       }
     }
     for directive in document.directives {
@@ -44,8 +45,8 @@ package struct Inaccessibility {
     }
   }
 
-  private mutating func note(_ directives: [Directive], on coordinate: Coordinate) {
-    if directives.contains(where: { marks.contains($0.name) }) { hidden.insert(coordinate) }
+  private mutating func note(_ directives: [Directive], on coordinate: @autoclosure () -> Coordinate) {
+    if directives.contains(where: { marks.contains($0.name) }) { hidden.insert(coordinate()) }
   }
 
   private func isVisible(_ type: Name) -> Bool { !hidden.contains(Coordinate(type)) }

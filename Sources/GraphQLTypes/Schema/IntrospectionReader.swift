@@ -185,7 +185,7 @@ extension TypeKind {
     switch self {
     case .object: "OBJECT"
     case .input: "INPUT_OBJECT"
-    case .scalar, .interface, .union, .enumeration: rawValue.uppercased()
+    case .scalar, .interface, .union, .enumeration: keyword.uppercased()
     }
   }
 }

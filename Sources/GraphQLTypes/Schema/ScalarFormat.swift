@@ -50,8 +50,12 @@ package enum ScalarFormat: Sendable {
 
   /// In `mask`, 9 stands for a digit and x for a hexadecimal one.
   static func fits(_ text: some Sequence<UInt8>, _ mask: String) -> Bool {
-    text.elementsEqual(mask.utf8) { byte, wanted in
-      wanted == "9" ? byte.isDigit : wanted == "x" ? byte.hexValue != nil : byte == wanted
+    text.elementsEqual(mask.utf8) { (byte: UInt8, wanted: UInt8) -> Bool in
+      switch wanted {
+      case "9": byte.isDigit
+      case "x": byte.hexValue != nil
+      default: byte == wanted
+      }
     }
   }
 

@@ -60,6 +60,14 @@ package final class Schema: Sendable {
     return name == .typename || parent.name == rootName(.query) ? BuiltIns.metaFields[name] : nil
   }
 
+  /// The field, the argument, the input field or the enum value.
+  package func member(at coordinate: Coordinate) -> MemberDefinition? {
+    guard let name = coordinate.member else { return nil }
+    let field = coordinate.type.flatMap { self[$0]?[name] }
+    guard let argument = coordinate.argument else { return field }
+    return (coordinate.type == nil ? directive(name)?.arguments : field?.arguments)?[argument]
+  }
+
   /// The schema as a document to print: built-ins are left out, and so is a `schema` block that says nothing new.
   package var document: Document {
     var document = Document(source: definition.location.source)

@@ -2,8 +2,8 @@ import ContractBase
 import GraphQLSyntax
 
 extension Name {
-  static let semanticNonNull = Name("semanticNonNull")
-  static let levels = Name("levels")
+  package static let semanticNonNull = Name("semanticNonNull")
+  package static let levels = Name("levels")
   fileprivate static let semanticNonNullField = Name("semanticNonNullField")
   fileprivate static let name = Name("name")
 }
@@ -16,7 +16,7 @@ extension NamedType {
   /// The levels of a field's type that are null only beside an error: 0 for the field, 1 for its items, and so on.
   ///
   /// `@semanticNonNull` says so on the field, and `@semanticNonNullField` on its type or an extension.
-  func semanticLevels(of field: MemberDefinition) -> Set<Int> {
+  package func semanticLevels(of field: MemberDefinition) -> Set<Int> {
     guard !field.directives.isEmpty || !definition.directives.isEmpty else { return [] }
     let own = field.directives.filter { $0.name == .semanticNonNull }
     let named = definition.directives.filter {

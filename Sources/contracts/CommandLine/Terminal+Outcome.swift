@@ -2,6 +2,7 @@ import ContractAuthoring
 import ContractBase
 import ContractLoading
 import ContractRunner
+import ProjectDoubts
 
 /// The ending of a command that reads projects, and has no cases.
 extension Terminal {

@@ -12,7 +12,7 @@ enum TypeMembers {
     }
     if type.kind == .union { checkUnion(type, in: &context) }
     for member in type.members {
-      let coordinate = Coordinate(type.name, member.name)
+      var coordinate: Coordinate { Coordinate(type.name, member.name) }
       checkName(member.name, at: member.location, in: &context)
       if type.kind == .enumeration {
         DirectiveUses.check(member.directives, at: .enumValue, in: &context)

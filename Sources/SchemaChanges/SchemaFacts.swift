@@ -1,5 +1,6 @@
 import ContractBase
 import GraphQLSyntax
+import GraphQLTypes
 
 /// The part of a schema that a release uses, as lines of SDL that each state one fact.
 ///

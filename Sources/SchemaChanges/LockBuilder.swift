@@ -1,5 +1,6 @@
 import ContractBase
 import GraphQLSyntax
+import GraphQLTypes
 
 /// Cuts a schema down to a lock's definitions, sorted and without descriptions.
 struct LockBuilder {
@@ -137,12 +138,5 @@ extension [NameUse] {
   fileprivate var sortedAndDistinct: [NameUse] {
     var seen = NameIndex()
     return filter { seen.add($0.name) == nil }.sorted { $0.name < $1.name }
-  }
-}
-
-extension MemberDefinition {
-  /// The levels at which an input can meet null. A default lets a nullable variable stand where null may not.
-  var nullableLevels: [Int] {
-    type.strictness.enumerated().filter { !$1 || ($0 == 0 && defaultValue != nil) }.map(\.offset)
   }
 }

@@ -1,5 +1,6 @@
 import ContractBase
 import GraphQLSyntax
+import GraphQLTypes
 
 /// One difference between two schemas.
 package struct SchemaChange: Sendable {
@@ -105,46 +106,9 @@ extension SchemaChange {
 }
 
 extension Schema {
-  /// The field, the argument, the input field or the enum value.
-  package func member(at coordinate: Coordinate) -> MemberDefinition? {
-    guard let name = coordinate.member else { return nil }
-    let field = coordinate.type.flatMap { self[$0]?[name] }
-    guard let argument = coordinate.argument else { return field }
-    return (coordinate.type == nil ? directive(name)?.arguments : field?.arguments)?[argument]
-  }
-
   fileprivate func location(nearest coordinate: Coordinate) -> Location {
     let member = member(at: coordinate) ?? member(at: Coordinate(coordinate.type, coordinate.member))
     let owner = coordinate.type.map { self[$0]?.location } ?? coordinate.member.flatMap(directive)?.location
     return [member?.location, owner].compactMap { $0 }.first { $0.source !== BuiltIns.source } ?? definition.location
   }
-}
-
-/// One way in which an app depends on a schema.
-package enum Use: Hashable, Sendable {
-  case root(OperationKind)
-  /// A type condition or a variable names the type.
-  case named(Name)
-  /// A field returns the type, so any of its values or possible types can arrive.
-  case received(Name)
-  /// Some value of the input type is sent.
-  case sent(Name)
-  /// A variable of unknown value holds the type, so any of its fields or values may be sent.
-  case sentFreely(Name)
-  /// A field is selected, or an argument, an input field, an enum value or a directive is written.
-  case member(Coordinate)
-  /// An argument or an input field is, or may be, left to its default.
-  case omitted(Coordinate)
-  /// An argument or an input field is, or may be, given null at this level: 0 for itself, 1 for its items.
-  case null(Coordinate, level: Int)
-  /// A value of the input object is sent that may not have exactly one non-null field.
-  case sentAsSeveral(Name)
-  /// A field is selected, and nothing is known of its arguments.
-  case unknownArguments(Coordinate)
-  /// Two fields share a response key, so their types must keep one shape. Only a lock records these.
-  case merged(Coordinate, Coordinate)
-  /// A fragment relies on `object` being one of `abstract`.
-  case narrowed(abstract: Name, object: Name)
-  case directiveLocation(Name, DirectiveLocation)
-  case directiveRepeated(Name)
 }

@@ -15,8 +15,8 @@ package struct SchemaLock: Sendable {
   }
 
   package static let header = "# contracts schema.lock, format "
-  private static let digestLine = "# Digest of the whole schema: "
-  private static let operationsLine =
+  package static let digestLine = "# Digest of the whole schema: "
+  package static let operationsLine =
     "# The app's operations, so that `contracts diff` can name those that a change breaks:\n"
 
   package let schema: Schema
@@ -58,18 +58,6 @@ package struct SchemaLock: Sendable {
     return format
   }
 
-  /// The text of the lock for these uses of `schema`. Each of the `operations` is one line.
-  package static func text(for uses: Set<Use>, of schema: Schema, operations: [String] = []) -> String {
-    """
-    \(Format.uses.firstLine)
-    \(digestLine)\(schema.digest)
-    # The part of the schema that this app uses. Commit it; `contracts lock` rewrites it.
-    # @lock_unused marks what is here only so that additions and changed defaults are noticed.
-
-    \(Printer.print(LockBuilder(schema: schema, uses: uses).document))
-    """ + (operations.isEmpty ? "" : "\n" + operationsLine + operations.map { "# \($0)\n" }.joined())
-  }
-
   /// The texts of the operations that a lock lists. They are comments, since to look for drift doesn't need them.
   package static func operations(in source: Source) -> [[UInt8]] {
     guard let start = source.bytes.offset(of: Array(operationsLine.utf8.dropLast())) else { return [] }
@@ -83,12 +71,6 @@ package struct SchemaLock: Sendable {
     head.offset(of: Array(label.utf8)).map {
       head.dropFirst($0 + label.utf8.count).prefix { !$0.isLineBreak }.text.trimmed
     }
-  }
-
-  /// Those of the uses that a lock of `schema` can hold. An invalid operation has others, of what the schema lacks.
-  package static func recordable(_ uses: Set<Use>, of schema: Schema) -> Set<Use> {
-    guard let lock = try? SchemaLock(LockBuilder(schema: schema, uses: uses).document) else { return uses }
-    return uses.filter(lock.protects)
   }
 
   /// Whether a change to this part of the schema would be noticed, both here and by the server's team.
@@ -170,5 +152,12 @@ package struct SchemaLock: Sendable {
 
   private mutating func assume(_ use: Use, unless isRuledOut: Bool) {
     if isRuledOut { ruledOut.insert(use) } else { uses.insert(use) }
+  }
+}
+
+extension MemberDefinition {
+  /// The levels at which an input can meet null. A default lets a nullable variable stand where null may not.
+  package var nullableLevels: [Int] {
+    type.strictness.enumerated().filter { !$1 || ($0 == 0 && defaultValue != nil) }.map(\.offset)
   }
 }

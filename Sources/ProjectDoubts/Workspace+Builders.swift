@@ -1,5 +1,6 @@
 import ContractBase
 import ContractFiles
+import ContractLoading
 
 /// The libraries that build the app's operations as it runs.
 extension Workspace {

@@ -1,5 +1,6 @@
 import ContractBase
 import ContractFiles
+import ContractLoading
 
 /// What a run may have missed of a project.
 extension Workspace {
@@ -54,10 +55,7 @@ extension Workspace {
   private func strayContracts(among json: [FileScanner.Entry]) -> [Finding] {
     let strays = json.filter(Self.holdsContracts)
     guard !strays.isEmpty else { return [] }
-    let used = Set(
-      ContractSet(files.withoutFixtures).map(in: .project(project), includingUnchosen: true) {
-        $0.links.references + $0.bodyFiles(under: project.settings)
-      }.joined())
+    let used = includedFiles
     return strays.filter { !used.contains($0.status.identity) }.map { file in
       let message =
         "\(file.path) holds contracts, but a scan reads only YAML, so they weren't checked; rename it to end in "

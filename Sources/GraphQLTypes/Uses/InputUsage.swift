@@ -16,6 +16,7 @@ extension UsageCollector {
     func nullLevels(depth: Int) -> [Int] {
       let pinned = pin.map { $0.value.nullLevels } ?? []
       guard let definition else { return pin == nil ? Array(0...depth) : pinned }
+      if definition.type.isNonNull, !definition.type.isList { return pinned }
       var strictness = definition.type.strictness
       // A default lets a nullable variable stand in a non-null place (specification, section 5.8.5).
       if definition.defaultValue?.isNull == false { strictness[0] = true }
@@ -59,12 +60,12 @@ extension UsageCollector {
   private func variable(_ name: Name) -> Variable { variables[name] ?? Variable(definition: nil, pin: nil) }
 
   private func nullLevels(of value: Value, as type: TypeReference) -> [Int] {
-    if let name = value.variable { return variable(name).nullLevels(depth: type.strictness.count - 1) }
+    if let name = value.variable { return variable(name).nullLevels(depth: Int(type.listDepth)) }
     guard let items = value.items, let item = type.item else { return value.isNull ? [0] : [] }
     return Set(items.flatMap { nullLevels(of: $0, as: item) }).map { $0 + 1 }
   }
 
-  private func send(_ value: Value, as name: Name, in source: Source) {
+  func send(_ value: Value, as name: Name, in source: Source) {
     let location = source[value.span]
     record(.sent(name), at: location)
     switch value.kind {
@@ -88,7 +89,7 @@ extension UsageCollector {
     case .enumValue(let member):
       if type(name)?.kind == .enumeration { record(.member(Coordinate(name, member)), at: location) }
     case .string(let text):
-      guard case let member = Name(text), member.isGraphQLName, type(name)?.kind == .enumeration else { return }
+      guard type(name)?.kind == .enumeration, case let member = Name(text), member.isGraphQLName else { return }
       record(.member(Coordinate(name, member)), at: location)
     default:
       break
@@ -107,5 +108,8 @@ extension UsageCollector {
 }
 
 extension Value {
-  fileprivate var nullLevels: [Int] { isNull ? [0] : Set((items ?? []).flatMap(\.nullLevels)).map { $0 + 1 } }
+  fileprivate var nullLevels: [Int] {
+    guard let items else { return isNull ? [0] : [] }
+    return Set(items.flatMap(\.nullLevels)).map { $0 + 1 }
+  }
 }

@@ -1,5 +1,6 @@
 import ContractBase
 import GraphQLSyntax
+import GraphQLTypes
 
 /// Lists the changes from one schema to another. Order, descriptions and built-ins are no changes.
 package struct SchemaDiff {
@@ -45,13 +46,14 @@ package struct SchemaDiff {
   }
 
   private mutating func add(
-    _ kind: SchemaChange.Kind, _ severity: SchemaChange.Severity, _ coordinate: Coordinate, _ predicate: String,
-    at location: Location, touching touches: [Use] = [], subject: Coordinate? = nil, outcome: String = ""
+    _ kind: SchemaChange.Kind, _ severity: SchemaChange.Severity, _ coordinate: Coordinate,
+    _ predicate: @autoclosure () -> String, at location: Location, touching touches: [Use] = [],
+    subject: Coordinate? = nil, outcome: String = ""
   ) {
     guard !isOfPart || !Self.harmlessAdditions.contains(kind) else { return }
     changes.append(
       SchemaChange(
-        kind: kind, severity: severity, coordinate: coordinate, message: "\(coordinate) \(predicate)",
+        kind: kind, severity: severity, coordinate: coordinate, message: "\(coordinate) \(predicate())",
         location: location, touches: touches, subject: subject ?? coordinate, outcome: outcome))
   }
 
@@ -85,7 +87,7 @@ package struct SchemaDiff {
     guard before.kind == after.kind else {
       return add(
         .typeChangedKind, .breaking, coordinate, "changed from \(before.kind.phrase) to \(after.kind.phrase)",
-        at: after.location, touching: [.named(name), .received(name), .sent(name)], outcome: after.kind.rawValue)
+        at: after.location, touching: [.named(name), .received(name), .sent(name)], outcome: after.kind.keyword)
     }
     compareMemberships(before, after)
     if before.isOneOf != after.isOneOf, !old.omissions.oneOf, !new.omissions.oneOf, !before.mayBeOneOf {
@@ -100,6 +102,7 @@ package struct SchemaDiff {
     // A lock can't hold a value that SDL can't spell.
     let isCompared = { (member: MemberDefinition) in before.kind != .enumeration || member.isSpellable }
     for member in before.members where isCompared(member) { compare(member, of: before, in: after) }
+    guard !isOfPart || !after.kind.isComposite else { return }
     for member in after.members where before[member.name] == nil && isCompared(member) { addMember(member, to: after) }
   }
 
@@ -155,7 +158,7 @@ package struct SchemaDiff {
 
   private mutating func compare(_ before: MemberDefinition, of owner: NamedType, in type: NamedType) {
     let coordinate = Coordinate(type.name, before.name)
-    let uses: [Use] = type.kind.isInput ? [.member(coordinate), .sentFreely(type.name)] : [.member(coordinate)]
+    var uses: [Use] { type.kind.isInput ? [.member(coordinate), .sentFreely(type.name)] : [.member(coordinate)] }
     guard let after = type[before.name] else {
       let kind: SchemaChange.Kind = type.kind == .enumeration ? .valueRemovedFromEnum : .fieldRemoved
       return add(kind, .breaking, coordinate, "was removed", at: before.location, touching: uses)
@@ -276,7 +279,7 @@ package struct SchemaDiff {
   private static func usesRefused(by after: TypeReference, after before: TypeReference, at coordinate: Coordinate)
     -> [Use]
   {
-    guard before.name == after.name, before.strictness.count == after.strictness.count else {
+    guard before.name == after.name, before.listDepth == after.listDepth else {
       return [.member(coordinate)]
     }
     return zip(before.strictness, after.strictness).enumerated().filter { !$1.0 && $1.1 }.map {

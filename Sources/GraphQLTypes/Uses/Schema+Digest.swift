@@ -20,7 +20,7 @@ extension Schema {
     for root in definition.roots { add("\(root.kind.rawValue): \(root.type.name)") }
     for type in types where !type.isBuiltIn {
       let name = type.name.description
-      add("\(type.kind.rawValue) \(name)\(type.isOneOf ? " @oneOf" : "")")
+      add("\(type.kind.keyword) \(name)\(type.isOneOf ? " @oneOf" : "")")
       for use in type.definition.interfaces + type.definition.unionMembers { add("\(name) & \(use.name)") }
       if type.kind == .enumeration {
         for value in type.members { add("\(name).\(value.name)") }

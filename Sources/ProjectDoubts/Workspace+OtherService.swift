@@ -1,6 +1,7 @@
 import ContractBase
 import ContractCore
 import ContractFiles
+import ContractLoading
 import GraphQLSyntax
 
 extension Workspace {

@@ -1,5 +1,7 @@
 import ContractBase
+import ContractLoading
 import GraphQLTypes
+import SchemaChanges
 
 extension SchemaLoader.Layout {
   /// The findings that a schema which was built from these parts may not be the one that the user means.
@@ -21,16 +23,5 @@ extension SchemaLoader.Layout {
       "\(path) is a schema too, and differs from \(used), which was used: there, \(first.message); remove the older "
       + "one, or name the right one with --schema or `schema`"
     return Finding(.conflictingSchemas, message, at: .line(1, of: path))
-  }
-}
-
-extension BuiltSchema {
-  /// The definitions that differ from another of their name, with what to do about each.
-  var schemaConflicts: [Finding] {
-    conflicts.map { conflict in
-      var finding = conflict
-      finding.message += "; remove the older one, or name the right files with --schema or `schema`"
-      return finding.waivable(by: .rule)
-    }
   }
 }

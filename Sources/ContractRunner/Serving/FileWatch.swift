@@ -1,4 +1,5 @@
 import ContractBase
+import ContractFiles
 
 /// The files and folders that some work read, and whether any has changed since. It polls, which works on every file
 /// system, and for a file that an editor replaces.

@@ -1,5 +1,6 @@
 import ContractBase
 import GraphQLSyntax
+import GraphQLTypes
 
 extension SchemaLock {
   /// The changes that touch the app that the lock was made for. What the lock lacks is no change.

@@ -69,6 +69,13 @@ package final class UsageCollector: BodyObserver {
     }
   }
 
+  /// Adds what pins bring to an operation's own uses, if they are valid and none is null.
+  package func add(pins: [Value.Member], of operation: ResolvedOperation, in source: Source) {
+    for variable in operation.definition.variables {
+      if let pin = pins[variable.name] { send(pin, as: variable.type.name, in: source) }
+    }
+  }
+
   /// Adds the fields that share a response key.
   package func addMergedFields(of operation: ResolvedOperation) {
     guard operation.isCacheMutation || !operation.isLocal else { return }
@@ -107,10 +114,12 @@ package final class UsageCollector: BodyObserver {
   // MARK: Selections
 
   private func add(_ set: SelectionSet, on parent: Name, fragments: FragmentSet) {
+    let screened = screen == nil ? nil : schema[parent]
     for selection in set.selections {
       switch selection {
       case .field(let field):
-        guard let type = add(field, on: parent), let children = field.selectionSet else { continue }
+        guard let type = addIfScreened(field, of: screened) ?? add(field, on: parent), let children = field.selectionSet
+        else { continue }
         add(children, on: type, fragments: fragments)
       case .inline(let inline):
         guard !Conventions.isClientOnly(inline.directives) else { continue }
@@ -128,17 +137,21 @@ package final class UsageCollector: BodyObserver {
     }
   }
 
+  /// The field's type, if the screen passes the field itself, so that only its arguments are left to look at.
+  private func addIfScreened(_ field: Field, of parent: NamedType?) -> Name? {
+    guard field.directives.isEmpty, let parent, let own = parent[field.name], screen?.passes(own) == true,
+      field.arguments.allSatisfy({ own.arguments[$0.key] != nil })
+    else { return nil }
+    guard !own.arguments.isEmpty else { return own.type.name }
+    // To leave out an argument matters only where a lock's mark says that it is always given.
+    let notable = own.arguments.filter { !$0.directives.isEmpty || field.arguments[$0.name] != nil }
+    send(field.arguments, as: notable, at: field.location) { Coordinate(parent.name, field.name, argument: $0) }
+    return own.type.name
+  }
+
   private func add(_ field: Field, on parent: Name) -> Name? {
     guard !Conventions.isClientOnly(field.directives) else { return nil }
     if !field.directives.isEmpty { add(field.directives, at: .field) }
-    if let screen, let own = schema[parent]?[field.name], screen.passes(own),
-      field.arguments.allSatisfy({ own.arguments[$0.key] != nil })
-    {
-      if !own.arguments.isEmpty {
-        send(field.arguments, as: own.arguments, at: field.location) { Coordinate(parent, field.name, argument: $0) }
-      }
-      return own.type.name
-    }
     guard let definition = member(field.name, of: parent) else { return nil }
     if let interests, !concerns(interests, field, definition) { return definition.type.name }
     let coordinate = Coordinate(parent, field.name)

@@ -3,18 +3,18 @@ import GraphQLSyntax
 
 /// The directives with which a lock says how the app uses what it holds. Where one is absent the worst is assumed, which
 /// is how a lock that was written without it is read.
-enum LockMarker {
-  static let unused = Name("lock_unused")
-  static let narrowed = Name("lock_narrowed")
-  static let merged = Name("lock_merged")
-  static let sent = Name("lock_sent")
-  static let maybeOneOf = Name("lock_maybe_one_of")
+package enum LockMarker {
+  package static let unused = Name("lock_unused")
+  package static let narrowed = Name("lock_narrowed")
+  package static let merged = Name("lock_merged")
+  package static let sent = Name("lock_sent")
+  package static let maybeOneOf = Name("lock_maybe_one_of")
 
-  static let to = Name("to")
-  static let with = Name("with")
-  static let always = Name("always")
-  static let nonNull = Name("nonNull")
-  static let oneField = Name("oneField")
+  package static let to = Name("to")
+  package static let with = Name("with")
+  package static let always = Name("always")
+  package static let nonNull = Name("nonNull")
+  package static let oneField = Name("oneField")
 
   private static let definitions = """
     directive @\(narrowed)(\(to): [String!]!) on INTERFACE | UNION
@@ -27,12 +27,14 @@ enum LockMarker {
     """
 
   /// The definitions of the first two, and of whichever others are used.
-  static func definitions(used: Set<Name>) -> [DirectiveDefinition] {
+  package static func definitions(used: Set<Name>) -> [DirectiveDefinition] {
     let all = (try? Parser.parse(Source(path: "", text: definitions)))?.directives ?? []
     return all.filter { $0.name == narrowed || $0.name == unused || used.contains($0.name) }
   }
 
-  static func includes(_ directive: Name) -> Bool { [unused, narrowed, merged, sent, maybeOneOf].contains(directive) }
+  package static func includes(_ directive: Name) -> Bool {
+    [unused, narrowed, merged, sent, maybeOneOf].contains(directive)
+  }
 }
 
 extension NamedType {

@@ -11,8 +11,8 @@ package final class UsageScreen: Sendable {
   /// The names of the fields, and of the fields' types, that have a use which doesn't pass.
   private let interests: NameIndex
 
-  package init(changes: [SchemaChange], lock: SchemaLock?, current: Schema) {
-    touched = Set(changes.flatMap(\.touches))
+  package init(touched: Set<Use>, lock: SchemaLock?, current: Schema) {
+    self.touched = touched
     self.lock = lock
     self.current = current
     var interests = NameIndex()
