@@ -6,7 +6,7 @@ TOOLS := .build/venv/installed
 ifeq ($(shell uname),Linux)
   # Elsewhere, jemalloc may come with no archive, or be built for another size of page.
   JEMALLOC ?= $(if $(and $(filter x86_64,$(shell uname -m)),$(shell command -v apt-get)),.build/jemalloc.o)
-  LINKED_IN := --static-swift-stdlib $(if $(JEMALLOC),-Xlinker "$(CURDIR)/$(JEMALLOC)")
+  LINKED_IN := --static-swift-stdlib -Xswiftc -Xclang-linker -Xswiftc -no-pie $(if $(JEMALLOC),-Xlinker "$(CURDIR)/$(JEMALLOC)")
 endif
 
 .PHONY: verify test sanitize integration lint install dist release bench fuzz libraries .build/jemalloc.o
@@ -44,6 +44,7 @@ lint: $(TOOLS)
 
 # On Linux the Swift runtime is linked in, so that the command needs no toolchain. Apple's systems have it already.
 # So is jemalloc, since a large run frees on one thread much of what another made, which is slow with glibc.
+# An executable at a fixed address starts sooner, and takes 3 MB less.
 # The tests check exclusive access to memory, which the release doesn't.
 # An incremental build can miss a change in the layout of a `package` type, and the result then crashes.
 release: libraries $(JEMALLOC)

@@ -38,7 +38,7 @@ final class LiveRequest: Sendable {
 struct CaseRunner: Sendable {
   /// The cases of this run, and how many there are in all shards.
   struct Share: Sendable {
-    /// In runs, as they were checked.
+    /// In the batches that they were checked in.
     let cases: [[RunningCase]]
     let total: Int
     /// Whether the filter has let any case through, in this shard or another.
@@ -74,10 +74,23 @@ struct CaseRunner: Sendable {
     }
   }
 
+  /// An entry of a file, with its place among that file's contracts.
+  private final class PlacedEntry: Sendable {
+    let entry: ContractFile.Entry
+    let position: Int
+    let router: Router
+
+    init(_ entry: ContractFile.Entry, at position: Int, in router: Router) {
+      self.entry = entry
+      self.position = position
+      self.router = router
+    }
+  }
+
   /// A case that is yet to be checked.
   private enum Work: Sendable {
     case file(path: String, faults: [Finding])
-    case contract(ContractFile.Entry, position: Int, Router)
+    case contract(PlacedEntry)
     case operation(AppOperation, name: String)
     case model(ModelCase)
     case release(CaseResult)
@@ -155,7 +168,9 @@ struct CaseRunner: Sendable {
     for var entry in file.entries {
       let path = entry.location.source.path
       entry.name = names.name(entry.name, in: path)
-      if entry.isChosen { selection.offer(.contract(entry, position: position, router), name: entry.name, file: path) }
+      if entry.isChosen {
+        selection.offer(.contract(PlacedEntry(entry, at: position, in: router)), name: entry.name, file: path)
+      }
       if entry.contract != nil { position += 1 }
     }
     // The file's own case is counted last, and shown first.
@@ -209,21 +224,21 @@ struct CaseRunner: Sendable {
   @Sendable private func run(_ batch: ArraySlice<Work>) -> [RunningCase] {
     var cases: [RunningCase] = []
     cases.reserveCapacity(batch.count)
-    var contracts: [(index: Int, entry: ContractFile.Entry, position: Int, router: Router, checked: CheckedContract)] =
-      []
+    var contracts: [(index: Int, placed: PlacedEntry, checked: CheckedContract)] = []
     for work in batch {
       let stopwatch = Stopwatch()
       switch work {
       case .file(let path, let faults):
         let findings = project.rules.judge(faults)
         cases.append(RunningCase(result: CaseResult(.file, name: path, at: .line(1, of: path), findings: findings)))
-      case .contract(let entry, let position, let router):
-        let findings = project.rules.judge(entry.faults)
-        cases.append(
-          RunningCase(result: CaseResult(.contract, name: entry.name, at: entry.location, findings: findings)))
-        guard entry.contract != nil else { break }
-        let checked = CheckedContract(at: position, in: router, project: project, pairing: entry.pairing)
-        contracts.append((cases.count - 1, entry, position, router, checked))
+      case .contract(let placed):
+        let findings = project.rules.judge(placed.entry.faults)
+        let result = CaseResult(.contract, name: placed.entry.name, at: placed.entry.location, findings: findings)
+        cases.append(RunningCase(result: result))
+        guard placed.entry.contract != nil else { break }
+        let checked = CheckedContract(
+          at: placed.position, in: placed.router, project: project, pairing: placed.entry.pairing)
+        contracts.append((cases.count - 1, placed, checked))
       case .operation(let app, let name): cases.append(run(app, name: name))
       case .model(let model): cases.append(run(model))
       case .release(let result): cases.append(RunningCase(result: result))
@@ -231,19 +246,21 @@ struct CaseRunner: Sendable {
       cases[cases.count - 1].result.project = workspace.name
       cases[cases.count - 1].result.seconds = stopwatch.seconds
     }
-    for each in contracts { record(each.checked, at: each.position, in: each.router, in: &cases[each.index]) }
-    var replays: [(index: Int, replay: Replay)] = []
-    for each in contracts where each.checked.findings.errors(about: .file).isEmpty {
-      guard let expected = ExpectedReply(each.checked, in: project) else { continue }
-      replays.append(
-        (each.index, Replay(each.checked, at: each.position, in: each.router, project: project, expecting: expected)))
-    }
-    for (each, ticket) in zip(replays, replayer.start(replays.map(\.replay))) { cases[each.index].replay = ticket }
-    for each in contracts { finish(&cases[each.index], of: each.entry, each.checked) }
+    for (index, placed, checked) in contracts { record(checked, of: placed, in: &cases[index]) }
+    let replays = contracts.compactMap { index, placed, checked in replay(checked, of: placed).map { (index, $0) } }
+    for ((index, _), ticket) in zip(replays, replayer.start(replays.map(\.1))) { cases[index].replay = ticket }
+    for (index, placed, checked) in contracts { finish(checked, of: placed, in: &cases[index]) }
     return cases
   }
 
-  private func record(_ checked: CheckedContract, at position: Int, in router: Router, in running: inout RunningCase) {
+  private func replay(_ checked: CheckedContract, of placed: PlacedEntry) -> Replay? {
+    guard checked.findings.errors(about: .file).isEmpty, let expected = ExpectedReply(checked, in: project) else {
+      return nil
+    }
+    return Replay(checked, at: placed.position, in: placed.router, project: project, expecting: expected)
+  }
+
+  private func record(_ checked: CheckedContract, of placed: PlacedEntry, in running: inout RunningCase) {
     running.result.findings = checked.findings
     running.result.checkedAgainst = checked.level
     if checked.contract.origin == .file, checked.pairing == nil {
@@ -257,20 +274,21 @@ struct CaseRunner: Sendable {
       running.unknownReply = checked.contract.origin
     }
     running.lacksOperations = checked.level == .schema && checked.pairing == nil && checked.contract.objects == nil
-    if let warning = router.unreachability(of: checked, at: position) {
+    if let warning = placed.router.unreachability(of: checked, at: placed.position) {
       running.result.findings += project.rules.judge([warning])
     }
     running.hasValidSelector = checked.findings.errors(about: .selector).isEmpty
   }
 
-  private func finish(_ running: inout RunningCase, of entry: ContractFile.Entry, _ checked: CheckedContract) {
+  private func finish(_ checked: CheckedContract, of placed: PlacedEntry, in running: inout RunningCase) {
     drift?.apply(to: &running.result, contract: checked)
     if checked.contract.origin == .recording, !running.result.findings.isEmpty,
       let operation = checked.targets.first?.operation
     {
       let secrets = ([nil] + (checked.rendered?.checkableBodies ?? [])).map {
         ExchangeSecrets(
-          of: operation, variables: checked.contract.variables, headers: entry.secretHeaders, reply: $0, in: project)
+          of: operation, variables: checked.contract.variables, headers: placed.entry.secretHeaders, reply: $0,
+          in: project)
       }
       running.result.findings = running.result.findings.reworded { finding in
         for each in secrets { finding = each.hiding(in: finding) }
@@ -280,7 +298,7 @@ struct CaseRunner: Sendable {
     running.result.findings = running.result.findings.reworded { $0 = $0.resolved }
     if let provider, checked.skipReason == nil {
       switch provider.request(for: checked) {
-      case .success(let request): running.live = LiveRequest(request, blaming: entry.location)
+      case .success(let request): running.live = LiveRequest(request, blaming: placed.entry.location)
       case .failure(let objection): running.result.skipReason = "checked, but not sent to the provider: \(objection)"
       }
     }

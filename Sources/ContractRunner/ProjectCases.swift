@@ -7,12 +7,14 @@ import ProjectDoubts
 /// The cases of one project of a run of `verify`, once they are type-checked.
 struct ProjectCases {
   let run: ProjectRun
-  private(set) var cases: [RunningCase]
+  /// They stay in the batches that they were checked in, since one array of them all would double their memory.
+  private var batches: [[RunningCase]]
   /// Whether the filter has let any case through, in this shard or another.
   let hasMatch: Bool
   /// How many contracts it has, in all shards.
   private let contractCount: Int
 
+  var cases: some Collection<RunningCase> { batches.joined() }
   var workspace: Workspace { run.workspace }
   private var runner: CaseRunner { run.runner }
   private var project: Project { workspace.project }
@@ -20,10 +22,7 @@ struct ProjectCases {
 
   init(of run: ProjectRun, contracts: CaseRunner.Share, operations: CaseRunner.Share) {
     self.run = run
-    let runs = contracts.cases + operations.cases
-    cases = []
-    cases.reserveCapacity(runs.reduce(0) { $0 + $1.count })
-    for run in runs { cases += run }
+    batches = contracts.cases + operations.cases
     hasMatch = contracts.hasMatch || operations.hasMatch
     contractCount = contracts.total
   }
@@ -68,15 +67,16 @@ struct ProjectCases {
   /// Adds what the replays found, and what the live server says if there is one.
   mutating func finish(replayFailures: [Replayer.Ticket: Finding]) {
     let runner = runner
-    for index in replayFailures.isEmpty ? 0..<0 : cases.indices {
-      if let failure = cases[index].replay.flatMap({ replayFailures[$0] }) {
-        runner.add(replayFailure: failure, to: &cases[index])
+    for batch in batches.indices where !replayFailures.isEmpty {
+      for index in batches[batch].indices {
+        guard let failure = batches[batch][index].replay.flatMap({ replayFailures[$0] }) else { continue }
+        runner.add(replayFailure: failure, to: &batches[batch][index])
       }
     }
     guard runner.provider != nil else { return }
     let unused = unusedProvider
-    cases = cases.concurrentMap(width: Provider.concurrency) { runner.sentToProvider($0) }
-    if let unused { cases.append(unused) }
+    batches = [Array(cases).concurrentMap(width: Provider.concurrency) { runner.sentToProvider($0) }]
+    if let unused { batches.append([unused]) }
   }
 
   /// The schema's changes, each with the cases that it touches.

@@ -31,7 +31,7 @@ import Foundation
     }
 
     /// For a session whose tasks nobody cancels. Its handlers run where their replies arrive, which wakes no thread.
-    static var queueForReplays: OperationQueue? { ImmediateQueue() }
+    package static var queueForReplays: OperationQueue? { ImmediateQueue() }
 
     private final class ImmediateQueue: OperationQueue, @unchecked Sendable {
       override func addOperation(_ block: @escaping @Sendable () -> Void) { block() }

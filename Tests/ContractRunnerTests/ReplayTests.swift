@@ -32,7 +32,7 @@ struct ReplayTests {
       CheckedContract(at: 0, in: spoiling, project: project), at: 0, in: spoiling, project: project, expecting: expected
     )
     let replayer = Replayer()
-    let ticket = replayer.start(replay)
+    let ticket = replayer.start([replay]).lowerBound
     #expect(replayer.finish()[ticket]?.subject ?? "nothing" == spoilt)
   }
 

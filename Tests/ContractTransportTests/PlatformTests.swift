@@ -151,6 +151,12 @@ struct PlatformTests {
       #expect(stub.findings.map(\.code) == ["unsupported-feature"])
     }
 
+    @Test func aReplaysQueueRunsItsHandlerAtOnce() throws {
+      let hasRun = Locked(false)
+      try #require(Platform.queueForReplays).addOperation { hasRun.withLock { $0 = true } }
+      #expect(hasRun.withLock { $0 })
+    }
+
     @Test func foundationStillHasTheFlagThatCausesItsDeadlock() throws {
       #expect(Platform.prepareForCancellation(try ContractStub().session.dataTask(with: Fixture.endpoint)))
     }

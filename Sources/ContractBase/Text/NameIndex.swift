@@ -1,10 +1,9 @@
 /// Distinct names in the order added, with a constant-time look-up of each one's position.
-@usableFromInline
 package struct NameIndex: Sendable {
-  @usableFromInline package private(set) var names: [Name] = []
-  /// Positions plus one, open-addressed. Empty while a linear search is quicker.
-  @usableFromInline private(set) var slots: [Int32] = []
-  private static var linearLimit: Int { 12 }
+  package private(set) var names: [Name] = []
+  /// Open-addressed, and empty while a linear search is quicker. A look-up reads only this, and none of the names.
+  private var slots: [(identity: Int, position: Int)] = []
+  private static var linearLimit: Int { 8 }
 
   package init() {}
 
@@ -12,9 +11,9 @@ package struct NameIndex: Sendable {
 
   package var count: Int { names.count }
 
-  @inlinable package func contains(_ name: Name) -> Bool { self[name] != nil }
+  package func contains(_ name: Name) -> Bool { self[name] != nil }
 
-  @inlinable package subscript(name: Name) -> Int? {
+  package subscript(name: Name) -> Int? {
     if slots.isEmpty {
       var position = 0
       while position < names.count {
@@ -23,13 +22,8 @@ package struct NameIndex: Sendable {
       }
       return nil
     }
-    var slot = name.fingerprint & (slots.count &- 1)
-    while slots[slot] != 0 {
-      let position = Int(slots[slot]) &- 1
-      if names[position] == name { return position }
-      slot = (slot &+ 1) & (slots.count &- 1)
-    }
-    return nil
+    let found = slots[slot(for: name.identity)]
+    return found.identity == 0 ? nil : found.position
   }
 
   /// Adds `name` and returns nil, or returns the position that it already has.
@@ -39,8 +33,9 @@ package struct NameIndex: Sendable {
     if names.capacity == 0 { names.reserveCapacity(8) }
     names.append(name)
     guard names.count > Self.linearLimit else { return nil }
-    if names.count * 2 > slots.count {
-      slots = [Int32](repeating: 0, count: max(64, slots.count * 4))
+    if names.count * 3 > slots.count * 2 {
+      let size = 1 << (Int.bitWidth - (names.capacity * 3 / 2).leadingZeroBitCount)
+      slots = Array(repeating: (0, 0), count: size)
       for position in names.indices { place(position) }
     } else {
       place(names.count - 1)
@@ -48,9 +43,16 @@ package struct NameIndex: Sendable {
     return nil
   }
 
+  /// The slot that has the identity, or else the empty one where it belongs.
+  private func slot(for identity: Int) -> Int {
+    let mask = slots.count &- 1
+    var slot = ((identity &* 0x2545_F491_4F6C_DD1D) &>> 32) & mask
+    while slots[slot].identity != identity, slots[slot].identity != 0 { slot = (slot &+ 1) & mask }
+    return slot
+  }
+
   private mutating func place(_ position: Int) {
-    var slot = names[position].fingerprint & (slots.count &- 1)
-    while slots[slot] != 0 { slot = (slot &+ 1) & (slots.count &- 1) }
-    slots[slot] = Int32(position + 1)
+    let identity = names[position].identity
+    slots[slot(for: identity)] = (identity, position)
   }
 }

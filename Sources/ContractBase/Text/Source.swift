@@ -1,15 +1,16 @@
 /// A range of bytes in a source.
+@usableFromInline
 package struct Span: Hashable, Sendable {
-  private let lower: Int32
-  private let upper: Int32
+  @usableFromInline let lower: Int32
+  @usableFromInline let upper: Int32
 
-  package init(_ start: Int, _ end: Int) {
+  @inlinable package init(_ start: Int, _ end: Int) {
     lower = Int32(truncatingIfNeeded: start)
     upper = Int32(truncatingIfNeeded: end)
   }
 
-  package var start: Int { Int(lower) }
-  package var end: Int { Int(upper) }
+  @inlinable package var start: Int { Int(lower) }
+  @inlinable package var end: Int { Int(upper) }
   package var range: Range<Int> { start..<end }
   package static var none: Span { Span(0, 0) }
 }
