@@ -6,12 +6,10 @@ import PackageDescription
   let packages: [Package.Dependency] = [.package(url: "https://github.com/jpsim/Yams.git", "5.0.0"..<"7.0.0")]
   let yaml: Target.Dependency = .product(name: "Yams", package: "Yams")
   let yamlTargets: [Target] = []
-  let xmlPackage: String? = nil
 #else
   let packages: [Package.Dependency] = []
   let yaml: Target.Dependency = "CLibYAML"
   let yamlTargets: [Target] = [.systemLibrary(name: "CLibYAML", providers: [.apt(["libyaml-dev"])])]
-  let xmlPackage: String? = "libxml-2.0"
 #endif
 
 // What an app's tests link, and its own tests. None of it uses `Process` or libxml2.
@@ -50,12 +48,11 @@ let libraryTargets: [Target] = [
 ]
 
 let commandTargets: [Target] = [
-  .systemLibrary(name: "CLibXML2", pkgConfig: xmlPackage, providers: [.apt(["libxml2-dev"])]),
   .target(name: "ProjectDoubts", dependencies: ["ContractLoading", "SchemaChanges"]),
   .target(name: "SwiftModels", dependencies: ["ContractLoading", "SchemaChanges"]),
   .target(name: "ContractReleases", dependencies: ["SwiftModels", "ProjectDoubts"]),
   .target(name: "ContractRunner", dependencies: ["ContractTransport", "ContractServer", "ContractReleases"]),
-  .target(name: "ContractReports", dependencies: ["ContractRunner", "CLibXML2"]),
+  .target(name: "ContractReports", dependencies: ["ContractRunner"]),
   .target(name: "ContractAuthoring", dependencies: ["ContractRunner"]),
   .executableTarget(name: "contracts", dependencies: ["ContractReports", "ContractAuthoring"]),
   .plugin(

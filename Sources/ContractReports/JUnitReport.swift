@@ -18,12 +18,17 @@ package enum JUnitReport {
   /// How many of one case's findings are written out.
   private static let findingLimit = 100
 
+  /// Loads libxml2, which is slow enough to be worth doing while other work goes on.
+  @Sendable package static func warmUp() { _ = LibXML2.loaded }
+
   package static func bytes(for verification: Verification) throws -> [UInt8] {
     let isError = !verification.didRun
     let fragments = try suites(of: verification.cases).chunks(of: 64).concurrentMap { chunk in
-      let xml = XMLWriter()
-      for suite in chunk { write(suite, of: verification.cases, isError: isError, to: xml) }
-      return Result { try xml.finish() }
+      Result {
+        let xml = try XMLWriter()
+        for suite in chunk { write(suite, of: verification.cases, isError: isError, to: xml) }
+        return try xml.finish()
+      }
     }.map { try $0.get() }
     let failed = String(verification.count(.failed))
     return try XMLWriter.document(

@@ -67,6 +67,9 @@ package struct TextReport {
       lines.append("Skipped \(listed(cases.map { Value($0.name).json }, "and", limit: 3)): \(reason)".printable)
     }
     lines += (verification.notes + verification.advice).map(\.printable)
+    if let code = verification.firstFailingCode {
+      lines.append("`contracts explain \(code)` says what that finding means, and how to mend it.")
+    }
     lines.append(verification.scope)
     let isFailed = verification.count(.failed) > 0
     return lines + [
@@ -101,6 +104,11 @@ extension Verification {
   static let baselineOffer = "To accept today's findings, and from now on fail only on new ones, run:"
 
   var verdict: String { !didRun ? "Could not run" : count(.failed) == 0 ? "Passed" : "Failed" }
+
+  fileprivate var firstFailingCode: FindingCode? {
+    let findings = cases.lazy.filter { $0.status == .failed }.flatMap(\.findings)
+    return (findings.first(where: \.isError) ?? findings.first)?.code
+  }
 
   /// "9 passed, 1 failed, 0 skipped, 2 warnings"
   var tally: String {

@@ -246,10 +246,13 @@ struct CaseRunner: Sendable {
       cases[cases.count - 1].result.project = workspace.name
       cases[cases.count - 1].result.seconds = stopwatch.seconds
     }
+    let stopwatch = Stopwatch()
     for (index, placed, checked) in contracts { record(checked, of: placed, in: &cases[index]) }
     let replays = contracts.compactMap { index, placed, checked in replay(checked, of: placed).map { (index, $0) } }
     for ((index, _), ticket) in zip(replays, replayer.start(replays.map(\.1))) { cases[index].replay = ticket }
     for (index, placed, checked) in contracts { finish(checked, of: placed, in: &cases[index]) }
+    let seconds = stopwatch.seconds
+    for (index, _, _) in contracts { cases[index].result.seconds += seconds / Double(contracts.count) }
     return cases
   }
 

@@ -1,6 +1,7 @@
 import CommandSupport
 import ContractBase
 import ContractFiles
+import ContractReports
 import Foundation
 import TestSupport
 import Testing
@@ -27,6 +28,13 @@ struct FindingCodeTests {
     let found = printed.matches(of: /(error|warning): .* \[([a-z-]+)\]\n/).map { "\($0.1) \($0.2)" }
     let expected = [code, Self.companions[code]].compactMap { $0 }.map { "\($0.defaultSeverity) \($0)" }
     #expect(Set(found) == Set(expected), "It printed:\n\(printed)")
+  }
+
+  @Test(arguments: FindingCode.allCases)
+  func anExplanationHasEachPartAndNoMarkdownLink(code: FindingCode) {
+    let text = Explanation(of: code).text
+    #expect(["Example", "To mend it", "To waive it"].allSatisfy(text.components(separatedBy: "\n").contains))
+    #expect(!text.contains("]("))
   }
 
   @Test func eachDeclaredCodeIsListedOnce() throws {
@@ -62,16 +70,14 @@ struct FindingCodeTests {
   }
 
   private static func table(of codes: [FindingCode]) -> String {
-    let rows = codes.map { "| `\($0)` | \($0.defaultSeverity) | \($0.explanation) | \($0.example.markdown) |\n" }
-    return "| Code | Level | Meaning | Example |\n|---|---|---|---|\n" + rows.joined()
+    let rows = codes.map {
+      "| `\($0)` | \($0.defaultSeverity) | \($0.explanation) | \($0.example.markdown) | \($0.mend) |\n"
+    }
+    return "| Code | Level | Meaning | Example | To mend it |\n|---|---|---|---|---|\n" + rows.joined()
   }
 }
 
 extension FindingExample {
-  private static let schemaPath = "schema.graphql"
-  private static let operationPath = "contracts/book.graphql"
-  private static let contractPath = "contracts/book.yml"
-
   fileprivate var isInWords: Bool { if case .inWords = self { true } else { false } }
 
   fileprivate var markdown: String {
@@ -93,37 +99,18 @@ extension FindingExample {
   }
 
   fileprivate func run() throws -> Sandbox.Run {
-    let project = try Sandbox([Self.schemaPath: Self.schema, Self.operationPath: Self.bookQuery])
-    var command = "verify"
-    switch self {
-    case .reply(let body):
-      try project.write("graphQL: { operations: Book }\nresponse: { body: { json: '\(body)' } }", to: Self.contractPath)
-    case .contract(let text):
-      try project.write(text, to: Self.contractPath)
-    case .contractBytes(let bytes):
-      try project.write(bytes, to: Self.contractPath)
-    case .operation(let text):
-      try project.write(text, to: Self.operationPath)
-    case .definitions(let text):
-      try project.write(Self.schema + "\n" + text, to: Self.schemaPath)
-      command = "schema --check"
-    case .file(let path, let text, let arguments):
-      try project.write(text, to: path)
-      command += " " + arguments
-    case .model(let properties, let others):
-      let reply = "// contracts: operation Book\nstruct Reply: Decodable { let book: Book? }"
-      try project.write("\(reply)\nstruct Book: Decodable { \(properties) }\n\(others)", to: "Models.swift")
-      command += " --sources Models.swift"
-    case .arguments(let arguments):
-      command += " " + arguments
-    case .editAfterLock(let old, let new):
-      try project.run("lock")
-      try project.replace(old, with: new, in: Self.schema.contains(old) ? Self.schemaPath : Self.operationPath)
-    case .inWords:
-      Issue.record("An example in words can't be run.")
+    let project = try Sandbox([:])
+    var last: Sandbox.Run?
+    for step in try #require(ExampleProject(self)).steps {
+      switch step {
+      case .write(let bytes, let path): try project.write(bytes, to: path)
+      case .replace(let old, let new, let path): try project.replace(old, with: new, in: path)
+      case .run(let command):
+        // As a shell would split it, where a pattern is in quotes.
+        let words = command.split(separator: " ").map { String($0.filter { $0 != "'" }) }
+        last = try project.run([Sandbox.executable] + words)
+      }
     }
-    // As a shell would split it, where a pattern is in quotes.
-    let words = command.split(separator: " ").map { String($0.filter { $0 != "'" }) }
-    return try project.run([Sandbox.executable] + words)
+    return try #require(last)
   }
 }

@@ -8,7 +8,9 @@ import pytest
 SCHEMA = """
 type Query { item: Item, items: [Item!]! }
 interface Named { name: String! }
-type Item implements Named { id: ID!, name: String!, note: String, tags: [String], next: Item, parts: [Item], grid: [[Item!]], found: [Found!] }
+type Item implements Named {
+  id: ID!, name: String!, note: String, tags: [String], next: Item, parts: [Item], grid: [[Item!]], found: [Found!]
+}
 type Label implements Named { name: String!, size: Int }
 union Found = Item | Label
 """
@@ -41,7 +43,8 @@ class Writer:
             return f"s{self.count}: tags {directive}"
         inner = self.selections(depth + 1)
         if kind == "object":
-            found = f"found {{ __typename ... on Label @defer {{ size }} ... on Item {inner} ... on Named @defer {{ name }} }}"
+            deferred = "... on Label @defer { size }", "... on Named @defer { name }"
+            found = f"found {{ __typename {deferred[0]} ... on Item {inner} {deferred[1]} }}"
             return self.random.choice([f"next {inner}", f"parts {inner}", found])
         if kind == "stream":
             directive = self.streaming()

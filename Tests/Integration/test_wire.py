@@ -195,7 +195,8 @@ def document_with_fragment_arguments(choose):
         return choose(["($on: Boolean!)", "($on: Boolean! = true)", "($on: Boolean = false)"] * 5 + ["", "($on: Int)"])
 
     return (
-        f'query Q($on: Boolean!) {{ a: book(id: "1") {{ id @skip(if: $on) {spread("A")} {choose(["", "", spread("B")])} }} '
+        f'query Q($on: Boolean!) {{ a: book(id: "1") {{ id @skip(if: $on) {spread("A")} '
+        f'{choose(["", "", spread("B")])} }} '
         f'b: book(id: "1") {{ {spread("B")} }} }} '
         f"fragment A{parameter()} on Book {{ title @include(if: $on) {spread('B')} }} "
         f"fragment B{parameter()} on Book {{ __typename pages @skip(if: {value()}) }}"

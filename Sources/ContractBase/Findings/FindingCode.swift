@@ -1,5 +1,5 @@
 /// A kind of finding. Each is declared once, in `Codes`, and named in the list above it, which `allCases` reads.
-/// `docs/findings.md` is made from those declarations.
+/// `contracts explain` and `docs/findings.md` are made from those declarations.
 package final class FindingCode: Hashable, Sendable, CustomStringConvertible {
   /// What deals with a finding, other than an edit by hand.
   package enum Remedy: Sendable {
@@ -18,6 +18,8 @@ package final class FindingCode: Hashable, Sendable, CustomStringConvertible {
   package let rawValue: String
   /// What it means, in Markdown whose links start from the manual's folder.
   package let explanation: String
+  /// What to do about it, likewise.
+  package let mend: String
   package let example: FindingExample
   /// A warning is advice on what was checked and works. Anything else is wrong or wasn't checked, and is an error.
   package let defaultSeverity: Severity
@@ -27,7 +29,7 @@ package final class FindingCode: Hashable, Sendable, CustomStringConvertible {
 
   init(
     _ name: String, _ severity: Severity, _ topic: Topic, remedy: Remedy? = nil, _ example: FindingExample,
-    _ explanation: String
+    _ explanation: String, mend: String
   ) {
     rawValue = name
     defaultSeverity = severity
@@ -35,6 +37,7 @@ package final class FindingCode: Hashable, Sendable, CustomStringConvertible {
     self.remedy = remedy
     self.example = example
     self.explanation = explanation
+    self.mend = mend
   }
 
   package static func named(_ name: String) -> FindingCode? { allCases.first { $0.rawValue == name } }

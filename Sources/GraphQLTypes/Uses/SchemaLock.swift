@@ -142,7 +142,7 @@ package struct SchemaLock: Sendable {
     for input in inputs {
       let coordinate = coordinateOf(input.name)
       let sent = input.directives[LockMarker.sent]?.arguments ?? []
-      if !input.isRequired { assume(.omitted(coordinate), unless: sent[LockMarker.always]?.boolean == true) }
+      assume(.omitted(coordinate), unless: input.isRequired || sent[LockMarker.always]?.boolean == true)
       guard input.directives[LockMarker.unused] == nil else { continue }
       uses.insert(.member(coordinate))
       let nonNull = sent[LockMarker.nonNull]?.items?.compactMap(\.integer) ?? []

@@ -143,8 +143,8 @@ package final class UsageCollector: BodyObserver {
       field.arguments.allSatisfy({ own.arguments[$0.key] != nil })
     else { return nil }
     guard !own.arguments.isEmpty else { return own.type.name }
-    // To leave out an argument matters only where a lock's mark says that it is always given.
-    let notable = own.arguments.filter { !$0.directives.isEmpty || field.arguments[$0.name] != nil }
+    // To leave out an argument matters only where a lock says that it is always given.
+    let notable = own.arguments.filter { $0.isRequired || !$0.directives.isEmpty || field.arguments[$0.name] != nil }
     send(field.arguments, as: notable, at: field.location) { Coordinate(parent.name, field.name, argument: $0) }
     return own.type.name
   }

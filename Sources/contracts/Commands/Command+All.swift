@@ -1,6 +1,6 @@
 extension Command {
   static let all: [Command] = [
-    .verify, .serve, .initialize, .generate, .fix, .coverage, .lock, .releases, .diff, .schema, .completions,
+    .verify, .serve, .initialize, .generate, .fix, .coverage, .lock, .releases, .diff, .schema, .explain, .completions,
   ]
 
   static var overview: String {

@@ -14,6 +14,7 @@ extension Command {
       .writeBaseline, .verbose, .absolutePaths, .jobs, .timings,
     ]
   ) { arguments, terminal in
+    Background(JUnitReport.warmUp)
     var options = try VerifyOptions(arguments)
     let format = try arguments.format()
     let progress = terminal.progress("Checked", "files")
