@@ -196,7 +196,7 @@ def document_with_fragment_arguments(choose):
 
     return (
         f'query Q($on: Boolean!) {{ a: book(id: "1") {{ id @skip(if: $on) {spread("A")} '
-        f'{choose(["", "", spread("B")])} }} '
+        f"{choose(['', '', spread('B')])} }} "
         f'b: book(id: "1") {{ {spread("B")} }} }} '
         f"fragment A{parameter()} on Book {{ title @include(if: $on) {spread('B')} }} "
         f"fragment B{parameter()} on Book {{ __typename pages @skip(if: {value()}) }}"
