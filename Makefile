@@ -9,7 +9,7 @@ ifeq ($(shell uname),Linux)
   LINKED_IN := --static-swift-stdlib -Xswiftc -Xclang-linker -Xswiftc -no-pie $(if $(JEMALLOC),-Xlinker "$(CURDIR)/$(JEMALLOC)")
 endif
 
-.PHONY: verify test sanitize integration lint install dist release bench fuzz libraries .build/jemalloc.o
+.PHONY: verify test sanitize integration lint install archive dist release bench fuzz libraries .build/jemalloc.o
 
 verify: libraries
 	swift run contracts verify --schema schema.graphql
@@ -58,10 +58,13 @@ release: libraries $(JEMALLOC)
 	mkdir -p .build
 	ld -r -u malloc -o $@ "$$(pkg-config --variable=libdir jemalloc)/libjemalloc_pic.a"
 
-dist: release
+archive: release
 	Scripts/package .build/release/contracts "$(DIST)"
 
-install: dist
+dist: archive
+	Scripts/package-plugins "$(DIST)"
+
+install: archive
 	mkdir -p "$(DESTDIR)$(PREFIX)"
 	tar -xzf "$(DIST)/$$(Scripts/archive-name).tar.gz" -C "$(DESTDIR)$(PREFIX)" --strip-components 1
 

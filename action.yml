@@ -44,7 +44,7 @@ runs:
     - id: cache
       name: Look for an earlier build
       if: steps.find.outputs.found != 'true'
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ steps.find.outputs.folder }}
         key: ${{ steps.find.outputs.key }}
@@ -59,7 +59,7 @@ runs:
     # Now, since a job that fails saves no cache when it ends.
     - name: Keep the build
       if: steps.find.outputs.found != 'true' && steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ steps.find.outputs.folder }}
         key: ${{ steps.find.outputs.key }}

@@ -22,16 +22,16 @@ jobs:
     steps:
       - if: matrix.container != ''
         run: apt-get update -qq && apt-get install -y -qq make
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - name: The tag is the version
         run: test "$GITHUB_REF_NAME" = "v$(Scripts/archive-name --version)"
       - run: make install PREFIX="$RUNNER_TEMP/prefix"
       - name: The archive's command passes the example
         run: '"$RUNNER_TEMP/prefix/bin/contracts" verify --strict'
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.runner }}
-          path: dist
+          path: dist/contracts-*
           if-no-files-found: error
 
   publish:
@@ -41,8 +41,10 @@ jobs:
     runs-on: ubuntu-latest
     permissions: { contents: write }
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v7
         with: { path: dist, merge-multiple: true }
-      - run: gh release create "$GITHUB_REF_NAME" dist/* --repo "$GITHUB_REPOSITORY" --verify-tag --generate-notes
+      - run: Scripts/package-plugins dist
+      - run: gh release create "$GITHUB_REF_NAME" dist/*.tar.gz* --repo "$GITHUB_REPOSITORY" --verify-tag --generate-notes
         env:
           GH_TOKEN: ${{ github.token }}

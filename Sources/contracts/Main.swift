@@ -37,6 +37,9 @@ enum Main {
         throw UsageError("--directory must be a folder, not \(folder)")
       }
       terminal = Terminal(arguments)
+      // The server has a log of its own.
+      if command.name != Command.serve.name { terminal.status = StatusLine(command: command.name) }
+      defer { terminal.status?.end() }
       return try command.run(arguments, terminal)
     } catch let error as UsageError {
       terminal.complain(

@@ -84,7 +84,7 @@ def app(tmp_path_factory):
         shutil.copytree(ROOT / name, library / name)
     shutil.copy(ROOT / "Package.swift", library)
     git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com"]
-    for command in (["init"], ["add", "."], ["commit", "-m", "Release"], ["tag", "0.1.0"]):
+    for command in (["init", "--initial-branch", "main"], ["add", "."], ["commit", "-m", "Untagged"]):
         assert run(*git, *command, cwd=library).returncode == 0
 
     copy_example(app)
@@ -214,6 +214,34 @@ def test_drift_fails_the_command_plugin(app, arguments):
     assert result.returncode == 0, result.stdout
     with edited(app / "schema/schema.graphql", looser_title):
         result = run(*verify, cwd=app)
+    assert result.returncode != 0 and "[breaking-change]" in result.stdout, result.stdout
+
+
+PREBUILT_MANIFEST = """// swift-tools-version: 6.1
+import PackageDescription
+
+let package = Package(
+  name: "App",
+  dependencies: [.package(path: "{library}"), .package(path: "ContractsPlugins")],
+  targets: [.target(name: "App", plugins: [.plugin(name: "VerifyContractsPrebuilt", package: "ContractsPlugins")])]
+)
+"""
+
+
+@pytest.mark.parametrize("command", [["build"], ["package", "contracts-prebuilt"]], ids=" ".join)
+def test_drift_fails_a_prebuilt_plugin_beside_the_library_and_none_of_ours_is_compiled(command, archives, tmp_path):
+    app = tmp_path / "app"
+    copy_example(app)
+    shutil.copytree(archives, app, dirs_exist_ok=True)
+    assert run(ROOT / "Scripts/package-plugins", app, cwd=app).returncode == 0
+    (app / "Sources/App").mkdir(parents=True)
+    (app / "Sources/App/App.swift").write_text("public enum App {}\n")
+    (app / "Package.swift").write_text(PREBUILT_MANIFEST.format(library=ROOT))
+    result = run("swift", *command, cwd=app)
+    assert result.returncode == 0, result.stdout
+    assert list(app.glob(".build/**/Contract*.swift.o")) == []
+    with edited(app / "schema/schema.graphql", looser_title):
+        result = run("swift", *command, cwd=app)
     assert result.returncode != 0 and "[breaking-change]" in result.stdout, result.stdout
 
 

@@ -107,6 +107,8 @@ extension Files {
 
   /// The open descriptor that a path stands for, as `/dev/stdout` does, or the file that output is redirected to.
   package static func descriptor(behind path: String) -> Int32? {
+    // On Apple's systems, these may have another status than their descriptors.
+    if let standard = ["/dev/stdout": STDOUT_FILENO, "/dev/stderr": STDERR_FILENO][path] { return standard }
     guard let identity = status(path)?.identity else { return nil }
     let isNumbered = ["/dev/fd", "/proc/self/fd"].contains(FilePath.folder(of: path))
     return ((isNumbered ? [Int32(FilePath.name(of: path)) ?? -1] : []) + [1, 2]).first { descriptor in

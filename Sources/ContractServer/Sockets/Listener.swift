@@ -22,6 +22,10 @@ final class Listener: Sendable {
     var descriptor: Int32?
     for port in ports where descriptor == nil {
       do { descriptor = try Self.listening(on: address, port: port) } catch {
+        if error.code == .EPERM {
+          throw failure(
+            "that isn't permitted; a sandboxed test on macOS needs the entitlement com.apple.security.network.server")
+        }
         guard error.code == .EADDRINUSE else { throw failure(String(cString: strerror(error.code.rawValue))) }
       }
     }

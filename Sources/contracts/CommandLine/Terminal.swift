@@ -3,7 +3,6 @@ import ContractCore
 import ContractFiles
 import ContractReports
 import ContractRunner
-import ContractThreads
 import Foundation
 
 /// Standard output and standard error, and how text looks on them.
@@ -12,6 +11,7 @@ struct Terminal {
   /// For whatever may hold a server's words. `write` takes only what has been through it, or needn't be.
   let redactor: Redactor
   let isInteractive = isatty(1) == 1
+  var status: StatusLine?
 
   static func variable(_ name: String) -> String? {
     getenv(name).map { String(cString: $0) }.flatMap { $0.isEmpty ? nil : $0 }
@@ -37,7 +37,7 @@ struct Terminal {
 
   /// Output that is lost, as on a full disk, mustn't look like a pass. A reader that has gone away is no fault.
   func write(_ bytes: [UInt8]) throws {
-    guard !Files.write(bytes, toDescriptor: 1), errno != EPIPE else { return }
+    guard !write(bytes, to: 1) else { return }
     throw Finding(.unwritableFile, "can't write to standard output", at: nil)
   }
 
@@ -48,7 +48,7 @@ struct Terminal {
     try write(lines.map { redactor.ignoringShortValues.redact($0).printable + "\n" }.joined())
   }
 
-  func complain(_ text: String) { Files.write(Array((text + "\n").utf8), toDescriptor: 2) }
+  func complain(_ text: String) { _ = write(Array((text + "\n").utf8), to: 2) }
 
   /// Prints findings to standard error.
   func complain(_ findings: [Finding]) {
@@ -58,22 +58,13 @@ struct Terminal {
     complain(TextReport(style: errorStyle).text(for: verification).trimmed)
   }
 
-  /// Shows how far a long run has come. It stays silent for the first second, and where nobody is watching.
-  func progress(_ verb: String, _ things: String) -> (update: (@Sendable (Int, Int) -> Void)?, clear: () -> Void) {
-    guard isatty(2) == 1 else { return (nil, {}) }
-    let (stopwatch, shown) = (Stopwatch(), Locked(0.0))
-    let update: @Sendable (Int, Int) -> Void = { done, total in
-      guard stopwatch.seconds > max(1, shown.withLock { $0 } + 0.1) else { return }
-      shown.withLock { $0 = stopwatch.seconds }
-      Files.write(Array("\r\(verb) \(done) of \(total) \(things)".utf8), toDescriptor: 2)
-    }
-    return (
-      update,
-      {
-        if shown.withLock({ $0 }) > 0 {
-          Files.write(Array("\r\(String(repeating: " ", count: 40))\r".utf8), toDescriptor: 2)
-        }
-      }
-    )
+  /// What a long run tells how many things it has done, and of how many.
+  func progress(_ verb: String, _ things: String) -> @Sendable (Int, Int) -> Void {
+    { [status] done, total in status?.show("\(verb) \(done) of \(total) \(things)") }
+  }
+
+  private func write(_ bytes: [UInt8], to descriptor: Int32) -> Bool {
+    let write = { Files.write(bytes, toDescriptor: descriptor) || errno == EPIPE }
+    return status?.hiding(during: write) ?? write()
   }
 }

@@ -41,9 +41,7 @@ extension Command {
   private static func lock(release: String, inputs: Inputs, terminal: Terminal) throws -> ExitStatus {
     var locking = try ReleaseLocking(inputs: inputs) { (try? UncoveredFiles(of: $0))?.withOperations ?? [] }
     if release.hasPrefix("git:") {
-      let progress = terminal.progress("Read", "tags")
-      defer { progress.clear() }
-      try locking.lock(tagsMatching: String(release.dropFirst(4)), progress: progress.update ?? { _, _ in })
+      try locking.lock(tagsMatching: String(release.dropFirst(4)), progress: terminal.progress("Read", "tags"))
     } else {
       try locking.lock(as: ReleaseName(release))
     }

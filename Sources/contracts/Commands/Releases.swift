@@ -16,11 +16,8 @@ extension Command {
       // The server's team may keep its schema where no default finds it.
       if try !inputs.configurations().contains(where: { $0.hasSchema() }) { inputs.schema = [given] }
     }
-    let progress = terminal.progress("Checked", "schemas")
-    let tables = try { () -> [ReleaseTable] in
-      defer { progress.clear() }
-      return try ReleaseTable.tables(inputs: inputs, schemas: schemas, progress: progress.update ?? { _, _ in })
-    }()
+    let tables = try ReleaseTable.tables(
+      inputs: inputs, schemas: schemas, progress: terminal.progress("Checked", "schemas"))
     let redact = terminal.redactor.ignoringAllButTokens.redact
     switch format {
     case .text: try terminal.write(redact(ReleaseReport.text(for: tables, style: terminal.style)))

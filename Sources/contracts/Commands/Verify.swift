@@ -17,16 +17,15 @@ extension Command {
     Background(JUnitReport.warmUp)
     var options = try VerifyOptions(arguments)
     let format = try arguments.format()
-    let progress = terminal.progress("Checked", "files")
     var context = WorkContext.current
     context.jobs = try arguments.value(.jobs, "a number from 1 to 256") {
       Int($0).flatMap { (1...256).contains($0) ? $0 : nil }
     }
-    options.progress = progress.update
+    options.progress = terminal.progress("Checked", "files")
     let outputs = try ReportFiles(arguments)
     let status: ExitStatus = try context.run {
       try Verifier.run(options) { verification in
-        progress.clear()
+        terminal.status?.end()
         try options.timings.measure(.report) { try terminal.publish(verification, as: format, to: outputs) }
         return !verification.didRun ? .couldNotRun : verification.count(.failed) > 0 ? .failed : .passed
       }
