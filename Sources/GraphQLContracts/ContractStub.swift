@@ -200,7 +200,7 @@ public final class ContractStub: Sendable {
   }
 }
 
-/// Endpoints that ``ContractStub/use(_:)`` put ahead of the rest.
+/// Endpoints that `ContractStub.use` put ahead of the rest.
 public struct StubOverride: Sendable {
   fileprivate weak var core: AuditedEngine?
   fileprivate let number: Int

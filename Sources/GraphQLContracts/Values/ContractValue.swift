@@ -54,7 +54,7 @@ public struct ContractValue: Hashable, Sendable, CustomStringConvertible {
   /// The entries, if this is an object.
   public var object: [String: ContractValue]? { value.members.map(Self.dictionary) }
 
-  /// The value for a key, if this is an object that has it. Setting it to `nil` removes the key; ``null`` is a value.
+  /// The value for a key, if this is an object that has it. Setting it to `nil` removes the key; `.null` is a value.
   public subscript(key: String) -> ContractValue? {
     get { value[key].map(ContractValue.init) }
     set { value = value.setting([.key(Name(key))], to: newValue?.value) }
