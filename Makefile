@@ -44,7 +44,7 @@ lint: $(TOOLS)
 
 # On Linux the Swift runtime is linked in, so that the command needs no toolchain. Apple's systems have it already.
 # So is jemalloc, since a large run frees on one thread much of what another made, which is slow with glibc.
-# An executable at a fixed address starts sooner, and takes 3 MB less.
+# An executable at a fixed address starts sooner, and takes 3 MB less. In return, only its libraries are placed at random.
 # The tests check exclusive access to memory, which the release doesn't.
 # An incremental build can miss a change in the layout of a `package` type, and the result then crashes.
 release: libraries $(JEMALLOC)

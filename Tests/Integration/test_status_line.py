@@ -11,7 +11,11 @@ from conftest import COMMAND
 def test_a_slow_command_says_that_it_is_running_and_then_erases_that():
     screen, terminal = pty.openpty()
     process = subprocess.Popen(
-        [COMMAND, "schema", "/dev/stdin"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=terminal
+        [COMMAND, "schema", "/dev/stdin"],
+        env={**os.environ, "TERM": "xterm"},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=terminal,
     )
     shown = os.read(screen, 1000)
     printed, _ = process.communicate(b"type Query { a: Int }", timeout=60)

@@ -4,6 +4,11 @@ import ContractBase
 package struct Explanation {
   private static var width: Int { 100 }
 
+  private static let unwaivable: [FindingCode] = [
+    .commandFailed, .cannotListen, .unwritableFile, .unusableSchema, .nothingToCheck, .invalidConfiguration,
+    .unsupportedVersion,
+  ]
+
   private let code: FindingCode
 
   package init(of code: FindingCode) { self.code = code }
@@ -12,9 +17,9 @@ package struct Explanation {
     let level = code.defaultSeverity == .error ? "an error" : "a warning, which fails a run only with --strict"
     let pages = Self.links(in: code.explanation + code.mend)
     let parts: [[String]] = [
-      ["\(code) is \(level)."], Self.paragraph(code.explanation, indent: ""), ["Example"], example,
-      ["To mend it"], Self.paragraph(mending), ["To waive it"], Self.paragraph(waiving),
-      pages.isEmpty ? [] : ["The manual has more in \(listed(pages, "and"))."],
+      ["\(code) is usually \(level)."], Self.paragraph(code.explanation, indent: ""), ["To mend it"],
+      Self.paragraph(mending), ["To waive it"], Self.paragraph(waiving), ["Example"], example,
+      pages.isEmpty ? [] : ["The repository has more in \(listed(pages, "and"))."],
     ]
     return parts.filter { !$0.isEmpty }.map { $0.joined(separator: "\n") }.joined(separator: "\n\n") + "\n"
   }
@@ -34,34 +39,47 @@ package struct Explanation {
   }
 
   private var mending: String {
-    switch code.remedy {
-    case .fix, .fixIfError: code.mend + " `contracts fix` can often do that, and `contracts fix --guess` more often."
-    case .waiver, nil: code.mend
-    }
+    guard code.remedy == .fix || code.remedy == .fixIfError else { return code.mend }
+    return code.mend + " `contracts fix` can often do that, and `contracts fix --guess` more often."
   }
 
+  /// The narrowest way comes first, since a rule also lets every later fault pass.
   private var waiving: String {
-    let rule = "`rules: { \(code): \(code.defaultSeverity == .error ? "warning" : "off") }` in .contracts.yml"
-    switch code.topic {
-    case .file:
-      return "No rule waives this, since what was never read would then pass. A `!` pattern leaves a file out."
-    case .schema:
-      return "`contracts verify` uses a schema in spite of this wherever it can, and only counts it in a note."
-    default: break
+    if Self.unwaivable.contains(code) { return "Nothing waives this." }
+    if code == .staleLock { return "Don't waive this: while the lock is stale, a breaking change can go unnoticed." }
+    if code.topic == .schema {
+      return "Most such faults don't fail `contracts verify`, which only counts them in a note."
     }
-    if code.remedy == .waiver {
-      return
-        "The message ends with the comment, pattern or key that waives that one finding. For all of them, set \(rule)."
+    var ways: [String] = []
+    if code.remedy == .waiver { ways.append("The message ends with what waives that one finding.") }
+    if code.topic == .body, code.remedy != .waiver, !FindingCode.traffic.contains(code) {
+      ways.append(
+        "If the stub is wrong on purpose, give its contract `unchecked: REASON`, or put `// contracts: unchecked REASON` "
+          + "above it in Swift.")
     }
-    let isBaselined = !FindingCode.traffic.contains(code) && code != .staleLock && code != .providerUnused
-    return "Set \(rule)."
-      + (isBaselined ? " To accept only today's findings, run `contracts verify --write-baseline FILE`." : "")
+    if code.topic == .file {
+      return "No rule waives this. A baseline can, where it is about one contract or one Swift string. To leave out a "
+        + "whole file, add a `!` pattern to each key of .contracts.yml that leads to the file, such as `contracts`."
+    }
+    if code.topic != .project, code != .providerUnused, !FindingCode.traffic.contains(code) {
+      ways.append(
+        "To accept only today's findings, put `baseline: contracts/baseline.json` in .contracts.yml, and run "
+          + "`contracts verify --write-baseline contracts/baseline.json`.")
+    }
+    if code.defaultSeverity == .error {
+      ways.append(
+        "With `rules: { \(code): warning }` in .contracts.yml, this fault and every later one of its kind pass, though "
+          + "they may break the app.")
+    } else {
+      ways.append("`rules: { \(code): off }` in .contracts.yml hides every such finding, even one that is an error.")
+    }
+    return ways.joined(separator: " ")
   }
 
-  /// Markdown without its links, wrapped.
+  /// Markdown without its links, wrapped. Code stays on one line, so that it can be copied.
   private static func paragraph(_ markdown: String, indent: String = "  ") -> [String] {
     var lines: [String] = []
-    for word in markdown.replacing(link, with: \.output.1).split(separator: " ") {
+    for word in markdown.replacing(link, with: \.output.1).matches(of: /(?:`[^`]*`|\S)+/).map(\.output) {
       if let last = lines.last, last.count + word.count < width {
         lines[lines.count - 1] += " " + word
       } else {

@@ -7,7 +7,7 @@ import Foundation
 final class StatusLine: Sendable {
   private struct State {
     var activity: String
-    var shownLength = 0
+    var shown = ""
     var isEnded = false
   }
 
@@ -15,7 +15,7 @@ final class StatusLine: Sendable {
 
   /// Nil where nobody is watching.
   init?(command: String) {
-    guard isatty(2) == 1 else { return nil }
+    guard isatty(2) == 1, Terminal.variable("TERM") != "dumb" else { return nil }
     state = Locked(State(activity: "Running contracts \(command)"))
     let stopwatch = Stopwatch()
     Background { [self] in
@@ -45,16 +45,18 @@ final class StatusLine: Sendable {
     state.withLock { state in
       guard !state.isEnded else { return false }
       let text = "\(state.activity), \(seconds) s"
-      let padding = String(repeating: " ", count: max(0, state.shownLength - text.count))
+      // A job in the background mustn't write over the prompt.
+      guard text != state.shown, [-1, getpgrp()].contains(tcgetpgrp(2)) else { return true }
+      let padding = String(repeating: " ", count: max(0, state.shown.count - text.count))
       Files.write(Array("\r\(text)\(padding)".utf8), toDescriptor: 2)
-      state.shownLength = text.count
+      state.shown = text
       return true
     }
   }
 
   private static func erase(_ state: inout State) {
-    guard state.shownLength > 0 else { return }
-    Files.write(Array("\r\(String(repeating: " ", count: state.shownLength))\r".utf8), toDescriptor: 2)
-    state.shownLength = 0
+    guard !state.shown.isEmpty else { return }
+    Files.write(Array("\r\(String(repeating: " ", count: state.shown.count))\r".utf8), toDescriptor: 2)
+    state.shown = ""
   }
 }

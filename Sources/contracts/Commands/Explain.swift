@@ -1,5 +1,6 @@
 import ContractBase
 import ContractReports
+import SchemaChanges
 
 extension Command {
   private static let codes = FindingCode.allCases.map(\.rawValue)
@@ -17,6 +18,13 @@ extension Command {
     guard arguments.positionals.count == 1 else { throw UsageError("explain takes one code") }
     // It may be pasted from a finding, with its brackets.
     let name = given.filter { !"[]".contains($0) }.lowercased()
+    if SchemaChange.Kind(rawValue: name) != nil {
+      try terminal.print([
+        "\(name) is a kind of change to a schema, which `contracts diff` lists as breaking, dangerous or safe.",
+        "For the first two, see `contracts explain breaking-change` and `contracts explain dangerous-change`.",
+      ])
+      return .passed
+    }
     guard let code = FindingCode.named(name) else {
       let hint = Suggestions.hint(for: name, among: codes)
       throw UsageError(

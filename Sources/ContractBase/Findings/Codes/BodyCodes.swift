@@ -8,7 +8,7 @@ extension FindingCode {
 
   package static let missingField = FindingCode(
     "missing-field", .error, .body, remedy: .fix, .reply(#"{"data": {"book": {"title": "Emma"}}}"#),
-    "The reply lacks a key that the operation selects. Clients throw on that, even if the field is nullable. A "
+    "The reply lacks a key that the operation selects. Apollo iOS throws on that, even if the field is nullable. A "
       + "conditional key is required when the body's other keys show that it was selected, and a deferred key may be "
       + "absent only if the reply has `hasNext: true`.",
     mend: "Add the key to the body.")

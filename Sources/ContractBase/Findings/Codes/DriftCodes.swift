@@ -7,7 +7,9 @@ extension FindingCode {
   package static let breakingChange = FindingCode(
     "breaking-change", .error, .drift, .editAfterLock("title: String!", to: "title: String"),
     "The schema has [changed](drift.md#what-a-change-touches) in a way that breaks this case.",
-    mend: "Change the app so that it works with the new schema, and then run `contracts lock`.")
+    mend:
+      "Change the app so that it works with the new schema, and then run `contracts lock`. A [release](releases.md) "
+      + "that is out can't be changed: have the server keep what it needs, or retire it by deleting its lock.")
   package static let dangerousChange = FindingCode(
     "dangerous-change", .warning, .drift, .editAfterLock("NOVEL", to: "NOVEL, EPIC"),
     "The schema has changed in a way that may surprise this case.",
@@ -16,7 +18,9 @@ extension FindingCode {
     "stale-lock", .warning, .drift, .editAfterLock("{ title genre }", to: "{ title genre } count"),
     "The case uses a part of the schema that the lock lacks. This is an error [once the schema has "
       + "changed](drift.md#a-stale-lock).",
-    mend: "Run `contracts lock`, and commit the lock.")
+    mend:
+      "Run `contracts lock`, and commit the lock. If the schema has changed, first check that the app fits the parts "
+      + "that the message names, since the new lock accepts them as they are.")
   package static let providerFailed = FindingCode(
     "provider-failed", .error, .liveReply, .inWords("The server behind `--provider` answers 500."),
     "The live server gave no data, or gave it with a status other than 2xx, so that a client would discard it.",

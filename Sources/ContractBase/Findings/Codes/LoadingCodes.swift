@@ -37,7 +37,7 @@ extension FindingCode {
   package static let unwritableFile = FindingCode(
     "unwritable-file", .error, .file, .arguments("--junit schema.graphql"),
     "A file can't be written, or [may not be replaced](commands.md#outputs).",
-    mend: "Name another file, or check the folder's permissions.")
+    mend: "Name another file, or check the folder's permissions. If the message asks for libxml2, install that.")
   package static let invalidEncoding = FindingCode(
     "invalid-encoding", .error, .file, .contractBytes([0x23, 0xE9]),
     "A file is neither UTF-8 nor UTF-16.",

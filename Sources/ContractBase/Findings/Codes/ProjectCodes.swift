@@ -35,5 +35,6 @@ extension FindingCode {
     "A path that is given or configured holds no file of its kind, a list of paths has only `!` patterns, or one "
       + "of `projects` has no operation or contract. `verify` also reports this when the file that `lock` names isn't "
       + "there.",
-    mend: "Correct the path, or take it out of the configuration.")
+    mend: "Correct the path. If the lock is what is missing, restore it from git, since a new one would hide any drift."
+  )
 }
