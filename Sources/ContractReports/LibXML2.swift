@@ -1,4 +1,5 @@
 import ContractBase
+import ContractFiles
 import Foundation
 
 /// The part of libxml2's C interface that writes XML. Its file name changed with version 2.14, so it is loaded by name
@@ -38,31 +39,27 @@ final class LibXML2: Sendable {
     let message =
       "the JUnit report needs libxml2, which can't be loaded; install the package libxml2, "
       + "or libxml2-16 where your system has that instead"
-    let absence = Finding(.unwritableFile, message, at: nil)
-    guard let library = Self.paths.lazy.compactMap({ dlopen($0, RTLD_LAZY | RTLD_LOCAL) }).first else { throw absence }
-    func function<Signature>(_ name: String) throws -> Signature {
-      guard let address = dlsym(library, name) else { throw absence }
-      return unsafeBitCast(address, to: Signature.self)
-    }
-    makeBuffer = try function("xmlBufferCreateSize")
-    setGrowth = try? function("xmlBufferSetAllocationScheme") as @convention(c) (Handle, Int32) -> Void
-    content = try function("xmlBufferContent")
-    length = try function("xmlBufferLength")
-    freeBuffer = try function("xmlBufferFree")
-    makeWriter = try function("xmlNewTextWriterMemory")
-    freeWriter = try function("xmlFreeTextWriter")
-    setIndent = try function("xmlTextWriterSetIndent")
-    setIndentString = try function("xmlTextWriterSetIndentString")
-    startDocument = try function("xmlTextWriterStartDocument")
-    startElement = try function("xmlTextWriterStartElement")
-    writeAttribute = try function("xmlTextWriterWriteAttribute")
-    writeString = try function("xmlTextWriterWriteString")
-    writeRaw = try function("xmlTextWriterWriteRaw")
-    endElement = try function("xmlTextWriterEndElement")
-    endDocument = try function("xmlTextWriterEndDocument")
-    flush = try function("xmlTextWriterFlush")
+    let library = try SharedLibrary(
+      firstOf: Self.paths, binding: RTLD_LAZY, absence: Finding(.unwritableFile, message, at: nil))
+    makeBuffer = try library.function("xmlBufferCreateSize")
+    setGrowth = try? library.function("xmlBufferSetAllocationScheme") as @convention(c) (Handle, Int32) -> Void
+    content = try library.function("xmlBufferContent")
+    length = try library.function("xmlBufferLength")
+    freeBuffer = try library.function("xmlBufferFree")
+    makeWriter = try library.function("xmlNewTextWriterMemory")
+    freeWriter = try library.function("xmlFreeTextWriter")
+    setIndent = try library.function("xmlTextWriterSetIndent")
+    setIndentString = try library.function("xmlTextWriterSetIndentString")
+    startDocument = try library.function("xmlTextWriterStartDocument")
+    startElement = try library.function("xmlTextWriterStartElement")
+    writeAttribute = try library.function("xmlTextWriterWriteAttribute")
+    writeString = try library.function("xmlTextWriterWriteString")
+    writeRaw = try library.function("xmlTextWriterWriteRaw")
+    endElement = try library.function("xmlTextWriterEndElement")
+    endDocument = try library.function("xmlTextWriterEndDocument")
+    flush = try library.function("xmlTextWriterFlush")
     // It must be set up on one thread before several use it.
-    let setUp: @convention(c) () -> Void = try function("xmlInitParser")
+    let setUp: @convention(c) () -> Void = try library.function("xmlInitParser")
     setUp()
   }
 }

@@ -46,6 +46,7 @@ final class XMLWriter {
   func element(
     _ name: String, _ attributes: KeyValuePairs<String, String> = [:], lines: [String] = [], children: () -> Void = {}
   ) {
+    // To pass a short string straight to C would allocate a copy.
     check(name.withCString { library.startElement(writer, $0) })
     for (key, value) in attributes {
       check(key.withCString { key in value.printable.withCString { library.writeAttribute(writer, key, $0) } })

@@ -42,10 +42,6 @@ package struct ByteView {
     String(decoding: UnsafeBufferPointer(start: base + start, count: end - start), as: UTF8.self)
   }
 
-  package func append(from start: Int, to end: Int, onto output: inout [UInt8]) {
-    output.append(contentsOf: UnsafeBufferPointer(start: base + start, count: end - start))
-  }
-
   package func endOfName(from start: Int) -> Int {
     var offset = start
     while offset < count, base[offset].continuesName { offset &+= 1 }

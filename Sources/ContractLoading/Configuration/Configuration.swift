@@ -83,7 +83,8 @@ package struct Configuration: Sendable {
       baseline = try mapping.text("baseline").map { FilePath.join(folder, $0) }
       let projects = try readProjects(mapping)
       let doubts = findings(ofPathsUnreadBy: projects, in: mapping)
-      let (schemas, locks) = (projects.map(\.schema), projects.map(\.lockPath))
+      let schemas = projects.map(\.schema)
+      let locks = projects.map(\.lockPath)
       named = projects.indices.map { own in
         var project = projects[own]
         project.territory = Self.territory(

@@ -1,3 +1,4 @@
+import ContractFiles
 import Foundation
 
 /// JavaScriptCore's C interface, loaded at the first script, so that nothing else needs it. Objects are their addresses.
@@ -33,25 +34,21 @@ struct JavaScriptCore: Sendable {
   fileprivate let setProperty: @convention(c) (Int, Int, Int, Int, UInt32, Int) -> Void
 
   private init(paths: [String]) throws {
-    guard let library = paths.lazy.compactMap({ dlopen($0, RTLD_NOW | RTLD_LOCAL) }).first else { throw Absence() }
-    func function<Signature>(_ name: String) throws -> Signature {
-      guard let address = dlsym(library, name) else { throw Absence() }
-      return unsafeBitCast(address, to: Signature.self)
-    }
-    makeContext = try function("JSGlobalContextCreate")
-    releaseContext = try function("JSGlobalContextRelease")
-    group = try function("JSContextGetGroup")
-    setTimeLimit = try function("JSContextGroupSetExecutionTimeLimit")
-    lock = try? function("JSLock") as @convention(c) (Int) -> Void
-    unlock = try? function("JSUnlock") as @convention(c) (Int) -> Void
-    makeString = try function("JSStringCreateWithCharacters")
-    releaseString = try function("JSStringRelease")
-    length = try function("JSStringGetLength")
-    characters = try function("JSStringGetCharactersPtr")
-    evaluate = try function("JSEvaluateScript")
-    describe = try function("JSValueToStringCopy")
-    globalObject = try function("JSContextGetGlobalObject")
-    setProperty = try function("JSObjectSetProperty")
+    let library = try SharedLibrary(firstOf: paths, binding: RTLD_NOW, absence: Absence())
+    makeContext = try library.function("JSGlobalContextCreate")
+    releaseContext = try library.function("JSGlobalContextRelease")
+    group = try library.function("JSContextGetGroup")
+    setTimeLimit = try library.function("JSContextGroupSetExecutionTimeLimit")
+    lock = try? library.function("JSLock") as @convention(c) (Int) -> Void
+    unlock = try? library.function("JSUnlock") as @convention(c) (Int) -> Void
+    makeString = try library.function("JSStringCreateWithCharacters")
+    releaseString = try library.function("JSStringRelease")
+    length = try library.function("JSStringGetLength")
+    characters = try library.function("JSStringGetCharactersPtr")
+    evaluate = try library.function("JSEvaluateScript")
+    describe = try library.function("JSValueToStringCopy")
+    globalObject = try library.function("JSContextGetGlobalObject")
+    setProperty = try library.function("JSObjectSetProperty")
   }
 }
 

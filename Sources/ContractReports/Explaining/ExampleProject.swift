@@ -18,7 +18,9 @@ package struct ExampleProject {
 
   /// Nil for an example that is only in words.
   package init?(_ example: FindingExample) {
-    var (schema, operation, command) = (FindingExample.schema, FindingExample.bookQuery, "verify")
+    var schema = FindingExample.schema
+    var operation = FindingExample.bookQuery
+    var command = "verify"
     var more: [Step] = []
     switch example {
     case .reply(let body):
@@ -28,7 +30,9 @@ package struct ExampleProject {
     case .contract(let text): more = [Self.write(text, to: Self.contractPath)]
     case .contractBytes(let bytes): more = [.write(bytes, path: Self.contractPath)]
     case .operation(let text): operation = text
-    case .definitions(let text): (schema, command) = (schema + "\n" + text, "schema --check")
+    case .definitions(let text):
+      schema += "\n" + text
+      command = "schema --check"
     case .file(let path, let text, let arguments):
       more = [Self.write(text, to: path)]
       command = "verify \(arguments)".trimmed

@@ -50,18 +50,19 @@ package struct Explanation {
     if code.topic == .schema {
       return "Most such faults don't fail `contracts verify`, which only counts them in a note."
     }
-    var ways: [String] = []
-    if code.remedy == .waiver { ways.append("The message ends with what waives that one finding.") }
-    if code.topic == .body, code.remedy != .waiver, !FindingCode.traffic.contains(code) {
-      ways.append(
-        "If the stub is wrong on purpose, give its contract `unchecked: REASON`, or put `// contracts: unchecked REASON` "
-          + "above it in Swift.")
-    }
     if code.topic == .file {
       return "No rule waives this. A baseline can, where it is about one contract or one Swift string. To leave out a "
         + "whole file, add a `!` pattern to each key of .contracts.yml that leads to the file, such as `contracts`."
     }
-    if code.topic != .project, code != .providerUnused, !FindingCode.traffic.contains(code) {
+    let isOfTraffic = FindingCode.traffic.contains(code)
+    var ways: [String] = []
+    if code.remedy == .waiver { ways.append("The message ends with what waives that one finding.") }
+    if code.topic == .body, code.remedy != .waiver, !isOfTraffic {
+      ways.append(
+        "If the stub is wrong on purpose, give its contract `unchecked: REASON`, or put `// contracts: unchecked REASON` "
+          + "above it in Swift.")
+    }
+    if code.topic != .project, code != .providerUnused, !isOfTraffic {
       ways.append(
         "To accept only today's findings, put `baseline: contracts/baseline.json` in .contracts.yml, and run "
           + "`contracts verify --write-baseline contracts/baseline.json`.")

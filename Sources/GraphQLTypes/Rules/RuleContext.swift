@@ -68,8 +68,10 @@ struct RuleContext {
     return nil
   }
 
-  mutating func reportIfDeprecated(_ member: MemberDefinition, _ coordinate: Coordinate, at location: Location) {
-    if member.isDeprecated { reportIfDeprecated(by: member.directives, coordinate, at: location) }
+  mutating func reportIfDeprecated(
+    _ member: MemberDefinition, _ coordinate: @autoclosure () -> Coordinate, at location: Location
+  ) {
+    if member.isDeprecated { reportIfDeprecated(by: member.directives, coordinate(), at: location) }
   }
 
   mutating func reportIfDeprecated(by applied: [Directive], _ coordinate: Coordinate, at location: Location) {

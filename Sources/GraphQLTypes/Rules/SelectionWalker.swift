@@ -51,7 +51,7 @@ struct SelectionWalker {
       return nil
     }
     var coordinate: Coordinate { Coordinate(parent.name, field.name) }
-    if definition.isDeprecated { context.reportIfDeprecated(definition, coordinate, at: field.location) }
+    context.reportIfDeprecated(definition, coordinate, at: field.location)
     if !field.arguments.isEmpty || definition.hasRequiredArguments {
       Arguments.check(field.arguments, against: definition.arguments, of: coordinate, at: field.location, in: &context)
     }
