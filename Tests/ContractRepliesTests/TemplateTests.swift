@@ -8,7 +8,7 @@ import Testing
 @testable import ContractLoading
 
 struct TemplateTests {
-  private static let folder = repositoryRoot.appending(path: "../shared/mustache")
+  private static let folder = SharedMaterial.url("mustache")
   private static let data =
     #"{"name":"a \"b\" <c>","n":3,"no":false,"list":[{"x":2},{"x":1}],"words":["b","a"],"none":[]}"#
   private static let partials = ["book": #"{"n":{{n}}}"#, "self": "{{>self}}", "layout": "[{{$b}}default{{/b}}]"]
@@ -35,7 +35,7 @@ struct TemplateTests {
     return withExtendedLifetime(project) { reply.body.text }
   }
 
-  @Test(.enabled(if: FileManager.default.fileExists(atPath: folder.path), "../shared is absent"))
+  @Test(.needsSharedMaterial)
   func inVoodoosDialectEveryCaseOfTheSpecificationHolds() async throws {
     let files = try FileManager.default.contentsOfDirectory(at: Self.folder, includingPropertiesForKeys: nil).filter {
       $0.pathExtension == "json"
@@ -51,6 +51,16 @@ struct TemplateTests {
         ["text": Value(test.text("template"))], data: test["data"], partials: partials, dialect: "voodoo")
       #expect(rendered == test.text("expected"), "\(test.text("name"))")
     }
+  }
+
+  @Test(arguments: [
+    ("{{name}} {{{name}}} {{&name}}", #"a &quot;b&quot; &lt;c&gt; a "b" <c> a "b" <c>"#),
+    ("{{#list}}{{x}}/{{n}} {{/list}}{{#no}}x{{/no}}", "2/3 1/3 "), ("{{^none}}a{{/none}}{{^list}}b{{/list}}", "a"),
+    ("a\n  {{! alone }}\n  {{#n}}\nb\n  {{/n}}\nc", "a\nb\nc"), ("{{=| |=}}|n| {{n}}", "3 {{n}}"),
+    ("{{>book}}{{>none}}{{list.absent.x}}", #"{"n":3}"#), ("{{<layout}}{{/layout}}", "[default]"),
+  ])
+  func inVoodoosDialectEachKindOfTagIsMustaches(template: String, expected: String) async throws {
+    #expect(try await body(["text": Value(template)], dialect: "voodoo") == expected)
   }
 
   @Test(arguments: [

@@ -93,8 +93,35 @@ struct ReportTests {
     #expect(try project.run("verify", "--junit", "schema.graphql/a.xml").status == 2)
   }
 
-  @Test(.needsSharedMaterial, arguments: ["verify", "verify --schema none.graphql", "diff schema.graphql old.graphql"])
+  private static let junitCommands = ["verify", "verify --schema none.graphql", "diff schema.graphql old.graphql"]
+
+  @Test(.needsSharedMaterial, arguments: junitCommands)
   func junitFitsTheSchemaThatJenkinsEnforces(command: String) throws {
+    try expectJUnit(of: command, toFit: ["--schema", SharedMaterial.url("junit/junit-10.xsd").path])
+  }
+
+  /// Jenkins refuses any element or attribute that it doesn't know, so a new one needs the test above.
+  @Test(arguments: junitCommands)
+  func junitHasOnlyWhatJenkinsIsKnownToTake(command: String) throws {
+    let grammar = """
+      <!ELEMENT testsuites (testsuite*)>
+      <!ATTLIST testsuites name CDATA #REQUIRED tests NMTOKEN #REQUIRED failures NMTOKEN #REQUIRED
+        errors NMTOKEN #REQUIRED time NMTOKEN #REQUIRED>
+      <!ELEMENT testsuite (testcase+)>
+      <!ATTLIST testsuite name CDATA #REQUIRED tests NMTOKEN #REQUIRED failures NMTOKEN #REQUIRED
+        errors NMTOKEN #REQUIRED skipped NMTOKEN #REQUIRED time NMTOKEN #REQUIRED file CDATA #IMPLIED>
+      <!ELEMENT testcase (skipped?, (failure | error | system-out)?)>
+      <!ATTLIST testcase name CDATA #REQUIRED classname CDATA #REQUIRED time NMTOKEN #REQUIRED>
+      <!ELEMENT skipped EMPTY> <!ATTLIST skipped message CDATA #REQUIRED>
+      <!ELEMENT failure (#PCDATA)> <!ATTLIST failure type CDATA #REQUIRED message CDATA #REQUIRED>
+      <!ELEMENT error (#PCDATA)> <!ATTLIST error type CDATA #REQUIRED message CDATA #REQUIRED>
+      <!ELEMENT system-out (#PCDATA)>
+      """
+    try expectJUnit(of: command, toFit: ["--dtdvalid", "junit.dtd"], beside: ["junit.dtd": grammar])
+  }
+
+  private func expectJUnit(of command: String, toFit validation: [String], beside files: [String: String] = [:]) throws
+  {
     let contracts = """
       - { name: passes, graphQL: { operations: A }, response: { body: { json: { data: { count: 1 } } } } }
       - { name: warns, graphQL: { operations: B }, response: { body: { json: { count: 1 } } } }
@@ -102,10 +129,9 @@ struct ReportTests {
       - { name: skips, graphQL: { operations: D }, unchecked: on purpose, response: { status: 500 } }
       """
     let project = try Sandbox(contracts: contracts, ["contracts/b.yaml": "[", "old.graphql": "type Query { a: Int }"])
+    for (path, text) in files { try project.write(text, to: path) }
     try project.run([Sandbox.executable] + command.components(separatedBy: " ") + ["--junit", "a.xml"])
-    let run = try project.run([
-      "xmllint", "--noout", "--schema", SharedMaterial.url("junit/junit-10.xsd").path, "a.xml",
-    ])
+    let run = try project.run(["xmllint", "--noout"] + validation + ["a.xml"])
     #expect(run.status == 0, "\(run.errors)")
   }
 

@@ -11,7 +11,7 @@ struct DriftTests {
   @Test(
     arguments: [
       ("title: String!", "title: String", 1, ["breaking-change", "model-not-optional"]),
-      ("  SCIENCE", "  SCIENCE\n  POETRY", 0, ["dangerous-change"]), ("  isbn: String\n", "", 0, []),
+      ("  SCIENCE", "  SCIENCE\n  POETRY", 0, ["dangerous-change"]), ("Author {\n  id: ID!", "Author {", 0, []),
     ] as [(String, String, Int32, Set<String>)])
   func theExampleFailsOnlyOnDriftThatHurts(old: String, new: String, status: Int32, codes: Set<String>) throws {
     let project = try Sandbox.example()
@@ -19,6 +19,14 @@ struct DriftTests {
     let run = try project.verify("--schema", "schema.graphql")
     #expect(run.status == status && Set(run.codes) == codes)
     #expect(try project.run("diff", "contracts/schema.lock", "schema/schema.graphql").status == status)
+  }
+
+  @Test func theExamplesReleaseNeedsAFieldThatItsCodeOfTodayDoesNot() throws {
+    let project = try Sandbox.example()
+    try project.replace("  isbn: String\n", with: "", in: "schema/schema.graphql")
+    let run = try project.run("verify")
+    #expect(run.status == 1 && run.output.contains("Book.isbn was removed; breaks 1.0.0, in BookDetails"))
+    #expect(try project.run("diff", "contracts/schema.lock", "schema/schema.graphql").status == 0)
   }
 
   @Test func theExamplesLockIsCurrent() throws {

@@ -59,6 +59,15 @@ import Testing
     return false
   }
 
+  @Test func aSocketIsKnownToBeBrokenWithNoPollAndNothingSent() throws {
+    let client = RawClient(try server())
+    #expect(!client.isBroken)
+    client.send("GET /quick HTTP/1.1\r\nHost: localhost\r\n\r\n")
+    #expect(client.text(through: "quick").hasPrefix("HTTP/1.1 200"))
+    client.vanish()
+    #expect(client.isBroken)
+  }
+
   @Test(arguments: [(2, 600.0, true), (1_000, 0.0, false)])
   func aSessionThatWasEndedIsToldSoWhenItComesBack(limit: Int, idle: Double, isError: Bool) throws {
     let server = try server { ($0.limits.sessions, $0.limits.sessionIdle) = (limit, idle) }

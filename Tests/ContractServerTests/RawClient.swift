@@ -35,6 +35,7 @@ final class RawClient {
   func send(_ text: String) { send(Array(text.utf8)) }
   func send(message: String) { send(masked(0x81, Array(message.utf8))) }
   func vanish() { socket.interrupt() }
+  var isBroken: Bool { socket.isBroken }
 
   /// All that has come once `words` have, or the server has closed, or ten minutes have passed.
   @discardableResult

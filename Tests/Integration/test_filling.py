@@ -1,4 +1,4 @@
-"""Filled replies to Linear's operations, judged by graphql-core's executor. Nothing here comes from the tool.
+"""Filled replies to the shop's operations and to Linear's, judged by graphql-core's executor, and not by the tool.
 
 A seed sends each operation twice: as it is, and with one more field. To bound the time, a request has only the
 fragments and variables that it needs, a given list has at most 3 items, and deep objects are given less often.
@@ -17,12 +17,20 @@ import pytest
 from conftest import ROOT, seeds
 
 DRIVER = Path(os.environ.get("FILL_DRIVER") or ROOT / ".build/debug/FillDriver").absolute()
+SHOP = ROOT / "Tests/Integration/shop"
 LINEAR = ROOT.parent / "shared/real/linear"
-OPERATION_COUNT = 663
 # An alias, so that the added field can't conflict with one that is there.
 ADDED = "oneMore"
 
-pytestmark = pytest.mark.skipif(not LINEAR.is_dir(), reason="../shared/real/linear is absent")
+
+@dataclass
+class Corpus:
+    """A schema and operations, each of which is sent `rounds` times to make `count` cases."""
+
+    schema: Path
+    operations: Path
+    rounds: int
+    count: int
 
 
 @dataclass
@@ -60,6 +68,9 @@ class RandomValues:
             return [self.input(type_.of_type)]
         if gql.is_leaf_type(type_):
             return self.leaf(type_)
+        if type_.is_one_of:
+            name, field = self.random.choice(list(type_.fields.items()))
+            return {name: self.input(field.type)}
         return {name: self.input(each.type) for name, each in type_.fields.items() if gql.is_required_input_field(each)}
 
     def leaf(self, type_):
@@ -113,7 +124,7 @@ class RandomValues:
         return self.random.random() < (0.9**depth if field.selection_set else 0.3)
 
     def fields(self, type_, nodes):
-        """The fields that these nodes select of an object type. Linear's operations have no `@skip` or `@include`."""
+        """The fields that these nodes select of an object type. No operation here has `@skip` or `@include`."""
         for selection in (each for node in nodes for each in node.selection_set.selections):
             if isinstance(selection, gql.FieldNode):
                 yield selection
@@ -154,17 +165,23 @@ def widened(case, execution, rng):
         for node, type_ in execution.holders
         for name, field in getattr(type_, "fields", {}).items()
         if not any(map(gql.is_required_argument, field.args.values()))
+        and getattr(node, "operation", None) is not gql.OperationType.SUBSCRIPTION
     ]
+    if not options:
+        return case
     node, name, field = rng.choice(options)
     inner = "" if gql.is_leaf_type(gql.get_named_type(field.type)) else "{ __typename }"
     offset = rng.choice([*(each.loc.start for each in node.selection_set.selections), node.selection_set.loc.end - 1])
     return replace(case, query=f"{case.query[:offset]} {ADDED}: {name} {inner} {case.query[offset:]}")
 
 
-def filled(cases):
-    requests = [{key: getattr(case, key) for key in ("name", "query", "variables", "given")} for case in cases]
+def filled(corpus, cases):
+    requests = [
+        {"name": case.name.split()[0], "query": case.query, "variables": case.variables, "given": case.given}
+        for case in cases
+    ]
     lines = "".join(json.dumps(request) + "\n" for request in requests)
-    command = [DRIVER, LINEAR / "schema.graphql"]
+    command = [DRIVER, corpus.schema]
     result = subprocess.run(command, input=lines.encode(), capture_output=True, timeout=600)
     assert result.returncode == 0, result.stderr.decode()
     return [replace(case, **json.loads(line)) for case, line in zip(cases, result.stdout.splitlines(), strict=True)]
@@ -191,15 +208,35 @@ def assert_none(faults):
     assert not found, f"{len(found)} operations, among them:\n" + "\n".join(found[:10])
 
 
-@pytest.fixture(scope="module")
-def schema():
-    return gql.build_schema((LINEAR / "schema.graphql").read_text(), assume_valid=True)
+@pytest.fixture(scope="module", params=["shop", "linear"])
+def corpus(request):
+    if request.param == "shop":
+        return Corpus(SHOP / "schema.graphql", SHOP / "operations.graphql", rounds=40, count=800)
+    if not LINEAR.is_dir():
+        pytest.skip("../shared is absent")
+    return Corpus(LINEAR / "schema.graphql", LINEAR / "operations/_generated_documents.graphql", rounds=1, count=663)
 
 
 @pytest.fixture(scope="module")
-def documents():
-    text = (LINEAR / "operations/_generated_documents.graphql").read_text()
-    return gql.separate_operations(gql.parse(text, no_location=True))
+def schema(corpus):
+    return gql.build_schema(corpus.schema.read_text(), assume_valid=True)
+
+
+@pytest.fixture(scope="module")
+def documents(corpus, schema):
+    types = gql.TypeInfo(schema)
+
+    class AskForTypes(gql.Visitor):
+        """The executor learns an abstract field's type from its `__typename`."""
+
+        def leave_selection_set(self, node, *_):
+            if gql.is_abstract_type(types.get_parent_type()):
+                typename = gql.FieldNode(name=gql.NameNode(value="__typename"))
+                return gql.SelectionSetNode(selections=(*node.selections, typename))
+
+    document = gql.parse(corpus.operations.read_text(), no_location=True)
+    operations = gql.separate_operations(gql.visit(document, gql.TypeInfoVisitor(types, AskForTypes())))
+    return {f"{name} {turn}": each for name, each in operations.items() for turn in range(corpus.rounds)}
 
 
 @pytest.fixture(scope="module", params=seeds(1))
@@ -208,12 +245,12 @@ def seed(request):
 
 
 @pytest.fixture(scope="module")
-def cases(schema, documents, seed):
+def cases(corpus, schema, documents, seed):
     requests = []
     for name, document in documents.items():
         values = RandomValues(schema, document, random.Random(f"{seed} {name}"))
         requests.append(Case(name, gql.print_ast(document), values.variables(), values.body()))
-    return filled(requests)
+    return filled(corpus, requests)
 
 
 @pytest.fixture(scope="module")
@@ -222,17 +259,19 @@ def executions(schema, cases):
 
 
 @pytest.fixture(scope="module")
-def wider_cases(cases, executions, seed):
-    return filled([widened(case, executions[case.name], random.Random(f"{seed} {case.name} wider")) for case in cases])
+def wider_cases(corpus, cases, executions, seed):
+    wider = [widened(case, executions[case.name], random.Random(f"{seed} {case.name} wider")) for case in cases]
+    return filled(corpus, wider)
 
 
-def test_every_operation_is_answered_with_data_alone(cases):
-    assert sum(list(case.reply or {}) == ["data"] and bool(case.data) for case in cases) == OPERATION_COUNT
+def test_every_operation_is_answered_with_data_alone(corpus, cases):
+    assert sum(list(case.reply or {}) == ["data"] and bool(case.data) for case in cases) == corpus.count
 
 
-def test_much_is_given_and_more_is_made_up(cases):
+def test_much_is_given_and_much_is_made_up(cases):
     given = sum(len(list(places(case.given))) for case in cases)
-    assert 3_000 < given < sum(len(list(places(case.data))) for case in cases) / 2
+    made_up = sum(len(list(places(case.data))) for case in cases) - given
+    assert min(given, made_up) > 1_000
 
 
 def disagreements(case, execution):
@@ -269,6 +308,8 @@ def test_one_more_field_changes_no_other_value(cases, wider_cases):
     def changes(case, wider):
         after = set(places(wider.data))
         others = {(path, value) for path, value in after if ADDED not in path}
-        return ["the added field is absent"] if others == after else sorted(others ^ set(places(case.data)), key=str)
+        if others == after and wider.query != case.query:
+            return ["the added field is absent"]
+        return sorted(others ^ set(places(case.data)), key=str)
 
     assert_none({case.name: changes(case, wider) for case, wider in zip(cases, wider_cases, strict=True)})

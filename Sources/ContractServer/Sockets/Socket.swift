@@ -13,6 +13,12 @@ final class Socket: Sendable {
   /// How long a read or a wait goes on before its caller looks at the clock.
   private static var tick: Double { 0.25 }
 
+  #if canImport(Darwin)
+    private static let sendFlags: Int32 = 0
+  #else
+    private static let sendFlags = Int32(MSG_NOSIGNAL)
+  #endif
+
   let isFromLoopback: Bool
   private let descriptor: Int32
 
@@ -42,14 +48,9 @@ final class Socket: Sendable {
 
   @discardableResult
   func write(_ bytes: [UInt8]) -> Bool {
-    #if canImport(Darwin)
-      let flags: Int32 = 0
-    #else
-      let flags = Int32(MSG_NOSIGNAL)
-    #endif
     var written = 0
     while written < bytes.count {
-      let count = bytes[written...].withUnsafeBytes { send(descriptor, $0.baseAddress, $0.count, flags) }
+      let count = bytes[written...].withUnsafeBytes { send(descriptor, $0.baseAddress, $0.count, Self.sendFlags) }
       guard count > 0 || errno == EINTR else { return false }
       written += max(count, 0)
     }
@@ -60,8 +61,12 @@ final class Socket: Sendable {
   func read(orUntil bell: Bell, wantsInput: Bool = true) -> Arrival {
     let events = bell.wait(orFor: wantsInput ? POLLIN : 0, on: descriptor, seconds: 4 * Self.tick)
     if events & POLLIN != 0 { return read() }
-    return events == 0 ? .nothingYet : .broken
+    // Darwin's `poll` says nothing of a socket that it was asked no events for, even once that is broken.
+    return events != 0 || (!wantsInput && isBroken) ? .broken : .nothingYet
   }
+
+  /// A write of nothing sends nothing, but fails as any other would.
+  var isBroken: Bool { send(descriptor, "", 0, Self.sendFlags) < 0 && errno != EAGAIN && errno != EINTR }
 
   /// Ends the connection at once, and wakes its thread.
   func interrupt() { shutdown(descriptor, Int32(SHUT_RDWR)) }
