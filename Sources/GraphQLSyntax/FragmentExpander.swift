@@ -5,7 +5,7 @@ struct FragmentExpander {
   /// A fragment's own variables. One that has neither an argument nor a default maps to nil.
   private typealias Scope = [Name: Value?]
 
-  /// Arguments that grow from spread to spread can make the copies exponential. `docs/limits.md` states this.
+  /// Arguments that grow from spread to spread can make the copies exponential. `docs/reference/limits.md` states this.
   private static var stepLimit: Int { 1_000_000 }
 
   private let fragments: FragmentSet

@@ -8,10 +8,12 @@ import Testing
 
 struct CommandLineTests {
   private func manual(_ page: String) throws -> String {
-    try String(contentsOf: repositoryRoot.appending(path: "docs/\(page).md"), encoding: .utf8)
+    try String(contentsOf: repositoryRoot.appending(path: "docs/reference/\(page).md"), encoding: .utf8)
   }
 
-  @Test(arguments: ["verify", "init", "generate", "fix", "coverage", "lock", "diff", "schema", "completions"])
+  @Test(arguments: [
+    "verify", "init", "generate", "fix", "coverage", "lock", "releases", "diff", "schema", "explain", "completions",
+  ])
   func eachCommandHasHelpAndEachFlagIsDocumented(command: String) throws {
     let (run, manual) = try (Sandbox().run(command, "--help"), manual("commands"))
     #expect(run.status == 0 && run.output.hasPrefix("Usage: contracts \(command)"))

@@ -6,9 +6,9 @@ import Foundation
 import TestSupport
 import Testing
 
-/// `UPDATE_GOLDEN=1 swift test --filter FindingCode` writes the tables of codes in `docs/findings.md`.
+/// `UPDATE_GOLDEN=1 swift test --filter FindingCode` writes the tables of codes in `docs/reference/findings.md`.
 struct FindingCodeTests {
-  private static let page = repositoryRoot.appending(path: "docs/findings.md").path
+  private static let page = repositoryRoot.appending(path: "docs/reference/findings.md").path
 
   private static let sections: KeyValuePairs<String, [FindingCode]> = [
     "Bodies": FindingCode.bodies, "Models": FindingCode.models, "Contracts and requests": FindingCode.contracts,
@@ -28,6 +28,12 @@ struct FindingCodeTests {
     let found = printed.matches(of: /(error|warning): .* \[([a-z-]+)\]\n/).map { "\($0.1) \($0.2)" }
     let expected = [code, Self.companions[code]].compactMap { $0 }.map { "\($0.defaultSeverity) \($0)" }
     #expect(Set(found) == Set(expected), "It printed:\n\(printed)")
+  }
+
+  @Test(arguments: FindingCode.allCases.filter { !$0.example.isInWords && $0.topic != .schema && $0.topic != .file })
+  func anExplanationOffersABaselineJustWhereOneWorks(code: FindingCode) throws {
+    let printed = try code.example.run(lastWith: [["--write-baseline", "b.json"], ["--baseline", "b.json"]]).text
+    #expect(Explanation(of: code).text.contains("--write-baseline") != printed.contains("[\(code)]"), "\(printed)")
   }
 
   @Test(arguments: FindingCode.allCases)
@@ -98,17 +104,20 @@ extension FindingExample {
     }
   }
 
-  fileprivate func run() throws -> Sandbox.Run {
-    let project = try Sandbox([:])
+  /// Runs the last command once for each list of `flags`.
+  fileprivate func run(lastWith flags: [[String]] = [[]]) throws -> Sandbox.Run {
+    let (project, steps) = try (Sandbox([:]), #require(ExampleProject(self)).steps)
     var last: Sandbox.Run?
-    for step in try #require(ExampleProject(self)).steps {
+    for (index, step) in steps.enumerated() {
       switch step {
       case .write(let bytes, let path): try project.write(bytes, to: path)
       case .replace(let old, let new, let path): try project.replace(old, with: new, in: path)
       case .run(let command):
         // As a shell would split it, where a pattern is in quotes.
         let words = command.split(separator: " ").map { String($0.filter { $0 != "'" }) }
-        last = try project.run([Sandbox.executable] + words)
+        for added in index == steps.count - 1 ? flags : [[]] {
+          last = try project.run([Sandbox.executable] + words + added)
+        }
       }
     }
     return try #require(last)

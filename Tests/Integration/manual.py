@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from conftest import ROOT
 
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 PAGES += sorted(ROOT.glob("Sources/*/*.docc/*.md"))
 NOT_RUN = re.compile(r"(#|//) Not run by this project's CI: \w")
 

@@ -27,9 +27,16 @@ def reader(sample, project, archives):
     copy_example(folder)
     shutil.copy(folder / "contracts/schema.lock", folder / "ios.schema.lock")
     if "make " not in sample.text:
-        (folder / ".contracts.yml").unlink()
+        (folder / ".contracts.yml").write_text("sources: [contracts]")
+        shutil.rmtree(folder / "contracts/releases")
         (folder / "schema/schema.graphql").rename(folder / "schema.graphql")
         (folder / "schema").rmdir()
+    if sample.text.startswith("contracts init"):
+        (folder / ".contracts.yml").unlink()
+    if "git:v" in sample.text:
+        project.git("init")
+        project.commit()
+        project.git("tag", "v3.0")
     shutil.copytree(archives, folder, dirs_exist_ok=True)
     shutil.copytree(ROOT / "Scripts", folder / "Scripts")
     shutil.copy(ROOT / "Makefile", folder)
@@ -88,7 +95,7 @@ def test_contracts_pass_with_the_examples_schema(sample, project):
 
 def test_the_sample_of_constants_is_read_whole(project):
     copy_example(project.folder)
-    (sample,) = (one for one in samples("swift") if one.page == "docs/existing-apps.md")
+    (sample,) = (one for one in samples("swift") if one.page == "docs/reference/swift-sources.md")
     project.write({"App.swift": sample.text.replace("title", "tilte")})
     findings = project.cases("App.swift", kind="operation")["FirstBooks"]["findings"]
     assert [(finding["code"], finding["line"]) for finding in findings] == [("undefined-field", 1)]
@@ -96,13 +103,31 @@ def test_the_sample_of_constants_is_read_whole(project):
 
 def test_the_sample_of_a_built_document_is_one_case_with_each_branch_checked(project):
     copy_example(project.folder)
-    (sample,) = (one for one in samples("swift") if one.page == "docs/built-documents.md")
+    (sample,) = (one for one in samples("swift") if one.page == "docs/reference/built-documents.md")
     project.write({"App.swift": sample.text.replace('" pages"', '" paegs"')})
     findings = project.cases("App.swift", kind="operation")["BooksOfGenre"]["findings"]
     assert [(finding["code"], finding["line"]) for finding in findings] == [("undefined-field", 5)]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_sample_of_a_model_fails_as_its_page_shows(project):
+    copy_example(project.folder)
+    faulty, printed, named = (one.text for one in samples("swift", "text") if one.page == "docs/models.md")
+    project.write({"Sources/Books.swift": faulty + named})
+    output = project.run("verify", "--sources", "Sources", "--verbose").stdout
+    assert printed in output
+    assert re.search(r"operation Viewer .* read by ViewerData", output)
+
+
+def test_each_page_is_linked_from_the_readme_or_the_index_of_the_reference():
+    linked = {
+        (index.parent / path).resolve()
+        for index in (ROOT / "README.md", ROOT / "docs/reference/README.md")
+        for path in re.findall(r"\]\(([\w./-]+)", index.read_text())
+    }
+    assert set((ROOT / "docs").rglob("*.md")) - linked == set()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text()):
         target = page.parent / path if path else page

@@ -1,5 +1,5 @@
 /// A kind of finding. Each is declared once, in `Codes`, and named in the list above it, which `allCases` reads.
-/// `contracts explain` and `docs/findings.md` are made from those declarations.
+/// `contracts explain` and `docs/reference/findings.md` are made from those declarations.
 package final class FindingCode: Hashable, Sendable, CustomStringConvertible {
   /// What deals with a finding, other than an edit by hand.
   package enum Remedy: Sendable {
@@ -16,7 +16,7 @@ package final class FindingCode: Hashable, Sendable, CustomStringConvertible {
 
   /// The name that reports, rules and baselines use, which is a promise to users.
   package let rawValue: String
-  /// What it means, in Markdown whose links start from the manual's folder.
+  /// What it means, in Markdown whose links start from `docs/reference`.
   package let explanation: String
   /// What to do about it, likewise.
   package let mend: String

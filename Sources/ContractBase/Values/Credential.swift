@@ -1,4 +1,4 @@
-/// The one rule for which names say that their value is a credential. `docs/secrets.md` gives it in words.
+/// The one rule for which names say that their value is a credential. `docs/reference/secrets.md` gives it in words.
 package enum Credential {
   /// What stands for a value that is withheld.
   package static let mark = "[hidden]"

@@ -55,7 +55,7 @@ package struct WireRequest: Sendable {
 }
 
 extension WireRequest {
-  /// The most that a server reads of a body, and that anyone unpacks of one. `docs/limits.md` states this.
+  /// The most that a server reads of a body, and that anyone unpacks of one. `docs/reference/limits.md` states this.
   package static let bodyLimit = 32 << 20
 
   /// What its body says, however it was packed.

@@ -15,7 +15,7 @@ package struct AttachedFiles: Sendable {
 /// Most clients send the part `operations`, with a null where each file goes, and the part `map`, which says where that
 /// is. Absinthe's send the fields `query` and `variables`, and a value names its file's part.
 struct UploadForm {
-  /// `docs/limits.md` states this.
+  /// `docs/reference/limits.md` states this.
   private static var pathLimit: Int { 1_000 }
 
   /// One request or a batch, in which a mapped file stands as its name.

@@ -9,7 +9,7 @@ package struct ServerFailure: Sendable {
     case fieldError, noData, status, lostConnection
   }
 
-  /// `docs/limits.md` states this.
+  /// `docs/reference/limits.md` states this.
   private static var fieldLimit: Int { 500 }
 
   package let kind: Kind

@@ -91,8 +91,9 @@ package struct Explanation {
   }
 
   private static func links(in markdown: String) -> [String] {
-    Set(markdown.matches(of: link).map { "docs/\($0.output.2)" }).sorted()
+    Set(markdown.matches(of: link).map { "docs/reference/\($0.output.2)".replacing("reference/../", with: "") })
+      .sorted()
   }
 
-  private static var link: Regex<(Substring, Substring, Substring)> { /\[([^\]]+)\]\(([\w.#-]+)\)/ }
+  private static var link: Regex<(Substring, Substring, Substring)> { /\[([^\]]+)\]\(([\w.\/#-]+)\)/ }
 }

@@ -24,7 +24,7 @@ extension AuditedEngine: ServedStubs {
 }
 
 extension Engine {
-  /// Puts posted contracts ahead of the rest, up to the limit that `docs/limits.md` states.
+  /// Puts posted contracts ahead of the rest, up to the limit that `docs/reference/limits.md` states.
   package func putAhead(_ contracts: [Contract]) throws {
     let limit = 10_000
     guard routes.overridingCount + contracts.count <= limit else {

@@ -5,7 +5,7 @@ import ContractFiles
 
 /// One of the newest GraphQL requests and its reply, for the live page. Credentials are taken out when it is shown.
 final class KeptExchange: Sendable {
-  /// `docs/limits.md` states this.
+  /// `docs/reference/limits.md` states this.
   private static var sizeLimit: Int { 64 << 10 }
 
   let number: Int

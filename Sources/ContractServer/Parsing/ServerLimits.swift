@@ -1,6 +1,6 @@
 import ContractCore
 
-/// What a server takes from its clients. `docs/limits.md` states these.
+/// What a server takes from its clients. `docs/reference/limits.md` states these.
 struct ServerLimits: Sendable {
   /// The request line and the headers together.
   var headBytes = 64 << 10

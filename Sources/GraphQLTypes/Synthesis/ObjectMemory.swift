@@ -20,7 +20,7 @@ package final class ObjectMemory: Sendable {
     var declared = ObjectStore()
   }
 
-  /// `docs/limits.md` states this.
+  /// `docs/reference/limits.md` states this.
   private static var originLimit: Int { 20_000 }
 
   let facts = Locked(Facts())

@@ -83,7 +83,7 @@ extension FindingCode {
     .file("shelf.json", #"{"data": {"shelf": 1}}"#, arguments: "--fixtures shelf.json"),
     "A reply from `sources` or `fixtures` wasn't checked, since none of its keys is in the schema, or it is a "
       + "fixture that isn't JSON. This is a warning for a reply that was checked, though [no "
-      + "operation](existing-apps.md#pairing) selects most of it.",
+      + "operation](fixtures.md#pairing) selects most of it.",
     mend: "Add the operation that the reply answers, or name that operation in a contract or a comment.")
   package static let unknownPlaceholder = FindingCode(
     "unknown-placeholder", .error, .body, remedy: .waiver,

@@ -44,7 +44,7 @@ extension FindingCode {
   package static let dialectClash = FindingCode(
     "dialect-clash", .warning, .answer,
     .contract("{ http: { api: 'get /a' }, response: { status: 404 }, javascript: 'throw 1' }"),
-    "[Voodoo](clients.md#from-voodoo) would read this part of the contract another way.",
+    "[Voodoo](../voodoo.md) would read this part of the contract another way.",
     mend: "Rewrite that part as the message says, or set `dialect: voodoo`.")
   package static let replayFailed = FindingCode(
     "replay-failed", .error, .answer,

@@ -36,7 +36,7 @@ extension FindingCode {
     mend: "Check the file's permissions. For a Git LFS pointer, run `git lfs pull`.")
   package static let unwritableFile = FindingCode(
     "unwritable-file", .error, .file, .arguments("--junit schema.graphql"),
-    "A file can't be written, or [may not be replaced](commands.md#outputs).",
+    "A file can't be written, or [may not be replaced](commands.md#how-files-are-written).",
     mend: "Name another file, or check the folder's permissions. If the message asks for libxml2, install that.")
   package static let invalidEncoding = FindingCode(
     "invalid-encoding", .error, .file, .contractBytes([0x23, 0xE9]),

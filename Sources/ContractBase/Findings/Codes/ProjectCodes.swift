@@ -5,10 +5,10 @@ extension FindingCode {
   package static let unreadSource = FindingCode(
     "unread-source", .error, .project, remedy: .waiver,
     .file("App.swift", #"let title = "Emma"#, arguments: "--sources App.swift"),
-    "Part of a Swift file wasn't checked: the file can't be read to its end, a [hole](existing-apps.md#holes) "
+    "Part of a Swift file wasn't checked: the file can't be read to its end, a [hole](swift-sources.md#holes) "
       + "hides part of a document or a reply, a literal is only the start of one, a document is invalid only if "
       + "[two conditions](built-documents.md#conditions) go a certain way, the app uses a [query "
-      + "builder](traffic.md#apps-with-a-query-builder), or a `// contracts:` comment is misspelt.",
+      + "builder](../traffic.md#apps-with-a-query-builder), or a `// contracts:` comment is misspelt.",
     mend: "Follow the message, which names the part that couldn't be read.")
 
   /// What a run couldn't see of the project.

@@ -36,7 +36,7 @@ extension FindingCode {
   package static let undecodableReply = FindingCode(
     "undecodable-reply", .error, .body, .inWords("`checkDecoding` is given a model whose `genre` isn't optional."),
     "A model or the app throws on a reply that the schema allows. This is a warning for [some "
-      + "replies](decoding.md#the-replies).",
+      + "replies](../decoding.md#the-replies).",
     mend: "Make the model take the reply that the message describes.")
   package static let unfinishedHandler = FindingCode(
     "unfinished-handler", .warning, .answer, .inWords("A test calls `verify()` while a handler sleeps."),
