@@ -30,7 +30,9 @@ package struct TextReport {
   {
     guard !style.isVerbose, groups.count > limit else { return groups.flatMap(show) }
     let hidden = groups.dropFirst(limit).reduce(0) { $0 + $1.findings.count }
-    return groups.prefix(limit).flatMap(show) + ["and \(counted(hidden, "more \(noun)")); --verbose shows all"]
+    return groups.prefix(limit).flatMap(show) + [
+      "and \(counted(hidden, "more \(noun)"))\(style.mayBeVerbose ? "; --verbose shows all" : "")"
+    ]
   }
 
   private func lines(for group: FindingGroup) -> [String] {

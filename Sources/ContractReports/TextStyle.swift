@@ -14,6 +14,8 @@ package struct TextStyle: Sendable {
 
   package var usesColor = false
   package var isVerbose = false
+  /// False where the command has no `--verbose` to offer.
+  package var mayBeVerbose = true
   /// If set, paths are made absolute from this folder, as Xcode needs them.
   package var baseFolder: String?
 

@@ -47,6 +47,12 @@ extension CaseRunner {
   }
 
   private func replay(_ checked: CheckedContract, of placed: PlacedEntry) -> Replay? {
+    // Its request would have no text, and such a reply is filled in anew from the text of each request.
+    if case .fill = checked.contract.reply?.body.content, checked.targets.isEmpty,
+      checked.rendered?.dependsOnRequest == true
+    {
+      return nil
+    }
     guard checked.findings.errors(about: .file).isEmpty, let expected = ExpectedReply(checked, in: project) else {
       return nil
     }

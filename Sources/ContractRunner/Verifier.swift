@@ -87,7 +87,7 @@ package struct Verifier {
     verification.redact(with: Redactor(options.inputs.network.headers))
     let workspaces = runs.map(\.workspace)
     let isPartial =
-      !workspaces.allSatisfy(\.contracts.choice.isAll) || options.filter != nil || options.shard != nil
+      !options.inputs.paths.isEmpty || options.filter != nil || options.shard != nil
       || !options.inputs.projects.isEmpty
     if let output = options.baselineToWrite {
       let configured = workspaces[0].configuration.baseline.map(Files.realPath)

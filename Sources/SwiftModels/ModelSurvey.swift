@@ -104,13 +104,13 @@ struct ModelSurvey {
   // MARK: Models that are written by hand
 
   private mutating func tieHandWrittenModels(comments: [ModelComment]) {
-    let open = entries.indices.filter { entries[$0].ties.isEmpty && !entries[$0].app.text.isGenerated }
+    let open = entries.indices.filter { entries[$0].ties.isEmpty && !entries[$0].app.text.isApollos }
     let code = decodings.code
     var commented: [String: [TypeDeclaration]] = [:]
     for comment in comments {
       if let type = commentedType(comment) { commented[comment.operation.name.description, default: []].append(type) }
     }
-    let sites = project.catalog.files.flatMap(\.operations).filter { !$0.text.isGenerated && !$0.text.isTest }
+    let sites = project.catalog.files.flatMap(\.operations).filter { !$0.text.isApollos && !$0.text.isTest }
       .concurrentMap { code.site(of: $0.operation.definition.location) }.compactMap { $0 }
     let ties = ModelTies(
       of: open.map { CandidateMaker(app: entries[$0].app, project: project, decodings: decodings) },

@@ -43,7 +43,7 @@ package struct SwiftWays {
     let plain = try ways.run(SwiftPath(), entering: false)
     let values = Set(plain.path.steps.map(\.test.subject)).count
     guard values > 0 else { return ways.outcomes(of: [plain]) }
-    return ways.outcomes(of: try (values > 8 ? nil : ways.everyPath()) ?? ways.eachAlternative())
+    return ways.outcomes(of: try (values > combinationLimit ? nil : ways.everyPath()) ?? ways.eachAlternative())
   }
 
   /// Whether the start of some text passes a test.

@@ -32,8 +32,9 @@ struct FindingCodeTests {
 
   @Test(arguments: FindingCode.allCases.filter { !$0.example.isInWords && $0.topic != .schema && $0.topic != .file })
   func anExplanationOffersABaselineJustWhereOneWorks(code: FindingCode) throws {
-    let printed = try code.example.run(lastWith: [["--write-baseline", "b.json"], ["--baseline", "b.json"]]).text
-    #expect(Explanation(of: code).text.contains("--write-baseline") != printed.contains("[\(code)]"), "\(printed)")
+    let run = try code.example.run(lastWith: [["--write-baseline", "b.json"], ["--baseline", "b.json"]])
+    let works = run.status == 0 && !run.text.contains("[\(code)]")
+    #expect(Explanation(of: code).text.contains("--write-baseline") == works, "\(run.text)")
   }
 
   @Test(arguments: FindingCode.allCases)

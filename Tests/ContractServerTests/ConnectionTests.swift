@@ -59,12 +59,19 @@ import Testing
     return false
   }
 
-  @Test func aSocketIsKnownToBeBrokenWithNoPollAndNothingSent() throws {
-    let client = RawClient(try server())
+  @Test func aSocketIsKnownToBeBrokenWithNoPollOnceItsPeerIsGone() throws {
+    let server = try server()
+    let client = RawClient(server)
     #expect(!client.isBroken)
-    client.send("GET /quick HTTP/1.1\r\nHost: localhost\r\n\r\n")
-    #expect(client.text(through: "quick").hasPrefix("HTTP/1.1 200"))
-    client.vanish()
+    client.send("GET /quick HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")
+    #expect(client.text().hasPrefix("HTTP/1.1 200"))
+    server.stop()
+    // The peer's system answers a write with a reset, once the peer has closed.
+    let stopwatch = Stopwatch()
+    while !client.isBroken, stopwatch.seconds < 600 {
+      client.send("a")
+      Thread.sleep(forTimeInterval: 0.05)
+    }
     #expect(client.isBroken)
   }
 

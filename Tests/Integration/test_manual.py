@@ -27,7 +27,7 @@ def reader(sample, project, archives):
     copy_example(folder)
     shutil.copy(folder / "contracts/schema.lock", folder / "ios.schema.lock")
     if "make " not in sample.text:
-        (folder / ".contracts.yml").write_text("sources: [contracts]")
+        (folder / ".contracts.yml").write_text("{ sources: [contracts], baseline: contracts/baseline.json }")
         shutil.rmtree(folder / "contracts/releases")
         (folder / "schema/schema.graphql").rename(folder / "schema.graphql")
         (folder / "schema").rmdir()

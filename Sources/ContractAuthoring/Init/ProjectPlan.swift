@@ -191,6 +191,15 @@ struct ProjectPlan {
       seen.insert(pattern).inserted && !wanted.contains { (try? Exclusions(in: [pattern]))?.covers($0.path) == true }
     }
     let files = candidate.operationFiles
+    if survey.operationFiles.isEmpty, searches.isEmpty, candidates.count == 1, !survey.swiftFiles.isEmpty,
+      !candidate.patterns.contains(where: Glob.isPattern)
+    {
+      // So that the app's first such file is checked too.
+      let others = survey.schemaFiles.filter { !candidate.files.identities.contains($0.status.identity) }
+      return PathPatterns.fencing(
+        [FilePath.join(survey.folder, Configuration.anyOperations)], of: .operations,
+        off: survey.foreignFolders + others.map(\.path) + survey.modelFiles)
+    }
     guard !files.isEmpty else { return patterns }
     let own = (files + wanted).identities
     let others = candidates.flatMap { $0.operationFiles + $0.apollo.flatMap(\.operations.files) }.filter {

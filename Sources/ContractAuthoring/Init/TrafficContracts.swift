@@ -15,6 +15,8 @@ enum TrafficContracts {
     /// One, or a subscription's events. None, for a failure whose body isn't GraphQL.
     let results: [Value]
     let isStream: Bool
+    /// False if it can't become a contract, though its operation can be saved.
+    let isSound: Bool
     let secrets: Redactor
 
     var order: Int { execution.operation.name == nil ? -execution.operation.definition.extent.bytes.count : .min }
@@ -37,7 +39,7 @@ enum TrafficContracts {
     let written = Set(files.flatMap(\.written))
     let fresh = all.compactMap { $0 }.filter { !written.contains($0.execution.operation.title) }
     // A selector with no name also takes the requests that select more, so it goes after theirs.
-    let groups = grouped(fresh, by: \.selector.json).sorted { $0[0].order < $1[0].order }
+    let groups = grouped(fresh.filter(\.isSound), by: \.selector.json).sorted { $0[0].order < $1[0].order }
     var newFiles = NewFiles()
     let contracts = try groups.flatMap { try Self.contracts(for: $0, in: folder, &newFiles) }
     var lines: [String] = []
@@ -52,7 +54,7 @@ enum TrafficContracts {
       try OperationRecorder(in: folder, for: .project(project)).record(
         recording.execution.operation, hiding: recording.secrets)
     }
-    let skipped = all.count { $0 == nil }
+    let skipped = all.count { $0?.isSound != true }
     return lines
       + (skipped > 0
         ? [
@@ -69,11 +71,11 @@ enum TrafficContracts {
   private static func recording(of entry: ContractFile.Entry, in project: Project) -> Recording? {
     guard let contract = entry.contract,
       case let checked = CheckedContract(at: 0, in: Router([contract]), project: project, pairing: entry.pairing),
-      !checked.findings.hasErrors, let execution = checked.targets.first, let reply = checked.rendered
+      let execution = checked.targets.first
     else { return nil }
-    let isStream = reply.events != nil
-    let bodies = isStream ? reply.events?.listed.compactMap(\.document) ?? [] : reply.checkableBody.map { [$0] } ?? []
-    guard !bodies.isEmpty || !reply.head.isSuccess else { return nil }
+    let reply = checked.findings.hasErrors ? nil : checked.rendered
+    let isStream = reply?.events != nil
+    let bodies = isStream ? reply?.events?.listed.compactMap(\.document) ?? [] : reply?.checkableBody.map { [$0] } ?? []
     let operation = execution.operation
     let variables = contract.variables
     let headers = entry.secretHeaders
@@ -82,12 +84,12 @@ enum TrafficContracts {
       execution.app != nil && variables.isEmpty
       ? operation.selector() : execution.recordedSelector(variables: variables, in: project, hiding: headers)
     return Recording(
-      execution: execution, selector: selector, status: reply.head.status,
+      execution: execution, selector: selector, status: reply?.head.status ?? 0,
       results: bodies.map {
         ExchangeSecrets(of: operation, variables: variables, headers: headers, reply: $0, in: project).recording(
           of: execution)
       },
-      isStream: isStream,
+      isStream: isStream, isSound: !bodies.isEmpty || reply?.head.isSuccess == false,
       secrets: Redactor(
         credentials: RequestSecrets(of: [operation], variables: variables, schema: project.schema).values)
         + Redactor(headers).ignoringShortValues)

@@ -9,8 +9,8 @@ package enum Limits {
   package static let includeDepth = 32
   package static let includes = 10_000
 
-  package static func tooDeep(at location: Location?) -> Finding {
-    Finding(.limitExceeded, "this is nested deeper than the limit of \(nesting) levels", at: location)
+  package static func tooDeep(at location: Location?, limit: Int = nesting) -> Finding {
+    Finding(.limitExceeded, "this is nested deeper than the limit of \(limit) levels", at: location)
   }
 
   package static func tooLarge(_ subject: String, at location: Location?) -> Finding {

@@ -33,6 +33,7 @@ package struct OperationText: Sendable {
   }
 
   package var isGenerated: Bool { swift?.isGenerated == true }
+  package var isApollos: Bool { swift?.isApollos == true }
   package var isTest: Bool { swift?.isTest == true }
 
   /// Whether it is a string that the app sends just as it is, with nothing in it that is only known then.

@@ -8,6 +8,8 @@ import GraphQLTypes
 /// The plan of one load: the contents of `.contracts.yml`, with its paths made relative to the working directory.
 package struct Configuration: Sendable {
   package static let defaultPath = ".contracts.yml"
+  /// The one pattern that may match nothing, since no file can have moved out of its reach.
+  package static let anyOperations = "**/*.{graphql,gql}"
   package static let defaultNames = [defaultPath, ".contracts.yaml"]
 
   /// The file that this was read from, if any.

@@ -163,13 +163,14 @@ package struct ProjectFiles: Sendable {
           at: .line(1, of: configuration.path ?? first)))
     }
     return try paths.inclusions.flatMap { path in
-      let survey = try survey([path] + exclusions, for: kind)
+      let isCatchAll = path == FilePath.join(configuration.folder, Configuration.anyOperations)
+      let survey = try survey([path] + exclusions, for: kind, mayMatchNothing: kind.isCommon || isCatchAll)
       doubts += survey.unread.map { finding in
         guard finding.code == .unreadEntry, let entry = finding.location?.path else { return finding }
         return finding.waivable(by: configuration.exclusion(of: entry, from: kind))
       }
       excluded.formUnion(survey.excluded)
-      if !mayBeEmpty, survey.excluded.isEmpty,
+      if !mayBeEmpty, !isCatchAll, survey.excluded.isEmpty,
         survey.entries.allSatisfy({
           !$0.isNamed && (others.contains($0.status.identity) || !kind.isCommon && Self.isBlank($0))
         })
@@ -183,20 +184,19 @@ package struct ProjectFiles: Sendable {
     }
   }
 
-  private func survey(_ paths: [String], for kind: FileKind) throws -> FileScanner.Survey {
+  private func survey(_ paths: [String], for kind: FileKind, mayMatchNothing: Bool) throws -> FileScanner.Survey {
     let templates = configuration.templates.flatMap(Files.status)?.identity
     func survey() throws -> FileScanner.Survey {
-      try kind.survey(paths) { templates != nil && Files.status($0)?.identity == templates }
+      // The last fixture may come and go, and that doesn't stop a run.
+      do {
+        return try kind.survey(paths) { templates != nil && Files.status($0)?.identity == templates }
+      } catch let fault as Finding where fault.code == .missingFile && mayMatchNothing && Glob.isPattern(paths[0]) {
+        return FileScanner.Survey()
+      }
     }
     guard kind.isCommon || cache.isForOneLoad else { return try survey() }
     return try cache.surveys.value(
-      for: configuration.stamp, tag: [kind.rawValue, configuration.templates ?? ""] + paths
-    ) {
-      // The last fixture may come and go, and that doesn't stop a run.
-      do { return try survey() } catch let fault as Finding
-        where fault.code == .missingFile && kind.isCommon && Glob.isPattern(paths[0])
-      { return FileScanner.Survey() }
-    }
+      for: configuration.stamp, tag: [kind.rawValue, configuration.templates ?? ""] + paths, survey)
   }
 
   /// Whether it holds nothing but comments.

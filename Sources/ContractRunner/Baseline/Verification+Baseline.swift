@@ -1,15 +1,32 @@
 import ContractBase
+import ContractFiles
 
 extension Verification {
   /// Records the findings in a baseline, and takes them out. A run of part of the project replaces only its own part.
   mutating func record(in output: OutputFile, isConfigured: Bool, isPartial: Bool) throws {
     let path = output.path
-    let recorded = Baseline(recording: cases, at: path, keeping: isPartial ? try? Baseline(path: path) : nil)
+    let earlier = Files.exists(path) ? try? Baseline(path: path) : nil
+    let recorded = Baseline(recording: cases, at: path, keeping: isPartial ? earlier : nil)
     try output.write(Array(recorded.text.utf8))
+    if let earlier { noteErrors(newSince: earlier) }
     let excused = counted(recorded.excuse(&cases).excused, "finding")
     let command = isConfigured ? "contracts verify" : "--baseline \(path)"
     notes.append("Recorded \(excused) in \(path). Commit it; `\(command)` now fails only on new ones.")
     noteInexcusable()
+  }
+
+  /// A baseline is often written again only to drop entries, and whatever has broken since would go in unseen.
+  private mutating func noteErrors(newSince earlier: Baseline) {
+    var unexcused = cases
+    _ = earlier.excuse(&unexcused)
+    let errors = unexcused.flatMap { result in result.findings.errors.filter { Baseline.mayExcuse($0, in: result) } }
+      .distinct
+    guard !errors.isEmpty else { return }
+    notes.append("This accepts \(counted(errors.count, "error")) that \(earlier.path) didn't:")
+    for error in errors {
+      let place = error.location.map { "\($0.path):\($0.position.line): " } ?? ""
+      notes.append("  \(place)\(error.message) [\(error.code)]")
+    }
   }
 
   /// For a project whose baseline is yet to be written: offers the command that writes it, if that would excuse an error.

@@ -71,6 +71,13 @@ package final class CommitCopy {
       written[path] = nil
     }
     try write(all.filter { $1.entry.kind != .file || Self.suffixes.contains(FilePath.suffix(of: $0)) })
+    // A link to a file that wasn't copied would seem to lead nowhere.
+    try add(
+      written.filter { $1.entry.kind == .link }.keys.map { FilePath.join(root, $0) }.compactMap { link in
+        (try? FileManager.default.destinationOfSymbolicLink(atPath: link)).map {
+          Files.realPath(FilePath.join(FilePath.folder(of: link), $0))
+        }
+      })
   }
 
   /// Adds files whose suffixes don't say what they hold. The paths are the copy's.

@@ -18,6 +18,8 @@ extension Git {
     }.sorted()
   }
 
+  var isShallow: Bool { (try? line("rev-parse", "--is-shallow-repository")) == "true" }
+
   /// Says why a pattern has no tags.
   func absence(ofTagsMatching pattern: String) -> Finding {
     let all = ((try? tags(matching: "*")) ?? []).map(\.description)

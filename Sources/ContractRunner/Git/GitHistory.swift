@@ -35,7 +35,7 @@ struct GitHistory {
         return try Commit(name, in: git)
       }
     }
-    guard try repositories.last?.line("rev-parse", "--is-shallow-repository") == "true" else {
+    guard repositories.last?.isShallow == true else {
       throw fault("git has no commit named \(reference)")
     }
     throw fault(

@@ -144,6 +144,9 @@ package struct ReleaseLocking {
         "To read a tag another way, delete any lock of it, and name its files with --schema, --operations and --sources."
       )
     }
+    if git.isShallow {
+      lines.append("This clone is shallow, so it may lack tags; to lock those too, run `git fetch --unshallow --tags`.")
+    }
     if open.count < tags.count { lines.append("\(counted(tags.count - open.count, "tag")) had a lock already.") }
     guard !written.isEmpty else { return }
     let folder = chosen.count == 1 ? chosen[0].releaseFolder : chosen[0].allReleasesFolder

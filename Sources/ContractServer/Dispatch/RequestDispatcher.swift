@@ -73,8 +73,8 @@ final class RequestDispatcher: Sendable {
       return admin.handle(at: route)
     }
     if let objection = access.objection(to: request) {
-      // It may be any web page's doing, so it only warns.
-      report(unread: objection, .warning)
+      // A browser's request may be any web page's doing.
+      report(unread: objection, request.isFromBrowser ? .warning : .error)
       return .own(.error(403, objection))
     }
     let headers = access.headers(for: request) + (dialect.serverName.map { [Header("server", $0)] } ?? [])

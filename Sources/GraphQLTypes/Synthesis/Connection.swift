@@ -92,7 +92,7 @@ struct Connection {
       more = (range.lowerBound > 0, range.upperBound < all.count)
     } else {
       total = (given[.totalCount] ?? known[.totalCount])?.integer ?? 2 + goesOn.score
-      items = Array(repeating: Item(), count: max(0, min(total, 2, first ?? last ?? 2)))
+      items = Array(repeating: Item(), count: max(0, min(total, 2, first ?? arguments.limit ?? last ?? 2)))
       cursors = items.enumerated().map { cursor($1, at: $0, isFixed: false) }
       if after != nil || before != nil {
         total = max(total, items.count + 1)

@@ -128,7 +128,7 @@ package struct Filler {
   private mutating func value(_ type: TypeReference, in slot: Slot, from sources: Sources) throws -> Value? {
     values += 1
     try spend(12)
-    guard path.count < Self.depthLimit else { throw Limits.tooDeep(at: slot.field?.location) }
+    guard path.count < Self.depthLimit else { throw Limits.tooDeep(at: slot.field?.location, limit: Self.depthLimit) }
     guard let named = plan.schema[type.name] else { return sources.value ?? Value(.null) }
     if sources.given == nil, !failures.isEmpty, failures.contains(path) {
       return type.isNonNull && !leavesNulls ? nil : Value(.null)

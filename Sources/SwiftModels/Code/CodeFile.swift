@@ -1,6 +1,7 @@
 import ContractBase
 import ContractCore
 import ContractFiles
+import ContractLoading
 import SwiftSource
 
 /// One of the app's Swift files. Few are ever read closely.

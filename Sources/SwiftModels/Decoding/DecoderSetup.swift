@@ -20,7 +20,7 @@ extension DecoderSetup {
     self.init(
       keyStyle: habits.keyStyle,
       addsTypename: project.settings.conventions.client == .apolloIOS && !app.isSentAsWritten,
-      isGenerated: app.text.isGenerated)
+      isGenerated: app.text.isApollos)
     guard let places = Self.placesOfDecoder(at: site, in: decodings) else { return }
     func count(_ word: String) -> Int {
       places.reduce(0) { $0 + $1.syntax.positions(of: Name(word)).count(where: $1.range.contains) }
@@ -28,6 +28,7 @@ extension DecoderSetup {
     let decoders = count("JSONDecoder")
     guard decoders > 0 else { return }
     if count("convertFromSnakeCase") == decoders { keyStyle = .fromSnakeCase }
+    if places.allSatisfy({ $0.syntax.makesOnlyPlainDecoders(in: $0.range) }) { keyStyle = .asWritten }
     readsDatesAsNumbers = !habits.setsDateStrategy
   }
 
@@ -48,5 +49,33 @@ extension DecoderSetup {
     }
     let inside = tokens.inside(block)
     return syntax.positions(of: callee).count(where: inside.contains) == 1 ? [(syntax, inside)] : nil
+  }
+}
+
+extension FileSyntax {
+  /// Whether each decoder there is made anew and used, with no chance for other code to give it a strategy for keys.
+  fileprivate func makesOnlyPlainDecoders(in range: Range<Int>) -> Bool {
+    func decodes(at position: Int) -> Bool {
+      tokens.has(".", at: position) && tokens.has("decode", asNameAt: position + 1)
+    }
+    func setsAnotherOption(at position: Int) -> Bool {
+      tokens.has(".", at: position) && tokens.has("=", at: position + 2)
+        && !tokens.has("keyDecodingStrategy", asNameAt: position + 1)
+    }
+    let decoders = positions(of: Name("JSONDecoder")).filter(range.contains)
+    guard !decoders.isEmpty else { return false }
+    let areNew = decoders.allSatisfy { tokens.has("(", at: $0 + 1) && tokens.has(")", at: $0 + 2) }
+    return areNew
+      && decoders.allSatisfy { made in
+        if decodes(at: made + 3) { return true }
+        guard let statement = statement(at: made), statement.keyword == "let", statement.range.upperBound == made + 3,
+          statement.head + 3 == made, let name = tokens.name(at: statement.head + 1)
+        else { return false }
+        let block = block(around: made)
+        guard tokens.isPrivate(statement) || (block != Self.top && owner(of: block) == nil) else { return false }
+        let uses = positions(of: name).filter { range.contains($0) && $0 != statement.head + 1 }
+        return uses.contains { decodes(at: $0 + 1) }
+          && uses.allSatisfy { decodes(at: $0 + 1) || setsAnotherOption(at: $0 + 1) }
+      }
   }
 }

@@ -47,6 +47,11 @@ struct ModelTies {
     tie(by: .use, isSoleReader: false) {
       [evidence[$0].ofRootField.filter { !claimed.contains($0.written.site) }.clearBest].compactMap { $0 }
     }
+    for index in ties.indices {
+      var cores = Set(ties[index].map(\.candidate.core))
+      let further = evidence[index].further.withoutAttempts(in: makers[index].decodings.code)
+      ties[index] += further.filter { cores.insert($0.core).inserted }.map { Tie(candidate: $0, reason: .use) }
+    }
     for index in ties.indices where evidence[index].outcome.hasUnknownReader && !ties[index].isEmpty {
       ties[index][0].isSoleReader = false
     }

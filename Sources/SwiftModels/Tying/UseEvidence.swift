@@ -14,6 +14,8 @@ struct UseEvidence: Sendable {
   private(set) var mismatched: [Candidate] = []
   /// Named near it, and they read its one root field under another key.
   private(set) var misnamed: [Candidate] = []
+  /// Named in a statement that sends it and agreeing with it, though the document's own type declares a model too.
+  private(set) var further: [Candidate] = []
   private(set) var outcome = UseTrail.Outcome()
 
   init() {}
@@ -29,13 +31,17 @@ struct UseEvidence: Sendable {
   }
 
   init(of maker: CandidateMaker, from starts: [Site], areCertain: Bool, documents: [Int: [Int]]) {
-    var evidence = UseEvidence()
-    let outcome = UseTrail.follow(from: starts, areCertain: areCertain, in: maker.decodings.code, documents: documents)
-    {
-      evidence.weigh($0, by: maker)
+    func gather(seeingDeclaredModels: Bool) -> UseEvidence {
+      var evidence = UseEvidence()
+      let outcome = UseTrail.follow(
+        from: starts, areCertain: areCertain, in: maker.decodings.code, documents: documents,
+        seeingDeclaredModels: seeingDeclaredModels
+      ) { evidence.weigh($0, by: maker) }
+      evidence.outcome = outcome
+      return evidence
     }
-    self = evidence
-    self.outcome = outcome
+    self = gather(seeingDeclaredModels: true)
+    if outcome.endsAtDeclaredModel { further = gather(seeingDeclaredModels: false).certain.filter(\.agreement.isGood) }
   }
 
   private mutating func weigh(_ sighting: UseTrail.Sighting, by maker: CandidateMaker) -> Bool {

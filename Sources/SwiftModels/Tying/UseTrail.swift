@@ -29,6 +29,8 @@ struct UseTrail {
     var hasUnknownReader = false
     /// Whether a function that sends it takes the reply apart itself.
     var isReadByHand = false
+    /// Whether it ended at a model that the document's own type declares, short of the document's uses.
+    var endsAtDeclaredModel = false
   }
 
   private static var hopLimit: Int { 6 }
@@ -39,17 +41,18 @@ struct UseTrail {
   private let documents: [Int: [Int]]
   /// It returns whether the sighting has a model that may be the operation's, which ends that branch of the trail.
   private let consider: (Sighting) -> Bool
+  private let seesDeclaredModels: Bool
   private var pending: [Lead] = []
   private var seen: Set<Site> = []
   private var fruitfulUses: Set<Site> = []
   private var outcome = Outcome()
 
   static func follow(
-    from starts: [Site], areCertain: Bool, in code: AppCode, documents: [Int: [Int]],
+    from starts: [Site], areCertain: Bool, in code: AppCode, documents: [Int: [Int]], seeingDeclaredModels: Bool,
     consider: @escaping (Sighting) -> Bool
   ) -> Outcome {
     var trail = UseTrail(
-      code: code, documents: documents, consider: consider,
+      code: code, documents: documents, consider: consider, seesDeclaredModels: seeingDeclaredModels,
       pending: starts.map { Lead(site: $0, isCertain: areCertain) }, seen: Set(starts))
     var next = 0
     while next < trail.pending.count {
@@ -179,7 +182,10 @@ struct UseTrail {
     }
     let isStatic = member.keyword == "case" || tokens.has(modifier: "static", in: member)
     let standsForType = owner.map { !hasSeveralDocuments(in: $0.statement.range, of: site.file) } ?? false
-    if let owner, standsForType, sightModels(of: owner, lead) { return }
+    if let owner, standsForType, seesDeclaredModels, sightModels(of: owner, lead) {
+      outcome.endsAtDeclaredModel = true
+      return
+    }
 
     let declared = tokens.split(member.rest, at: ",").first { $0.contains(site.position) && member.keyword == "case" }
     if member.keyword != "init", let name = tokens.name(at: declared?.lowerBound ?? member.head + 1) {

@@ -55,7 +55,9 @@ struct Terminal {
     guard !findings.isEmpty else { return }
     var verification = Verification(failure: FatalFindings(findings))
     verification.redact(with: redactor)
-    complain(TextReport(style: errorStyle).text(for: verification).trimmed)
+    var style = errorStyle
+    style.mayBeVerbose = false
+    complain(TextReport(style: style).text(for: verification).trimmed)
   }
 
   /// What a long run tells how many things it has done, and of how many.

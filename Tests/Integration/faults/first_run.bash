@@ -148,3 +148,20 @@ case_a_baseline_in_conflict_is_written_again() {
   passes verify --write-baseline known.json; passes verify; passes lock
   put contracts/more.graphql 'query New { book(id: 1) { isbn } }'; fails lock
 }
+case_an_apps_first_file_of_operations_is_checked_with_no_new_init() {
+  put schema.graphqls "$schema"; put Sources/API.swift 'let query = "query Book { book(id: 1) { id } }"'
+  passes init; passes verify --strict
+  put Graph/New.gql 'query New { nope }'; fails verify; says 'New.gql.*undefined-field'
+}
+case_writing_a_baseline_again_lists_what_it_newly_accepts() {
+  project; stub Book '{ json: { data: { book: { title: 1, pages: 1 } } } }'
+  passes verify --write-baseline b.json; omits 'This accepts'
+  swap contracts/stubs.yaml 'title: 1, pages: 1' 'title: a, pages: b'
+  passes verify --write-baseline b.json; says "This accepts 1 error that b.json didn't"; says 'stubs.yaml:1: .*pages'
+  passes verify --write-baseline b.json; omits 'This accepts'
+}
+case_a_baseline_of_another_suite_keeps_the_projects_entries() {
+  project; stub Book '{ json: { data: { book: { title: 1, pages: 1 } } } }'; passes verify --write-baseline b.json
+  put other/a.yaml '{ http: { api: get /a }, response: { status: 200 } }'
+  passes verify other --write-baseline b.json; passes verify --baseline b.json
+}

@@ -148,3 +148,11 @@ PY
   for name in a b c; do ask $name "$book"; done
   serving fails --record "$backend"; passes verify; serving passes; holds a Early; holds c Late
 }
+case_a_filled_reply_with_a_placeholder_needs_no_known_operation() {
+  put schema.graphql "$schema"; stub Book '{ fill: { book: { title: "{{variables.title}}" } } }'; passes verify
+  swap contracts/stubs.yaml 'title: ' 'pages: a, title: '; fails verify; says wrong-type
+}
+case_a_made_up_connection_is_no_longer_than_its_limit() {
+  put schema.graphql 'type Query { books(limit: Int): Books! } type Books { nodes: [Book!]!, pageInfo: Page! } type Book { pages: Int } type Page { hasNextPage: Boolean! }'
+  ask a '{"query": "{ books(limit: 1) { nodes { pages } } }"}'; serving passes --generate; holds a '"nodes":[{"pages":1}]'
+}

@@ -280,3 +280,8 @@ case_a_release_is_not_broken_by_the_schema_of_an_earlier_tag() {
   project; tag v1; project 'query Code { book(id: 1) { isbn } }'; swap schema.graphql 'id: ID! title' 'id: ID! isbn: ID title'; tag v2
   passes lock --release 'git:v*'; passes releases 'git:v*'; says '^v2 +too new +works$'; fails releases git:v1
 }
+case_a_tags_link_to_a_file_of_another_kind_leads_there() {
+  project; put .contracts.yml 'operations: "**/*.graphql"'; put Vendor/a.h ''; mkdir Headers; ln -s ../Vendor/a.h Headers/a.h
+  git init -q .; commit; git tag v1; passes lock --release 'git:v*'; omits 'leads nowhere|shallow'
+  git clone -q --depth 1 "file://$PWD" copy; passes lock --directory copy --release 'git:v*'; says 'This clone is shallow'
+}

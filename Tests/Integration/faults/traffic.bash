@@ -57,3 +57,16 @@ case_fix_leaves_text_that_code_looks_for_in_any_way() {
     fails fix; holds Tests/BookTests.swift '"genre": "history", "pages": "77"'
   done
 }
+case_an_operation_is_saved_though_its_recorded_reply_is_wrong() {
+  put schema.graphql "$schema"; put .contracts.yml 'fixtures: [a.har]'
+  put a.har '{"log": {"entries": [{"request": {"method": "POST", "url": "http://127.0.0.1/graphql", "headers": [],
+    "postData": {"mimeType": "application/json", "text": "{\"query\": \"query S { shelf { title } }\"}"}},
+    "response": {"status": 200, "headers": [], "content": {"mimeType": "application/json", "text": "{\"data\": {\"shelf\": [{\"title\": null}]}}"}}}]}}'
+  try init --write-contracts; says 'Wrote none for 1 exchange'; holds contracts/recorded/S-*.graphql 'shelf'
+}
+case_a_post_that_was_cut_short_fails_wherever_its_path_says_graphql() {
+  project; put .contracts.yml 'fixtures: [a.har]'
+  put a.har '{"log": {"entries": [{"request": {"method": "POST", "url": "http://127.0.0.1/api-graphql", "headers": []},
+    "response": {"status": 200, "headers": [], "content": {}}}]}}'
+  fails verify; says unchecked-body
+}

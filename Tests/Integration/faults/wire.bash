@@ -235,3 +235,7 @@ case_apollo_ios_has_no_fragment_arguments() {
   project 'query Book { ...Found(key: 1) } fragment Found($key: ID!) on Query { book(id: $key) { title } }'
   passes verify; put .contracts.yml 'client: apollo-ios'; fails verify; says "Apollo iOS can't read"
 }
+case_an_apps_request_that_is_refused_for_its_host_fails_the_run() {
+  project; ask a '{"query": "{ shelf { id } }"}'; ask b '{"query": "{ nope }"}' "-H 'Host: api.test'"
+  serving fails --generate; says 'the host api.test'
+}

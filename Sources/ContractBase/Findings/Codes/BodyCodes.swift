@@ -8,9 +8,9 @@ extension FindingCode {
 
   package static let missingField = FindingCode(
     "missing-field", .error, .body, remedy: .fix, .reply(#"{"data": {"book": {"title": "Emma"}}}"#),
-    "The reply lacks a key that the operation selects. Apollo iOS throws on that, even if the field is nullable. A "
-      + "conditional key is required when the body's other keys show that it was selected, and a deferred key may be "
-      + "absent only if the reply has `hasNext: true`.",
+    "The reply lacks a key that the operation selects. Apollo iOS throws on that, even if the field is "
+      + "nullable. A key under `@include` or `@skip` is required if other keys show that its condition held. A "
+      + "deferred key may be absent only if the reply has `hasNext: true`.",
     mend: "Add the key to the body.")
   package static let unknownField = FindingCode(
     "unknown-field", .error, .body, remedy: .fix, .reply(#"{"data": {"book": null, "shelf": 1}}"#),
@@ -18,9 +18,9 @@ extension FindingCode {
     mend: "Take the key out of the body, or correct its spelling.")
   package static let unselectedField = FindingCode(
     "unselected-field", .warning, .body, .reply(#"{"data": {"book": null, "count": 1}}"#),
-    "The reply has a field that the operation doesn't select, or the operation selects nothing of a `fill`. The "
-      + "field's value is still checked against the schema. This is an error for conditional keys that can't be "
-      + "selected together.",
+    "The reply has a field that the operation doesn't select, or a `fill` has no selected field at all. The "
+      + "field's value is still checked against the schema. It is an error if no request could select all the "
+      + "reply's conditional keys.",
     mend: "Take the key out of the body, or select the field in the operation.")
   package static let wrongType = FindingCode(
     "wrong-type", .error, .body, remedy: .fix, .reply(#"{"data": {"book": {"title": 1, "genre": null}}}"#),
@@ -28,8 +28,8 @@ extension FindingCode {
     mend: "Give the field a value of the type that the message names.")
   package static let nullValue = FindingCode(
     "null-value", .error, .body, remedy: .fix, .reply(#"{"data": {"book": {"title": null, "genre": null}}}"#),
-    "A value is null where its type doesn't allow that. Under `@semanticNonNull`, a null needs an error whose "
-      + "path leads to it or through it, or an error with no path.",
+    "A value is null where its type doesn't allow that. Under `@semanticNonNull`, a null needs an error. That "
+      + "error's path must start with the null's path, or the error must have no path.",
     mend: "Give the field a value. To stub a failure, make the nearest nullable parent null, and add an error.")
   package static let unknownEnumValue = FindingCode(
     "unknown-enum-value", .error, .body, remedy: .fix,
@@ -38,8 +38,8 @@ extension FindingCode {
     mend: "Use one of the enum's values.")
   package static let wrongTypename = FindingCode(
     "wrong-typename", .error, .body, remedy: .fixIfError, .reply(#"{"data": {"__typename": "Book", "book": null}}"#),
-    "`__typename` names a type that the object can't have. This is a warning for an object that has no "
-      + "`__typename`, where no type implements its interface.",
+    "`__typename` names a type that the object can't have. It is a warning if the object has no `__typename` "
+      + "and no type implements its interface.",
     mend: "Name one of the types that the message lists.")
   package static let placeholderTypename = FindingCode(
     "placeholder-typename", .warning, .body, remedy: .fix, .reply(#"{"data": {"__typename": "", "book": null}}"#),
@@ -71,18 +71,17 @@ extension FindingCode {
   package static let uncheckedBody = FindingCode(
     "unchecked-body", .error, .body, remedy: .waiver,
     .contract("{ graphQL: { operations: Book }, response: { status: 200 } }"),
-    "A 2xx reply wasn't checked, since it has no body, or one that is neither JSON nor [a stream](streams.md). "
-      + "`verify` also reports a reply that only a real request can show: all its data comes from the request, its "
-      + "operation lies in text that can't be read, or its conditions are [too many to "
-      + "judge](limits.md#what-is-cut-short). The library and the server also report a persisted query whose text and "
-      + "operation are both unknown, and GraphQL that came with no schema to `serve`, or to a stub that has a "
-      + "configuration.",
+    "A 2xx reply wasn't checked. Usually it has no body, or a body that is neither JSON nor [a "
+      + "stream](streams.md). `verify` also can't check a reply whose data all comes from the request, or whose "
+      + "operation can't be read. It also gives up on [too many conditions](limits.md#what-is-cut-short). The "
+      + "library and the server can't check a persisted query whose text is unknown. They also report this when "
+      + "GraphQL comes and your configuration leads to no schema.",
     mend: "Give the reply a JSON body, or give it the status of a failure.")
   package static let unpairedReply = FindingCode(
     "unpaired-reply", .error, .body, remedy: .waiver,
     .file("shelf.json", #"{"data": {"shelf": 1}}"#, arguments: "--fixtures shelf.json"),
-    "A reply from `sources` or `fixtures` wasn't checked, since none of its keys is in the schema, or it is a "
-      + "fixture that isn't JSON. This is a warning for a reply that was checked, though [no "
+    "A reply from `sources` or `fixtures` wasn't checked. Its keys aren't in the schema, or it isn't JSON, or "
+      + "it only partly looks like a reply. It is a warning if the reply was checked, but [no "
       + "operation](fixtures.md#pairing) selects most of it.",
     mend: "Add the operation that the reply answers, or name that operation in a contract or a comment.")
   package static let unknownPlaceholder = FindingCode(

@@ -18,15 +18,14 @@ extension FindingCode {
   package static let unreachableContract = FindingCode(
     "unreachable-contract", .warning, .answer,
     .contract("[&same { graphQL: { operations: Book }, response: { status: 500 } }, *same]"),
-    "A contract never answers, since an earlier one always answers first. That may be in another file, or in the "
-      + "library be an endpoint; an override isn't counted.",
+    "A contract never answers, since an earlier one always answers first. The earlier one may be in another "
+      + "file, or be an endpoint. An endpoint that overrides a project's contract on purpose doesn't cause this.",
     mend: "Tell the two apart with `variables` or a `scenario`, or give the first one `times`.")
   package static let unknownVariable = FindingCode(
     "unknown-variable", .error, .selector,
     .contract("{ graphQL: { operations: Book, variables: { page: 1 } }, response: { status: 500 } }"),
-    "A variable is given that the operation doesn't declare. In the library and the server, this is a warning for "
-      + "a variable that the app sends, which a server ignores, and for an undeclared name in `absent:`, if the "
-      + "operation is the app's or declares a similar name.",
+    "A variable is given that the operation doesn't declare. If the app sent the variable, this is a warning, "
+      + "since a server ignores it. A misspelt name in `absent:` is a warning too.",
     mend: "Correct the variable's name, or take it out.")
   package static let invalidVariable = FindingCode(
     "invalid-variable", .error, .selector,
@@ -37,9 +36,9 @@ extension FindingCode {
   package static let unsupportedFeature = FindingCode(
     "unsupported-feature", .error, .answer, remedy: .waiver,
     .contract("{ graphQL: { operations: Book }, javascript: 'throw 1' }"),
-    "A contract wasn't checked, since its [script](scripts.md#scripts) couldn't be run or failed in `verify`, or "
-      + "since its template is JSON only with what the cache will hold. On Linux, the library also reports a download "
-      + "or WebSocket task that it refused.",
+    "A contract wasn't checked. Its [script](scripts.md#scripts) couldn't run or failed in `verify`, or its "
+      + "template needs values from the cache to become JSON. On Linux, the library also reports this when it "
+      + "refuses a download or a WebSocket task.",
     mend: "Mend the script, or give the contract a fixed `response`.")
   package static let dialectClash = FindingCode(
     "dialect-clash", .warning, .answer,

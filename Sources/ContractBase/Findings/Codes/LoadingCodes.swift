@@ -76,6 +76,6 @@ extension FindingCode {
   package static let unsupportedVersion = FindingCode(
     "unsupported-version", .error, .file,
     .file("baseline.json", #"{"version": 2}"#, arguments: "--baseline baseline.json"),
-    "A lock or a baseline was written by a later release.",
+    "A lock or a baseline was written by a later version of `contracts`.",
     mend: "Upgrade `contracts`.")
 }

@@ -19,8 +19,8 @@ extension FindingCode {
     mend: "Check that this is the right schema, or delete the operation.")
   package static let duplicateOperationName = FindingCode(
     "duplicate-operation-name", .error, .selector, .operation("query A { count } query A { count }"),
-    "Two operations of one document have the same name (GraphQL specification, section 5.2). This is a warning for a name that another "
-      + "file or Swift string also has, if a contract gives that name as `operations`.",
+    "Two operations of one document have the same name (GraphQL specification, section 5.2). If the two are in "
+      + "different files or strings, it is a warning, and only if a contract's `operations` uses that name.",
     mend: "Rename one of the operations.")
   package static let anonymousOperationNotAlone = FindingCode(
     "anonymous-operation-not-alone", .error, .selector, .operation("{ count } query A { count }"),
