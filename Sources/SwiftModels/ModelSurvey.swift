@@ -115,6 +115,9 @@ struct ModelSurvey {
     let ties = ModelTies(
       of: open.map { CandidateMaker(app: entries[$0].app, project: project, decodings: decodings) },
       commented: open.map { commented[entries[$0].app.operation.title] ?? [] },
+      copies: open.map {
+        entries[$0].copies.filter { !$0.text.isApollos }.compactMap { code.site(of: $0.operation.definition.location) }
+      },
       documents: Dictionary(grouping: sites, by: \.file).mapValues { Set($0.map(\.position)).sorted() },
       shapes: ShapeIndex(decodings))
     for (index, found) in zip(open, ties.ties) {

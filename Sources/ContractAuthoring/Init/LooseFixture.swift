@@ -32,7 +32,7 @@ struct LooseFixture: Sendable {
   static func patterns(for fixtures: [LooseFixture], in root: String) -> [String] {
     let files = fixtures.filter(\.pairing.isOfService).map(\.file)
     let folders = files.map { file in
-      SourceKind.testFolder(of: FilePath.relative(file.path, from: root)).map { FilePath.join(root, $0) }
+      SourceJudge.testFolder(of: FilePath.relative(file.path, from: root)).map { FilePath.join(root, $0) }
         ?? FilePath.folder(of: file.path)
     }
     let suffixesInRoot = Set(zip(files, folders).filter { $1 == root }.map { FilePath.suffix(of: $0.0.path) })

@@ -109,12 +109,12 @@ struct SchemaCandidate {
     return validators.count < split.count || isSpanned ? [files] : split
   }
 
-  private var isAmongTests: Bool { files.allSatisfy { SourceKind.testFolder(of: $0.path) != nil } }
+  private var isAmongTests: Bool { files.allSatisfy { SourceJudge.testFolder(of: $0.path) != nil } }
 
   /// Whether it and its operations are only the input of some test.
   var isTestMaterial: Bool {
     apollo.isEmpty && !hasSwiftOperations && isAmongTests
-      && operationFiles.allSatisfy { SourceKind.testFolder(of: $0.path) != nil }
+      && operationFiles.allSatisfy { SourceJudge.testFolder(of: $0.path) != nil }
   }
 
   /// Where Apollo's configuration says which operations the app has, others beside them aren't the app's.

@@ -58,7 +58,7 @@ enum TrafficContracts {
     return lines
       + (skipped > 0
         ? [
-          "Wrote none for \(counted(skipped, "exchange")) with an error, or with no JSON reply; `contracts verify` shows the errors."
+          "Wrote none for \(counted(skipped, "exchange")) with an error, or with no JSON reply; `contracts verify` shows the errors. Their valid operations are kept."
         ] : [])
   }
 
@@ -71,7 +71,9 @@ enum TrafficContracts {
   private static func recording(of entry: ContractFile.Entry, in project: Project) -> Recording? {
     guard let contract = entry.contract,
       case let checked = CheckedContract(at: 0, in: Router([contract]), project: project, pairing: entry.pairing),
-      let execution = checked.targets.first
+      let execution = checked.targets.first,
+      // Only in a valid operation can every credential be found.
+      !project.rules.judge(project.validator.validate(execution.operation)).hasErrors
     else { return nil }
     let reply = checked.findings.hasErrors ? nil : checked.rendered
     let isStream = reply?.events != nil

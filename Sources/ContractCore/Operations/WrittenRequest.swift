@@ -45,22 +45,35 @@ package struct WrittenRequest: Sendable {
       ).naming("$\(variable.name)").noting("$\(variable.name) is declared here", at: variable.location)
         .noting("if other code adds it, put `// contracts: unchecked REASON` above these variables", at: nil)
     }
-    let known = given.map { Value.Member($0.key, $0.value.asFarAsKnown, keySpan: $0.keySpan) }
+    let known = given.map { member in
+      let type = definition.variables.first { $0.name == member.key }?.type.name
+      return Value.Member(
+        member.key, member.value.asFarAsKnown(as: type, in: validator.schema), keySpan: member.keySpan)
+    }
     return missing + unknown
       + validator.validate(values: known, in: variables.source, against: operation.variableSignatures, of: operation)
   }
 }
 
 extension Value {
-  /// With a variable, which fits any type, for each string or object that a hole has a part in.
-  fileprivate var asFarAsKnown: Value {
+  /// With a variable, which fits any type, for each string or object that a hole has a part in, and for each file.
+  fileprivate func asFarAsKnown(as type: Name?, in schema: Schema) -> Value {
     let unknown = Value(.variable(Name(Hole.name)), span)
     switch kind {
-    case .string(let text): return Hole.appears(in: Array(text.utf8)) ? unknown : self
-    case .list(let items): return Value(.list(items.map(\.asFarAsKnown)), span)
+    // An upload's form has a null in the place of each file.
+    case .null where type == .upload: return unknown
+    case .string(let text) where Hole.appears(in: Array(text.utf8)):
+      // No string is a number or a Boolean, whatever is put into it.
+      return [.int, .float, .boolean].contains(type) ? Value(.string("…"), span) : unknown
+    case .list(let items): return Value(.list(items.map { $0.asFarAsKnown(as: type, in: schema) }), span)
     case .object(let members) where members.contains(where: \.key.isHole): return unknown
     case .object(let members):
-      return Value(.object(members.map { Member($0.key, $0.value.asFarAsKnown, keySpan: $0.keySpan) }), span)
+      let input = type.flatMap { schema[$0] }
+      return Value(
+        .object(
+          members.map {
+            Member($0.key, $0.value.asFarAsKnown(as: input?[$0.key]?.type.name, in: schema), keySpan: $0.keySpan)
+          }), span)
     default: return self
     }
   }

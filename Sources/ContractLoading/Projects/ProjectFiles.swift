@@ -164,7 +164,7 @@ package struct ProjectFiles: Sendable {
     }
     return try paths.inclusions.flatMap { path in
       let isCatchAll = path == FilePath.join(configuration.folder, Configuration.anyOperations)
-      let survey = try survey([path] + exclusions, for: kind, mayMatchNothing: kind.isCommon || isCatchAll)
+      let survey = try survey([path] + exclusions, for: kind, isCommon: kind.isCommon || isCatchAll)
       doubts += survey.unread.map { finding in
         guard finding.code == .unreadEntry, let entry = finding.location?.path else { return finding }
         return finding.waivable(by: configuration.exclusion(of: entry, from: kind))
@@ -184,13 +184,15 @@ package struct ProjectFiles: Sendable {
     }
   }
 
-  private func survey(_ paths: [String], for kind: FileKind, mayMatchNothing: Bool) throws -> FileScanner.Survey {
+  private func survey(_ paths: [String], for kind: FileKind, isCommon: Bool) throws -> FileScanner.Survey {
     let templates = configuration.templates.flatMap(Files.status)?.identity
     func survey() throws -> FileScanner.Survey {
       // The last fixture may come and go, and that doesn't stop a run.
       do {
-        return try kind.survey(paths) { templates != nil && Files.status($0)?.identity == templates }
-      } catch let fault as Finding where fault.code == .missingFile && mayMatchNothing && Glob.isPattern(paths[0]) {
+        return try kind.survey(paths, pruningForeign: isCommon) {
+          templates != nil && Files.status($0)?.identity == templates
+        }
+      } catch let fault as Finding where fault.code == .missingFile && isCommon && Glob.isPattern(paths[0]) {
         return FileScanner.Survey()
       }
     }

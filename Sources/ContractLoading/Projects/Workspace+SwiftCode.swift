@@ -23,10 +23,11 @@ extension [Workspace] {
     var reader = FileReader()
     reader.drafts = drafts
     var tests: [String: Bool] = [:]
+    let judge = SourceJudge()
     return SwiftCode(paths: paths, reader: reader) { source in
       let isTest =
         tests[source.path]
-        ?? SourceKind(of: source, at: FilePath.relative(source.path, from: folders[source.path] ?? "")).isTest
+        ?? judge.kind(of: source, inProjectAt: folders[source.path] ?? "").isTest
       tests[source.path] = isTest
       return isTest
     }

@@ -40,14 +40,16 @@ package enum FileKind: String, Sendable {
     dependencyFolders.contains(FilePath.name(of: folder)) || bundles.contains(where: folder.hasSuffix)
   }
 
-  package func survey(_ paths: [String], skipping isSkipped: @escaping (String) -> Bool = { _ in false }) throws
+  package func survey(
+    _ paths: [String], pruningForeign: Bool = false, skipping isSkipped: @escaping (String) -> Bool = { _ in false }
+  ) throws
     -> FileScanner.Survey
   {
     // A folder of operations has other JSON too, so a manifest must be asked for.
     let suffixes = suffixes.union(
       self == .operations && paths.inclusions.contains { $0.hasSuffix(".json") } ? ["json"] : [])
     return try FileScanner.survey(
-      paths, suffixes: suffixes, skipping: isSkipped, pruning: { isCommon && Self.isForeign($0) })
+      paths, suffixes: suffixes, skipping: isSkipped, pruning: { (isCommon || pruningForeign) && Self.isForeign($0) })
   }
 }
 

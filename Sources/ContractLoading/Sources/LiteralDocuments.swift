@@ -68,11 +68,15 @@ struct LiteralDocuments {
   {
     var readings = try outcomes.flatMap { outcome in
       let whole = outcome.expansions[0].text
-      return (whole.bytes.startsAsJSON ? try RequestText.all(in: whole) : [RequestText(query: whole, variables: nil)])
-        .map {
-          Reading(
-            text: $0.query, outcome: outcome, variables: $0.variables,
-            result: DocumentLiteral.read($0.query, of: literal, in: kind))
+      return (whole.bytes.startsAsJSON ? try RequestText.all(in: whole) : [RequestText(query: whole)])
+        .map { request in
+          var reading = Reading(
+            text: request.query, outcome: outcome, variables: request.variables,
+            result: DocumentLiteral.read(request.query, of: literal, in: kind))
+          if !kind.isTest, let fault = reading.document.flatMap({ request.fault(inNameOf: $0.document) }) {
+            reading.result = .unread(fault)
+          }
+          return reading
         }
     }
     if readings.contains(where: { $0.document?.mayBeProse == false }), !literal.mayBeUnfinished {

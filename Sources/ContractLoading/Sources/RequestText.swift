@@ -1,14 +1,17 @@
 import ContractBase
+import GraphQLSyntax
 
 /// A request in JSON text that may have holes: at the top, in a batch, or as the `payload` of a socket's message.
 struct RequestText {
   let query: Source
-  let variables: Source?
+  var variables: Source?
+  var operationName: Source?
 
   /// The values of one object's keys, by where they start.
   private struct Object {
     let mayBeRequest: Bool
     var query: Int?
+    var operationName: Int?
     var variables: Range<Int>?
   }
 
@@ -27,7 +30,10 @@ struct RequestText {
       guard object.mayBeRequest, let query = try object.query.flatMap({ try string(at: $0, in: source) }) else {
         return
       }
-      requests.append(RequestText(query: query, variables: try object.variables.map { try part($0, of: source) }))
+      requests.append(
+        RequestText(
+          query: query, variables: try object.variables.map { try part($0, of: source) },
+          operationName: try object.operationName.flatMap { try string(at: $0, in: source) }))
     }
     while case let next = bytes.offset(of: "\"", "{", or: "}", from: offset), next < bytes.count {
       offset = next + 1
@@ -38,9 +44,9 @@ struct RequestText {
       case "}":
         try close()
       default:
-        let isQuery =
-          key.elementsEqual("query".utf8) && !open.isEmpty
-          && bytes[..<next].last { !$0.isWhitespace } == UInt8(ascii: ":")
+        let isValue = !key.isEmpty && !open.isEmpty && bytes[..<next].last { !$0.isWhitespace } == UInt8(ascii: ":")
+        let isQuery = isValue && key.elementsEqual("query".utf8)
+        if isValue, key.elementsEqual("operationName".utf8) { open[open.count - 1].object.operationName = next }
         if isQuery { open[open.count - 1].object.query = next }
         offset = text.endOfString(at: next, spanningLines: isQuery)
         key = text.next(from: offset) == ":" ? bytes[next..<offset].dropFirst().dropLast() : []
@@ -48,6 +54,18 @@ struct RequestText {
     }
     while !open.isEmpty { try close() }
     return requests
+  }
+
+  /// A server refuses a request whose `operationName` isn't in its document.
+  func fault(inNameOf document: Document) -> Finding? {
+    guard let name = operationName, !name.bytes.isEmpty, !(name.bytes + query.bytes).contains(where: \.isHole),
+      !document.operations.contains(where: { $0.name?.isSpelled(name.bytes.text) == true })
+    else { return nil }
+    let hint = Suggestions.hintOrChoices(
+      for: name.bytes.text, among: document.operations.compactMap(\.name?.description))
+    return Finding(
+      .unknownOperation, "this request's document has no operation named \(name.bytes.text.shortened())\(hint)",
+      at: name[Span(0, name.bytes.count)].resolved)
   }
 
   private static func part(_ range: Range<Int>, of source: Source) throws -> Source {

@@ -29,7 +29,7 @@ struct SourceFile: Sendable {
   }
 
   let entry: FileScanner.Entry
-  private(set) var kind = SourceKind()
+  let kind: SourceKind
   var finds: [Find] = []
   private(set) var faults: [Finding] = []
   private(set) var requests: [WrittenRequest] = []
@@ -37,13 +37,19 @@ struct SourceFile: Sendable {
   private(set) var endpoints: [WrittenEndpoint] = []
   private(set) var modelComments: [ModelComment] = []
   private let readsReplies: Bool
+  private let mayHoldStubs: Bool
   /// A test that defines a schema or selections has literals that are about those.
   private static let schemaMarks = ["type Query {", "var __selections"]
 
   /// `path` is the way to the file from the project's folder.
-  init(_ file: SwiftFile, entry: FileScanner.Entry, path: String, constants: SwiftConstants, readsReplies: Bool) {
+  init(
+    _ file: SwiftFile, entry: FileScanner.Entry, path: String, kind: SourceKind, constants: SwiftConstants,
+    readsReplies: Bool
+  ) {
     self.entry = entry
+    self.kind = kind
     self.readsReplies = readsReplies
+    mayHoldStubs = kind.isTest || SourceJudge.testFolder(of: path) != nil
     let unread = file.fault.map { [$0.waivable(by: .pattern(path, key: FileKind.sources.key))] } ?? []
     let source = file.text
     let literals = SwiftLiterals(in: file, constants: constants)
@@ -51,7 +57,6 @@ struct SourceFile: Sendable {
       finds = [Find(content: .ignored, start: source.start)]
       return
     }
-    kind = SourceKind(of: source, at: path)
     faults = literals.faults + unread
     if readsReplies, WrittenEndpoint.typeNames.contains(where: source.bytes.contains) {
       endpoints = WrittenEndpoint.all(in: file, among: literals, constants: constants)
@@ -154,7 +159,7 @@ struct SourceFile: Sendable {
 
   private func replies(in text: Source, of literal: SwiftLiteral) -> [Find.Content] {
     let mayBeBare =
-      (kind.isTest || literal.annotation != nil) && literal.argument?.isSpelled("variables") != true
+      (mayHoldStubs || literal.annotation != nil) && literal.argument?.isSpelled("variables") != true
       && literal.argument?.isSpelled("filling") != true && literal.label?.isSpelled("variables") != true
     guard mayBeBare || Self.mentionsEnvelope(text.bytes) else { return [] }
     var holes = JSONHoles(text)

@@ -53,10 +53,10 @@ package struct SourceLibrary: Sendable {
     let skimmed = entries.chunks(of: 16).concurrentMap { $0.map { SwiftFile(path: $0.path, reader: reader) } }.flatMap {
       $0
     }
-    let tests = Memo<String, Bool>()
+    let (tests, judge) = (Memo<String, Bool>(), SourceJudge())
     let constants = SwiftConstants(
       SwiftSources(skimmed) { file in
-        tests.value(for: file.path) { SourceKind(of: file.text, at: FilePath.relative(file.path, from: folder)).isTest }
+        tests.value(for: file.path) { judge.kind(of: file.text, inProjectAt: folder).isTest }
       })
     if readsReplies, !skimmed.isEmpty { swift = constants.sources }
     let words = readsReplies ? ["variables"] + WrittenEndpoint.typeNames + QueryBuilder.words : []
@@ -69,7 +69,8 @@ package struct SourceLibrary: Sendable {
     onLargeStack {
       read = wanted.concurrentMap { file, entry in
         SourceFile(
-          file, entry: entry, path: FilePath.relative(entry.path, from: folder), constants: constants,
+          file, entry: entry, path: FilePath.relative(entry.path, from: folder),
+          kind: judge.kind(of: file.text, inProjectAt: folder), constants: constants,
           readsReplies: readsReplies)
       }
       SealedFragments.mark(in: &read, constants: constants)

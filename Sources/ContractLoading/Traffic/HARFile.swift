@@ -153,7 +153,8 @@ struct HARFile {
 
 extension RequestURL {
   fileprivate var mentionsGraphQL: Bool {
-    segments.contains { $0.lowercased().contains("graphql") || $0.lowercased() == "gql" }
+    segments.contains { $0.lowercased().hasPrefix("graphql") || $0.lowercased() == "gql" }
+      || segments.last?.lowercased().hasSuffix("graphql") == true
   }
 }
 

@@ -46,13 +46,16 @@ package struct Baseline: Sendable {
   /// Files are stored relative to the baseline, so that it holds from any working directory.
   private var folder: String { FilePath.folder(of: path) }
 
-  /// Records the cases' findings. It keeps what `earlier` has for files that have no case here.
+  /// Records the cases' findings. It keeps what `earlier` has for files that still exist, and have no case here.
   init(recording cases: [CaseResult], at path: String, keeping earlier: Baseline? = nil) {
     self.path = path
     if let earlier {
       let files = Set(Set(cases.map(\.file)).map { FilePath.relative($0, from: earlier.folder) })
       let projects = Set(cases.map(\.project) + [nil])
-      counts = earlier.counts.filter { !files.contains($0.key.file) || !projects.contains($0.key.project) }
+      counts = earlier.counts.filter { key, _ in
+        (!files.contains(key.file) || !projects.contains(key.project))
+          && Files.exists(FilePath.join(earlier.folder, key.file))
+      }
     }
     for result in cases where !result.findings.isEmpty {
       let file = FilePath.relative(result.file, from: folder)

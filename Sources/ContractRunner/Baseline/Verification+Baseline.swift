@@ -5,7 +5,9 @@ extension Verification {
   /// Records the findings in a baseline, and takes them out. A run of part of the project replaces only its own part.
   mutating func record(in output: OutputFile, isConfigured: Bool, isPartial: Bool) throws {
     let path = output.path
-    let earlier = Files.exists(path) ? try? Baseline(path: path) : nil
+    // One that can't be read, as after a merge, accepted nothing.
+    let hasEarlier = Files.status(path).map { $0.size > 0 } == true
+    let earlier = hasEarlier ? (try? Baseline(path: path)) ?? Baseline(recording: [], at: path) : nil
     let recorded = Baseline(recording: cases, at: path, keeping: isPartial ? earlier : nil)
     try output.write(Array(recorded.text.utf8))
     if let earlier { noteErrors(newSince: earlier) }

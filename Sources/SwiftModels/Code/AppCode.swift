@@ -1,5 +1,6 @@
 import ContractBase
 import ContractFiles
+import ContractLoading
 import ContractThreads
 import SwiftSource
 
@@ -13,7 +14,8 @@ final class AppCode: Sendable {
 
   init(_ sources: SwiftSources, in folder: String) {
     let swiftFiles = sources.files
-    files = swiftFiles.enumerated().map { CodeFile($1, number: $0, in: folder) }
+    let judge = SourceJudge()
+    files = swiftFiles.enumerated().map { CodeFile($1, number: $0, in: folder, judge: judge) }
     numbers = Dictionary(swiftFiles.enumerated().map { ($1.path, $0) }) { first, _ in first }
     words = sources.words
   }

@@ -1,6 +1,5 @@
 import ContractBase
 import ContractCore
-import ContractFiles
 import ContractLoading
 import SwiftSource
 
@@ -9,10 +8,12 @@ final class CodeFile: Sendable {
   private let file: SwiftFile
   private let number: Int
   private let projectFolder: String
+  private let judge: SourceJudge
   private let parsed = Once<FileSyntax>()
   private let judged = Once<SourceKind>()
 
-  init(_ file: SwiftFile, number: Int, in projectFolder: String) {
+  init(_ file: SwiftFile, number: Int, in projectFolder: String, judge: SourceJudge) {
+    self.judge = judge
     self.file = file
     self.number = number
     self.projectFolder = projectFolder
@@ -21,6 +22,6 @@ final class CodeFile: Sendable {
   var source: Source { file.text }
   var syntax: FileSyntax { parsed.get { FileSyntax(file.tokens, file: number) } }
   var kind: SourceKind {
-    judged.get { SourceKind(of: source, at: FilePath.relative(source.path, from: projectFolder)) }
+    judged.get { judge.kind(of: source, inProjectAt: projectFolder) }
   }
 }

@@ -61,6 +61,8 @@ struct DecodingHabits: Sendable {
   /// The protocols that an extension of one of Swift's own requires, to give a type its decoding.
   private(set) var decodingProtocols: Set<Name> = []
 
+  private let declaringCounts = Memo<Name, Int>()
+
   init(of code: AppCode) {
     func files(using word: String) -> [FileSyntax] {
       code.files(having: [word]).map { code.files[$0].syntax }.filter { !$0.positions(of: Name(word)).isEmpty }
@@ -86,6 +88,15 @@ struct DecodingHabits: Sendable {
         for function in syntax.statements(in: part.body) { add(overload: function, in: syntax.tokens) }
       }
     }
+  }
+
+  /// Zero if the app has no strategy for keys, since it then doesn't matter which function decodes.
+  func filesDeclaring(generic name: Name, in code: AppCode) -> Int {
+    keyStyle == .asWritten
+      ? 0
+      : declaringCounts.value(for: name) {
+        code.files(having: [name.description]).count { code.files[$0].source.bytes.contains("func \(name)<") }
+      }
   }
 
   func isOverloaded(_ type: SwiftType) -> Bool {

@@ -21,8 +21,11 @@ struct ModelTies {
   private(set) var ties: [[Tie]]
   private let makers: [CandidateMaker]
 
-  /// `commented` has the types that comments give each operation.
-  init(of makers: [CandidateMaker], commented: [[TypeDeclaration]], documents: [Int: [Int]], shapes: ShapeIndex) {
+  /// `commented` has the types that comments give each operation, and `copies` the literals that are generated from it.
+  init(
+    of makers: [CandidateMaker], commented: [[TypeDeclaration]], copies: [[Site]], documents: [Int: [Int]],
+    shapes: ShapeIndex
+  ) {
     self.makers = makers
     ties = zip(makers, commented).map { maker, types in
       types.compactMap { maker.candidates($0.written).best(by: Self.rank).first }.map {
@@ -30,7 +33,7 @@ struct ModelTies {
       }
     }
     let evidence = Array(makers.indices).concurrentMap { [ties] index in
-      ties[index].isEmpty ? UseEvidence(of: makers[index], documents: documents) : UseEvidence()
+      ties[index].isEmpty ? UseEvidence(of: makers[index], copies: copies[index], documents: documents) : UseEvidence()
     }
     tie(by: .use) { [makers] in evidence[$0].certain.withoutAttempts(in: makers[$0].decodings.code) }
     // What is certainly decoded from another document is no sign of this one.
@@ -39,8 +42,10 @@ struct ModelTies {
       [evidence[index].nearby.filter { !claimed.contains($0.written.site) }.clearBest].compactMap { $0 }
     }
     tieByShape(shapes, outcomes: evidence.map(\.outcome))
-    tie(by: .use, isSoleReader: false) {
-      Array(evidence[$0].mismatched.filter { !claimed.contains($0.written.site) }.prefix(1))
+    // A type that only looks like the reply doesn't excuse the one that is named to decode it.
+    for index in ties.indices where ties[index].allSatisfy({ $0.reason == .shape }) {
+      let named = evidence[index].mismatched.filter { !claimed.contains($0.written.site) }
+      ties[index] += named.prefix(1).map { Tie(candidate: $0, reason: .use, isSoleReader: false) }
     }
     let tied = Set(ties.joined().map(\.candidate.core))
     tie(by: .use, isSoleReader: false) { Array(evidence[$0].misnamed.filter { !tied.contains($0.core) }.prefix(1)) }

@@ -14,20 +14,20 @@ struct UseEvidence: Sendable {
   private(set) var mismatched: [Candidate] = []
   /// Named near it, and they read its one root field under another key.
   private(set) var misnamed: [Candidate] = []
-  /// Named in a statement that sends it and agreeing with it, though the document's own type declares a model too.
+  /// Named in a statement that sends it, though the document's own type declares a model too.
   private(set) var further: [Candidate] = []
   private(set) var outcome = UseTrail.Outcome()
 
   init() {}
 
-  /// It starts at the document's literal, or else wherever the document's file is named.
-  init(of maker: CandidateMaker, documents: [Int: [Int]]) {
+  /// It starts at the document's literal, or else at those of its generated copies and wherever its file is named.
+  init(of maker: CandidateMaker, copies: [Site], documents: [Int: [Int]]) {
     let code = maker.decodings.code
     let location = maker.app.operation.definition.location
     let literal = code.site(of: location)
     self.init(
-      of: maker, from: literal.map { [$0] } ?? code.strings(namingFile: location.path), areCertain: literal != nil,
-      documents: documents)
+      of: maker, from: literal.map { [$0] } ?? copies + code.strings(namingFile: location.path),
+      areCertain: literal != nil, documents: documents)
   }
 
   init(of maker: CandidateMaker, from starts: [Site], areCertain: Bool, documents: [Int: [Int]]) {
@@ -41,7 +41,7 @@ struct UseEvidence: Sendable {
       return evidence
     }
     self = gather(seeingDeclaredModels: true)
-    if outcome.endsAtDeclaredModel { further = gather(seeingDeclaredModels: false).certain.filter(\.agreement.isGood) }
+    if outcome.endsAtDeclaredModel { further = gather(seeingDeclaredModels: false).certain }
   }
 
   private mutating func weigh(_ sighting: UseTrail.Sighting, by maker: CandidateMaker) -> Bool {

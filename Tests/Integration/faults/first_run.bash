@@ -151,6 +151,7 @@ case_a_baseline_in_conflict_is_written_again() {
 case_an_apps_first_file_of_operations_is_checked_with_no_new_init() {
   put schema.graphqls "$schema"; put Sources/API.swift 'let query = "query Book { book(id: 1) { id } }"'
   passes init; passes verify --strict
+  put Pods/Other/a.graphql 'query Theirs { nope }'; passes verify
   put Graph/New.gql 'query New { nope }'; fails verify; says 'New.gql.*undefined-field'
 }
 case_writing_a_baseline_again_lists_what_it_newly_accepts() {
@@ -159,6 +160,7 @@ case_writing_a_baseline_again_lists_what_it_newly_accepts() {
   swap contracts/stubs.yaml 'title: 1, pages: 1' 'title: a, pages: b'
   passes verify --write-baseline b.json; says "This accepts 1 error that b.json didn't"; says 'stubs.yaml:1: .*pages'
   passes verify --write-baseline b.json; omits 'This accepts'
+  echo '>>>>>>> theirs' >>b.json; passes verify --write-baseline b.json; says 'This accepts 1 error'
 }
 case_a_baseline_of_another_suite_keeps_the_projects_entries() {
   project; stub Book '{ json: { data: { book: { title: 1, pages: 1 } } } }'; passes verify --write-baseline b.json

@@ -285,3 +285,8 @@ case_a_tags_link_to_a_file_of_another_kind_leads_there() {
   git init -q .; commit; git tag v1; passes lock --release 'git:v*'; omits 'leads nowhere|shallow'
   git clone -q --depth 1 "file://$PWD" copy; passes lock --directory copy --release 'git:v*'; says 'This clone is shallow'
 }
+case_each_tags_folders_are_judged_as_they_were_then() {
+  swift_app 'query Other { shelf { id } }'; put Sources/LabTests/Lab.swift 'let query = "query Lab { book(id: 1) { price } }"'
+  git init -q .; commit; git tag v1; put Sources/LabTests/T.swift 'import XCTest'; commit; git tag v2
+  passes lock --release 'git:v*'; holds contracts/releases/v1.lock 'query Lab'
+}

@@ -63,6 +63,8 @@ case_an_operation_is_saved_though_its_recorded_reply_is_wrong() {
     "postData": {"mimeType": "application/json", "text": "{\"query\": \"query S { shelf { title } }\"}"}},
     "response": {"status": 200, "headers": [], "content": {"mimeType": "application/json", "text": "{\"data\": {\"shelf\": [{\"title\": null}]}}"}}}]}}'
   try init --write-contracts; says 'Wrote none for 1 exchange'; holds contracts/recorded/S-*.graphql 'shelf'
+  rm -r contracts/recorded; swap a.har '{ title }' '{ title(password: hunter2) }'
+  try init --write-contracts; ! grep -rq hunter2 contracts || short 'an invalid operation was saved'
 }
 case_a_post_that_was_cut_short_fails_wherever_its_path_says_graphql() {
   project; put .contracts.yml 'fixtures: [a.har]'
