@@ -14,6 +14,13 @@ struct DecoderSetup: Sendable {
 }
 
 extension DecoderSetup {
+  /// Where a model's decoder may be made.
+  private struct Places {
+    let ranges: [(syntax: FileSyntax, range: Range<Int>)]
+    /// The generic function that the model is handed to, if it isn't decoded where it is named.
+    var function: Name?
+  }
+
   /// For the model of `app` that is named at `site`.
   init(for app: AppOperation, in project: Project, at site: Site, in decodings: Decodings) {
     let habits = decodings.habits
@@ -21,24 +28,25 @@ extension DecoderSetup {
       keyStyle: habits.keyStyle,
       addsTypename: project.settings.conventions.client == .apolloIOS && !app.isSentAsWritten,
       isGenerated: app.text.isApollos)
-    guard let (places, isSure) = Self.placesOfDecoder(at: site, in: decodings) else { return }
+    guard let places = Self.placesOfDecoder(at: site, in: decodings) else { return }
     func count(_ word: String) -> Int {
-      places.reduce(0) { $0 + $1.syntax.positions(of: Name(word)).count(where: $1.range.contains) }
+      places.ranges.reduce(0) { $0 + $1.syntax.positions(of: Name(word)).count(where: $1.range.contains) }
     }
     let decoders = count("JSONDecoder")
     guard decoders > 0 else { return }
     if count("convertFromSnakeCase") == decoders { keyStyle = .fromSnakeCase }
-    if keyStyle != .asWritten, isSure, places.allSatisfy({ $0.syntax.decodesOnlyPlainly(in: $0.range) }) {
+    if keyStyle != .asWritten, places.ranges.allSatisfy({ $0.syntax.decodesOnlyPlainly(in: $0.range) }),
+      // Another function of that name may be the one that is meant, and have its decoder elsewhere.
+      places.function.map({ habits.countFiles(declaringGeneric: $0, in: decodings.code) == places.ranges.count })
+        ?? true
+    {
       keyStyle = .asWritten
     }
     readsDatesAsNumbers = !habits.setsDateStrategy
   }
 
   /// The function that names the model, if it decodes it too. Else the files of the function that it is handed to.
-  /// They aren't sure if another file has a generic function of that name too.
-  private static func placesOfDecoder(at site: Site, in decodings: Decodings) -> (
-    places: [(syntax: FileSyntax, range: Range<Int>)], isSure: Bool
-  )? {
+  private static func placesOfDecoder(at site: Site, in decodings: Decodings) -> Places? {
     let syntax = decodings.code.syntax(at: site)
     let tokens = syntax.tokens
     let block = syntax.block(around: site.position)
@@ -49,13 +57,10 @@ extension DecoderSetup {
     else { return nil }
     guard callee.isSpelled("decode") else {
       return decodings.habits.decodingFiles[callee].map { files in
-        (
-          files.map { ($0, 0..<$0.tokens.count) },
-          decodings.habits.filesDeclaring(generic: callee, in: decodings.code) == files.count
-        )
+        Places(ranges: files.map { ($0, 0..<$0.tokens.count) }, function: callee)
       }
     }
     let inside = tokens.inside(block)
-    return syntax.positions(of: callee).count(where: inside.contains) == 1 ? ([(syntax, inside)], true) : nil
+    return syntax.positions(of: callee).count(where: inside.contains) == 1 ? Places(ranges: [(syntax, inside)]) : nil
   }
 }

@@ -90,13 +90,10 @@ struct DecodingHabits: Sendable {
     }
   }
 
-  /// Zero if the app has no strategy for keys, since it then doesn't matter which function decodes.
-  func filesDeclaring(generic name: Name, in code: AppCode) -> Int {
-    keyStyle == .asWritten
-      ? 0
-      : declaringCounts.value(for: name) {
-        code.files(having: [name.description]).count { code.files[$0].source.bytes.contains("func \(name)<") }
-      }
+  func countFiles(declaringGeneric name: Name, in code: AppCode) -> Int {
+    declaringCounts.value(for: name) {
+      code.files(having: [name.description]).count { code.files[$0].source.bytes.contains("func \(name)<") }
+    }
   }
 
   func isOverloaded(_ type: SwiftType) -> Bool {
