@@ -35,14 +35,15 @@ extension DecoderSetup {
     let decoders = count("JSONDecoder")
     guard decoders > 0 else { return }
     if count("convertFromSnakeCase") == decoders { keyStyle = .fromSnakeCase }
-    if keyStyle != .asWritten, places.ranges.allSatisfy({ $0.syntax.decodesOnlyPlainly(in: $0.range) }),
+    readsDatesAsNumbers = !habits.setsDateStrategy
+    guard keyStyle != .asWritten || habits.setsDateStrategy,
+      places.ranges.allSatisfy({ $0.syntax.decodesOnlyPlainly(in: $0.range) }),
       // Another function of that name may be the one that is meant, and have its decoder elsewhere.
       places.function.map({ habits.countFiles(declaringGeneric: $0, in: decodings.code) == places.ranges.count })
         ?? true
-    {
-      keyStyle = .asWritten
-    }
-    readsDatesAsNumbers = !habits.setsDateStrategy
+    else { return }
+    keyStyle = .asWritten
+    readsDatesAsNumbers = count("dateDecodingStrategy") == 0
   }
 
   /// The function that names the model, if it decodes it too. Else the files of the function that it is handed to.

@@ -1,5 +1,6 @@
 import ContractBase
 import ContractCore
+import GraphQLSyntax
 import SwiftSource
 
 /// The types that are named where one operation's document is used, by how much each says.
@@ -59,7 +60,9 @@ struct UseEvidence: Sendable {
           } else if isDecoded(candidate, by: maker) {
             ofRootField.append(candidate)
           }
-        } else if isNamedToDecode, !sighting.isAfterRequest, !isOfField, isForAnotherRoot(candidate, than: maker.app) {
+        } else if isNamedToDecode, !isOfField, !sighting.isAfterRequest || readsRootFields(candidate, by: maker),
+          isForAnotherRoot(candidate, than: maker.app)
+        {
           mismatched.append(candidate)
         } else if isMisnamed(candidate, by: maker) {
           misnamed.append(candidate)
@@ -73,6 +76,12 @@ struct UseEvidence: Sendable {
     }
     certain += overlapping.best(by: \.agreement.score).prefix(1)
     return !overlapping.isEmpty
+  }
+
+  /// Such a type is for some reply of this service, and not for whatever else a function decodes after its request.
+  private func readsRootFields(_ candidate: Candidate, by maker: CandidateMaker) -> Bool {
+    let roots = OperationKind.allCases.compactMap(maker.project.schema.root)
+    return candidate.reading.missingRootKeys.allSatisfy { key in roots.contains { $0[Name(key)] != nil } }
   }
 
   private func isMisnamed(_ candidate: Candidate, by maker: CandidateMaker) -> Bool {
