@@ -95,7 +95,7 @@ extension CaseRunner {
     }
     // Tracing each place back now, on all cores, also frees the texts that were derived from the file.
     running.result.findings = running.result.findings.reworded { $0 = $0.resolved }
-    if let provider, checked.skipReason == nil {
+    if let provider, checked.skipReason == nil, checked.contract.objects == nil {
       switch provider.request(for: checked) {
       case .success(let request): running.live = LiveRequest(request, blaming: placed.entry.location)
       case .failure(let objection): running.result.skipReason = "checked, but not sent to the provider: \(objection)"
