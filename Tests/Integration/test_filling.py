@@ -31,6 +31,8 @@ class Corpus:
     operations: Path
     rounds: int
     count: int
+    # Of all the values in the replies.
+    most_given: float
 
 
 @dataclass
@@ -211,10 +213,16 @@ def assert_none(faults):
 @pytest.fixture(scope="module", params=["shop", "linear"])
 def corpus(request):
     if request.param == "shop":
-        return Corpus(SHOP / "schema.graphql", SHOP / "operations.graphql", rounds=40, count=800)
+        return Corpus(SHOP / "schema.graphql", SHOP / "operations.graphql", rounds=40, count=800, most_given=0.8)
     if not LINEAR.is_dir():
         pytest.skip("../shared is absent")
-    return Corpus(LINEAR / "schema.graphql", LINEAR / "operations/_generated_documents.graphql", rounds=1, count=663)
+    return Corpus(
+        LINEAR / "schema.graphql",
+        LINEAR / "operations/_generated_documents.graphql",
+        rounds=1,
+        count=663,
+        most_given=0.5,
+    )
 
 
 @pytest.fixture(scope="module")
@@ -268,10 +276,11 @@ def test_every_operation_is_answered_with_data_alone(corpus, cases):
     assert sum(list(case.reply or {}) == ["data"] and bool(case.data) for case in cases) == corpus.count
 
 
-def test_much_is_given_and_much_is_made_up(cases):
+def test_much_is_given_and_much_is_made_up(corpus, cases):
     given = sum(len(list(places(case.given))) for case in cases)
-    made_up = sum(len(list(places(case.data))) for case in cases) - given
-    assert min(given, made_up) > 1_000
+    total = sum(len(list(places(case.data))) for case in cases)
+    assert 3_000 < given < total * corpus.most_given
+    assert total - given > 1_000
 
 
 def disagreements(case, execution):

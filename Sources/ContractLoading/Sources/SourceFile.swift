@@ -49,7 +49,7 @@ struct SourceFile: Sendable {
     self.entry = entry
     self.kind = kind
     self.readsReplies = readsReplies
-    mayHoldStubs = kind.isTest || SourceJudge.testFolder(of: path) != nil
+    mayHoldStubs = kind.isTest || SourceJudge.mayBeAmongTests(path)
     let unread = file.fault.map { [$0.waivable(by: .pattern(path, key: FileKind.sources.key))] } ?? []
     let source = file.text
     let literals = SwiftLiterals(in: file, constants: constants)

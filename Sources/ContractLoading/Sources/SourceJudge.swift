@@ -29,10 +29,22 @@ package struct SourceJudge: Sendable {
     return kind
   }
 
-  /// The outermost folder on a path whose name may say that it holds tests.
+  /// The outermost folder on a path whose name says that it holds tests. Below `Sources`, `ABTests` is a feature.
   package static func testFolder(of path: String) -> String? {
-    let names = path.utf8.split(separator: UInt8(ascii: "/")).dropLast().map(Substring.init)
-    return names.firstIndex { isTestFolder($0) || $0.hasSuffix("Tests") }.map { names[...$0].joined(separator: "/") }
+    let names = folders(of: path)
+    let index = names.indices.first {
+      isTestFolder(names[$0]) || (names[$0].hasSuffix("Tests") && !names[..<$0].contains("Sources"))
+    }
+    return index.map { names[...$0].joined(separator: "/") }
+  }
+
+  /// Whether any folder on a path has a name that a folder of tests might have.
+  static func mayBeAmongTests(_ path: String) -> Bool {
+    folders(of: path).contains { isTestFolder($0) || $0.hasSuffix("Tests") }
+  }
+
+  private static func folders(of path: String) -> [Substring] {
+    path.utf8.split(separator: UInt8(ascii: "/")).dropLast().map(Substring.init)
   }
 
   private static func isTestFolder(_ name: Substring) -> Bool {
@@ -72,7 +84,7 @@ package struct SourceJudge: Sendable {
   private func holdsTest(_ folder: String) -> Bool {
     foldersWithTests.value(for: folder) {
       ((try? FileKind.sources.survey([folder]).entries) ?? []).contains { file in
-        Self.testFolder(of: FilePath.relative(file.path, from: folder)) == nil
+        !Self.mayBeAmongTests(FilePath.relative(file.path, from: folder))
           && (try? TextFile.read(file.path)).map { Self.importsTests($0.bytes) } == true
       }
     }

@@ -18,7 +18,7 @@ extension Git {
     }.sorted()
   }
 
-  var isShallow: Bool { (try? line("rev-parse", "--is-shallow-repository")) == "true" }
+  func isShallow() throws -> Bool { try line("rev-parse", "--is-shallow-repository") == "true" }
 
   /// Says why a pattern has no tags.
   func absence(ofTagsMatching pattern: String) -> Finding {

@@ -35,7 +35,7 @@ struct GitHistory {
         return try Commit(name, in: git)
       }
     }
-    guard repositories.last?.isShallow == true else {
+    guard try repositories.last?.isShallow() == true else {
       throw fault("git has no commit named \(reference)")
     }
     throw fault(

@@ -44,7 +44,7 @@ struct SchemaHistory {
       if let fork, fork != head || branch != nil, let older = try schema(at: fork, named: String(fork.prefix(9))) {
         return older
       }
-      if main == nil || (fork == nil && git.isShallow) {
+      if try main == nil || (fork == nil && git.isShallow()) {
         guard try schema(at: head, named: "HEAD") != nil else { return nil }
         throw fault(
           main.map { "this shallow clone lacks the commit where the branch left \($0.name)" }

@@ -144,7 +144,7 @@ package struct ReleaseLocking {
         "To read a tag another way, delete any lock of it, and name its files with --schema, --operations and --sources."
       )
     }
-    if git.isShallow {
+    if (try? git.isShallow()) == true {
       lines.append("This clone is shallow, so it may lack tags; to lock those too, run `git fetch --unshallow --tags`.")
     }
     if open.count < tags.count { lines.append("\(counted(tags.count - open.count, "tag")) had a lock already.") }
