@@ -107,7 +107,8 @@ extension FindingExample {
 
   /// Runs the last command once for each list of `flags`.
   fileprivate func run(lastWith flags: [[String]] = [[]]) throws -> Sandbox.Run {
-    let (project, steps) = try (Sandbox([:]), #require(ExampleProject(self)).steps)
+    let project = try Sandbox([:])
+    let steps = try #require(ExampleProject(self)).steps
     var last: Sandbox.Run?
     for (index, step) in steps.enumerated() {
       switch step {

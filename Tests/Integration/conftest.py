@@ -12,6 +12,7 @@ pytest_plugins = ["loopback", "serving"]
 
 ROOT = Path(__file__).resolve().parents[2]
 COMMAND = Path(os.environ.get("CONTRACTS") or ROOT / ".build/debug/contracts").absolute()
+SHOP = ROOT / "Tests/Integration/shop"
 PROPERTY_RUNS = int(os.environ.get("PROPERTY_RUNS") or 1)
 
 # For git, whoever runs the tests.

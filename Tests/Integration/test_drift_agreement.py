@@ -2,15 +2,13 @@
 
 import json
 import random
-from pathlib import Path
 
 import graphql as gql
 import pytest
-from conftest import ROOT, Project, seeds
+from conftest import ROOT, SHOP, Project, seeds
 from editable_schema import Schema
 from mutants import mutate, used_names
 
-SHOP = Path(__file__).parent / "shop"
 REAL = ROOT.parent / "shared/real"
 MUTANTS_PER_LOCK = 6
 

@@ -14,10 +14,9 @@ from pathlib import Path
 
 import graphql as gql
 import pytest
-from conftest import ROOT, seeds
+from conftest import ROOT, SHOP, seeds
 
 DRIVER = Path(os.environ.get("FILL_DRIVER") or ROOT / ".build/debug/FillDriver").absolute()
-SHOP = ROOT / "Tests/Integration/shop"
 LINEAR = ROOT.parent / "shared/real/linear"
 # An alias, so that the added field can't conflict with one that is there.
 ADDED = "oneMore"

@@ -6,9 +6,8 @@ import re
 
 import graphql as gql
 import pytest
-from conftest import ROOT, seeds
+from conftest import SHOP, seeds
 
-SHOP = ROOT / "Tests/Integration/shop"
 SDL = (SHOP / "schema.graphql").read_text()
 SCHEMA = gql.build_schema(SDL)
 DOCUMENTS = gql.separate_operations(gql.parse((SHOP / "operations.graphql").read_text()))

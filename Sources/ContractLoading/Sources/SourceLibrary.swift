@@ -53,11 +53,12 @@ package struct SourceLibrary: Sendable {
     let skimmed = entries.chunks(of: 16).concurrentMap { $0.map { SwiftFile(path: $0.path, reader: reader) } }.flatMap {
       $0
     }
-    let (tests, judge) = (Memo<String, Bool>(), SourceJudge())
-    let constants = SwiftConstants(
-      SwiftSources(skimmed) { file in
-        tests.value(for: file.path) { judge.kind(of: file.text, inProjectAt: folder).isTest }
-      })
+    let judge = SourceJudge()
+    let kinds = Memo<String, SourceKind>()
+    @Sendable func kind(of file: SwiftFile) -> SourceKind {
+      kinds.value(for: file.path) { judge.kind(of: file.text, inProjectAt: folder) }
+    }
+    let constants = SwiftConstants(SwiftSources(skimmed) { kind(of: $0).isTest })
     if readsReplies, !skimmed.isEmpty { swift = constants.sources }
     let words = readsReplies ? ["variables"] + WrittenEndpoint.typeNames + QueryBuilder.words : []
     let marked = Set(words.flatMap { constants.sources.files(having: [$0]) }.map(ObjectIdentifier.init))
@@ -70,7 +71,7 @@ package struct SourceLibrary: Sendable {
       read = wanted.concurrentMap { file, entry in
         SourceFile(
           file, entry: entry, path: FilePath.relative(entry.path, from: folder),
-          kind: judge.kind(of: file.text, inProjectAt: folder), constants: constants,
+          kind: kind(of: file), constants: constants,
           readsReplies: readsReplies)
       }
       SealedFragments.mark(in: &read, constants: constants)

@@ -21,8 +21,7 @@ extension Verification {
   private mutating func noteErrors(newSince earlier: Baseline) {
     var unexcused = cases
     _ = earlier.excuse(&unexcused)
-    let errors = unexcused.flatMap { result in result.findings.errors.filter { Baseline.mayExcuse($0, in: result) } }
-      .distinct
+    let errors = unexcused.excusableErrors.distinct
     guard !errors.isEmpty else { return }
     notes.append("This accepts \(counted(errors.count, "error")) that \(earlier.path) didn't:")
     for error in errors {
@@ -33,7 +32,7 @@ extension Verification {
 
   /// For a project whose baseline is yet to be written: offers the command that writes it, if that would excuse an error.
   mutating func offerBaseline(by command: [String]) {
-    let errors = cases.flatMap { result in result.findings.errors.filter { Baseline.mayExcuse($0, in: result) } }
+    let errors = cases.excusableErrors
     // After a change to the schema it is no first run, and the way on is to handle the change.
     guard cases.contains(where: \.findings.hasErrors), !errors.contains(where: { $0.topic == .drift }) else { return }
     noteInexcusable()
@@ -63,5 +62,11 @@ extension Verification {
     notes.append(
       "No baseline excuses \(listed(codes.sorted())) here, since that would also cover what wasn't checked; do as the message says, or leave a broken file out with a `!` pattern."
     )
+  }
+}
+
+extension [CaseResult] {
+  fileprivate var excusableErrors: [Finding] {
+    flatMap { result in result.findings.errors.filter { Baseline.mayExcuse($0, in: result) } }
   }
 }

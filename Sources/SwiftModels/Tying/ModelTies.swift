@@ -53,9 +53,7 @@ struct ModelTies {
       [evidence[$0].ofRootField.filter { !claimed.contains($0.written.site) }.clearBest].compactMap { $0 }
     }
     for index in ties.indices {
-      var cores = Set(ties[index].map(\.candidate.core))
-      let further = evidence[index].further.withoutAttempts(in: makers[index].decodings.code)
-      ties[index] += further.filter { cores.insert($0.core).inserted }.map { Tie(candidate: $0, reason: .use) }
+      add(evidence[index].further.withoutAttempts(in: makers[index].decodings.code), to: index, by: .use)
     }
     for index in ties.indices where evidence[index].outcome.hasUnknownReader && !ties[index].isEmpty {
       ties[index][0].isSoleReader = false
@@ -71,10 +69,15 @@ struct ModelTies {
 
   private mutating func tie(by reason: Reason, isSoleReader: Bool = true, _ candidates: (Int) -> [Candidate]) {
     for index in ties.indices where ties[index].isEmpty {
-      var cores: Set<TypeDeclaration?> = []
-      ties[index] = candidates(index).filter { cores.insert($0.core).inserted }.map {
-        Tie(candidate: $0, reason: reason, isSoleReader: isSoleReader)
-      }
+      add(candidates(index), to: index, by: reason, isSoleReader: isSoleReader)
+    }
+  }
+
+  /// Each type is tied to an operation once.
+  private mutating func add(_ candidates: [Candidate], to index: Int, by reason: Reason, isSoleReader: Bool = true) {
+    var cores = Set(ties[index].map(\.candidate.core))
+    ties[index] += candidates.filter { cores.insert($0.core).inserted }.map {
+      Tie(candidate: $0, reason: reason, isSoleReader: isSoleReader)
     }
   }
 
